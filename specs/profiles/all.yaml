@@ -1,0 +1,5 @@
+format: 1
+name: all
+version: 1
+summary: Every spec.
+ops: all

@@ -1,0 +1,5 @@
+format: 1
+name: core
+version: 1
+summary: Clip, ThresholdedRelu and Print, with their extensions.
+ops: [Clip, ThresholdedRelu, Print]

@@ -1,0 +1,83 @@
+"""The class that an adapter extends, and the exceptions by which it reports."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from opconform.adapter.arrays import Array
+from opconform.adapter.program import Program
+
+Runner = Callable[[dict[str, Array]], Sequence[Any]]
+"""Takes the inputs by name, and returns arrays in the order of `Program.outputs`."""
+
+
+class Unsupported(Exception):
+    """The runtime declined: it has no such op, dtype or opset."""
+
+
+class NotRun(Exception):
+    """Nothing was executed, through no fault of the runtime: an engine was built, and there is no GPU."""
+
+
+class Unusable(Exception):
+    """Raised on start-up: say what is missing here, and how to get it."""
+
+
+class BadOption(Exception):
+    """Raised on start-up: the user gave an option that makes no sense."""
+
+
+class Miscompiled(Exception):
+    """The compiled program was read back, and is wrong without being run."""
+
+    def __init__(self, aspect: Literal["value", "dtype", "shape"], message: str) -> None:
+        super().__init__(message)
+        self.aspect = aspect
+
+
+@dataclass(frozen=True)
+class Environment:
+    """What produced the results."""
+
+    runtime: str
+    version: str
+    device: str
+    details: Mapping[str, str] = field(default_factory=dict)
+
+
+class Adapter(ABC):
+    """Drives one runtime, in a worker process. It never casts, falls back or computes an answer."""
+
+    defaults: ClassVar[Mapping[str, bool | int | str]] = {}
+    """The options that users may set. Each arrives in `self.options`, with the type of its default."""
+
+    mapping: str | None = None
+    """A YAML file beside the adapter that maps ops to calls. Without one, the adapter is given ONNX."""
+
+    extensions: Collection[str] = ()
+    """The values of `Program.extension` that the adapter can run."""
+
+    pack_size: int = 1
+    """Above 1, `pack` is told of up to this many programs before they are compiled."""
+
+    max_workers: int | None = None
+    """How many workers the device can hold at once."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.options = options
+
+    @abstractmethod
+    def environment(self) -> Environment: ...
+
+    @abstractmethod
+    def compile(self, program: Program) -> Runner: ...
+
+    def pack(self, programs: Sequence[Program]) -> None:  # noqa: B027
+        """A chance to build the next programs together. Any that then fails is tried again alone."""
+
+    def healthy(self) -> bool:
+        """Asked after an error. False restarts the worker, as a sticky CUDA error requires."""
+        return True

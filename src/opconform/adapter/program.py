@@ -1,0 +1,82 @@
+"""What a backend compiles. It never holds the expected values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from opconform.adapter.arrays import Array
+
+
+@dataclass(frozen=True)
+class Value:
+    """An input or output of a program. A dimension given by name changes from run to run."""
+
+    name: str
+    dtype: str
+    shape: tuple[int | str, ...]
+    lod: tuple[tuple[int, ...], ...] = ()
+    strided: bool = False
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A tensor known when compiling: an initializer, or the output of a node with no inputs."""
+
+    name: str
+    array: Array
+    in_node: bool = False
+
+
+@dataclass(frozen=True)
+class Node:
+    """One op. `inputs` and `outputs` map the spec's operand names to the names of values."""
+
+    op: str
+    version: int
+    inputs: Mapping[str, str]
+    outputs: Mapping[str, str]
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    types: Mapping[str, str] = field(default_factory=dict)
+    in_place: bool = False
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """Asks for the gradient of the first output. It is returned last, and `upstream` is an input."""
+
+    with_respect_to: str
+    upstream: str
+
+
+@dataclass(frozen=True)
+class Program:
+    opset: int
+    inputs: tuple[Value, ...]
+    constants: tuple[Constant, ...]
+    nodes: tuple[Node, ...]
+    outputs: tuple[Value, ...]
+    dimensions: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """The least and greatest size that each named dimension will take."""
+    gradient: Gradient | None = None
+    extension: str | None = None
+    """What the program needs beyond ONNX, such as `gradient` or `in-place`."""
+    watches_stdout: bool = False
+    onnx: bytes = b""
+    """The serialised model, for an adapter without a mapping."""
+    source: str = ""
+    """Python that defines `model`, for an adapter with a mapping."""
+
+    def function(self, namespace: Mapping[str, Any], tensor: Callable[[Array], Any]) -> Callable[..., Any]:
+        """`source` as a function from the inputs, by keyword, to a tuple of outputs.
+
+        `namespace` holds the names that the mapping uses; `tensor` converts a constant for the runtime.
+        """
+        scope = dict(namespace)
+        exec(compile(self.source, "<mapping>", "exec"), scope)
+        code = scope["model"].__code__
+        wanted = code.co_varnames[: code.co_argcount]
+        constants = {each.name: tensor(each.array) for each in self.constants if each.name in wanted}
+        return partial(scope["model"], **constants)

@@ -1,0 +1,19 @@
+"""Limits on input, each far above real use. docs/specs.md lists them for users."""
+
+FILE_BYTES = 256 * 1024
+YAML_DEPTH = 32
+YAML_NODES = 100_000  # counted with every alias expanded
+EXPRESSION_CHARACTERS = 2_000
+EXPRESSION_DEPTH = 40
+DEFINITIONS = 64
+DEFINITION_DEPTH = 200  # expression depth, followed through the definitions that it names
+INTEGER_BITS = 1_024
+READING_COMBINATIONS = 1_024
+TENSOR_ELEMENTS = 2**24
+TENSOR_RANK = 16
+LISTED_VALUES = 4_096
+RUNS_PER_CASE = 1_024
+CHAIN_STEPS = 8
+CASES_PER_OP = 100_000
+
+DEFAULT_TIMEOUT = 60.0  # seconds for one case

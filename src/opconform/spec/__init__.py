@@ -1,0 +1,1 @@
+"""Specs: the YAML format, its expressions, and what an op means on given tensors."""

@@ -1,0 +1,221 @@
+"""Format 1 of a spec. The docstrings here become the JSON Schema that editors show."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StringConstraints
+
+from opconform import dtypes, limits
+from opconform.errors import InputError
+from opconform.spec.expression import Expression
+from opconform.yamlfile import Section
+
+
+def _dtype_list(spellings: list[str]) -> list[str]:
+    try:
+        return list(dict.fromkeys(name for spelling in spellings for name in dtypes.expand(spelling)))
+    except InputError as error:
+        raise ValueError(error.cause) from None
+
+
+def _one_dtype(spelling: str) -> str:
+    try:
+        return dtypes.canonical(spelling)
+    except InputError as error:
+        raise ValueError(error.cause) from None
+
+
+def _bounded_shape(shape: list[int]) -> list[int]:
+    if len(shape) > limits.TENSOR_RANK or math.prod(size or 1 for size in shape) > limits.TENSOR_ELEMENTS:
+        raise ValueError(f"past the limit of {limits.TENSOR_ELEMENTS:,} elements or rank {limits.TENSOR_RANK}")
+    return shape
+
+
+def _type_shorthand(written: Any) -> Any:
+    return {"type": written} if isinstance(written, str) else written
+
+
+Identifier = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
+Slug = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")]
+Version = Annotated[int, Field(ge=1, le=1000)]
+Dtype = Annotated[str, AfterValidator(_one_dtype)]
+Dtypes = Annotated[list[str], Field(min_length=1), AfterValidator(_dtype_list)]
+Shape = Annotated[list[Annotated[StrictInt, Field(ge=0)]], AfterValidator(_bounded_shape)]
+Values = Annotated[list[Expression], Field(min_length=1, max_length=limits.LISTED_VALUES)]
+Setting = dict[Identifier, Expression]
+"""A value for each parameter that is given. The key `when` limits the setting to some dtypes."""
+Form = Literal["constant", "fed", "node", "constant-fed", "fed-constant"]
+
+
+class Versioned(Section):
+    since: Version = 1
+    """The first version of the op to which this applies."""
+    until: Version = 1000
+    """The last version of the op to which this applies."""
+
+    def applies_to(self, version: int) -> bool:
+        return self.since <= version <= self.until
+
+
+class Input(Versioned):
+    type: Identifier
+    """A type variable of the signatures, or a dtype."""
+    optional: StrictBool = False
+    shape: Shape | None = None
+    """A fixed shape, `[]` for a scalar. It makes the input a parameter, which settings give a value."""
+
+
+class Attribute(Versioned):
+    type: Literal["float", "float32", "int", "bool", "string", "dtype"]
+    """A float is a float32, as in ONNX."""
+    default: Expression | None = None
+    required: StrictBool = False
+    of: Identifier | None = None
+    """For a dtype attribute, the type variable that it names."""
+    values: list[Expression] = Field(default=[], max_length=limits.LISTED_VALUES)
+    """Each becomes a setting in which only this attribute is given."""
+
+
+class Reading(Versioned):
+    """One legal answer in a corner."""
+
+    why: str
+    """Its source: what says that this answer is legal."""
+    set: dict[Identifier, Expression] = Field(default={})
+    """Definitions that replace those of `meaning` where the corner's condition holds."""
+    between: dict[Identifier, tuple[Expression, Expression]] = Field(default={})
+    """Results for which anything from one value to the other passes."""
+    types: dict[Identifier, Expression] = Field(default={})
+    """Outputs that have another dtype under this reading."""
+    undefined: StrictBool = False
+    """Any value passes."""
+
+
+class Corner(Versioned):
+    """A situation in which the standard's sources disagree or are silent."""
+
+    when: Expression
+    readings: dict[Slug, Reading] = Field(min_length=1)
+    may_refuse: StrictBool = False
+    """A backend may decline, or raise an error, on a case that reaches this corner."""
+
+
+class Step(Section):
+    """Another op in a chain."""
+
+    op: Identifier
+    given: Setting = Field(default={}, alias="with")
+    """Its parameters, which are constants or attributes."""
+
+
+class Scenario(Section):
+    """A family of cases beyond the op alone: a chain, a history, or an extension."""
+
+    why: str
+    extension: Slug | None = None
+    """Names what these cases need beyond ONNX. They run only on adapters that opt in to that name."""
+    dtypes: Dtypes | None = None
+    """The dtypes of the first type variable. An extension may go beyond the signatures."""
+    settings: list[Slug] | dict[Slug, Setting] | None = None
+    """Names of the spec's settings, or settings of its own. By default, the main ones."""
+    then: list[Slug] = Field(default=[], max_length=limits.RUNS_PER_CASE)
+    """Settings that are fed to the same compiled program afterwards."""
+    forms: list[Form] = Field(default=["constant", "fed"], min_length=1)
+    shapes: list[Shape] = Field(default=[[131]], min_length=1)
+    runs: Annotated[int, Field(ge=1, le=limits.RUNS_PER_CASE)] = 1
+    """At least this many runs, each on other data."""
+    values: dict[Identifier, Values] = Field(default={})
+    """Replaces the spec's values for an input, and leaves out the random fill."""
+    keep: Expression | None = None
+    """Only values of the first input for which this holds are used."""
+    before: list[Step] = Field(default=[], max_length=limits.CHAIN_STEPS)
+    after: list[Step] = Field(default=[], max_length=limits.CHAIN_STEPS)
+    parameters_through: Identifier | None = None
+    """An op that each parameter passes through on its way."""
+    outer_type: Dtype | None = None
+    """The dtype at both ends of the chain, when its steps convert."""
+    expose: StrictBool = False
+    """Every value along the chain is an output too."""
+    unused: StrictBool = False
+    """Nothing reads the op's output: the steps after it read its input."""
+    in_place: StrictBool = False
+    gradient: StrictBool = False
+    strided: StrictBool = False
+    parameter_shape: Shape | None = None
+    parameter_type: Dtype | None = None
+    lod: list[list[Annotated[StrictInt, Field(ge=0)]]] = Field(default=[])
+    """Sequence offsets of the first input, which the output must keep."""
+    watch: Literal["effect", "payload", "attributes"] | None = None
+    """The aspect of the printed records that is judged."""
+
+
+class GradientRule(Section):
+    upstream: Identifier
+    """The name by which expressions know the gradient of the first output."""
+    result: Identifier
+    """The definition that gives the gradient of the first input."""
+
+
+class Effect(Section):
+    """The record that the op prints. Expressions also know `run` (from 0), `backward` and `size`."""
+
+    prints: Expression
+    message: Expression
+    count: Expression
+    """How many leading elements the record shows."""
+    lines: dict[Identifier, Expression]
+    """The record's lines in order, each with the condition on which it appears."""
+
+
+class Export(Section):
+    op: Identifier
+    opset: Version
+
+
+class Example(Section):
+    """Worked by hand, and checked by lint."""
+
+    version: Version | None = None
+    """By default, the newest."""
+    types: dict[Identifier, Dtype] = Field(default={})
+    """By default float32, or else the first dtype of each type variable."""
+    given: dict[Identifier, Any]
+    expect: dict[Identifier, Any] = Field(min_length=1)
+    """Results that must pass."""
+    reject: dict[Identifier, Any] = Field(default={})
+    """Results of which every element must fail."""
+
+
+class SpecFile(Section):
+    """One operator: its signatures, its meaning, and what to generate."""
+
+    format: Literal[1]
+    op: Identifier
+    rule: str = ""
+    """The op's meaning in a sentence, shown beside each failure."""
+    source: str = ""
+    """Where the op is defined."""
+    onnx: StrictBool = True
+    """False for an op that ONNX does not define."""
+    exported_as: Export | None = None
+    """For such an op, the ONNX op that stands in for its values."""
+    helper: StrictBool = False
+    """The spec covers only what other ops' chains need, and has no cases of its own."""
+    signatures: dict[Version, Annotated[dict[Identifier, Dtypes], Field(min_length=1)]] = Field(min_length=1)
+    """For each version of the op, the dtypes of each type variable."""
+    inputs: dict[Identifier, Annotated[Input, BeforeValidator(_type_shorthand, Input | str)]] = Field(min_length=1)
+    attributes: dict[Identifier, Attribute] = Field(default={})
+    outputs: dict[Identifier, Identifier] = Field(min_length=1)
+    meaning: dict[Identifier, Expression] = Field(max_length=limits.DEFINITIONS)
+    """Definitions, in any order. Each output needs one."""
+    corners: dict[Slug, Corner] = Field(default={}, max_length=limits.DEFINITIONS)
+    gradient: GradientRule | None = None
+    effect: Effect | None = None
+    accuracy: Literal["exact"] = "exact"
+    values: dict[Identifier, Values] = Field(default={})
+    """The values that each input must see. By default, the edges of its dtype."""
+    settings: dict[Slug, Setting] = Field(default={})
+    main_settings: list[Slug] = Field(default=[])
+    """The settings that are crossed with shapes and sizes. By default, the first."""
+    scenarios: dict[Slug, Scenario] = Field(default={})
+    examples: list[Example] = Field(default=[])

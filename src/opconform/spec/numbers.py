@@ -1,0 +1,159 @@
+"""Exact numbers for expressions.
+
+Tensors are widened without loss to bool, float64, int64 or uint64. Where none of those can hold both
+operands, or the result, elements become Python numbers. A result is rounded once, by `narrow`.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes, limits
+from opconform.adapter import Array, dtype_name
+
+_EXACT_IN_FLOAT64 = 2**53
+
+
+def number(value: float) -> Array:
+    """A literal, in the narrowest working type that holds it."""
+    if isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS:
+        raise OverflowError(f"an integer is past the limit of {limits.INTEGER_BITS} bits")
+    return np.asarray(value)
+
+
+def widen(array: Array) -> Array:
+    name = dtype_name(array)
+    if name in ("bool", "uint64"):
+        return array
+    with np.errstate(invalid="ignore"):  # signalling NaNs
+        return array.astype(np.float64 if name in dtypes.FLOATS else np.int64, copy=False)
+
+
+def magnitude(integers: Array) -> int:
+    return max(abs(int(integers.min())), abs(int(integers.max()))) if integers.size else 0
+
+
+def is_integral(array: Array) -> bool:
+    """Whether the elements are integers by type, not merely by value."""
+    if array.dtype == object:
+        return all(isinstance(item, int) for item in array.flat)
+    return array.dtype.kind != "f"
+
+
+def align(*arrays: Array) -> tuple[Array, ...]:
+    """The arrays in one working type that holds all their values."""
+    kinds = {array.dtype.kind for array in arrays}
+    if len(kinds) == 1:
+        return arrays
+    integers = [array for array in arrays if array.dtype.kind in "iu"]
+    common: type = object
+    if "O" in kinds:
+        pass
+    elif "f" in kinds:
+        if all(magnitude(array) <= _EXACT_IN_FLOAT64 for array in integers):
+            common = np.float64
+    elif "u" in kinds and not any((array < 0).any() for array in integers if array.dtype.kind == "i"):
+        common = np.uint64
+    elif all(magnitude(array) < 2**63 for array in integers):
+        common = np.int64
+    return tuple(array.astype(common, copy=False) for array in arrays)
+
+
+def as_float(array: Array) -> Array:
+    return array.astype(np.float64, copy=False)
+
+
+def each(function: Callable[..., Any], *arrays: Array) -> Array:
+    """Apply a Python function to elements as Python numbers."""
+    python_numbers = [array.astype(object) for array in arrays]
+    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*python_numbers), dtype=object)
+
+
+def compact(integers: Array) -> Array:
+    """Python integers, as int64 where they fit."""
+    largest = magnitude(integers)
+    number(largest)
+    return integers.astype(np.int64) if largest < 2**63 else integers
+
+
+def _to_odd_float(item: float) -> float:
+    """An integer as a float64 whose last bit remembers any loss, so that rounding it again is right."""
+    if isinstance(item, float) or abs(item) <= _EXACT_IN_FLOAT64:
+        return float(item)
+    dropped = abs(item).bit_length() - 53
+    kept = abs(item) >> dropped | bool(abs(item) & ((1 << dropped) - 1))
+    return math.copysign(math.ldexp(kept, dropped), item)
+
+
+def _to_bfloat16(values: Array) -> Array:
+    # ml_dtypes rounds through float32, twice. Rounding to odd first makes the second rounding right.
+    single = values.astype(np.float32)
+    inexact = np.isfinite(values) & (single != values)
+    bits = single.view(np.uint32) - (inexact & (np.abs(single) > np.abs(values)))
+    return np.asarray(bits | inexact, np.uint32).view(np.float32).astype(dtypes.storage("bfloat16"))
+
+
+def narrow(values: Array, dtype: str) -> Array:
+    """Store in a dtype: floats round to nearest even; integers truncate and wrap."""
+    with np.errstate(all="ignore"):
+        if dtype == "bool":
+            return np.asarray(values != 0, dtype=bool)
+        if dtype in dtypes.INTEGERS:
+            if values.dtype.kind in "fO":
+                finite = each(lambda v: int(v) % 2**64 if isinstance(v, int) or math.isfinite(v) else 0, values)
+                values = finite.astype(np.uint64)
+            return values.astype(dtype, copy=False)
+        if dtype != "float64" and values.dtype.kind in "iuO":
+            values = each(_to_odd_float, values)
+        values = as_float(values)
+        return _to_bfloat16(values) if dtype == "bfloat16" else values.astype(dtype, copy=False)
+
+
+def same(first: Array, second: Array) -> Array:
+    """Equality of working values, where NaN equals NaN and the zeros are equal."""
+    first, second = align(first, second)
+    return np.asarray((first == second) | ((first != first) & (second != second)), dtype=bool)
+
+
+def fits(values: Array, dtype: str) -> Array:
+    """Where a dtype can take the value: exactly, or for a float by rounding without overflow."""
+    stored = widen(narrow(values, dtype))
+    if dtype in dtypes.FLOATS:
+        return np.asarray(np.isfinite(stored) | same(stored, values))
+    return same(stored, values)
+
+
+def ordinal(array: Array) -> Array:
+    """Stored floats as int64 that count representable values from zero, so that differences are ULPs."""
+    width = 8 * array.dtype.itemsize
+    signed = array.view(f"int{width}").astype(np.int64)
+    return np.where(signed < 0, -(signed & (2 ** (width - 1) - 1)), signed)
+
+
+def step(values: Array, dtype: str, count: int) -> Array:
+    """The working values `count` representable values above these, in a dtype. It stops at the ends."""
+    if dtype not in dtypes.FLOATS:
+        low, high = dtypes.finite_range(dtype)
+        nearest = each(
+            lambda v: min(max(math.floor(min(max(v, low), high)) + count, low), high) if v == v else 0, values
+        )
+        return widen(narrow(nearest, dtype))
+    stored = narrow(values, dtype)
+    infinity = ordinal(narrow(np.asarray(np.inf), dtype))
+    moved = np.clip(np.clip(ordinal(stored), -infinity, infinity) + count, -infinity, infinity)
+    size = widen(np.asarray(np.abs(moved)).astype(dtypes.bits_type(dtype)).view(stored.dtype))
+    return np.where(np.isnan(widen(stored)), np.nan, np.where(moved < 0, -size, size))
+
+
+def decimal(element: Array) -> str:
+    """The shortest decimal that names this element in its own dtype."""
+    name = dtype_name(element)
+    value = widen(element).item()
+    if name not in dtypes.FLOATS or name == "float64" or not np.isfinite(value):
+        return str(value).lower()
+    if value.is_integer() and abs(value) < 1e16:
+        return repr(value)
+    candidates = (float(f"{value:.{digits}g}") for digits in range(1, 10))
+    return repr(next(c for c in candidates if widen(narrow(np.asarray(c), name)) == value))

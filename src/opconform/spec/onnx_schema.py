@@ -1,0 +1,94 @@
+"""Compares a spec's signatures with the operator schemas of the installed onnx package."""
+
+from collections.abc import Iterator, Sequence
+
+import onnx
+
+from opconform import dtypes
+from opconform.errors import InputError, suggest
+from opconform.spec.spec import Spec, attribute_value
+
+_ATTRIBUTE_KINDS = {
+    "float": "FLOAT",
+    "float32": "FLOAT",
+    "string": "STRING",
+    "int": "INT",
+    "bool": "INT",
+    "dtype": "INT",
+}
+
+
+def _allowed(formal: onnx.defs.OpSchema.FormalParameter) -> set[str]:
+    spelled = {name.removeprefix("tensor(").removesuffix(")") for name in formal.types}
+    return {dtypes.canonical(name) for name in spelled & {*dtypes.ALL, "float", "double"}}
+
+
+def _schema(spec: Spec, version: int) -> onnx.defs.OpSchema:
+    if not onnx.defs.has(spec.op):
+        hint = suggest(spec.op, {schema.name for schema in onnx.defs.get_all_schemas() if not schema.domain})
+        raise spec.document.error(f"ONNX has no op '{spec.op}'. {hint} If it is yours, say 'onnx: false'.", "op")
+    if not onnx.defs.has(spec.op, version) or onnx.defs.get_schema(spec.op, version).since_version != version:
+        history = onnx.defs.get_all_schemas_with_history()
+        known = sorted(each.since_version for each in history if each.name == spec.op and not each.domain)
+        cause = f"{spec.op} has no version {version} in onnx {onnx.__version__}, only {known}"
+        raise spec.document.error(cause, "signatures", version)
+    return onnx.defs.get_schema(spec.op, version)
+
+
+def _compare_operands(
+    spec: Spec, version: int, section: str, ours: dict[str, str], formals: Sequence[onnx.defs.OpSchema.FormalParameter]
+) -> Iterator[InputError]:
+    option = onnx.defs.OpSchema.FormalParameterOption
+    if formals[-1].option == option.Variadic:
+        formals = [*formals, *[formals[-1]] * (len(ours) - len(formals))]
+    least = sum(formal.option != option.Optional for formal in formals)
+    if not least <= len(ours) <= len(formals):
+        cause = f"{spec.op}-{version} has from {least} to {len(formals)} {section} in ONNX, not {len(ours)}"
+        raise spec.document.error(cause, section)
+    signature = spec.file.signatures[version]
+    for (name, type_name), formal in zip(ours.items(), formals, strict=False):
+        if section == "inputs" and spec.file.inputs[name].optional and formal.option == option.Single:
+            raise spec.document.error(f"'{name}' is not optional in {spec.op}-{version}", section, name)
+        declared, allowed = set(signature.get(type_name, [type_name])), _allowed(formal)
+        keys = ("signatures", version, type_name) if type_name in signature else (section, name)
+        if extra := declared - allowed:
+            raise spec.document.error(f"ONNX does not allow {', '.join(sorted(extra))} in {spec.op}-{version}", *keys)
+        if (missing := allowed - declared) and not spec.file.helper:
+            yield spec.document.error(f"ONNX also allows {', '.join(sorted(missing))} in {spec.op}-{version}", *keys)
+
+
+def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) -> None:
+    ours = spec.attributes(version)
+    for name, theirs in schema.attributes.items():
+        if theirs.required and not (name in ours and (ours[name].required or ours[name].of)):
+            raise spec.document.error(f"{spec.op}-{version} requires the attribute '{name}'", "attributes", name)
+    for name, attribute in ours.items():
+        if name not in schema.attributes:
+            cause = f"{spec.op}-{version} has no attribute '{name}'. {suggest(name, schema.attributes)}"
+            raise spec.document.error(cause, "attributes", name)
+        theirs = schema.attributes[name]
+        kind = str(theirs.type).rpartition(".")[2]
+        if kind != _ATTRIBUTE_KINDS[attribute.type]:
+            raise spec.document.error(f"'{name}' is {kind} in ONNX", "attributes", name, "type")
+        if attribute.default and theirs.default_value.type:
+            default = onnx.helper.get_attribute_value(theirs.default_value)
+            default = default.decode() if isinstance(default, bytes) else default
+            if attribute_value(attribute, attribute.default, next(spec.typings(version))) != default:
+                raise spec.document.error(
+                    f"the default of '{name}' is {default} in ONNX", "attributes", name, "default"
+                )
+
+
+def compare_with_onnx(spec: Spec) -> list[InputError]:
+    """Raises where the spec contradicts ONNX. Returns warnings for dtypes that it leaves out."""
+    warnings: dict[str, InputError] = {}
+    for version in spec.versions if spec.file.onnx else []:
+        schema = _schema(spec, version)
+        inputs = {name: each.type for name, each in spec.inputs(version).items()}
+        for section, ours, formals in (
+            ("inputs", inputs, schema.inputs),
+            ("outputs", spec.file.outputs, schema.outputs),
+        ):
+            warnings |= {str(each): each for each in _compare_operands(spec, version, section, ours, formals)}
+        _compare_attributes(spec, version, schema)
+    return list(warnings.values())

@@ -1,0 +1,142 @@
+"""A loaded spec, and the questions that the later stages ask of it."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.errors import InputError
+from opconform.spec import numbers
+from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.model import Attribute, Input, Setting, SpecFile
+from opconform.spec.operators import Operand
+from opconform.yamlfile import Document
+
+Types = Mapping[str, str]
+"""The dtype of each type variable."""
+
+Parameters = dict[str, Any]
+"""A setting's values: arrays for inputs, Python values for attributes."""
+
+
+class Spec:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.file = document.parse(SpecFile)
+        self.op = self.file.op
+        self.versions = sorted(self.file.signatures)
+
+    def inputs(self, version: int) -> dict[str, Input]:
+        return {name: each for name, each in self.file.inputs.items() if each.applies_to(version)}
+
+    def attributes(self, version: int) -> dict[str, Attribute]:
+        return {name: each for name, each in self.file.attributes.items() if each.applies_to(version)}
+
+    def data_inputs(self, version: int) -> list[str]:
+        """The inputs that take the generated values, as opposed to parameters."""
+        return [name for name, each in self.inputs(version).items() if each.shape is None]
+
+    def version_at(self, opset: int) -> int | None:
+        return max((version for version in self.versions if version <= opset), default=None)
+
+    def opset(self, version: int) -> int:
+        """The ONNX opset of a model that holds this version of the op."""
+        return self.file.exported_as.opset if self.file.exported_as else version
+
+    def typings(self, version: int, main_dtypes: list[str] | None = None) -> Iterator[Types]:
+        """Every assignment of dtypes to the type variables. The first variable's is the case's dtype."""
+        signature = self.file.signatures[version]
+        choices = list(signature.values())
+        for chosen in product(main_dtypes or choices[0], *choices[1:]):
+            yield dict(zip(signature, chosen, strict=True))
+
+    @cached_property
+    def settings(self) -> dict[str, Setting]:
+        settings = dict(self.file.settings)
+        if not settings and not any(each.required and not each.of for each in self.file.attributes.values()):
+            settings["default"] = {}
+        for name, attribute in self.file.attributes.items():
+            for value in attribute.values:
+                label = "".join(c for c in value.text if c.isascii() and (c.isalnum() or c in ".-"))
+                settings.setdefault(f"{name}{label}", {name: value})
+        return settings
+
+    @cached_property
+    def main_settings(self) -> list[str]:
+        return self.file.main_settings or list(self.settings)[:1]
+
+    def parameters(
+        self, setting: Setting, version: int, types: Types, input_dtype: str | None = None
+    ) -> Parameters | None:
+        """A setting's values at a version and typing, or None where it does not apply or does not fit."""
+        inputs, attributes = self.inputs(version), self.attributes(version)
+        if "when" in setting and not setting["when"].condition(types.__getitem__).all():
+            return None
+        values: Parameters = {}
+        for name, expression in setting.items():
+            if name in inputs:
+                dtype = input_dtype or dtype_of(inputs[name].type, types)
+                values[name] = _stored(expression.tensor(types.__getitem__), dtype)
+            elif name in attributes:
+                values[name] = attribute_value(attributes[name], expression, types)
+            elif name != "when":
+                return None
+        return None if any(value is None for value in values.values()) else values
+
+    def attribute_operands(self, version: int, types: Types, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every attribute's value: as given, or its default, or None."""
+        values = {}
+        for name, attribute in self.attributes(version).items():
+            default = attribute.default and attribute_value(attribute, attribute.default, types)
+            values[name] = types[attribute.of] if attribute.of else given.get(name, default)
+        return values
+
+    def expressions(self) -> Iterator[tuple[tuple[object, ...], Expression]]:
+        """Every expression in the file, with the keys that lead to it."""
+        return _expressions(self.file, ())
+
+    def located(self, error: ExpressionError) -> InputError:
+        keys = next((keys for keys, expression in self.expressions() if expression is error.expression), ())
+        return self.document.error(str(error), *keys)
+
+
+def dtype_of(type_name: str, types: Types) -> str:
+    return types.get(type_name, type_name)
+
+
+def as_operand(value: Any) -> Operand:
+    return value if value is None or isinstance(value, str) else numbers.widen(np.asarray(value))
+
+
+def attribute_value(attribute: Attribute, expression: Expression, types: Types) -> Any:
+    """The Python value that a node carries, or None if the attribute's type cannot hold it."""
+    if attribute.type == "bool":
+        return bool(expression.condition(types.__getitem__))
+    if attribute.type in ("string", "dtype"):
+        text = expression.evaluate(types.__getitem__)
+        if not isinstance(text, str):
+            raise ExpressionError("a string attribute needs text, in inner quotes: \"'text'\"", expression)
+        return text
+    stored = _stored(expression.tensor(types.__getitem__), "int64" if attribute.type == "int" else "float32")
+    return None if stored is None else stored.item()
+
+
+def _stored(value: Array, dtype: str) -> Array | None:
+    return numbers.narrow(value, dtype) if numbers.fits(value, dtype).all() else None
+
+
+def _expressions(item: Any, keys: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], Expression]]:
+    if isinstance(item, Expression):
+        yield keys, item
+    elif isinstance(item, list | tuple):
+        for index, child in enumerate(item):
+            yield from _expressions(child, (*keys, index))
+    elif isinstance(item, dict):
+        for key, child in item.items():
+            yield from _expressions(child, (*keys, key))
+    elif fields := getattr(type(item), "model_fields", None):
+        for name, field in fields.items():
+            yield from _expressions(getattr(item, name), (*keys, field.alias or name))

@@ -1,0 +1,168 @@
+"""Checks that a spec's parts refer to each other properly. Every spec passes these when it loads."""
+
+import graphlib
+import keyword
+import math
+from collections.abc import Collection, Iterable
+
+from opconform import dtypes, limits
+from opconform.errors import suggest
+from opconform.spec.expression import CONSTANTS
+from opconform.spec.model import Scenario, Setting
+from opconform.spec.spec import Spec
+
+EFFECT_NAMES = ("run", "backward", "size")
+
+
+def _require(spec: Spec, kind: str, names: Iterable[str], known: Collection[str], *keys: object) -> None:
+    for name in names:
+        if name not in known:
+            raise spec.document.error(f"unknown {kind} '{name}'. {suggest(name, known)}", *keys, name)
+
+
+def _type_variables(spec: Spec) -> list[str]:
+    return list(dict.fromkeys(name for signature in spec.file.signatures.values() for name in signature))
+
+
+def _check_operands(spec: Spec) -> None:
+    file = spec.file
+    for version, signature in file.signatures.items():
+        known = [*signature, *dtypes.ALL]
+        for name, each in spec.inputs(version).items():
+            _require(spec, f"type at version {version}:", [each.type], known, "inputs", name)
+        for name, type_name in file.outputs.items():
+            _require(spec, f"type at version {version}:", [type_name], known, "outputs", name)
+        for name, attribute in spec.attributes(version).items():
+            if attribute.type == "dtype" or attribute.of:
+                _require(spec, "type variable under 'of':", [attribute.of or ""], signature, "attributes", name)
+            if name in spec.inputs(version):
+                raise spec.document.error(f"'{name}' is also an input at version {version}", "attributes", name)
+        if spec.data_inputs(version)[:1] != list(file.inputs)[:1]:
+            raise spec.document.error("the first input must be in every version, with no fixed shape", "inputs")
+    if file.onnx and file.exported_as:
+        raise spec.document.error("'exported_as' is for an op with 'onnx: false'", "exported_as")
+
+
+def _check_names(spec: Spec) -> None:
+    file = spec.file
+    upstream = [file.gradient.upstream] if file.gradient else []
+    taken = {*CONSTANTS, *EFFECT_NAMES, *keyword.kwlist, "when"}
+    sections = {
+        "signatures": _type_variables(spec),
+        "inputs": list(file.inputs),
+        "attributes": [name for name in file.attributes if name not in file.inputs],
+        "gradient": upstream,
+        "meaning": list(file.meaning),
+    }
+    for section, names in sections.items():
+        for name in names:
+            if name in taken:
+                raise spec.document.error(f"the name '{name}' is taken: choose another", section, name)
+            taken.add(name)
+    for name in (*file.outputs, *([file.gradient.result] if file.gradient else [])):
+        if name not in file.meaning:
+            raise spec.document.error(f"the result '{name}' has no definition", "meaning")
+
+
+def _check_expressions(spec: Spec) -> None:
+    file = spec.file
+    types = _type_variables(spec)
+    operands = [*types, *file.inputs, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
+    defined = [*operands, *file.meaning, *([file.gradient.upstream] if file.gradient else [])]
+    parameters = [*types, *file.attributes, *(name for name, each in file.inputs.items() if each.shape is not None)]
+    for keys, expression in spec.expressions():
+        lists_values = keys[0] == "values" or (keys[0] == "scenarios" and keys[2] == "values")
+        if keys[0] in ("meaning", "corners"):
+            known = defined
+        elif keys[0] == "effect":
+            known = [*types, *file.attributes, *EFFECT_NAMES]
+        elif keys[0] == "scenarios" and keys[2] == "keep":
+            known = [*parameters, next(iter(file.inputs))]
+        else:
+            known = parameters if lists_values else types
+        _require(spec, "name", sorted(expression.names), known, *keys)
+        if expression.is_list and not lists_values:
+            raise spec.document.error(f"'{expression.text}' makes a list, which only 'values' takes", *keys)
+
+
+def _check_definitions(spec: Spec) -> None:
+    file = spec.file
+    needs = {name: expression.names & file.meaning.keys() for name, expression in file.meaning.items()}
+    depth = {name: expression.depth for name, expression in file.meaning.items()}
+    for corner_name, corner in file.corners.items():
+        for label, reading in corner.readings.items():
+            keys = ("corners", corner_name, "readings", label)
+            _require(spec, "definition", reading.set, file.meaning, *keys, "set")
+            _require(spec, "definition", reading.between, file.meaning, *keys, "between")
+            _require(spec, "output", reading.types, file.outputs, *keys, "types")
+            for name, expression in reading.set.items():
+                needs[name] |= expression.names & file.meaning.keys() - {name}
+                depth[name] += expression.depth
+    try:
+        for name in graphlib.TopologicalSorter(needs).static_order():
+            depth[name] += max((depth[other] for other in needs[name]), default=0)
+            if depth[name] > limits.DEFINITION_DEPTH:
+                cause = f"'{name}' and what it uses nest past the limit of {limits.DEFINITION_DEPTH} levels"
+                raise spec.document.error(cause, "meaning", name)
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        raise spec.document.error(f"defined in a circle: {' -> '.join(cycle)}", "meaning", cycle[0]) from None
+    if math.prod(len(corner.readings) for corner in file.corners.values()) > limits.READING_COMBINATIONS:
+        cause = f"the readings combine in more ways than the limit of {limits.READING_COMBINATIONS:,}"
+        raise spec.document.error(cause, "corners")
+
+
+def check_setting(spec: Spec, setting: Setting, owner: Spec, *keys: object) -> None:
+    """`setting` gives parameters of `spec`'s op, and is written in `owner`'s file."""
+    file = spec.file
+    inputs = {name: each for name, each in file.inputs.items() if each.shape is not None}
+    _require(owner, f"parameter of {spec.op}:", setting, [*inputs, *file.attributes, "when"], *keys)
+    required = [name for name, each in inputs.items() if not each.optional]
+    required += [name for name, each in file.attributes.items() if each.required and not each.of]
+    if missing := [name for name in required if name not in setting]:
+        raise owner.document.error(f"{spec.op} requires '{missing[0]}', and this setting gives no value", *keys)
+
+
+def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
+    keys = ("scenarios", name)
+    if isinstance(scenario.settings, dict):
+        for label, setting in scenario.settings.items():
+            check_setting(spec, setting, spec, *keys, "settings", label)
+    else:
+        _require(spec, "setting", scenario.settings or [], spec.settings, *keys, "settings")
+    _require(spec, "setting", scenario.then, spec.settings, *keys, "then")
+    _require(spec, "input", scenario.values, _valued_inputs(spec), *keys, "values")
+    for key, section in (("gradient", "gradient"), ("watch", "effect")):
+        if getattr(scenario, key) and not getattr(spec.file, section):
+            raise spec.document.error(f"'{key}' needs the spec to have a section '{section}'", *keys, key)
+    for key in ("gradient", "in_place", "strided", "watch", "lod", "parameter_shape", "parameter_type"):
+        if getattr(scenario, key) and not scenario.extension:
+            raise spec.document.error(f"'{key}' is outside ONNX, so name an 'extension'", *keys, key)
+    if (scenario.gradient or scenario.in_place) and (scenario.before or scenario.after):
+        raise spec.document.error("a gradient or in-place case cannot be a chain", *keys)
+    if scenario.unused and not scenario.after:
+        raise spec.document.error("'unused' needs a step 'after', to give the program an output", *keys, "unused")
+    if scenario.runs * max(map(math.prod, scenario.shapes)) > limits.TENSOR_ELEMENTS:
+        raise spec.document.error(f"all runs together are past the limit of {limits.TENSOR_ELEMENTS:,} elements", *keys)
+
+
+def _valued_inputs(spec: Spec) -> list[str]:
+    inputs = [name for name, each in spec.file.inputs.items() if each.shape is None]
+    return [*inputs, *([spec.file.gradient.upstream] if spec.file.gradient else [])]
+
+
+def check_structure(spec: Spec) -> None:
+    file = spec.file
+    _check_operands(spec)
+    _check_names(spec)
+    _check_expressions(spec)
+    _check_definitions(spec)
+    _require(spec, "input", file.values, _valued_inputs(spec), "values")
+    _require(spec, "setting", file.main_settings, spec.settings, "main_settings")
+    if not file.helper:
+        if not spec.settings:
+            raise spec.document.error("a required attribute needs 'values' or 'settings'", "attributes")
+        for name, setting in spec.settings.items():
+            check_setting(spec, setting, spec, "settings", name)
+    for name, scenario in file.scenarios.items():
+        _check_scenario(spec, name, scenario)
