@@ -1,0 +1,142 @@
+"""Builds a plan into a case: the program's nodes and values, and the inputs of each run."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, dtype_name
+from opconform.cases.case import Case, Inputs, Plan
+from opconform.cases.chains import Link, link_chain
+from opconform.cases.data import data_runs
+from opconform.spec.library import Library
+from opconform.spec.spec import Parameters, dtype_of
+
+
+class _Graph:
+    """Collects nodes, and names their values after the specs' operands."""
+
+    def __init__(self, taken: Sequence[str]) -> None:
+        self.nodes: list[Node] = []
+        self.constants: list[Constant] = []
+        self.dtypes: dict[str, str] = {}
+        self._taken = set(taken)
+
+    def fresh(self, name: str) -> str:
+        unique = next(each for each in (name, *(f"{name}{n}" for n in range(2, 99))) if each not in self._taken)
+        self._taken.add(unique)
+        return unique
+
+    def add(self, link: Link, inputs: dict[str, str], outputs: dict[str, str], *, in_place: bool = False) -> str:
+        """Adds a node, and returns the name of its first output."""
+        spec, declared = link.spec, link.spec.attributes(link.version)
+        attributes = {name: value for name, value in link.parameters.items() if name in declared}
+        attributes |= {name: link.types[each.of] for name, each in declared.items() if each.of}
+        ordered = {name: inputs[name] for name in spec.inputs(link.version) if name in inputs}
+        self.nodes.append(Node(spec.op, link.version, ordered, outputs, attributes, link.types, in_place))
+        self.dtypes |= {value: dtype_of(spec.file.outputs[name], link.types) for name, value in outputs.items()}
+        return next(iter(outputs.values()))
+
+    def add_step(self, link: Link, source: str) -> str:
+        """Adds another op of the chain, with its parameters as constants."""
+        inputs = dict.fromkeys(link.spec.data_inputs(link.version), source)
+        for name, array in _parameter_inputs(link, link.parameters, None).items():
+            inputs[name] = self.fresh(name)
+            self.constants.append(Constant(inputs[name], array))
+        return self.add(link, inputs, {name: self.fresh(name.lower()) for name in link.spec.file.outputs})
+
+
+def _parameter_inputs(link: Link, parameters: Parameters, shape: list[int] | None) -> dict[str, Array]:
+    return {
+        name: np.broadcast_to(parameters[name], shape or each.shape or ()).copy()
+        for name, each in link.spec.inputs(link.version).items()
+        if name in parameters
+    }
+
+
+def _declared_shape(arrays: list[Array], dimensions: dict[str, tuple[int, int]]) -> tuple[int | str, ...]:
+    shape: list[int | str] = []
+    for axis, sizes in enumerate(zip(*{array.shape for array in arrays}, strict=True)):
+        if min(sizes) < max(sizes):
+            dimensions[f"n{axis}"] = (min(sizes), max(sizes))
+        shape.append(f"n{axis}" if min(sizes) < max(sizes) else sizes[0])
+    return tuple(shape)
+
+
+def _output_shape(shapes: list[tuple[int | str, ...]]) -> tuple[int | str, ...]:
+    rank = max(map(len, shapes))
+    padded = [(1,) * (rank - len(shape)) + shape for shape in shapes]
+    return tuple(next((size for size in sizes if size != 1), 1) for sizes in zip(*padded, strict=True))
+
+
+def _feed_parameters(plan: Plan, tested: Link, fed: list[str], data: list[dict[str, Array]]) -> list[Inputs]:
+    """Adds the fed parameters to each run. A scenario's later settings take turns with the plan's."""
+    spec, scenario = plan.spec, plan.scenario
+    later = [spec.parameters(spec.settings[name], plan.version, plan.types) for name in scenario.then]
+    turns = [plan.parameters, *(plan.parameters | given for given in later if given is not None)]
+    arrays = [_parameter_inputs(tested, given, scenario.parameter_shape) for given in turns]
+    return [inputs | {name: arrays[run % len(arrays)][name] for name in fed} for run, inputs in enumerate(data)]
+
+
+def build_case(plan: Plan, library: Library, seed: int) -> Case:
+    spec, scenario = plan.spec, plan.scenario
+    chain = link_chain(library, spec, plan.version, plan.types, scenario)
+    assert chain, "plans are made only for chains that link"
+    tested = Link(spec, plan.version, plan.types, plan.parameters)
+    data = data_runs(plan, seed)
+    parameters = _parameter_inputs(tested, plan.parameters, scenario.parameter_shape)
+    graph = _Graph([*data[0], *parameters, *spec.file.meaning])
+
+    inputs = {name: name for name in (*data[0], *parameters)}
+    first = next(iter(data[0]))
+    for link in chain.before:
+        inputs[first] = graph.add_step(link, inputs[first])
+    # A form such as `constant-fed` gives the first parameter one form, and the rest the other.
+    forms, fed = plan.form.split("-"), []
+    for place, (name, array) in enumerate(parameters.items()):
+        form = forms[min(place, len(forms) - 1)]
+        if form == "fed":
+            fed.append(name)
+        else:
+            graph.constants.append(Constant(name, array, in_node=form == "node"))
+        if chain.through:
+            inputs[name] = graph.add_step(chain.through, name)
+    tested_index = len(graph.nodes)
+    last = graph.add(tested, inputs, {name: name for name in spec.file.outputs}, in_place=scenario.in_place)
+    last = inputs[first] if scenario.unused else last
+    for link in chain.after:
+        last = graph.add_step(link, last)
+
+    runs = _feed_parameters(plan, tested, fed, data)
+    dimensions: dict[str, tuple[int, int]] = {}
+    lod = tuple(map(tuple, scenario.lod))
+    declared = {
+        name: Value(
+            name,
+            dtype_name(array),
+            _declared_shape([run[name] for run in runs], dimensions),
+            lod if name == first else (),
+            scenario.strided and name == first,
+        )
+        for name, array in runs[0].items()
+    }
+    shape = _output_shape([*(each.shape for each in declared.values()), *(c.array.shape for c in graph.constants)])
+    results = [last, *list(spec.file.outputs)[1:]]
+    if scenario.expose:
+        results += [name for name in graph.dtypes if name not in results]
+    outputs = [Value(name, graph.dtypes[name], shape, lod) for name in results]
+    gradient = None
+    if scenario.gradient and spec.file.gradient:
+        gradient = Gradient(first, spec.file.gradient.upstream)
+        outputs.append(Value(spec.file.gradient.result, declared[first].dtype, declared[first].shape))
+    program = Program(
+        opset=chain.opset,
+        inputs=tuple(declared.values()),
+        constants=tuple(graph.constants),
+        nodes=tuple(graph.nodes),
+        outputs=tuple(outputs),
+        dimensions=dimensions,
+        gradient=gradient,
+        extension=scenario.extension,
+        watches_stdout=scenario.watch is not None,
+    )
+    return Case(plan.id, spec.op, plan.dtype, program, tuple(runs), tested_index, scenario.watch)

@@ -1,0 +1,61 @@
+"""Fits a scenario's other ops around the op under test: their versions, dtypes and parameters."""
+
+from dataclasses import dataclass
+
+from opconform.spec.library import Library
+from opconform.spec.model import Scenario, Step
+from opconform.spec.spec import Parameters, Spec, Types, dtype_of
+
+# Far enough for a helper to gain a dtype, as Relu gains integers at 14 and Conv bfloat16 at 22.
+_LATEST_OPSET = 22
+
+
+@dataclass(frozen=True)
+class Link:
+    spec: Spec
+    version: int
+    types: Types
+    parameters: Parameters
+
+
+@dataclass(frozen=True)
+class Chain:
+    opset: int
+    before: tuple[Link, ...]
+    after: tuple[Link, ...]
+    through: Link | None
+
+
+def _link(spec: Spec, step: Step, opset: int, source: str, target: str, outer: Types) -> Link | None:
+    """The step as an op from one dtype to another, if it has that signature at the opset."""
+    version = spec.version_at(opset) if spec.file.onnx else spec.versions[-1]
+    if version is None:
+        return None
+    first_input, first_output = (next(iter(spec.file.inputs.values())).type, next(iter(spec.file.outputs.values())))
+    for types in spec.typings(version):
+        if (dtype_of(first_input, types), dtype_of(first_output, types)) == (source, target):
+            parameters = spec.parameters(step.given, version, {**outer, **types})
+            return None if parameters is None else Link(spec, version, types, parameters)
+    return None
+
+
+def link_chain(library: Library, spec: Spec, version: int, types: Types, scenario: Scenario) -> Chain | None:
+    """The chain at the lowest opset that has all its ops and still this version of the op under test."""
+    source = dtype_of(next(iter(spec.file.inputs.values())).type, types)
+    target = source if scenario.unused else dtype_of(next(iter(spec.file.outputs.values())), types)
+    last = len(scenario.after) - 1
+    steps = [(step, (i == 0 and scenario.outer_type) or source, source) for i, step in enumerate(scenario.before)]
+    steps += [(step, target, (i == last and scenario.outer_type) or target) for i, step in enumerate(scenario.after)]
+    if scenario.parameters_through:
+        steps.append((Step(op=scenario.parameters_through), source, source))
+    lowest = spec.opset(version)
+    for opset in range(lowest, max(lowest, _LATEST_OPSET) + 1):
+        if spec.file.onnx and spec.version_at(opset) != version:
+            break
+        links = [
+            link for step, *ends in steps if (link := _link(library[step.op], step, opset, ends[0], ends[1], types))
+        ]
+        if len(links) == len(steps):
+            through = links.pop() if scenario.parameters_through else None
+            return Chain(opset, tuple(links[: len(scenario.before)]), tuple(links[len(scenario.before) :]), through)
+    return None

@@ -1,0 +1,37 @@
+"""A program as text, for people."""
+
+from opconform.adapter import Array, Node, Program, Value, dtype_name
+from opconform.spec.numbers import decimal
+
+_LISTED = 8
+
+
+def _typed(value: Value) -> str:
+    notes = (" strided" if value.strided else "") + (
+        f" lod={[list(level) for level in value.lod]}" if value.lod else ""
+    )
+    return f"{value.name}: {value.dtype}[{', '.join(map(str, value.shape))}]{notes}"
+
+
+def describe_array(array: Array, limit: int = _LISTED) -> str:
+    items = [decimal(array.ravel()[index, ...]) for index in range(min(array.size, limit))]
+    return items[0] if array.ndim == 0 else f"[{', '.join(items)}{', ...' if array.size > limit else ''}]"
+
+
+def _call(node: Node) -> str:
+    operands = [value if name == value else f"{name}={value}" for name, value in node.inputs.items()]
+    operands += [f"{name}={value!r}" for name, value in node.attributes.items()]
+    place = "  (in place)" if node.in_place else ""
+    return f"{', '.join(node.outputs.values())} = {node.op}-{node.version}({', '.join(operands)}){place}"
+
+
+def describe_program(program: Program) -> str:
+    lines = [f"input {_typed(value)}" for value in program.inputs]
+    for each in program.constants:
+        declared = _typed(Value(each.name, dtype_name(each.array), each.array.shape))
+        lines.append(f"{'constant node' if each.in_node else 'constant'} {declared} = {describe_array(each.array)}")
+    lines += map(_call, program.nodes)
+    if gradient := program.gradient:
+        result, of = program.outputs[-1].name, program.outputs[0].name
+        lines.append(f"{result} = gradient of {of} by {gradient.with_respect_to}, given {gradient.upstream}")
+    return "\n".join([*lines, *(f"output {_typed(value)}" for value in program.outputs)])

@@ -1,0 +1,60 @@
+"""A program as an ONNX model."""
+
+from functools import cache
+from typing import Any
+
+from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+
+from opconform import dtypes
+from opconform.adapter import Node, Program, Value
+from opconform.spec.library import Library
+
+
+@cache
+def element_type(dtype: str) -> int:
+    return int(helper.np_dtype_to_tensor_dtype(dtypes.storage(dtype)))
+
+
+@cache
+def _ir_version(opset: int) -> int:
+    # The lowest that the opset allows, so that old runtimes load it; but before 4, every initializer
+    # must also be an input, which would make a constant overridable.
+    return max(4, helper.find_min_ir_version_for([helper.make_opsetid("", opset)]))
+
+
+def _value_info(value: Value) -> ValueInfoProto:
+    return helper.make_tensor_value_info(value.name, element_type(value.dtype), value.shape)
+
+
+def _node(node: Node, library: Library) -> NodeProto:
+    spec = library[node.op]
+    inputs = [node.inputs.get(name, "") for name in spec.inputs(node.version)]
+    while not inputs[-1]:
+        inputs.pop()
+    outputs = list(node.outputs.values())
+    if spec.file.exported_as:
+        return helper.make_node(spec.file.exported_as.op, inputs, outputs)
+    declared = spec.attributes(node.version)
+    attributes: dict[str, Any] = {
+        name: element_type(value) if declared[name].type == "dtype" else value
+        for name, value in node.attributes.items()
+    }
+    return helper.make_node(node.op, inputs, outputs, **attributes)
+
+
+def has_onnx_form(program: Program, library: Library) -> bool:
+    return all(library[node.op].file.onnx or library[node.op].file.exported_as for node in program.nodes)
+
+
+def to_onnx(program: Program, library: Library) -> ModelProto:
+    tensors = [(each, numpy_helper.from_array(each.array, each.name)) for each in program.constants]
+    nodes = [helper.make_node("Constant", [], [each.name], value=tensor) for each, tensor in tensors if each.in_node]
+    graph = helper.make_graph(
+        [*nodes, *(_node(node, library) for node in program.nodes)],
+        "opconform",
+        [_value_info(value) for value in program.inputs],
+        [_value_info(value) for value in program.outputs],
+        [tensor for each, tensor in tensors if not each.in_node],
+    )
+    opsets = [helper.make_opsetid("", program.opset)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=_ir_version(program.opset))

@@ -1,0 +1,76 @@
+"""Cases from real bugs, written out in `cases/pinned/OP.yaml`."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from opconform.adapter import Array
+from opconform.cases.case import Plan
+from opconform.cases.layouts import Layout
+from opconform.cases.plans import ALONE, case_id, forms_for
+from opconform.errors import suggest
+from opconform.resources import bundled
+from opconform.spec.literals import literal_operands
+from opconform.spec.model import Dtype, Form, Identifier, Slug, Version
+from opconform.spec.spec import Spec
+from opconform.yamlfile import Document, Section, read_yaml
+
+
+class Pinned(Section):
+    seen: str
+    """Which runtime got it wrong, and how."""
+    version: Version
+    types: dict[Identifier, Dtype]
+    scenario: Slug | None = None
+    form: Form = "constant"
+    runs: int = Field(default=1, ge=1, le=64)
+    given: dict[Identifier, Any]
+    expect: dict[Identifier, Any]
+    """The right values of the program's outputs. The tests hold the oracle to them."""
+
+
+class PinnedFile(Section):
+    format: Literal[1]
+    cases: dict[Slug, Pinned]
+
+
+def read_pinned(op: str) -> Document | None:
+    path = bundled("cases") / "pinned" / f"{op}.yaml"
+    return read_yaml(path) if path.exists() else None
+
+
+def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
+    scenarios = spec.file.scenarios
+    if pinned.scenario and pinned.scenario not in scenarios:
+        raise ValueError(f"unknown scenario '{pinned.scenario}'. {suggest(pinned.scenario, scenarios)}")
+    if pinned.version not in spec.versions:
+        raise ValueError(f"{spec.op} has no version {pinned.version}")
+    given = literal_operands(spec, pinned.version, pinned.types, pinned.given)
+    upstream = [spec.file.gradient.upstream] if spec.file.gradient else []
+    names = [*spec.data_inputs(pinned.version), *upstream]
+    data: dict[str, Array] = {name: given.pop(name) for name in names if name in given}
+    (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
+    return Plan(
+        case_id(spec.op, pinned.version, pinned.types, "pinned", form, name),
+        spec,
+        pinned.version,
+        pinned.types,
+        given,
+        form,
+        Layout(name, (next(iter(data.values())).shape,), runs=pinned.runs),
+        scenarios[pinned.scenario] if pinned.scenario else ALONE,
+        data,
+    )
+
+
+def pinned_plans(spec: Spec) -> list[Plan]:
+    document = read_pinned(spec.op)
+    if document is None:
+        return []
+    plans = []
+    for name, pinned in document.parse(PinnedFile).cases.items():
+        try:
+            plans.append(_plan(spec, name, pinned))
+        except ValueError as error:
+            raise document.error(str(error), "cases", name) from None
+    return plans

@@ -1,0 +1,1 @@
+"""The oracle: what a case may give, evaluated from the specs alone."""

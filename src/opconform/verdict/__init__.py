@@ -1,0 +1,1 @@
+"""Verdicts: an observation held against the oracle."""

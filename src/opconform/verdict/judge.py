@@ -1,0 +1,147 @@
+"""Reaches a verdict. Dtype, shape, values and effects are judged apart, in that order."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array
+from opconform.backends.mapping import RecordFormat
+from opconform.backends.observation import Observation, ObservedRun
+from opconform.cases.case import Case
+from opconform.oracle.answers import Expectation
+from opconform.oracle.records import expected_records
+from opconform.spec import numbers
+from opconform.spec.library import Library
+from opconform.text import shorten
+from opconform.verdict.model import Mismatch, Outcome, Verdict
+from opconform.verdict.records import record_faults
+from opconform.verdict.values import Comparison
+
+_ELEMENTS_SHOWN = 3
+_STDOUT_KEPT = 4_000
+
+
+def _form_faults(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> Iterator[tuple[Outcome, str]]:
+    for batch in expectation.batches:
+        for place, value in enumerate(case.program.outputs):
+            answers = [each.answers[value.name] for each in batch.alternatives]
+            allowed, shape = dict.fromkeys(answer.dtype for answer in answers), answers[0].value.shape[1:]
+            outputs = [run.outputs[place] for run in runs[batch.runs.start : batch.runs.stop]]
+            for output in outputs:
+                if output.dtype not in allowed or (output.array is None and output.shape == shape):
+                    yield "wrong-dtype", f"{value.name} is {output.dtype}, not {' or '.join(allowed)}"
+                elif output.dtype != outputs[0].dtype:
+                    yield (
+                        "wrong-dtype",
+                        f"{value.name} is {outputs[0].dtype} on one run and {output.dtype} on another",
+                    )
+                elif output.shape != shape:
+                    yield "wrong-shape", f"{value.name} has shape {list(output.shape)}, not {list(shape)}"
+                elif value.lod and output.lod != value.lod:
+                    yield (
+                        "wrong-shape",
+                        f"{value.name} has the sequence offsets {output.lod or 'none'}, not {value.lod}",
+                    )
+
+
+def compare(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> list[Comparison]:
+    """For runs whose dtypes and shapes are right. Where a case ended early, for those that there are."""
+    comparisons = []
+    for place, value in enumerate(case.program.outputs):
+        for batch in expectation.batches:
+            arrays = [run.outputs[place].array for run in runs[batch.runs.start : batch.runs.stop]]
+            if arrays:
+                comparisons.append(Comparison(case, batch.first(len(arrays)), value.name, np.array(arrays)))
+    return comparisons
+
+
+def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
+    failing = [each for each in comparisons if each.wrong.any()]
+    if not failing:
+        return None
+    failing = [each for each in failing if each.output == failing[0].output]
+    elements = islice((element for each in failing for element in each.wrong_elements()), _ELEMENTS_SHOWN)
+    count = sum(int(each.wrong.sum()) for each in failing)
+    return Mismatch(output=failing[0].output, count=count, elements=tuple(elements))
+
+
+def _buffer_faults(case: Case, runs: list[ObservedRun]) -> Iterator[str]:
+    target = next(iter(case.node.inputs.values())) if case.node.in_place else None
+    for inputs, run in zip(case.runs, runs, strict=False):
+        yield from (f"the input {name} was overwritten" for name in run.changed if name != target)
+        if target and (output := run.outputs[0].array) is not None:
+            buffer = run.changed.get(target, inputs[target])
+            if buffer.shape != output.shape or not numbers.same(numbers.widen(buffer), numbers.widen(output)).all():
+                yield f"the result was not written into the buffer of {target}"
+
+
+def _with_one_nan(array: Array, dtype: str) -> Array:
+    if dtype not in dtypes.FLOATS:
+        return array
+    bits = array.view(dtypes.bits_type(dtype))
+    unsigned = bits.dtype.type(np.iinfo(bits.dtype).max >> 1)
+    infinity = np.asarray(np.inf, array.dtype).view(bits.dtype)
+    return np.where(bits & unsigned > infinity, unsigned, bits)
+
+
+def output_digest(runs: list[ObservedRun]) -> str:
+    digest = hashlib.sha256()
+    for output in (output for run in runs for output in run.outputs):
+        digest.update(f"{output.dtype}{output.shape}".encode())
+        if output.array is not None:
+            digest.update(_with_one_nan(output.array, output.dtype).tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _transcript(observation: Observation) -> str:
+    parts = {"compiling": observation.compile_stdout}
+    parts |= {f"run {number}": run.stdout for number, run in enumerate(observation.runs, 1)}
+    return shorten("".join(f"--- {name}\n{text}" for name, text in parts.items()), _STDOUT_KEPT)
+
+
+def _without_answer(observation: Observation, expectation: Expectation) -> Verdict:
+    assert observation.status != "ran"
+    if observation.status in ("unsupported", "error") and expectation.may_refuse:
+        return Verdict(outcome="unsupported", allowed=True, message=observation.message)
+    return Verdict(outcome=observation.status, allowed=observation.allowed, message=observation.message)
+
+
+def judge(
+    case: Case,
+    expectation: Expectation,
+    observation: Observation,
+    library: Library,
+    records: RecordFormat | None = None,
+) -> Verdict:
+    """A wrong answer on an early run stands, whatever became of the later ones."""
+    runs = observation.runs
+    if not runs and observation.status != "ran":
+        return _without_answer(observation, expectation)
+    stdout = _transcript(observation) if case.watch else None
+    seen = Verdict(outcome="pass", digest=output_digest(runs), stdout=stdout)
+
+    def verdict(**fields: object) -> Verdict:
+        return seen.model_copy(update=fields)
+
+    if observation.status == "ran" and len(runs) != len(case.runs):
+        return verdict(outcome="error", message=f"there are outputs for {len(runs)} of {len(case.runs)} runs")
+    elements = sum(math.prod(output.shape) for run in runs for output in run.outputs)
+    for outcome, message in _form_faults(case, expectation, runs):
+        return verdict(outcome=outcome, message=message, elements=elements)
+    comparisons = compare(case, expectation, runs)
+    if mismatch := _mismatch(comparisons):
+        return verdict(outcome="wrong-value", mismatch=mismatch, elements=elements)
+    for message in _buffer_faults(case, runs):
+        return verdict(outcome="wrong-effect", message=message, elements=elements)
+    if observation.status != "ran":
+        return _without_answer(observation, expectation)
+    if case.watch:
+        assert records, "lowering declines these cases where records cannot be read"
+        for message in record_faults(case.watch, expected_records(case, expectation, library), observation, records):
+            return verdict(outcome="wrong-effect", message=message, elements=elements)
+    used = {(each.corner, each.reading): each for one in reversed(comparisons) for each in one.readings_used()}
+    return verdict(elements=elements, readings=tuple(used.values()))

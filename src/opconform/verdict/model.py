@@ -1,0 +1,114 @@
+"""A verdict and its evidence, in the form in which they are stored."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from opconform import dtypes
+from opconform.adapter import Array, dtype_name
+from opconform.spec.numbers import decimal
+
+Outcome = Literal[
+    "pass",
+    "wrong-value",
+    "wrong-dtype",
+    "wrong-shape",
+    "wrong-effect",
+    "error",
+    "crash",
+    "timeout",
+    "unsupported",
+    "not-run",
+]
+FAILURES: frozenset[Outcome] = frozenset(
+    {"wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "error", "crash", "timeout"}
+)
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Number(Stored):
+    """One element. Text, because JSON has no NaN and no exact 64-bit integer."""
+
+    text: str
+    bits: str
+
+    @classmethod
+    def of(cls, element: Array) -> "Number":
+        element = np.asarray(element)
+        bits = int(element.view(dtypes.bits_type(dtype_name(element))))
+        return cls(text=decimal(element), bits=f"0x{bits:0{2 * element.itemsize}x}")
+
+
+class Allowed(Stored):
+    """An answer that would have passed: `value`, or anything from `low` to `high`."""
+
+    value: Number
+    low: Number | None = None
+    high: Number | None = None
+    readings: tuple[str, ...] = ()
+    """As `corner/reading`, where the readings differ on this element."""
+
+    def __str__(self) -> str:
+        return f"{self.low.text} to {self.high.text}" if self.low and self.high else self.value.text
+
+
+class Element(Stored):
+    run: int
+    index: tuple[int, ...]
+    inputs: dict[str, Number]
+    """The program's inputs and constants at this position."""
+    expected: tuple[Allowed, ...]
+    actual: Number
+    ulps: int | None = None
+    """Steps of the dtype from the nearest allowed answer. None where either is NaN."""
+
+
+class Mismatch(Stored):
+    output: str
+    count: int
+    """Wrong elements of this output, over all runs."""
+    elements: tuple[Element, ...]
+    """The first few that have different inputs."""
+
+
+class ReadingUsed(Stored):
+    """A reading that the backend needed, with one element that shows it."""
+
+    corner: str
+    reading: str
+    inputs: dict[str, str]
+    actual: str
+
+
+class Accuracy(Stored):
+    """The measured error of an approximate op, pass or fail."""
+
+    bound: str
+    """The tolerance in words. It is this suite's policy, not ONNX's."""
+    worst_ulps: float
+    worst: Element
+    curve: tuple[tuple[float, float], ...] = ()
+    """A few points (first input, error in ULPs): the worst of each stretch of the input range."""
+
+
+class Verdict(Stored):
+    outcome: Outcome
+    elements: int = 0
+    allowed: bool = False
+    """On `unsupported`: the rules permit this refusal."""
+    message: str = ""
+    mismatch: Mismatch | None = None
+    readings: tuple[ReadingUsed, ...] = ()
+    accuracy: Accuracy | None = None
+    digest: str | None = None
+    """Of the outputs, with all NaNs alike. Passing backends whose digests differ diverge."""
+    stdout: str | None = None
+    """What was printed, where that is judged."""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in FAILURES
