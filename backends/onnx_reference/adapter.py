@@ -1,0 +1,18 @@
+"""ONNX's reference evaluator."""
+
+import onnx
+from onnx.reference import ReferenceEvaluator
+
+from opconform.adapter import Adapter, Environment, Program, Runner, Unsupported
+
+
+class OnnxReference(Adapter):
+    def environment(self) -> Environment:
+        return Environment("onnx", onnx.__version__, "cpu")
+
+    def compile(self, program: Program) -> Runner:
+        try:
+            evaluator = ReferenceEvaluator(onnx.load_from_string(program.onnx))
+        except NotImplementedError as error:
+            raise Unsupported(str(error)) from error
+        return lambda inputs: list(evaluator.run(None, inputs))

@@ -1,0 +1,5 @@
+format: 1
+backends:
+  onnx-reference:
+    summary: The evaluator in the onnx package. It is judged like any other backend.
+    install: pip install onnx

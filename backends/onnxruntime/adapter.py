@@ -1,0 +1,69 @@
+"""ONNX Runtime."""
+
+import ctypes
+import re
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as errors
+
+from opconform.adapter import Adapter, Array, Environment, Program, Runner, Unsupported, dtype_name, numpy_dtype
+
+BFLOAT16 = 16  # ONNX's code for it
+TOO_NEW = ("is under development", "Unsupported model IR version")
+
+
+def _is_refusal(error: Exception, program: Program) -> bool:
+    """Whether a failure to load says that the runtime lacks the op, the dtype or the opset."""
+    # With no kernel it inlines the op's function body, and then names an op of that body as lacking the type.
+    lacking = re.search(r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator \((\w+)\)", str(error))
+    if lacking and all(node.op != lacking[1] for node in program.nodes):
+        return True
+    return isinstance(error, errors.NotImplemented) or any(words in str(error) for words in TOO_NEW)
+
+
+def _to_array(value: Any) -> Array:
+    if value.data_type() != "tensor(bfloat16)":
+        return np.asarray(value.numpy())
+    array = np.empty(value.shape(), numpy_dtype("bfloat16"))
+    ctypes.memmove(array.ctypes.data, value.data_ptr(), array.nbytes)
+    return array
+
+
+def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
+    """`run` cannot carry bfloat16, but a binding can."""
+    binding = session.io_binding()
+    for name, array in inputs.items():
+        if dtype_name(array) == "bfloat16":
+            binding.bind_input(name, "cpu", 0, BFLOAT16, array.shape, array.ctypes.data)
+        else:
+            binding.bind_cpu_input(name, array)
+    for output in session.get_outputs():
+        binding.bind_output(output.name, "cpu")
+    session.run_with_iobinding(binding)
+    return [_to_array(value) for value in binding.get_outputs()]
+
+
+class OnnxRuntimeCpu(Adapter):
+    defaults: ClassVar = {"optimize": True, "threads": 2}
+
+    def environment(self) -> Environment:
+        return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})
+
+    def compile(self, program: Program) -> Runner:
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = self.options["threads"]
+        settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if not self.options["optimize"]:
+            settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        try:
+            session = onnxruntime.InferenceSession(program.onnx, settings, providers=["CPUExecutionProvider"])
+        except Exception as error:
+            if _is_refusal(error, program):
+                raise Unsupported(str(error)) from error
+            raise
+        if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
+            return lambda inputs: _run_bound(session, inputs)
+        return lambda inputs: session.run(None, inputs)

@@ -1,0 +1,80 @@
+"""The format of a mapping: for each op, the call that a user of the runtime would write."""
+
+import ast
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from opconform.spec.model import Identifier
+from opconform.yamlfile import Section, read_yaml
+
+
+def _python_expression(text: str) -> str:
+    try:
+        ast.parse(text.strip(), mode="eval")
+    except SyntaxError as error:
+        raise ValueError(f"not a Python expression ({error.msg})") from None
+    return text.strip()
+
+
+def _listed(written: Any) -> Any:
+    return written if isinstance(written, list) else [written]
+
+
+def _call_shorthand(written: Any) -> Any:
+    return {"call": written} if isinstance(written, str) else written
+
+
+Python = Annotated[str, AfterValidator(_python_expression)]
+
+
+class Rule(Section):
+    when: dict[Identifier, Annotated[list[Any], BeforeValidator(_listed)]] = Field(default={})
+    """An input's form (`absent`, `constant`, `node`, `fed`, `computed`), an attribute's value, a type
+    variable's dtypes, or the program's `extension`. Each lists what it may be."""
+    in_place: bool = False
+    """In-place nodes match only rules that say so."""
+    scalars: list[Identifier] = Field(default=[])
+    """Inputs that are written into the call as Python numbers when they are constant scalars."""
+    first: Python | None = None
+    """Evaluated for its effect, before `call`."""
+    call: Python | None = None
+    refuse: str | None = None
+    """Instead of a call: the documented reason that the runtime cannot take this."""
+
+    @model_validator(mode="after")
+    def _calls_or_refuses(self) -> "Rule":
+        if (self.call is None) == (self.refuse is None):
+            raise ValueError("a rule needs either 'call' or 'refuse'")
+        return self
+
+
+class RecordFormat(Section):
+    """How to read what the runtime prints. Group 1 of each pattern is the value."""
+
+    data: re.Pattern[str]
+    """Ends a record, and captures its elements."""
+    lines: dict[Identifier, re.Pattern[str]] = Field(default={})
+
+
+class MappingFile(Section):
+    format: Literal[1]
+    include: list[str] = Field(default=[])
+    """Globs for mapping files in the same folder, whose ops are added."""
+    ops: dict[Identifier, Annotated[list[Annotated[Rule, BeforeValidator(_call_shorthand)]], BeforeValidator(_listed)]]
+    """For each op, its rules. The first that matches is used."""
+    records: RecordFormat | None = None
+
+
+def read_mapping(path: Path) -> MappingFile:
+    mapping = read_yaml(path).parse(MappingFile)
+    ops = dict(mapping.ops)
+    for file in sorted({file for glob in mapping.include for file in path.parent.glob(glob)} - {path}):
+        document = read_yaml(file)
+        for op, rules in document.parse(MappingFile).ops.items():
+            if op in ops:
+                raise document.error(f"{op} is already mapped in another file", "ops", op)
+            ops[op] = rules
+    return mapping.model_copy(update={"ops": ops})

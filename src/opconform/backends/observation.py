@@ -1,0 +1,67 @@
+"""What a backend did with a case, before any judgement."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from opconform.adapter import Array, dtype_name
+
+Status = Literal[
+    "ran", "unsupported", "not-run", "error", "crash", "timeout", "wrong-value", "wrong-dtype", "wrong-shape"
+]
+
+
+@dataclass(frozen=True)
+class Output:
+    dtype: str
+    shape: tuple[int, ...]
+    array: Array | None
+    """None where the dtype or the size is too strange to bring over."""
+    lod: tuple[tuple[int, ...], ...] | None = None
+
+    @classmethod
+    def of(cls, array: Array) -> "Output":
+        return cls(dtype_name(array), array.shape, array)
+
+
+@dataclass(frozen=True)
+class ObservedRun:
+    outputs: list[Output]
+    changed: Mapping[str, Array] = field(default_factory=dict)
+    """Inputs whose buffers came back different, as they came back."""
+    stdout: str = ""
+
+
+@dataclass(frozen=True)
+class Observation:
+    status: Status
+    message: str = ""
+    runs: list[ObservedRun] = field(default_factory=list)
+    """Those that finished, which may be some even when the status is not `ran`."""
+    allowed: bool = False
+    """For a refusal: the rules permit it."""
+    compile_stdout: str = ""
+    source: str = ""
+    """The Python that the mapping gave."""
+    seconds: float = 0.0
+
+
+def _output(fields: Mapping[str, Any]) -> Output:
+    array, lod = fields["array"], fields["lod"] and tuple(map(tuple, fields["lod"]))
+    if array is None:
+        return Output(fields["dtype"], tuple(fields["shape"]), None)
+    return Output(dtype_name(array), array.shape, array, lod)
+
+
+def from_reply(reply: Mapping[str, Any]) -> Observation:
+    runs = [
+        ObservedRun([_output(fields) for fields in run["outputs"]], run["changed"], run.get("stdout", ""))
+        for run in reply["runs"]
+    ]
+    return Observation(
+        reply["status"],
+        reply.get("message", ""),
+        runs,
+        compile_stdout=reply.get("compile_stdout", ""),
+        seconds=reply["seconds"],
+    )

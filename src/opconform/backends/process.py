@@ -1,0 +1,135 @@
+"""A worker process, and the channel to it."""
+
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any, Literal
+
+from opconform.errors import InputError
+from opconform.worker import wire
+
+_BOOT = Path(wire.__file__).with_name("boot.py")
+_POLL_SECONDS = 0.1
+_OUTPUT_BYTES = 64 * 2**20
+_LAST_WORDS_BYTES = 2_000
+_MESSAGE_BYTES = 2**32
+
+# Set before any runtime is imported, whichever adapter imports it.
+_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
+
+
+class WorkerLost(Exception):
+    def __init__(self, status: Literal["crash", "timeout"], message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Cancelled(Exception):
+    """The run is being stopped, so whatever the worker does now says nothing about the backend."""
+
+
+class WorkerProcess:
+    def __init__(self, python: str, stop: threading.Event) -> None:
+        self._stop = stop
+        self._resources = contextlib.ExitStack()
+        hold = self._resources.enter_context
+        self._stdout, self._stderr = hold(tempfile.TemporaryFile("a+b")), hold(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
+        self._channel, far_end = socket.socketpair()
+        hold(self._channel)
+        lifeline, held_end = os.pipe()
+        self._resources.callback(os.close, held_end)
+        try:
+            self._process = subprocess.Popen(
+                [python, str(_BOOT), str(far_end.fileno()), str(lifeline)],
+                stdin=subprocess.DEVNULL,
+                stdout=self._stdout,
+                stderr=self._stderr,
+                pass_fds=(far_end.fileno(), lifeline),
+                start_new_session=True,  # Ctrl-C is the engine's to handle, and the group can be killed whole
+                env={**os.environ, **_NO_TELEMETRY, "PYTHONIOENCODING": "utf-8:backslashreplace"},
+            )
+        except OSError as error:
+            self._resources.close()
+            raise InputError(f"cannot start this interpreter: {error.strerror}", python) from None
+        finally:
+            far_end.close()
+            os.close(lifeline)
+        self._channel.setblocking(False)
+        self._poller = select.poll()
+
+    def send(self, message: Any, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
+        remaining = memoryview(wire.encode(message))
+        while remaining:
+            try:
+                remaining = remaining[self._channel.send(remaining) :]
+            except BlockingIOError:
+                self._wait(select.POLLOUT, deadline, timeout)
+            except OSError:
+                raise self._died() from None
+
+    def receive(self, timeout: float) -> Any:
+        deadline = time.monotonic() + timeout
+
+        def read(size: int) -> bytearray:
+            if size > _MESSAGE_BYTES:
+                raise ValueError("an absurd length")
+            buffer = bytearray(size)
+            remaining = memoryview(buffer)
+            while remaining:
+                try:
+                    received = self._channel.recv_into(remaining)
+                except BlockingIOError:
+                    self._wait(select.POLLIN, deadline, timeout)
+                    continue
+                except OSError:
+                    received = 0
+                if received == 0:
+                    raise self._died()
+                remaining = remaining[received:]
+            return buffer
+
+        try:
+            return wire.receive(read)
+        except (ValueError, TypeError):
+            raise WorkerLost("crash", "the backend wrote over the worker's channel") from None
+
+    def close(self) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._resources.close()
+
+    def _wait(self, event: int, deadline: float, timeout: float) -> None:
+        self._poller.register(self._channel, event)
+        while not self._stop.is_set():
+            # A child of the backend may keep the channel open, so its closing is not the only sign.
+            exited = self._process.poll() is not None
+            if self._poller.poll(0 if exited else 1000 * _POLL_SECONDS):
+                return
+            if exited:
+                raise self._died()
+            if time.monotonic() > deadline:
+                raise WorkerLost("timeout", f"no answer within {timeout:g} s")
+            for file in (self._stdout, self._stderr):
+                if os.fstat(file.fileno()).st_size > _OUTPUT_BYTES:
+                    os.ftruncate(file.fileno(), 0)
+        raise Cancelled
+
+    def _died(self) -> WorkerLost:
+        try:
+            code = self._process.wait(timeout=5)
+            names = {each.value: each.name for each in signal.Signals}
+            how = f"died of {names.get(-code, f'signal {-code}')}" if code < 0 else f"exited with status {code}"
+        except subprocess.TimeoutExpired:
+            how = "closed its channel"
+        start = max(0, os.fstat(self._stderr.fileno()).st_size - _LAST_WORDS_BYTES)
+        last_words = os.pread(self._stderr.fileno(), _LAST_WORDS_BYTES, start).decode(errors="backslashreplace")
+        return WorkerLost("crash", f"the worker {how}\n{last_words}".strip())

@@ -1,0 +1,1 @@
+"""Each module here lists its commands in `COMMANDS`, by name."""

@@ -1,0 +1,93 @@
+"""The commands that run no case: `backends`, `list`, `show` and `lint`."""
+
+import sys
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from opconform.cli import options
+from opconform.errors import InputError
+from opconform.text import counted, printable
+
+
+def backends(backend: options.Backends = None, python: options.Python = None) -> None:
+    """List each backend: usable here or not, why not, and how to get it."""
+    from opconform.engine.startup import choose_backends, start_backends
+
+    with start_backends(choose_backends(backend or (), python), requested=bool(backend)) as started:
+        infos = sorted((each.info for each in started), key=lambda info: (not info.usable, info.backend))
+    width = max(len(info.backend) for info in infos)
+    for info in infos:
+        settings = ", ".join(
+            f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+            for name, value in info.settings.items()
+        )
+        detail = f"{info.runtime} {info.version} on {info.device}" + (f"\noptions: {settings}" if settings else "")
+        first, _, rest = printable(detail if info.usable else info.reason).partition("\n")
+        print(f"{printable(info.backend):{width}}  {'usable' if info.usable else 'not usable':10}  {first}")
+        if rest:
+            print(textwrap.indent(rest, " " * (width + 14)))
+    if backend and not all(info.usable for info in infos):
+        raise typer.Exit(3)
+
+
+def list_cases(
+    profile: options.Profile = None,
+    op: options.Ops = None,
+    dtype: options.Dtypes = None,
+    case: options.Cases = None,
+    specs: options.Specs = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Print the ids of the selected cases, one a line."""
+    print("\n".join(plan.id for plan in options.suite_from(profile, op, dtype, case, specs, seed).plans))
+
+
+def show(
+    case: Annotated[str, typer.Argument(help="A case's id.", metavar="CASE")],
+    specs: options.Specs = None,
+    seed: options.Seed = 0,
+    rows: Annotated[int, typer.Option(metavar="N", min=1, help="How many different elements to list.")] = 60,
+) -> None:
+    """Show a case: its program, its inputs and the allowed answers."""
+    from opconform.cli.show import describe_case
+
+    suite = options.suite_from(None, None, None, [case], specs, seed)
+    if len(suite.plans) > 1:
+        raise InputError(f"'{case}' matches {len(suite.plans):,} cases, such as {suite.plans[0].id}. Name one.")
+    print(printable("\n".join(describe_case(suite, suite.plans[0], rows))))
+
+
+def lint(
+    paths: Annotated[list[Path], typer.Argument(help="Spec files, or folders of them.", metavar="PATH...")],
+) -> None:
+    """Check specs: structure, expressions, examples, and signatures against ONNX's."""
+    from opconform.engine.preflight import preflight
+    from opconform.spec.library import Library, load_spec, spec_files
+
+    files = spec_files(paths)
+    faults, readable = [], []
+    for file in files:
+        try:
+            load_spec(file)
+            readable.append(file)
+        except InputError as fault:
+            faults.append(fault)
+    # Together, because one spec's chains may use another.
+    library = Library(readable)
+    for spec in library.user_specs:
+        try:
+            for warning in preflight(spec, library):
+                print(f"warning: {printable(str(warning))}", file=sys.stderr)
+        except InputError as fault:
+            faults.append(fault)
+    for each in faults:
+        print(f"error: {printable(str(each))}", file=sys.stderr)
+    if faults:
+        raise typer.Exit(2)
+    print(f"{counted(len(files), 'spec')} checked, no errors")
+
+
+COMMANDS = {"backends": backends, "list": list_cases, "show": show, "lint": lint}

@@ -1,0 +1,39 @@
+"""`opconform run`."""
+
+import typer
+
+from opconform.cli import options
+from opconform.limits import DEFAULT_TIMEOUT
+
+
+def run(
+    profile: options.Profile = None,
+    op: options.Ops = None,
+    dtype: options.Dtypes = None,
+    case: options.Cases = None,
+    specs: options.Specs = None,
+    seed: options.Seed = 0,
+    backend: options.Backends = None,
+    out: options.Out = options.DEFAULT_OUT,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    python: options.Python = None,
+    exit_zero: options.ExitZero = False,
+) -> None:
+    """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
+    from opconform.cli.conclude import conclude
+    from opconform.cli.progress import RunProgress
+    from opconform.engine.run import RunOptions, run_to_folder
+
+    suite = options.suite_from(profile, op, dtype, case, specs, seed)
+    run_options = RunOptions(backend or (), jobs, timeout, python)
+    with RunProgress() as progress:
+        try:
+            run_to_folder(suite, run_options, out, progress.start, progress.advance)
+        except KeyboardInterrupt:
+            if progress.header is None:
+                raise
+    raise typer.Exit(conclude(suite, run_options, out, exit_zero=exit_zero))
+
+
+COMMANDS = {"run": run}

@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import BadParameter, Option
+
+if TYPE_CHECKING:
+    from opconform.cases.selection import Suite
+
+
+def _positive(seconds: float) -> float:
+    if not 0 < seconds < float("inf"):
+        raise BadParameter("give a positive number of seconds")
+    return seconds
+
+
+Profile = Annotated[str | None, Option("--profile", metavar="NAME", help="A named set of cases: core by default.")]
+Ops = Annotated[list[str] | None, Option("--op", metavar="OP", help="Only this op. May repeat.")]
+Dtypes = Annotated[list[str] | None, Option("--dtype", metavar="DTYPE", help="Only this dtype. May repeat.")]
+Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Only ids that match. May repeat.")]
+Specs = Annotated[list[Path] | None, Option("--specs", metavar="PATH", help="More specs: a file or a folder.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Changes the random fill, and nothing else.")]
+
+Backends = Annotated[
+    list[str] | None,
+    Option("--backend", "-b", metavar="BACKEND", help="A name, a path or onnx:MODULE, then ,OPTION=VALUE. May repeat."),
+]
+Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder for results and reports.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Workers at once: one a core by default.")
+]
+Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", callback=_positive, help="The limit for one case.")]
+Python = Annotated[str | None, Option("--python", metavar="EXE", help="Run the workers under this interpreter.")]
+ExitZero = Annotated[
+    bool, Option("--exit-zero", help="Exit with 0 even if cases fail. An incomplete run still gives 3.")
+]
+
+DEFAULT_OUT = Path("reports/latest")
+
+
+def suite_from(profile: str | None, ops: Ops, dtypes: Dtypes, cases: Cases, specs: Specs, seed: int) -> "Suite":
+    from opconform.cases.selection import Selection
+    from opconform.engine.preflight import load_suite
+
+    selection = Selection(
+        profile=profile,
+        ops=tuple(ops or ()),
+        dtypes=tuple(dtypes or ()),
+        cases=tuple(cases or ()),
+        specs=tuple(map(str, specs or ())),
+        seed=seed,
+    )
+    return load_suite(selection)

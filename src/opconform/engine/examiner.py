@@ -1,0 +1,117 @@
+"""Takes cases through one backend and the oracle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from opconform.adapter import Node, Program, Value, dtype_name
+from opconform.backends.driver import Driver
+from opconform.backends.observation import Observation
+from opconform.cases.case import Case
+from opconform.cases.describe import describe_program
+from opconform.oracle.answers import Expectation, expect
+from opconform.results.model import ResultLine
+from opconform.spec.library import Library
+from opconform.verdict.judge import judge
+from opconform.verdict.model import Verdict
+
+
+@dataclass(frozen=True)
+class Examination:
+    case: Case
+    observation: Observation
+    verdict: Verdict
+    expectation: Expectation | None = None
+    """None where the backend declined in a way that needs no oracle."""
+
+
+def result_line(backend: str, examination: Examination) -> ResultLine:
+    case, verdict = examination.case, examination.verdict
+    return ResultLine(
+        **dict(verdict),
+        backend=backend,
+        case=case.id,
+        op=case.op,
+        dtype=case.dtype,
+        extension=case.program.extension,
+        seconds=round(examination.observation.seconds, 5),
+        program=describe_program(case.program) if verdict.failed else "",
+        mapping=examination.observation.source if verdict.failed else "",
+    )
+
+
+def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
+    """One other op of a chain as a case of its own, on the values that it had there."""
+    answers = expectation.batches[0].alternatives[0].answers
+    given = {**{name: answer.value[0, ...] for name, answer in answers.items()}, **case.runs[0]}
+    constants = tuple(each for each in case.program.constants if each.name in node.inputs.values())
+    fed = {name: given[name] for name in node.inputs.values() if all(name != each.name for each in constants)}
+    shape = next(iter(fed.values())).shape if fed else ()
+    program = Program(
+        case.program.opset,
+        inputs=tuple(Value(name, dtype_name(array), array.shape) for name, array in fed.items()),
+        constants=constants,
+        nodes=(node,),
+        outputs=tuple(Value(name, answers[name].dtype, shape) for name in node.outputs.values()),
+    )
+    return Case(case.id, node.op, case.dtype, program, (fed,))
+
+
+class Examiner:
+    def __init__(self, driver: Driver, library: Library) -> None:
+        self.driver = driver
+        self.library = library
+
+    def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
+        """One examination for each case. Those that need a second look come last."""
+        packed = self.driver.greeting.pack_size > 1 and len(cases) > 1
+        doubtful = []
+        for case, observation in zip(cases, self.driver.observe(cases, self.library), strict=True):
+            examination = self._judged(case, observation)
+            if (packed and self._may_be_the_packs_fault(examination)) or self._other_ops(examination):
+                doubtful.append(examination)
+            else:
+                yield examination
+        for examination in doubtful:
+            if packed and self._may_be_the_packs_fault(examination):
+                yield from self.examine([examination.case])
+            else:
+                yield self._excused(examination)
+
+    def _judged(self, case: Case, observation: Observation) -> Examination:
+        if observation.allowed:
+            return Examination(
+                case, observation, Verdict(outcome="unsupported", allowed=True, message=observation.message)
+            )
+        mapping = self.driver.greeting.mapping
+        try:
+            expectation = expect(case, self.library)
+            verdict = judge(case, expectation, observation, self.library, mapping.records if mapping else None)
+        except Exception as error:
+            message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
+            return Examination(case, observation, Verdict(outcome="not-run", message=message))
+        return Examination(case, observation, verdict, expectation)
+
+    @staticmethod
+    def _may_be_the_packs_fault(examination: Examination) -> bool:
+        # The driver has already isolated a crash or a hang, and a fault read back from the build has no runs.
+        observation = examination.observation
+        return examination.verdict.failed and observation.status in ("ran", "error")
+
+    @staticmethod
+    def _other_ops(examination: Examination) -> list[Node]:
+        """Those of a chain that the backend did not take."""
+        case, verdict = examination.case, examination.verdict
+        if verdict.allowed or verdict.outcome not in ("unsupported", "error"):
+            return []
+        return [node for node in case.program.nodes if node.op != case.op]
+
+    def _excused(self, examination: Examination) -> Examination:
+        """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone."""
+        assert examination.expectation
+        for node in self._other_ops(examination):
+            probe = _alone(examination.case, node, examination.expectation)
+            (observation,) = self.driver.observe([probe], self.library)
+            if observation.status in ("unsupported", "error"):
+                message = f"it lacks {node.op}, which this chain needs: {observation.message}"
+                return replace(examination, verdict=Verdict(outcome="unsupported", allowed=True, message=message))
+        return examination

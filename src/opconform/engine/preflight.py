@@ -1,0 +1,78 @@
+"""Tries a user's spec in full before any backend sees it, so that its faults are never a backend's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from opconform.cases.build import build_case
+from opconform.cases.case import Plan
+from opconform.cases.layouts import EDGES
+from opconform.cases.plans import ALONE
+from opconform.cases.selection import Selection, Suite, plans_of, select
+from opconform.errors import InputError, suggest
+from opconform.oracle.answers import expect
+from opconform.oracle.records import expected_records
+from opconform.spec.examples import check_examples
+from opconform.spec.expression import ExpressionError
+from opconform.spec.library import Library
+from opconform.spec.model import Step
+from opconform.spec.onnx_schema import compare_with_onnx
+from opconform.spec.spec import Spec
+from opconform.spec.structure import check_setting
+
+
+def _check_chains(spec: Spec, library: Library) -> None:
+    for name, scenario in spec.file.scenarios.items():
+        steps: dict[tuple[object, ...], Step] = {("before", i): step for i, step in enumerate(scenario.before)}
+        steps |= {("after", index): step for index, step in enumerate(scenario.after)}
+        if scenario.parameters_through:
+            steps["parameters_through",] = Step(op=scenario.parameters_through)
+        for keys, step in steps.items():
+            if step.op not in library:
+                cause = f"unknown op '{step.op}'. {suggest(step.op, library.ops)}"
+                raise spec.document.error(cause, "scenarios", name, *keys)
+            check_setting(library[step.op], step.given, spec, "scenarios", name, *keys, "with")
+
+
+def _trials(plans: list[Plan]) -> list[Plan]:
+    """One small case for each version, typing, setting and scenario: every expression meets every dtype."""
+    small = (plan for plan in plans if plan.layout is EDGES or plan.scenario is not ALONE)
+    return list(
+        {(p.version, *p.types.values(), id(p.scenario), *map(repr, p.parameters.items())): p for p in small}.values()
+    )
+
+
+def preflight(spec: Spec, library: Library) -> list[InputError]:
+    """Raises on the first fault, and returns warnings."""
+    try:
+        warnings = compare_with_onnx(spec)
+        check_examples(spec)
+        _check_chains(spec, library)
+        plans = plans_of(spec, library)
+        for plan in _trials(plans):
+            case = build_case(plan, library, seed=0)
+            expectation = expect(case, library)
+            if case.watch:
+                expected_records(case, expectation, library)
+    except ExpressionError as error:
+        raise spec.located(error) from None
+    if not plans and not spec.file.helper:
+        raise spec.document.error("no setting fits any of the dtypes, so there is no case", "settings")
+    if len({plan.id for plan in plans}) < len(plans):
+        raise spec.document.error(
+            "two cases have one id: a scenario repeats a shape or a form, or a layout's name", "scenarios"
+        )
+    for name, scenario in spec.file.scenarios.items():
+        if not any(plan.scenario is scenario for plan in plans):
+            warnings.append(spec.document.error(f"the scenario '{name}' gives no case", "scenarios", name))
+    return warnings
+
+
+def checked_library(paths: Sequence[Path]) -> Library:
+    library = Library(paths)
+    for spec in library.user_specs:
+        preflight(spec, library)
+    return library
+
+
+def load_suite(selection: Selection) -> Suite:
+    return select(selection, checked_library([Path(path) for path in selection.specs]))

@@ -1,0 +1,113 @@
+"""Starts the backends of a run, and describes them and the run for its first line."""
+
+import platform
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+
+from opconform import __version__
+from opconform.backends.driver import Driver, NotUsable
+from opconform.backends.registry import Backend, known_backends, resolve
+from opconform.cases.selection import Suite
+from opconform.errors import InputError
+from opconform.limits import DEFAULT_TIMEOUT
+from opconform.results.file import now
+from opconform.results.model import BackendInfo, OpInfo, RunLine
+from opconform.spec.spec import Spec
+
+_STARTING_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Started:
+    backend: Backend
+    info: BackendInfo
+    driver: Driver | None
+    """None if the backend is not usable."""
+
+
+def choose_backends(labels: Sequence[str], python: str | None = None) -> list[Backend]:
+    """Those named, or else all that are known."""
+    backends = [resolve(label) for label in dict.fromkeys(label.strip() for label in labels)]
+    for backend in backends:
+        if backend.release:
+            raise InputError(f"backend '{backend.label}': pinned releases are not available. Use --python.")
+    return [replace(each, python=python or each.python) for each in backends or known_backends().values()]
+
+
+def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Event) -> Started:
+    info = BackendInfo(
+        backend=backend.label,
+        name=backend.name,
+        release=backend.release,
+        options=dict(backend.options),
+        requested=requested,
+        usable=False,
+    )
+    try:
+        driver = Driver(backend, timeout, stop)
+    except NotUsable as reason:
+        return Started(backend, info.model_copy(update={"reason": str(reason)}), None)
+    greeting = driver.greeting
+    facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
+    facts |= {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
+    return Started(backend, info.model_copy(update=facts), driver)
+
+
+@contextmanager
+def start_backends(
+    backends: Sequence[Backend],
+    *,
+    requested: bool,
+    timeout: float = DEFAULT_TIMEOUT,
+    stop: threading.Event | None = None,
+) -> Iterator[list[Started]]:
+    """On leaving, `stop` is set and every worker has ended."""
+    stop = stop or threading.Event()
+    with ExitStack() as drivers, ThreadPoolExecutor(_STARTING_AT_ONCE) as pool:
+
+        def start(backend: Backend) -> Started:
+            started = _start(backend, requested, timeout, stop)
+            if started.driver:
+                drivers.enter_context(started.driver)
+            return started
+
+        try:
+            yield list(pool.map(start, backends))
+        finally:
+            stop.set()
+
+
+def _op_info(spec: Spec) -> OpInfo:
+    file = spec.file
+    return OpInfo(
+        rule=file.rule or "; ".join(f"{name} = {expression.text}" for name, expression in file.meaning.items()),
+        source=file.source,
+        exported_as=file.exported_as.op if file.exported_as else None,
+        readings={
+            f"{name}/{label}": reading.why
+            for name, corner in file.corners.items()
+            for label, reading in corner.readings.items()
+        },
+        scenarios={name: scenario.why for name, scenario in file.scenarios.items()},
+    )
+
+
+def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
+    return RunLine(
+        suite_version=__version__,
+        started=now(),
+        selection=suite.selection,
+        profile=f"{suite.profile.name}@{suite.profile.version}" if suite.profile else None,
+        cases=len(suite.plans),
+        environment={
+            "system": f"{platform.system()} {platform.machine()}",
+            "python": platform.python_version(),
+            **{package: version(package) for package in ("numpy", "onnx")},
+        },
+        backends=list(backends),
+        ops={spec.op: _op_info(spec) for spec in dict.fromkeys(plan.spec for plan in suite.plans)},
+    )

@@ -1,0 +1,1 @@
+"""Reports, each made from the lines of `results.jsonl` alone."""

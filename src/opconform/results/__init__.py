@@ -1,0 +1,1 @@
+"""`results.jsonl`: its lines, and writing and reading it. All reports are made from that file alone."""

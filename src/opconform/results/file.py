@@ -1,0 +1,104 @@
+"""Writes `results.jsonl` as the run goes, and reads it back."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from opconform.errors import InputError
+from opconform.results.model import EndLine, FindingLine, ResultLine, RunLine
+from opconform.yamlfile import Place
+
+FILE_NAME = "results.jsonl"
+_ALWAYS = ("type", "backend", "case", "op", "dtype", "outcome", "elements", "cause")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def result_json(result: ResultLine) -> str:
+    """The fixed fields, then those that say something."""
+    always = (*_ALWAYS, "allowed") if result.outcome == "unsupported" else _ALWAYS
+    return json.dumps({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
+
+
+class ResultsWriter:
+    """Each line is on disk when its call returns. A file that `finish` never reached is an incomplete run."""
+
+    def __init__(self, folder: Path, header: RunLine) -> None:
+        self._file = (folder / FILE_NAME).open("w", encoding="utf-8", buffering=1)
+        self._count = 0
+        self._file.write(json.dumps(header.model_dump()) + "\n")
+
+    def __enter__(self) -> "ResultsWriter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def write(self, result: ResultLine) -> None:
+        self._file.write(result_json(result) + "\n")
+        self._count += 1
+
+    def finish(self) -> None:
+        self._file.write(json.dumps(EndLine(finished=now(), results=self._count).model_dump()) + "\n")
+
+
+@dataclass(frozen=True)
+class Run:
+    header: RunLine
+    results: list[ResultLine]
+    end: EndLine | None
+    findings: list[FindingLine] = field(default_factory=list)
+
+
+def read_run(folder: Path) -> Run:
+    path = folder / FILE_NAME if folder.is_dir() else folder
+    parser: TypeAdapter[RunLine | ResultLine | FindingLine | EndLine] = TypeAdapter(
+        Annotated[RunLine | ResultLine | FindingLine | EndLine, Field(discriminator="type")]
+    )
+    lines = []
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            for number, text in enumerate(file, 1):
+                try:
+                    lines.append(parser.validate_python(json.loads(text)))
+                except (json.JSONDecodeError, ValidationError) as error:
+                    # A kill can cut the last line short.
+                    if text.strip() and (text.endswith("\n") or not lines):
+                        raise InputError(_why_unreadable(error), Place(path, number)) from None
+    except (OSError, UnicodeDecodeError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', 'not UTF-8 text')}", path) from None
+    if not lines or not isinstance(lines[0], RunLine):
+        raise InputError("not a results file: its first line must be of type 'run'", Place(path, 1))
+    end = lines[-1] if isinstance(lines[-1], EndLine) else None
+    results = [line for line in lines if isinstance(line, ResultLine)]
+    findings = [line for line in lines if isinstance(line, FindingLine)]
+    if len(lines) != 1 + len(results) + len(findings) + bool(end):
+        raise InputError("it holds more than one run. Give each run's folder separately.", path)
+    if end and end.results != len(results):
+        raise InputError(f"its last line counts {end.results} results, but it has {len(results)}", path)
+    return Run(lines[0], results, end, findings)
+
+
+def _why_unreadable(error: json.JSONDecodeError | ValidationError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not JSON: {error.msg}"
+    problem = error.errors()[0]
+    if problem["loc"][-1:] == ("format",):
+        return f"format {problem['input']} is not known to this release of opconform. Upgrade it."
+    return f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+
+
+def write_run(run: Run, folder: Path) -> None:
+    """Replaces the folder's file in one step, so that a kill leaves the old one or the new."""
+    draft = folder / f".{FILE_NAME}.part"
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(json.dumps(run.header.model_dump()) + "\n")
+        file.writelines(result_json(result) + "\n" for result in run.results)
+        file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, *filter(None, [run.end])))
+    draft.replace(folder / FILE_NAME)

@@ -1,0 +1,72 @@
+"""Messages between the engine and a worker: two lengths, JSON, then the raw bytes that it points into."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+import struct
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Constant, Gradient, Node, Program, Value, dtype_name, numpy_dtype
+
+_LENGTHS = struct.Struct("<QQ")
+
+
+def encode(message: Any) -> bytes:
+    blobs: list[bytes] = []
+    size = 0
+
+    def refer(item: Any) -> Any:
+        nonlocal size
+        if isinstance(item, np.ndarray):
+            blob, reference = item.tobytes(), {"$array": [size, dtype_name(item), item.shape]}
+        elif isinstance(item, bytes):
+            blob, reference = item, {"$bytes": [size, len(item)]}
+        elif dataclasses.is_dataclass(item):
+            return vars(item)
+        else:
+            raise TypeError(f"a {type(item).__name__} cannot be sent")
+        # Padding keeps the next array aligned.
+        blobs.extend((blob, bytes(-len(blob) % 8)))
+        size += len(blob) + len(blobs[-1])
+        return reference
+
+    header = json.dumps(message, default=refer).encode()
+    return b"".join([_LENGTHS.pack(len(header), size), header, *blobs])
+
+
+def receive(read: Callable[[int], bytes | bytearray]) -> Any:
+    """The next message. `read` returns exactly the bytes asked for, or raises."""
+    header_size, body_size = _LENGTHS.unpack(read(_LENGTHS.size))
+    header, body = read(header_size), read(body_size)
+
+    def resolve(item: dict[str, Any]) -> Any:
+        if "$array" in item:
+            offset, dtype, shape = item["$array"]
+            return np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
+        if "$bytes" in item:
+            offset, size = item["$bytes"]
+            return bytes(body[offset : offset + size])
+        return item
+
+    return json.loads(header, object_hook=resolve)
+
+
+def _value(fields: dict[str, Any]) -> Value:
+    return Value(**{**fields, "shape": tuple(fields["shape"]), "lod": tuple(map(tuple, fields["lod"]))})
+
+
+def program_from(fields: dict[str, Any]) -> Program:
+    rebuilt = {
+        "inputs": tuple(map(_value, fields["inputs"])),
+        "outputs": tuple(map(_value, fields["outputs"])),
+        "constants": tuple(Constant(**{**c, "array": c["array"].copy()}) for c in fields["constants"]),
+        "nodes": tuple(Node(**node) for node in fields["nodes"]),
+        "dimensions": {name: tuple(sizes) for name, sizes in fields["dimensions"].items()},
+        "gradient": fields["gradient"] and Gradient(**fields["gradient"]),
+    }
+    return Program(**{**fields, **rebuilt})

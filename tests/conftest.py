@@ -1,0 +1,19 @@
+import os
+
+import pytest
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+@pytest.fixture(scope="session")
+def library():
+    from opconform.spec.library import Library
+
+    return Library()
+
+
+@pytest.fixture(scope="session")
+def core(library):
+    from opconform.cases.selection import Selection, select
+
+    return select(Selection(), library)
