@@ -1,16 +1,51 @@
-"""What follows a run's last result: the reports and the exit status."""
+"""What follows a run's last result: the gate, the reports and the exit status.
 
+Call `open_gate` before the run, so that a bad baseline costs no time, and give its result to `conclude`.
+"""
+
+import datetime
+from dataclasses import dataclass
 from pathlib import Path
 
 from opconform.cases.selection import Suite
-from opconform.engine.run import RunOptions
+from opconform.engine.run import RunOptions, prepare_folder
+from opconform.errors import InputError
+from opconform.gate.baseline import Baseline, read_baseline
+from opconform.gate.check import ADVICE, departures
+from opconform.gate.update import update_baseline
 from opconform.reports.publish import publish
 from opconform.results.file import read_run
-from opconform.results.status import FAILED, OK, exit_status
+from opconform.results.status import FAILED, INCOMPLETE, OK, exit_status
 
 
-def conclude(suite: Suite, options: RunOptions, out: Path, *, exit_zero: bool) -> int:
+@dataclass(frozen=True)
+class Gate:
+    baseline: Baseline
+    updating: bool
+
+
+def open_gate(path: Path | None, updating: bool, seed: int) -> Gate | None:
+    if path is None:
+        if updating:
+            raise InputError("--update-baseline needs --baseline FILE")
+        return None
+    if updating:
+        prepare_folder(path.parent)
+    return Gate(read_baseline(path, seed, updating=updating), updating)
+
+
+def conclude(suite: Suite, options: RunOptions, out: Path, *, exit_zero: bool, gate: Gate | None = None) -> int:
     run = read_run(out)
-    publish(run, out)
     status = exit_status(run)
+    if gate:
+        baseline = gate.baseline
+        if gate.updating:
+            update_baseline(baseline, run)
+            baseline = read_baseline(baseline.path, baseline.seed)
+        found = departures(baseline, run, datetime.date.today())
+        for each in found:
+            print(each.kind, each.backend, each.message, ADVICE[each.kind])
+        if status != INCOMPLETE:
+            status = INCOMPLETE if any(each.kind == "not-run" for each in found) else FAILED if found else OK
+    publish(run, out)
     return OK if exit_zero and status == FAILED else status

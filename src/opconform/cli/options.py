@@ -35,6 +35,8 @@ Python = Annotated[str | None, Option("--python", metavar="EXE", help="Run the w
 ExitZero = Annotated[
     bool, Option("--exit-zero", help="Exit with 0 even if cases fail. An incomplete run still gives 3.")
 ]
+Baseline = Annotated[Path | None, Option("--baseline", metavar="FILE", help="Pass only if the run matches this file.")]
+UpdateBaseline = Annotated[bool, Option("--update-baseline", help="Write the run's failures to the baseline.")]
 
 DEFAULT_OUT = Path("reports/latest")
 

@@ -1,0 +1,1 @@
+"""The CI gate: a run passes only if it matches its baseline."""
