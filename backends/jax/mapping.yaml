@@ -1,0 +1,18 @@
+format: 1
+include: [mapping-*.yaml]
+ops:
+  Clip: jnp.clip(x, min, max)
+  ThresholdedRelu: jnp.where(x > alpha, x, 0)  # JAX has no such op, so this is what its users write
+  Print:
+    - when: {message: null}
+      first: jax.debug.print("x = {};", x, ordered=True)
+      call: x
+    - first: jax.debug.print("{} x = {};", message, x, ordered=True)
+      call: x
+  Relu: jax.nn.relu(x)
+  Identity: x
+  Cast: x.astype(to)
+  Conv: jax.lax.conv(x, W, (1, 1), "VALID", precision="highest")
+
+records:
+  data: 'x = ([^;=]*);\n'

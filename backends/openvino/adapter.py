@@ -1,0 +1,85 @@
+"""OpenVINO: its ONNX frontend, then its CPU plugin."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from opconform.adapter import (
+    Adapter,
+    Array,
+    BadOption,
+    Environment,
+    Program,
+    Runner,
+    Unsupported,
+    dtype_name,
+    numpy_dtype,
+)
+
+# Importing openvino sends a usage event through this package, and falls back to a stub if importing it fails.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+import openvino  # noqa: E402
+
+PRECISIONS = ("f32", "f16", "bf16")
+NO_SUCH_OP = (
+    "No conversion rule found",
+    "does not support the following ONNX operations",
+    "Unsupported operation of type",
+)
+
+
+def _to_tensor(array: Array) -> Any:
+    """It shares the array's memory, so that any write to it is seen."""
+    if dtype_name(array) == "bfloat16":
+        return openvino.Tensor(array.view(np.uint16), openvino.Shape(array.shape), openvino.Type.bf16)
+    return openvino.Tensor(array, shared_memory=True)
+
+
+def _to_array(tensor: Any) -> Array:
+    array = np.asarray(tensor.data)
+    # numpy has no bfloat16, so OpenVINO labels those bits float16.
+    return array.view(numpy_dtype("bfloat16")) if tensor.element_type == openvino.Type.bf16 else array
+
+
+class OpenVinoCpu(Adapter):
+    defaults: ClassVar = {"precision": "f32", "threads": 2}
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        precision = options["precision"].lower()
+        if precision not in PRECISIONS:
+            raise BadOption(f"the option 'precision' takes {', '.join(PRECISIONS)}, not '{options['precision']}'")
+        self._core = openvino.Core()
+        # Left alone, the plugin computes in bfloat16 on processors that have it.
+        settings = {"INFERENCE_PRECISION_HINT": precision, "INFERENCE_NUM_THREADS": str(options["threads"])}
+        self._core.set_property("CPU", settings)
+
+    def environment(self) -> Environment:
+        version, _, build = openvino.get_version().partition("-")
+        details = {
+            "build": build,
+            "processor": self._core.get_property("CPU", "FULL_DEVICE_NAME"),
+            "inference_precision": self._core.get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name(),
+        }
+        return Environment("openvino", version, "cpu", details)
+
+    def compile(self, program: Program) -> Runner:
+        try:
+            compiled = self._core.compile_model(self._core.read_model(program.onnx, b""), "CPU")
+        except Exception as error:
+            if any(words in str(error) for words in NO_SUCH_OP):
+                raise Unsupported(str(error)) from error
+            raise
+        request = compiled.create_infer_request()
+
+        def run(inputs: dict[str, Array]) -> Sequence[Array]:
+            # By position: where an op is dropped, its input takes the output's name.
+            for place, array in enumerate(inputs.values()):
+                request.set_input_tensor(place, _to_tensor(array))
+            request.infer()
+            return [_to_array(tensor) for tensor in request.output_tensors]
+
+        return run
