@@ -6,7 +6,8 @@ from rich.console import Console
 
 from opconform.reports.terminal import print_summary
 from opconform.results.file import Run
+from opconform.results.model import GateLine
 
 
-def publish(run: Run, out: Path) -> None:
+def publish(run: Run, out: Path, gate: GateLine | None = None) -> None:
     print_summary(run, Console())

@@ -1,29 +1,43 @@
 """Writes `results.jsonl` as the run goes, and reads it back."""
 
+import gc
 import json
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from opconform.errors import InputError
-from opconform.results.model import EndLine, FindingLine, ResultLine, RunLine
+from opconform.results.model import EndLine, FindingLine, GateLine, ResultLine, RunLine
 from opconform.yamlfile import Place
 
 FILE_NAME = "results.jsonl"
 _ALWAYS = ("type", "backend", "case", "op", "dtype", "outcome", "elements", "cause")
+
+Line = RunLine | ResultLine | FindingLine | GateLine | EndLine
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def _strict_json(fields: dict[str, Any]) -> str:
+    """JSON has no infinity, so an unbounded error is stored as the largest float."""
+    try:
+        return json.dumps(fields, allow_nan=False)
+    except ValueError:
+        largest = {"Infinity": sys.float_info.max, "NaN": sys.float_info.max, "-Infinity": -sys.float_info.max}
+        return json.dumps(json.loads(json.dumps(fields), parse_constant=largest.__getitem__))
+
+
 def result_json(result: ResultLine) -> str:
     """The fixed fields, then those that say something."""
     always = (*_ALWAYS, "allowed") if result.outcome == "unsupported" else _ALWAYS
-    return json.dumps({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
+    return _strict_json({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
 
 
 class ResultsWriter:
@@ -54,40 +68,53 @@ class Run:
     results: list[ResultLine]
     end: EndLine | None
     findings: list[FindingLine] = field(default_factory=list)
+    gate: GateLine | None = None
+
+
+def _lines(path: Path) -> Iterator[Line]:
+    parser: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
+    with path.open(encoding="utf-8-sig") as file:
+        for number, text in enumerate(file, 1):
+            try:
+                yield parser.validate_json(text)
+            except ValidationError:
+                # The slower parser also takes lone surrogates, which a backend's message may hold.
+                try:
+                    yield parser.validate_python(json.loads(text))
+                except (ValueError, RecursionError) as error:
+                    # A kill can cut the last line short.
+                    if text.strip() and (text.endswith("\n") or number == 1):
+                        raise InputError(_why_unreadable(error), Place(path, number)) from None
 
 
 def read_run(folder: Path) -> Run:
+    """`folder` may also be the file itself."""
     path = folder / FILE_NAME if folder.is_dir() else folder
-    parser: TypeAdapter[RunLine | ResultLine | FindingLine | EndLine] = TypeAdapter(
-        Annotated[RunLine | ResultLine | FindingLine | EndLine, Field(discriminator="type")]
-    )
-    lines = []
+    gc.disable()  # the collector would search the growing list for cycles again and again
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            for number, text in enumerate(file, 1):
-                try:
-                    lines.append(parser.validate_python(json.loads(text)))
-                except (json.JSONDecodeError, ValidationError) as error:
-                    # A kill can cut the last line short.
-                    if text.strip() and (text.endswith("\n") or not lines):
-                        raise InputError(_why_unreadable(error), Place(path, number)) from None
+        lines = list(_lines(path))
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', 'not UTF-8 text')}", path) from None
+    finally:
+        gc.enable()
     if not lines or not isinstance(lines[0], RunLine):
         raise InputError("not a results file: its first line must be of type 'run'", Place(path, 1))
     end = lines[-1] if isinstance(lines[-1], EndLine) else None
-    results = [line for line in lines if isinstance(line, ResultLine)]
-    findings = [line for line in lines if isinstance(line, FindingLine)]
-    if len(lines) != 1 + len(results) + len(findings) + bool(end):
+    results = [line for line in lines if line.type == "result"]
+    findings = [line for line in lines if line.type == "finding"]
+    gate = next((line for line in lines if line.type == "gate"), None)
+    if len(lines) != 1 + len(results) + len(findings) + bool(gate) + bool(end):
         raise InputError("it holds more than one run. Give each run's folder separately.", path)
     if end and end.results != len(results):
         raise InputError(f"its last line counts {end.results} results, but it has {len(results)}", path)
-    return Run(lines[0], results, end, findings)
+    if strangers := {each.backend for each in results} - {each.backend for each in lines[0].backends}:
+        raise InputError(f"it has results of '{min(strangers)}', a backend that its first line does not name", path)
+    return Run(lines[0], results, end, findings, gate)
 
 
-def _why_unreadable(error: json.JSONDecodeError | ValidationError) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"not JSON: {error.msg}"
+def _why_unreadable(error: Exception) -> str:
+    if not isinstance(error, ValidationError):
+        return f"not JSON: {getattr(error, 'msg', error)}"
     problem = error.errors()[0]
     if problem["loc"][-1:] == ("format",):
         return f"format {problem['input']} is not known to this release of opconform. Upgrade it."
@@ -100,5 +127,5 @@ def write_run(run: Run, folder: Path) -> None:
     with draft.open("w", encoding="utf-8") as file:
         file.write(json.dumps(run.header.model_dump()) + "\n")
         file.writelines(result_json(result) + "\n" for result in run.results)
-        file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, *filter(None, [run.end])))
+        file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, run.gate, run.end) if line)
     draft.replace(folder / FILE_NAME)

@@ -27,6 +27,8 @@ class BackendInfo(Stored):
     settings: dict[str, Any] = {}
     """Every option, with the defaults filled in."""
     reads_onnx: bool = True
+    given: str | None = None
+    """What to give to `-b`, where a merge had to change `backend` to tell two of them apart."""
 
 
 class OpInfo(Stored):
@@ -38,6 +40,25 @@ class OpInfo(Stored):
     """The source of each reading, by `corner/reading`."""
     scenarios: dict[str, str] = {}
     """The reason for each scenario."""
+    digest: str = ""
+    """Of the spec file. Runs whose digests differ were judged by different rules."""
+
+
+class OpCoverage(Stored):
+    allowed: tuple[str, ...]
+    """The dtypes that ONNX's newest version of the op takes, among those that the suite knows."""
+    specified: tuple[str, ...] | None = ()
+    """Those that its spec has. None for a spec that this run did not read."""
+
+
+class Part(Stored):
+    """One backend's share of one of the runs that were merged."""
+
+    backend: str
+    selection: Selection
+    shard: tuple[int, int] | None = None
+    finished: bool
+    environment: dict[str, str] = {}
 
 
 class RunLine(Stored):
@@ -55,6 +76,10 @@ class RunLine(Stored):
     environment: dict[str, str]
     backends: list[BackendInfo]
     ops: dict[str, OpInfo]
+    coverage: dict[str, OpCoverage] = {}
+    """Every op of ONNX's default domain."""
+    parts: tuple[Part, ...] = ()
+    """What `opconform report` merged into this file."""
 
 
 class ResultLine(Verdict):
@@ -68,9 +93,9 @@ class ResultLine(Verdict):
     sweep: Swept | None = None
     seconds: float = 0.0
     program: str = ""
-    """On a failure, the program as text."""
+    """The program as text."""
     mapping: str = ""
-    """On a failure, the Python that the backend's mapping gave."""
+    """The Python that the backend's mapping gave."""
 
 
 class Reproduction(Stored):
@@ -96,6 +121,28 @@ class FindingLine(Stored):
     evidence: tuple[str, ...] = ()
     """How the cause was established."""
     reproduction: Reproduction | None = None
+
+
+class Departure(Stored):
+    """One way in which a run differs from its baseline."""
+
+    kind: str
+    """A short name, such as `new-failure`."""
+    message: str
+    advice: str = ""
+    backend: str | None = None
+    cases: tuple[str, ...] = ()
+    """Empty where it concerns no case of the run, as an expired entry may."""
+
+
+class GateLine(Stored):
+    """How the run compares with its baseline. Reports then fail on departures, and not on known failures."""
+
+    type: Literal["gate"] = "gate"
+    baseline: str
+    departures: tuple[Departure, ...] = ()
+    known: dict[str, tuple[str, ...]] = {}
+    """By backend, the cases that failed as the baseline says."""
 
 
 class EndLine(Stored):

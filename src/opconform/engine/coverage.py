@@ -1,0 +1,40 @@
+"""Which of ONNX's ops and dtypes have specs, for a run's first line."""
+
+import hashlib
+
+import onnx
+
+from opconform import dtypes
+from opconform.cases.selection import Suite
+from opconform.results.model import OpCoverage
+from opconform.spec.spec import Spec
+
+_BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name)})": name for name in dtypes.ALL}
+
+
+def spec_digest(spec: Spec) -> str:
+    """The same however the file's lines end."""
+    return hashlib.sha256(b"\n".join(spec.document.path.read_bytes().splitlines())).hexdigest()[:16]
+
+
+def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
+    """Reading a spec takes time, so only those of the run's ops are read."""
+    specs = {plan.spec.op: plan.spec for plan in suite.plans}
+    everything = suite.profile and suite.profile.ops == "all" and not (suite.selection.ops or suite.selection.cases)
+    coverage = {}
+    for schema in sorted(onnx.defs.get_all_schemas(), key=lambda each: each.name):
+        if schema.domain or schema.deprecated:
+            continue
+        # Where the first input's type is fixed, as a condition's is, the op's dtype is the next one's.
+        typed = [set(each.types) for each in (*schema.inputs, *schema.outputs)]
+        types = next((each for each in typed if len(each) > 1), typed[0])
+        allowed = tuple(name for onnx_name, name in _BY_ONNX_NAME.items() if onnx_name in types)
+        specified: tuple[str, ...] | None = ()
+        if schema.name in specs or (everything and schema.name in suite.library):
+            file = suite.library[schema.name].file
+            main = {name for signature in file.signatures.values() for name in next(iter(signature.values()))}
+            specified = () if file.helper else tuple(name for name in allowed if name in main)
+        elif schema.name in suite.library:
+            specified = None
+        coverage[schema.name] = OpCoverage(allowed=allowed, specified=specified)
+    return coverage
