@@ -19,13 +19,16 @@ def run(
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     python: options.Python = None,
     exit_zero: options.ExitZero = False,
+    baseline: options.Baseline = None,
+    update_baseline: options.UpdateBaseline = False,
 ) -> None:
     """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
-    from opconform.cli.conclude import conclude
+    from opconform.cli.conclude import conclude, open_gate
     from opconform.cli.progress import RunProgress
     from opconform.engine.run import RunOptions, run_to_folder
 
     suite = options.suite_from(profile, op, dtype, case, specs, seed)
+    gate = open_gate(baseline, update_baseline, seed)
     run_options = RunOptions(backend or (), jobs, timeout, python)
     with RunProgress() as progress:
         try:
@@ -33,7 +36,7 @@ def run(
         except KeyboardInterrupt:
             if progress.header is None:
                 raise
-    raise typer.Exit(conclude(suite, run_options, out, exit_zero=exit_zero))
+    raise typer.Exit(conclude(suite, run_options, out, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"run": run}
