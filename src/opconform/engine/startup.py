@@ -12,6 +12,7 @@ from opconform import __version__
 from opconform.backends.driver import Driver, NotUsable
 from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.cases.selection import Suite
+from opconform.engine.coverage import onnx_coverage, spec_digest
 from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
@@ -93,6 +94,7 @@ def _op_info(spec: Spec) -> OpInfo:
             for label, reading in corner.readings.items()
         },
         scenarios={name: scenario.why for name, scenario in file.scenarios.items()},
+        digest=spec_digest(spec),
     )
 
 
@@ -110,4 +112,5 @@ def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
         },
         backends=list(backends),
         ops={spec.op: _op_info(spec) for spec in dict.fromkeys(plan.spec for plan in suite.plans)},
+        coverage=onnx_coverage(suite),
     )
