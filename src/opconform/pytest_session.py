@@ -1,0 +1,79 @@
+"""The engine as the pytest plugin uses it: one case at a time, on workers that last the whole run."""
+
+import datetime
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from opconform.cases.case import Plan
+from opconform.cases.selection import Selection
+from opconform.engine.examiner import Examiner, result_line
+from opconform.engine.preflight import load_suite
+from opconform.engine.startup import Started, choose_backends, start_backends
+from opconform.errors import InputError
+from opconform.gate.baseline import read_baseline
+from opconform.gate.check import ADVICE, deviation
+from opconform.results.identity import backend_key
+from opconform.results.model import ResultLine
+from opconform.text import counted, printable
+
+
+class ConformanceSession:
+    def __init__(self, options: Mapping[str, Any], add_cleanup: Callable[[Callable[[], None]], None]) -> None:
+        listed = {f"{name}s": tuple(options[name] or ()) for name in ("op", "dtype", "case")}
+        listed["specs"] = tuple(options["specs"] or ())
+        self._suite = load_suite(Selection(profile=options["profile"], seed=options["seed"], **listed))
+        self._baseline = read_baseline(Path(options["baseline"]), options["seed"]) if options["baseline"] else None
+        requested = bool(options["backend"])
+        backends = choose_backends(options["backend"] or (), options["python"])
+        workers = ExitStack()
+        add_cleanup(workers.close)
+        started = workers.enter_context(start_backends(backends, requested=requested, timeout=options["timeout"]))
+        self._usable = [each for each in started if each.driver]
+        reasons = {each.info.backend: each.info.reason for each in started if not each.driver}
+        if reasons and (requested or not self._usable):
+            raise InputError("; ".join(f"{name} is not usable: {reason}" for name, reason in reasons.items()))
+        if self._baseline and not requested:
+            for key in self._baseline.entries.keys() - {backend_key(each.info) for each in self._usable}:
+                raise InputError(
+                    f"it has the backend {key}, which did not start. {reasons.get(key, '')}", options["baseline"]
+                )
+
+    def pairs(self) -> dict[str, tuple[Started, Plan]]:
+        return {f"{each.info.backend}-{plan.id}": (each, plan) for each in self._usable for plan in self._suite.plans}
+
+    def check(self, backend: Started, plan: Plan, properties: list[tuple[str, object]]) -> None:
+        assert backend.driver
+        (examination,) = Examiner(backend.driver, self._suite.library).examine([self._suite.build(plan)])
+        result = result_line(backend.info.backend, examination)
+        facts = {"backend": result.backend, "requested": backend.info.requested, "outcome": result.outcome}
+        properties.extend((f"opconform_{name}", value) for name, value in facts.items())
+        account = printable("\n".join(self._account(result)))
+        if self._baseline:
+            key = backend_key(backend.info)
+            if found := deviation(self._baseline, key, result, datetime.date.today()):
+                pytest.fail(f"{found.kind}: {printable(found.detail)}. {ADVICE[found.kind]}\n{account}", pytrace=False)
+            if result.failed:
+                known = self._baseline.pinned(key, result.case) or self._baseline.nondeterministic(key, result.case)[0]
+                pytest.xfail(printable(f"{known.name}: {known.entry.reason or known.entry.summary}"))
+        if result.outcome == "unsupported":
+            pytest.skip(printable(f"unsupported{' (allowed)' if result.allowed else ''}: {result.message}"))
+        if result.outcome != "pass":
+            pytest.fail(account, pytrace=False)
+
+    def _account(self, result: ResultLine) -> Iterator[str]:
+        yield f"{result.outcome}: {result.message}".removesuffix(": ")
+        if mismatch := result.mismatch:
+            yield f"{mismatch.output} has {counted(mismatch.count, 'wrong element')}:"
+            for element in mismatch.elements:
+                inputs = ", ".join(f"{name}={number.text}" for name, number in element.inputs.items())
+                yield f"  {inputs}: expected {' or '.join(map(str, element.expected))}, got {element.actual.text}"
+        yield from filter(None, (result.program, result.mapping, result.stdout))
+        selection = self._suite.selection
+        specs = [argument for path in selection.specs for argument in ("--specs", path)]
+        seed = ["--seed", str(selection.seed)] if selection.seed else []
+        yield shlex.join(["opconform", "run", "-b", result.backend, "--case", result.case, *specs, *seed])
