@@ -1,6 +1,6 @@
 """Runs the cases under pytest. This loads in every pytest run of the environment, so it imports nothing heavy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from opconform.text import printable
 if TYPE_CHECKING:
     from opconform.pytest_session import ConformanceSession
 
+_ENTRY = bundled("cases") / "test_opconform.py"
 _FIXTURE = "opconform_case"
 _SESSION = pytest.StashKey["ConformanceSession"]()
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -41,10 +42,24 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(_ExecutionWatch())
     given = [name for name in _OPTIONS if config.getoption(f"opconform_{name}") != _OPTIONS[name].get("default")]
     if config.getoption("opconform") or given:
-        entry = bundled("cases") / "test_conformance.py"
-        named = list(config.args) if config.args_source == pytest.Config.ArgsSource.ARGS else []
-        paths = [(config.invocation_params.dir / each.partition("::")[0]).resolve() for each in named]
-        config.args[:] = named if any(entry.is_relative_to(path) for path in paths) else [*named, str(entry)]
+        if config.args_source != pytest.Config.ArgsSource.ARGS:
+            config.args.clear()  # with no path named, the cases are all that is wanted
+        paths = [(config.invocation_params.dir / each.partition("::")[0]).resolve() for each in config.args]
+        if not any(_ENTRY.is_relative_to(path) for path in paths):
+            config.pluginmanager.register(_EntryCollection())
+
+
+class _EntryCollection:
+    """Adds the entry directly. As an argument, pytest would walk its folders and load their conftest files."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            report.result.append(pytest.Module.from_parent(collector, path=_ENTRY, nodeid=_ENTRY.name))
+        return report
 
 
 def _session(config: pytest.Config) -> "ConformanceSession":
