@@ -25,12 +25,16 @@ Columns = dict[str, Array]
 # A prime, so that a large tensor compresses well and a misplaced block still shows.
 _PERIOD = 1_021
 _MOST_ROWS = 2**16
+_KEPT_SUPPLIES = 64
 
 
 @dataclass(frozen=True)
 class _Supply:
     listed: Columns
     fill: Columns
+
+
+_supplies: dict[tuple[object, ...], tuple[Plan, _Supply]] = {}
 
 
 @cache
@@ -97,14 +101,36 @@ def _supply(plan: Plan, seed: int) -> _Supply:
     return _Supply(listed, fill if _rows(fill) and not scenario.values.keys() >= pools.keys() else listed)
 
 
-def _positions(layout: Layout, listed: int, fill: int, turn: int) -> list[Array]:
-    """For each run, the row that each element takes. Rows from `listed` on are the fill's."""
-    rows = np.concatenate([(np.arange(listed) + turn) % listed, listed + (np.arange(_PERIOD) + turn) % fill])
+def _shared_supply(plan: Plan, seed: int) -> _Supply:
+    """Plans that differ only in form or layout have one supply. The plan is kept so that its ids stay its own."""
+    key = (plan.spec, plan.version, *plan.types.values(), id(plan.parameters), id(plan.scenario), seed)
+    if key not in _supplies:
+        if len(_supplies) >= _KEPT_SUPPLIES:
+            _supplies.clear()
+        _supplies[key] = (plan, made := _supply(plan, seed))
+        return made
+    return _supplies[key][1]
+
+
+def _repeated(values: Array, start: int, size: int) -> Array:
+    """`size` of the values, from `start` on and round again. A fresh array."""
+    start %= len(values)
+    if start + size <= len(values):
+        return values[start : start + size].copy()
+    turns = np.empty((-(-(start + size) // len(values)), len(values)), values.dtype)
+    turns[...] = values
+    return turns.reshape(-1)[start : start + size]
+
+
+def _laid_out(layout: Layout, first: Array, fill: Array, turn: int) -> list[Array]:
+    """One input's tensor for each run: the listed values first, then the fill."""
+    listed = len(first)
+    rows = np.concatenate([_repeated(first, turn, listed), _repeated(fill, turn, _PERIOD)])
     if layout.fill == "rotate":
         (size,) = layout.shapes[0]
         # With several inputs there are too many rows to move one step at a time.
         starts = range(0, listed, max(1, listed // 64))
-        return [rows[(np.arange(size) + start) % listed] for start in starts]
+        return [_repeated(rows[:listed], start, size) for start in starts]
     runs: list[Array] = []
     shown = 0
     empty = not any(map(math.prod, layout.shapes))
@@ -114,11 +140,11 @@ def _positions(layout: Layout, listed: int, fill: int, turn: int) -> list[Array]
             break
         size = math.prod(shape)
         period = _PERIOD if 2 * listed <= _PERIOD else len(rows)
-        index = np.resize(np.roll(rows[:period], -shown), size)
+        tensor = _repeated(rows[:period], shown, size)
         if size >= 2 * listed:
             # The listed values also end the tensor, where a kernel handles what is left over.
-            index[size - listed :] = np.roll(rows[:listed], len(runs))
-        runs.append(index.reshape(shape))
+            tensor[size - listed :] = _repeated(rows[:listed], -len(runs), listed)
+        runs.append(tensor.reshape(shape))
         shown += size
     return runs
 
@@ -127,13 +153,12 @@ def data_runs(plan: Plan, seed: int) -> list[Columns]:
     """The data inputs of each run."""
     if plan.data is not None:
         return [dict(plan.data)] * plan.layout.runs
-    supply = _supply(plan, seed)
+    supply = _shared_supply(plan, seed)
     if plan.layout.fill == "exhaustive":
         first, dtype = next(iter(data_types(plan).items()))
         values = every_value(dtype)
         others = {name: np.resize(column, len(values)) for name, column in supply.fill.items()}
         return [{**others, first: values}]
-    both = {name: np.concatenate([column, supply.fill[name]]) for name, column in supply.listed.items()}
     turn = zlib.crc32(plan.id.encode())
-    positions = _positions(plan.layout, _rows(supply.listed), _rows(supply.fill), turn)
-    return [{name: np.asarray(column[index]) for name, column in both.items()} for index in positions]
+    tensors = [_laid_out(plan.layout, column, supply.fill[name], turn) for name, column in supply.listed.items()]
+    return [dict(zip(supply.listed, run, strict=True)) for run in zip(*tensors, strict=True)]

@@ -1,5 +1,6 @@
 """Cases from real bugs, written out in `cases/pinned/OP.yaml`."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -34,8 +35,14 @@ class PinnedFile(Section):
     cases: dict[Slug, Pinned]
 
 
-def read_pinned(op: str) -> Document | None:
-    path = bundled("cases") / "pinned" / f"{op}.yaml"
+def pinned_path(spec: Spec) -> Path:
+    """A kept version of a profile has its own pinned cases, beside its specs."""
+    kept = spec.document.path.parent / "pinned"
+    return (kept if kept.is_dir() else bundled("cases") / "pinned") / f"{spec.op}.yaml"
+
+
+def read_pinned(spec: Spec) -> Document | None:
+    path = pinned_path(spec)
     return read_yaml(path) if path.exists() else None
 
 
@@ -64,7 +71,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
 
 
 def pinned_plans(spec: Spec) -> list[Plan]:
-    document = read_pinned(spec.op)
+    document = read_pinned(spec)
     if document is None:
         return []
     plans = []

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array
+from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, ObservedRun
 from opconform.cases.case import Case
@@ -18,6 +18,7 @@ from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.text import shorten
 from opconform.verdict.model import Mismatch, Outcome, Verdict
+from opconform.verdict.plot import plot_of
 from opconform.verdict.records import record_faults
 from opconform.verdict.values import Comparison
 
@@ -63,10 +64,20 @@ def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
     failing = [each for each in comparisons if each.wrong.any()]
     if not failing:
         return None
+    digest = hashlib.sha256()
+    for each in failing:
+        digest.update(f"{each.output}{each.batch.runs.start}".encode())
+        digest.update(np.flatnonzero(each.wrong).astype("<i8").tobytes())
+        digest.update(_with_one_nan(each.actual[each.wrong], dtype_name(each.actual)).tobytes())
     failing = [each for each in failing if each.output == failing[0].output]
     elements = islice((element for each in failing for element in each.wrong_elements()), _ELEMENTS_SHOWN)
     count = sum(int(each.wrong.sum()) for each in failing)
-    return Mismatch(output=failing[0].output, count=count, elements=tuple(elements))
+    first, name = failing[0], next(iter(failing[0].case.runs[0]))
+    answers = first.alternatives[0].answers
+    plot = plot_of(first.actual, answers[first.output].value, first.wrong, name, answers[name].value)
+    return Mismatch(
+        output=first.output, count=count, elements=tuple(elements), plot=plot, digest=digest.hexdigest()[:16]
+    )
 
 
 def _buffer_faults(case: Case, runs: list[ObservedRun]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.spec.numbers import decimal
+from opconform.verdict.plot import Plot
 
 Outcome = Literal[
     "pass",
@@ -73,6 +74,9 @@ class Mismatch(Stored):
     """Wrong elements of this output, over all runs."""
     elements: tuple[Element, ...]
     """The first few that have different inputs."""
+    plot: Plot | None = None
+    digest: str = ""
+    """Of the wrong elements alone, in all outputs: their positions and bits, with all NaNs alike."""
 
 
 class ReadingUsed(Stored):
