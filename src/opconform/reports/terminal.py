@@ -1,17 +1,157 @@
-"""The summary on a terminal."""
+"""The summary on a terminal: about one screen, however large the run."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console
+from rich.text import Text
 
-from opconform.results.file import Run
-from opconform.results.status import why_incomplete
-from opconform.text import printable
+from opconform.reports import wording
+from opconform.reports.overview import Overview, Presented, Tally, Tone
+from opconform.reports.wording import one_line
+from opconform.text import counted, printable
+
+_FINDINGS = 8
+_DEPARTURES = 10
+_SWEEPS = 12
+_OP_ROWS = 10
+STYLES: dict[Tone, str] = {"pass": "green", "fail": "red", "known": "yellow", "unsupported": "dim", "not-run": "yellow"}
+
+Cell = tuple[str, str]
+"""Text and style."""
 
 
-def print_summary(run: Run, console: Console) -> None:
-    counts = Counter((each.backend, each.op, each.outcome) for each in run.results)
-    for (backend, op, outcome), count in sorted(counts.items()):
-        console.print(printable(f"{backend} {op} {outcome} {count}"), markup=False)
-    for reason in why_incomplete(run):
-        console.print(printable(f"Incomplete: {reason}"), markup=False)
+def _departures(overview: Overview) -> Iterator[Text]:
+    if not (overview.gate and overview.departures):
+        return
+    yield Text(f"Departures from {one_line(overview.gate.baseline)}", "bold")
+    shown = overview.departures[:_DEPARTURES]
+    for each, following in zip(shown, [*shown[1:], None], strict=True):
+        yield Text.assemble("  ", (one_line(each.kind), "red"), one_line(f": {each.backend or 'run'}: {each.message}"))
+        if each.cases:
+            yield Text(f"      case {one_line(each.cases[0])}", "dim")
+        if each.advice and not (following and following.advice == each.advice):
+            yield Text(f"      {one_line(each.advice)}")
+    if hidden := len(overview.departures) - len(shown):
+        yield Text(f"  and {hidden:,} more in the report")
+    yield Text()
+
+
+def _worst_of_each_backend(found: Sequence[Presented]) -> list[Presented]:
+    """So that one very bad backend does not crowd out the others."""
+    seen, ranks = Counter[str](), []
+    for each in found:
+        seen[each.finding.backend] += 1
+        ranks.append(seen[each.finding.backend])
+    return [found[place] for place in sorted(sorted(range(len(found)), key=ranks.__getitem__)[:_FINDINGS])]
+
+
+def _findings(overview: Overview) -> Iterator[Text]:
+    fresh = [each for each in overview.findings if not each.known]
+    shown = _worst_of_each_backend(fresh)
+    if fresh:
+        yield Text("Findings, worst first", "bold")
+    for number, each in enumerate(shown, 1):
+        finding = each.finding
+        backend = (one_line(finding.backend), "bold")
+        yield Text.assemble(f"{number:>3}. ", backend, " ", (each.label, "red"), f": {one_line(finding.sentence)}")
+        yield Text(f"     {'with ' if finding.example.mismatch else ''}{wording.what_happened(finding.example)}")
+        yield Text(f"     {one_line(f'{each.reach}; such as {finding.example.case}')}", "dim")
+    if hidden := len(fresh) - len(shown):
+        yield Text(f"     and {hidden:,} more in the report")
+    if known := len(overview.findings) - len(fresh):
+        yield Text(f"{counted(known, 'finding')} known to the baseline: see the report.", "yellow")
+    if overview.findings:
+        yield Text()
+
+
+def _sweeps(overview: Overview) -> Iterator[Text]:
+    for each in overview.sweeps[:_SWEEPS]:
+        assert each.sweep
+        yield Text(one_line(f"Swept {each.case} on {each.backend}: {wording.swept(each.sweep)}", 400))
+    if len(overview.sweeps) > _SWEEPS:
+        yield Text(f"and {len(overview.sweeps) - _SWEEPS:,} more in the report")
+    if overview.sweeps:
+        yield Text()
+
+
+def _op_rows(overview: Overview, most: int) -> dict[str, list[str]]:
+    """Each row's title and ops. Where they do not all fit, those with most trouble keep a row of their own."""
+    if len(overview.ops) <= most:
+        return {op: [op] for op in overview.ops}
+    trouble = Counter[str]()
+    for (_, op), tally in overview.tallies.items():
+        trouble[op] += tally.failed - tally.known + tally.not_run
+    own = sorted(op for op, _ in (+trouble).most_common(most - 1))
+    rest = [op for op in overview.ops if op not in own]
+    return {op: [op] for op in own} | {counted(len(rest), "other op" if own else "op"): rest}
+
+
+def _columns(overview: Overview, most_rows: int) -> list[list[Cell]]:
+    """The titles of the rows, then a column for each backend."""
+    rows = _op_rows(overview, most_rows)
+    counts = {"passed": "passed", "failed": "failed", "unsupported": "unsupported", "not run": "not_run"}
+    if not any(total.not_run for total in overview.totals.values()):
+        del counts["not run"]
+    columns = [[("", ""), ("", ""), *((one_line(title, 40), "") for title in rows), *((t, "bold") for t in counts)]]
+    for info in overview.backends:
+        tallies = [sum((overview.tally(info.backend, op) for op in ops), Tally()) for ops in rows.values()]
+        columns.append(
+            [
+                (one_line(info.backend, 60), "bold"),
+                (one_line(info.version, 30), "dim"),
+                *((str(tally), STYLES[tally.tone]) for tally in tallies),
+                *((f"{getattr(overview.totals[info.backend], field):,}", "") for field in counts.values()),
+            ]
+        )
+    return columns
+
+
+def _width(column: list[Cell]) -> int:
+    return max(len(text) for text, _ in column) + 2
+
+
+def _side_by_side(columns: list[list[Cell]], width: int) -> list[list[list[Cell]]]:
+    """As many tables as it takes, each led by the first column."""
+    tables = [columns[:2]]
+    for column in columns[2:]:
+        if sum(map(_width, [*tables[-1], column])) > width:
+            tables.append(columns[:1])
+        tables[-1].append(column)
+    return tables
+
+
+def _table(overview: Overview, width: int) -> Iterator[Text]:
+    if not overview.ops:
+        return
+    tables = _side_by_side(_columns(overview, _OP_ROWS), width)
+    for table in _side_by_side(_columns(overview, max(4, _OP_ROWS // len(tables))), width):
+        widths = list(map(_width, table))
+        for (title, style), *cells in zip(*table, strict=True):
+            padded = [(text.rjust(room), style) for (text, style), room in zip(cells, widths[1:], strict=True)]
+            yield Text.assemble((title.ljust(widths[0]), style), *padded)
+        yield Text()
+
+
+def summary_lines(overview: Overview, width: int) -> Iterator[Text]:
+    yield from _departures(overview)
+    yield from _findings(overview)
+    yield from _sweeps(overview)
+    yield from _table(overview, width)
+    yield from (Text(f"Note: {one_line(note)}", "dim") for note in overview.notes)
+    if left_out := [info.backend for info in overview.absent if not info.requested]:
+        yield Text(f"Did not run: {one_line(', '.join(left_out), 600)}. `opconform backends` says why.", "dim")
+    yield from (Text(f"Incomplete: {one_line(reason, 1000)}", "yellow") for reason in overview.incomplete)
+    tone, headline = overview.headline
+    yield Text(headline, f"bold {STYLES[tone]}")
+
+
+def print_lines(lines: Iterable[Text], console: Console) -> None:
+    """The terminal wraps long lines, so that a path or a command can be copied whole."""
+    for line in lines:
+        plain = printable(line.plain).encode(console.encoding, "backslashreplace").decode(console.encoding)
+        console.print(line if plain == line.plain else Text(plain), soft_wrap=True)
+
+
+def usable_width(console: Console) -> int:
+    return console.width if console.is_terminal else 120

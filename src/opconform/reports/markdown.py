@@ -1,0 +1,112 @@
+"""`summary.md`, for a CI job's summary page."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from opconform.reports import wording
+from opconform.reports.overview import Overview, Tally, Tone
+from opconform.reports.wording import one_line
+from opconform.text import counted
+
+_BYTES = 1_000_000  # GitHub drops a step's summary that is over 1 MiB
+_LISTED = 100
+_OPEN_ROWS = 15
+_MARKS: dict[Tone, str] = {"pass": "✅", "fail": "❌", "known": "⚠️", "unsupported": "", "not-run": "❓"}
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
+
+
+def _text(text: str, limit: int = 400) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text, limit))
+
+
+def _code(text: str) -> str:
+    text = one_line(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _table(titles: list[str], rows: Iterable[list[str]], left: int) -> Iterator[str]:
+    """All but the first `left` columns are aligned to the right."""
+    for row in (titles, ["---"] * left + ["--:"] * (len(titles) - left), *rows):
+        yield f"| {' | '.join(row)} |"
+    yield ""
+
+
+def _more(total: int) -> list[str]:
+    return ["", f"And {total - _LISTED:,} more in `report.html`.", ""] if total > _LISTED else [""]
+
+
+def _departures(overview: Overview) -> Iterator[str]:
+    if overview.gate and overview.departures:
+        yield from (f"## Departures from {_code(overview.gate.baseline)}", "")
+        for each in overview.departures[:_LISTED]:
+            example = f", such as {_code(each.cases[0])}" if each.cases else ""
+            backend = f" on {_text(each.backend)}" if each.backend else ""
+            yield f"- **{_text(each.kind)}**{backend}: {_text(each.message)}{example}. {_text(each.advice)}"
+        yield from _more(len(overview.departures))
+
+
+def _findings(overview: Overview) -> Iterator[str]:
+    if overview.findings:
+        yield from ("## Findings", "")
+        for number, each in enumerate(overview.findings[:_LISTED], 1):
+            finding, indent = each.finding, " " * len(f"{number}. ")
+            known = " (known to the baseline)" if each.known else ""
+            yield f"{number}. **{_text(finding.backend)}** {each.label}{known}: {_text(finding.sentence)}"
+            yield f"{indent}- {_code(wording.what_happened(finding.example))}"
+            yield f"{indent}- {_text(each.reach)}; such as {_code(finding.example.case)}"
+        yield from _more(len(overview.findings))
+
+
+def _sweeps(overview: Overview) -> Iterator[str]:
+    if overview.sweeps:
+        yield from ("## Sweeps", "")
+        for each in overview.sweeps[:_LISTED]:
+            assert each.sweep
+            yield f"- {_code(each.case)} on {_text(each.backend)}: {_text(wording.swept(each.sweep))}"
+        yield from _more(len(overview.sweeps))
+
+
+def _marked(tone: Tone, words: str) -> str:
+    return f"{_MARKS[tone]} {words}".strip()
+
+
+def _backends(overview: Overview) -> Iterator[str]:
+    def counts(total: Tally) -> list[str]:
+        return [f"{count:,}" for count in (total.passed, total.failed, total.unsupported, total.not_run)]
+
+    def cell(tally: Tally) -> str:
+        return _marked(tally.tone, str(tally))
+
+    if not overview.backends:
+        return
+    yield from ("## Backends", "")
+    rows = [
+        [_text(info.backend), _text(wording.release(info)), _marked(*overview.verdict(info)), *counts(total)]
+        for info, total in zip(overview.backends, overview.totals.values(), strict=True)
+    ]
+    yield from _table(["backend", "runtime", "verdict", "passed", "failed", "unsupported", "not run"], rows, 3)
+    rows = [[_text(op), *(cell(overview.tally(name, op)) for name in overview.totals)] for op in overview.ops]
+    table = _table(["op", *map(_text, overview.totals)], rows, 1)
+    if len(rows) > _OPEN_ROWS:
+        yield from (f"<details><summary>{counted(len(rows), 'op')}</summary>", "", *table, "</details>", "")
+    else:
+        yield from table
+
+
+def _lines(overview: Overview) -> Iterator[str]:
+    yield from (f"# {_marked(*overview.headline)}", "")
+    yield from (_text(f"opconform {overview.header.suite_version}, {wording.selection(overview.header)}"), "")
+    for reason in overview.incomplete[:_LISTED]:
+        yield from (f"> **Incomplete:** {_text(reason, 1000)}", "")
+    for section in (_departures, _findings, _sweeps, _backends):
+        yield from section(overview)
+    yield from (f"- {_text(note)}" for note in overview.notes)
+    yield from (f"- Did not run: {_text(f'{info.backend}: {info.reason}')}" for info in overview.absent)
+
+
+def summary_markdown(overview: Overview) -> str:
+    text = "\n".join(_lines(overview)).rstrip().encode() + b"\n"
+    if len(text) > _BYTES:
+        text = text[: text.rindex(b"\n", 0, _BYTES)] + b"\n\nThe rest is in `report.html`.\n"
+    return text.decode()
