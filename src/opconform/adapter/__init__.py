@@ -1,10 +1,22 @@
 """The public API for adapters. It needs only numpy, and runs on Python 3.10. See docs/adapters.md."""
 
 from opconform.adapter.arrays import Array, WithLod, dtype_name, numpy_dtype
-from opconform.adapter.base import Adapter, BadOption, Environment, Miscompiled, NotRun, Runner, Unsupported, Unusable
+from opconform.adapter.base import (
+    NO_DEVICE,
+    Adapter,
+    BadOption,
+    Environment,
+    Miscompiled,
+    NotRun,
+    Runner,
+    Unsupported,
+    Unusable,
+)
+from opconform.adapter.nvidia import NvidiaGpu
 from opconform.adapter.program import Constant, Gradient, Node, Program, Value
 
 __all__ = [
+    "NO_DEVICE",
     "Adapter",
     "Array",
     "BadOption",
@@ -14,6 +26,7 @@ __all__ = [
     "Miscompiled",
     "Node",
     "NotRun",
+    "NvidiaGpu",
     "Program",
     "Runner",
     "Unsupported",

@@ -13,6 +13,12 @@ from opconform.adapter.program import Program
 Runner = Callable[[dict[str, Array]], Sequence[Any]]
 """Takes the inputs by name, and returns arrays in the order of `Program.outputs`."""
 
+NO_DEVICE = "no device"
+"""`Environment.device` where the adapter can compile and not execute. `details[NO_DEVICE]` says why.
+
+Such a backend runs only when it is asked for by name.
+"""
+
 
 class Unsupported(Exception):
     """The runtime declined: it has no such op, dtype or opset."""

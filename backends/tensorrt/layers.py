@@ -1,0 +1,193 @@
+"""The route that builds layers directly. `Layers` is `net` in the mappings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_name
+
+from .library import Library, failure
+from .network import Network, Part
+from .numbers import same_in, scalar
+
+_FLOAT32 = np.finfo(np.float32)
+
+
+class Layers:
+    """Each method adds a layer and returns its output. An operand is a tensor, a constant array or a number."""
+
+    def __init__(self, library: Library, network: Any, prefix: str) -> None:
+        self._library, self._network, self._prefix = library, network, prefix
+        self.borrowed: list[Array] = []
+        self.debug_names: list[str] = []
+
+    def activation(self, x: Any, kind: Any, alpha: float | None = None, beta: float | None = None) -> Any:
+        layer = self._added(self._network.add_activation(self._operand(x), kind))
+        output = self._output(layer)
+        for name, wanted in (("alpha", alpha), ("beta", beta)):
+            if wanted is None:
+                continue
+            setattr(layer, name, wanted)
+            # A value that TensorRT dislikes is only logged: the layer keeps its default, and builds.
+            self._library.take_errors()
+            kept = getattr(layer, name)
+            may_be_ignored = kind.name == "CLIP" and np.isnan(wanted)
+            if not (may_be_ignored or same_in(self._dtype(output), kept, float(np.float32(wanted)))):
+                raise Miscompiled("value", f"the {kind.name} layer was given {name} = {wanted}, and has {kept}")
+        return output
+
+    def clip(self, x: Any, low: float | None, high: float | None) -> Any:
+        low, high = float(_FLOAT32.min) if low is None else low, float(_FLOAT32.max) if high is None else high
+        return self.activation(x, self._library.trt.ActivationType.CLIP, low, high)
+
+    def unary(self, x: Any, operation: Any) -> Any:
+        return self._output(self._network.add_unary(self._operand(x), operation))
+
+    def elementwise(self, a: Any, b: Any, operation: Any) -> Any:
+        return self._output(self._network.add_elementwise(*self._broadcast(a, b), operation))
+
+    def fold(self, operands: Iterable[Any], operation: Any) -> Any:
+        """Elementwise layers from left to right, over the operands that are not None."""
+        result, *rest = (each for each in operands if each is not None)
+        for operand in rest:
+            result = self.elementwise(result, operand, operation)
+        return result if rest else self.identity(result)
+
+    def parametric_relu(self, x: Any, slope: Any) -> Any:
+        return self._output(self._network.add_parametric_relu(*self._broadcast(x, slope)))
+
+    def select(self, condition: Any, then: Any, otherwise: Any) -> Any:
+        return self._output(self._network.add_select(*self._broadcast(condition, then, otherwise)))
+
+    def cast(self, x: Any, dtype: str) -> Any:
+        data_type = self._library.data_type(self._not_quantised(dtype))
+        return self._output(self._network.add_cast(self._operand(x), data_type))
+
+    def reduce(self, x: Any, operation: Any, axes: Any = None, keepdims: int = 1) -> Any:
+        """No axes means all of them."""
+        x = self._operand(x)
+        return self._output(self._network.add_reduce(x, operation, self._mask(x, axes), bool(keepdims)))
+
+    def top_index(self, x: Any, operation: Any, axis: int, keepdims: int = 1) -> Any:
+        """The int32 index output of a TopK layer with k = 1."""
+        x = self._operand(x)
+        index = self._output(self._network.add_topk(x, operation, 1, self._mask(x, axis)), 1)
+        if keepdims:
+            return index
+        axes = self._tensor(np.array([axis % self.rank(x)], np.int64))
+        return self._output(self._network.add_squeeze(index, axes))
+
+    def softmax(self, x: Any, axis: int) -> Any:
+        x = self._operand(x)
+        layer = self._added(self._network.add_softmax(x))
+        layer.axes = self._mask(x, axis)
+        return self._output(layer)
+
+    def convolution(self, x: Any, kernel: Array) -> Any:
+        layer = self._network.add_convolution_nd(
+            self._operand(x), kernel.shape[0], kernel.shape[2:], self._weights(kernel)
+        )
+        return self._output(layer)
+
+    def identity(self, x: Any) -> Any:
+        return self._output(self._network.add_identity(self._tensor(x)))
+
+    def debug(self, tensor: Any, message: str | None) -> Any:
+        """Marks a debug tensor. Its name is the only text that TensorRT hands to a listener."""
+        tensor.name = f"{self._prefix}debug{len(self.debug_names)} {message or ''}".strip()
+        self._library.require(self._network.mark_debug(tensor), "mark_debug")
+        self.debug_names.append(tensor.name)
+        return tensor
+
+    def rank(self, x: Any) -> int:
+        return x.ndim if isinstance(x, np.ndarray) else len(self._library.shape_of(x))
+
+    def _added(self, layer: Any) -> Any:
+        if layer is None:
+            raise failure(self._library.take_errors() or "TensorRT did not add a layer, and logged nothing")
+        return layer
+
+    def _output(self, layer: Any, index: int = 0) -> Any:
+        tensor = self._added(layer).get_output(index)
+        self._library.shape_of(tensor)
+        if logged := self._library.take_errors():  # setters return nothing, and only log
+            raise failure(logged)
+        return tensor
+
+    def _weights(self, array: Array) -> Any:
+        """By pointer, because the bindings refuse a bfloat16 array."""
+        self.borrowed.append(array := array.copy())
+        data_type = self._library.data_type(dtype_name(array))
+        return self._library.trt.Weights(data_type, array.ctypes.data if array.size else 0, array.size)
+
+    def _tensor(self, x: Any) -> Any:
+        return self._output(self._network.add_constant(x.shape, self._weights(x))) if isinstance(x, np.ndarray) else x
+
+    def _dtype(self, x: Any) -> str:
+        return dtype_name(x) if isinstance(x, np.ndarray) else self._library.dtype_of(x.dtype)
+
+    @staticmethod
+    def _not_quantised(dtype: str) -> str:
+        if dtype == "int8":
+            raise Unsupported("TensorRT's int8 stands for a quantised float, so its layers have no int8 arithmetic")
+        return dtype
+
+    def _operand(self, x: Any) -> Any:
+        self._not_quantised(self._dtype(x))
+        return self._tensor(x)
+
+    def _broadcast(self, *operands: Any) -> list[Any]:
+        """Tensors of one rank, as layers need. A number takes the dtype of the last operand that has one."""
+        dtype = self._dtype([each for each in operands if not isinstance(each, (int, float))][-1])
+        typed = [scalar(each, dtype) if isinstance(each, (int, float)) else each for each in operands]
+        rank = max(map(self.rank, typed))
+        return [self._with_rank(each, rank) for each in typed]
+
+    def _with_rank(self, x: Any, rank: int) -> Any:
+        own = self.rank(x)
+        if isinstance(x, np.ndarray):
+            return self._operand(x.reshape((1,) * (rank - own) + x.shape))
+        x = self._operand(x)
+        if own == rank:
+            return x
+        # A 0 copies the size at its place, which also serves dynamic and empty axes. The new axes then go first.
+        layer = self._added(self._network.add_shuffle(x))
+        layer.reshape_dims = (0,) * own + (1,) * (rank - own)
+        layer.second_transpose = (*range(own, rank), *range(own))
+        return self._output(layer)
+
+    def _mask(self, x: Any, axes: Any) -> int:
+        if not (axes is None or isinstance(axes, (int, list, tuple, np.ndarray))):
+            raise Unsupported("TensorRT's layers need their axes when they are built")
+        rank = self.rank(x)
+        chosen = [] if axes is None else np.ravel(axes).tolist()
+        return sum({1 << axis % rank for axis in chosen or range(rank)})
+
+
+def _add_program(library: Library, network: Any, net: Layers, program: Program, prefix: str) -> Part:
+    inputs = {}
+    for value in program.inputs:
+        shape = [-1 if isinstance(size, str) else size for size in value.shape]
+        tensor = network.add_input(prefix + value.name, library.data_type(value.dtype), shape)
+        inputs[value.name] = library.require(tensor, "add_input")
+    model = program.function({"trt": library.trt, "net": net}, lambda array: array)
+    outputs = []
+    for value, tensor in zip(program.outputs, model(**inputs), strict=True):
+        if isinstance(tensor, np.ndarray) or tensor.is_network_input or tensor.is_network_output:
+            tensor = net.identity(tensor)  # a tensor can be only one end of a network
+        if tensor.name not in net.debug_names:
+            tensor.name = prefix + value.name
+        network.mark_output(tensor)
+        outputs.append(tensor.name)
+    return Part(program, {name: tensor.name for name, tensor in inputs.items()}, outputs, net.debug_names)
+
+
+def from_layers(library: Library, programs: Sequence[Program]) -> Network:
+    network, parts, owners = library.new_network(), [], []
+    for index, program in enumerate(programs):
+        owners.append(net := Layers(library, network, f"p{index}_"))
+        parts.append(_add_program(library, network, net, program, f"p{index}_"))
+    if logged := library.take_errors():
+        raise failure(logged)
+    return Network(network, parts, owners)
