@@ -24,6 +24,10 @@ _MESSAGE_BYTES = 2**32
 # Set before any runtime is imported, whichever adapter imports it.
 _NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
 
+# There is a worker for each core, so idle threads must not spin. Two still make a kernel split its work, and a
+# number that followed --jobs could change its results. The user's own settings win.
+_THREADS = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_NUM_THREADS": "1"}
+
 
 class WorkerLost(Exception):
     def __init__(self, status: Literal["crash", "timeout"], message: str) -> None:
@@ -53,7 +57,7 @@ class WorkerProcess:
                 stderr=self._stderr,
                 pass_fds=(far_end.fileno(), lifeline),
                 start_new_session=True,  # Ctrl-C is the engine's to handle, and the group can be killed whole
-                env={**os.environ, **_NO_TELEMETRY, "PYTHONIOENCODING": "utf-8:backslashreplace"},
+                env={**_THREADS, **os.environ, **_NO_TELEMETRY, "PYTHONIOENCODING": "utf-8:backslashreplace"},
             )
         except OSError as error:
             self._resources.close()

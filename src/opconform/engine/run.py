@@ -1,20 +1,23 @@
 """A whole run, from a selection to `results.jsonl`."""
 
-import os
 import tempfile
-import threading
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from opconform.cases.selection import Suite
-from opconform.engine.schedule import run_suite
-from opconform.engine.startup import choose_backends, run_header, start_backends
+from opconform.engine.backlog import weight
+from opconform.engine.lane import Pool
+from opconform.engine.local import LocalPool
+from opconform.engine.resume import earlier_results
+from opconform.engine.schedule import Scheduler
+from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import FILE_NAME, ResultsWriter
 from opconform.results.model import ResultLine, RunLine
+from opconform.text import counted
 
 OUTPUT_FILES = (FILE_NAME, "report.html", "junit.xml", "summary.md")
 
@@ -26,6 +29,11 @@ class RunOptions:
     jobs: int | None = None
     timeout: float = DEFAULT_TIMEOUT
     python: str | None = None
+    shard: tuple[int, int] | None = None
+    """I and N, with I counting from 1."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler."""
+    resume: bool = False
 
 
 def prepare_folder(out: Path) -> None:
@@ -38,26 +46,58 @@ def prepare_folder(out: Path) -> None:
         raise InputError(f"cannot write to this folder: {cause}", out) from None
 
 
+def shard_places(suite: Suite, shard: tuple[int, int] | None) -> list[int]:
+    """The indices of a shard's plans. They are dealt in order of size, so that shards take equally long."""
+    index, count = shard or (1, 1)
+    plans = suite.plans
+    if count > len(plans):
+        raise InputError(f"--shard {index}/{count}: {counted(len(plans), 'case')} cannot fill {count:,} shards")
+    return sorted(sorted(range(len(plans)), key=lambda place: weight(plans[place]))[index - 1 :: count])
+
+
+@contextmanager
+def _pool(suite: Suite, options: RunOptions) -> Iterator[tuple[Pool, list[str]]]:
+    """With the labels of the backends to run."""
+    backends = choose_backends(options.backends, options.python)
+    with LocalPool(suite, backends, options.timeout, options.jobs) as pool:
+        yield pool, [backend.label for backend in backends]
+
+
+def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWriter:
+    """The old file is replaced in one step, so that a kill cannot lose what is resumed."""
+    with tempfile.TemporaryDirectory(dir=out, prefix=".draft-") as draft:
+        writer = ResultsWriter(Path(draft), header)
+        for result in kept:
+            writer.write(result)
+        for name in OUTPUT_FILES[1:]:
+            (out / name).unlink(missing_ok=True)  # an earlier run's reports must not outlive a kill
+        (Path(draft) / FILE_NAME).replace(out / FILE_NAME)
+    return writer
+
+
 def run_to_folder(
     suite: Suite,
     options: RunOptions,
     out: Path,
     on_start: Callable[[RunLine], None] = lambda _: None,
     on_result: Callable[[ResultLine], None] = lambda _: None,
+    on_notice: Callable[[str], None] = lambda _: None,
+    on_resume: Callable[[list[ResultLine]], None] = lambda _: None,
 ) -> None:
     """Once `on_start` is called the folder holds this run, and stays readable whatever happens."""
-    backends = choose_backends(options.backends, options.python)
-    prepare_folder(out)
-    stop = threading.Event()
-    with start_backends(backends, requested=bool(options.backends), timeout=options.timeout, stop=stop) as started:
-        header = run_header(suite, [each.info for each in started])
-        for name in OUTPUT_FILES:
-            (out / name).unlink(missing_ok=True)  # an earlier run's reports must not outlive a kill
-        drivers = [each.driver for each in started if each.driver]
-        jobs = options.jobs or os.cpu_count() or 1
-        with ResultsWriter(out, header) as writer, closing(run_suite(suite, drivers, jobs, stop)) as results:
+    places = {suite.plans[place].id: place for place in shard_places(suite, options.shard)}
+    with _pool(suite, options) as (pool, labels):
+        prepare_folder(out)
+        scheduler = Scheduler(pool, suite.plans, labels, on_notice)
+        backends = [each.model_copy(update={"requested": bool(options.backends)}) for each in scheduler.start()]
+        header = run_header(suite, backends).model_copy(update={"cases": len(places), "shard": options.shard})
+        kept = earlier_results(out, header, places) if options.resume else []
+        done = {(result.backend, result.case) for result in kept}
+        left = {label: [place for case, place in places.items() if (label, case) not in done] for label in labels}
+        with _begin_file(out, header, kept) as writer:
             on_start(header)
-            for result in results:
+            on_resume(kept)
+            for result in scheduler.results(left):
                 writer.write(result)
                 on_result(result)
             writer.finish()

@@ -1,182 +1,213 @@
-"""Shares a suite's cases among workers, and streams their results."""
+"""Shares a suite's cases among the lanes of a pool, and streams their results."""
 
+import itertools
 import math
-import queue
-import threading
 import time
-from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from opconform.backends.driver import Driver, NotUsable
-from opconform.backends.process import Cancelled
 from opconform.cases.case import Plan
-from opconform.cases.selection import Suite
-from opconform.engine.examiner import Examiner, result_line
-from opconform.results.model import ResultLine
+from opconform.engine.backlog import Backlog
+from opconform.engine.lane import Event, Finished, Lost, Opened, Pool, Site
+from opconform.errors import InputError
+from opconform.results.model import BackendInfo, ResultLine
 
-_BATCH_CASES = 64
-_BATCH_ELEMENTS = 2**21
-_SCOUTS = 12
-_PATIENCE_SECONDS = 30
-_CASES_WORTH_A_WORKER = 1_500
+_STARTING_AT_ONCE = 4
 
 
-def _batches(plans: Sequence[Plan], limit: int) -> Iterator[list[Plan]]:
-    batch: list[Plan] = []
-    elements = 0
-    for plan in plans:
-        batch.append(plan)
-        elements += sum(map(math.prod, plan.layout.shapes))
-        if len(batch) >= limit or elements >= _BATCH_ELEMENTS:
-            yield batch
-            batch, elements = [], 0
-    if batch:
-        yield batch
-
-
-def _not_run(backend: str, plan: Plan, reason: str) -> ResultLine:
-    return ResultLine(
-        backend=backend, case=plan.id, op=plan.spec.op, dtype=plan.dtype, outcome="not-run", message=reason
-    )
-
-
+@dataclass(eq=False)
 class _Work:
-    """One backend's remaining cases."""
+    """One backend in this run."""
 
-    def __init__(self, driver: Driver, suite: Suite) -> None:
-        self.suite, self.backend, self.timeout = suite, driver.backend, driver.timeout
-        self.idle = [driver]
-        self.room = driver.greeting.max_workers or math.inf
-        self.workers = 0
-        self.has_answered = False
-        self.batches = deque(_batches(suite.plans, max(_BATCH_CASES, driver.greeting.pack_size)))
+    label: str
+    opened: Opened | None = None
+    """What the first usable lane said. Every other lane must hold the same backend."""
+    backlog: Backlog | None = None
+    lanes: list["_Lane"] = field(default_factory=list)
+    refusals: dict[str, BackendInfo | InputError] = field(default_factory=dict)
+    """By the address of a site that cannot run it."""
+    start_seconds: float = 0.0
+    seconds: float = 0.0
+    done: int = 0
+    last_seen: float = field(default_factory=time.monotonic)
+    """When it last had a lane."""
 
-    def results(self, driver: Driver, plans: list[Plan]) -> Iterator[ResultLine]:
-        cases = [self.suite.build(plan) for plan in plans]
-        for examination in Examiner(driver, self.suite.library).examine(cases):
-            yield result_line(self.backend.label, examination)
 
-    def watch(self, driver: Driver, plans: list[Plan]) -> Iterator[ResultLine]:
-        """A batch's results. On a death before any answer, first sees whether the backend can answer at all."""
-        done = set()
-        for result in self.results(driver, plans):
-            done.add(result.case)
-            yield result
-            if result.outcome in ("crash", "timeout") and not self.has_answered:
-                break
-            self.has_answered |= result.outcome not in ("unsupported", "crash", "timeout")
+@dataclass(eq=False)
+class _Lane:
+    number: int
+    work: _Work
+    site: Site
+    starting: bool = True
+    busy_since: float | None = field(default_factory=time.monotonic)
+    owed: dict[str, int] = field(default_factory=dict)
+    """The places of its task's cases that have no result yet, by id."""
+
+
+def _identity(info: BackendInfo) -> str:
+    return f"{info.runtime} {info.version} on {info.device}"
+
+
+def _not_usable(label: str, reason: str) -> BackendInfo:
+    return BackendInfo(backend=label, name=label, usable=False, reason=reason)
+
+
+class Scheduler:
+    """Gives each free slot to the backend that has had least time, so a slow one holds up no other."""
+
+    def __init__(self, pool: Pool, plans: Sequence[Plan], labels: Sequence[str], notice: Callable[[str], None]) -> None:
+        self._pool, self._plans, self._notice = pool, plans, notice
+        self._works = [_Work(label) for label in labels]
+        self._lanes: dict[int, _Lane] = {}
+        self._numbers = itertools.count()
+
+    def start(self) -> list[BackendInfo]:
+        """Starts each backend on some site that has it, and describes them all."""
+        while undecided := [work for work in self._works if not work.opened and not self._is_stranded(work)]:
+            for site, work in itertools.product(self._pool.sites(), undecided):
+                first_on_host = all(lane.site.host != site.host for lane in work.lanes)
+                has_room = self._load(site) < max(site.slots, _STARTING_AT_ONCE)
+                if first_on_host and has_room and site.address not in work.refusals:
+                    self._open(work, site)
+            for number, event in self._pool.events():
+                if (lane := self._lanes.get(number)) and lane.starting:
+                    self._on_opening(lane, event)
+                elif lane:
+                    self._close(lane)  # lost while idle
+        return [work.opened.info if work.opened else self._why_not(work) for work in self._works]
+
+    def results(self, places: Mapping[str, Sequence[int]]) -> Iterator[ResultLine]:
+        """A result for each of these plans on each usable backend, exactly once, in the order of finishing."""
+        for work in self._works:
+            if work.opened:
+                sizes = self._pool.batch_cases, work.opened.pack_size
+                work.backlog = Backlog(work.label, self._plans, places[work.label], *sizes)
+        events: list[tuple[int, Event]] = []
+        while True:
+            if not events or not all(isinstance(event, ResultLine) for _, event in events):
+                yield from self._retire()
+                if not any(work.lanes or (work.backlog and work.backlog.waiting) for work in self._works):
+                    return
+                self._dispatch()
+            events = self._pool.events()
+            for number, event in events:
+                if (lane := self._lanes.get(number)) and lane.starting:
+                    self._on_opening(lane, event)
+                elif lane:
+                    yield from self._on_working(lane, event)
+
+    def _why_not(self, work: _Work) -> BackendInfo:
+        for refusal in work.refusals.values():
+            if isinstance(refusal, BackendInfo):
+                return refusal
+        for error in work.refusals.values():
+            assert isinstance(error, InputError)
+            raise error
+        return _not_usable(work.label, "the cluster has no worker")
+
+    def _is_stranded(self, work: _Work) -> bool:
+        """It has no lane, and nowhere to open one."""
+        sites = self._pool.sites()
+        if work.lanes or any(site.address not in work.refusals for site in sites):
+            return False
+        # A lost site may come back, but those that refused from the start will not change their minds.
+        return bool(sites and not work.opened) or time.monotonic() - work.last_seen >= self._pool.patience
+
+    def _load(self, site: Site) -> int:
+        return sum(lane.site == site and lane.busy_since is not None for lane in self._lanes.values())
+
+    def _open(self, work: _Work, site: Site) -> None:
+        lane = _Lane(next(self._numbers), work, site)
+        self._pool.open(lane.number, site, work.label)
+        self._lanes[lane.number] = lane
+        work.lanes.append(lane)
+
+    def _close(self, lane: _Lane) -> None:
+        self._pool.close(lane.number)
+        del self._lanes[lane.number]
+        lane.work.lanes.remove(lane)
+        lane.work.last_seen = time.monotonic()
+
+    def _on_opening(self, lane: _Lane, event: Event) -> None:
+        work = lane.work
+        if isinstance(event, Lost):
+            refusal: BackendInfo | InputError = _not_usable(work.label, event.reason)
+        elif isinstance(event, InputError):
+            refusal = event
+        elif isinstance(event, Exception):
+            raise event
         else:
-            return
-        rest = [plan for plan in plans if plan.id not in done] + [plan for batch in self.batches for plan in batch]
-        self.batches.clear()
-        yield from self._scout(driver, rest, result)
+            assert isinstance(event, Opened) and lane.busy_since
+            refusal = event.info
+            if event.info.usable:
+                work.opened = work.opened or event
+                own, wanted = _identity(event.info), _identity(work.opened.info)
+                if own == wanted:
+                    work.start_seconds = time.monotonic() - lane.busy_since
+                    lane.starting, lane.busy_since = False, None
+                    return
+                refusal = _not_usable(work.label, f"it has {own}, and this run is of {wanted}")
+                self._notice(f"{work.label} is not run on {lane.site.address}: {refusal.reason}")
+        work.refusals[lane.site.address] = refusal
+        self._close(lane)
 
-    def _scout(self, driver: Driver, plans: list[Plan], death: ResultLine) -> Iterator[ResultLine]:
-        """Tries cases from all over the suite. If it dies on each, the rest are not run."""
-        stride = next(n for n in range(int(0.618 * len(plans)) + 1, 2 * len(plans) + 2) if math.gcd(n, len(plans)) == 1)
-        tried, deaths, started = set(), 1, time.monotonic()
-        for turn in range(1, len(plans) + 1):
-            patience_over = deaths >= 4 and time.monotonic() - started > _PATIENCE_SECONDS
-            if self.has_answered or deaths >= _SCOUTS or patience_over:
-                break
-            plan = plans[turn * stride % len(plans)]
-            tried.add(plan.id)
-            (result,) = self.results(driver, [plan])
-            yield result
-            deaths += result.outcome in ("crash", "timeout")
-            self.has_answered = result.outcome not in ("unsupported", "crash", "timeout")
-        rest = [plan for plan in plans if plan.id not in tried]
-        if self.has_answered:
-            self.batches.extend(_batches(rest, max(_BATCH_CASES, driver.greeting.pack_size)))
-            return
-        first_line = death.message.partition("\n")[0]
-        reason = f"given up after it died or hung on all {deaths} cases tried from across the suite ({first_line})"
-        yield from (_not_run(self.backend.label, plan, reason) for plan in rest)
+    def _on_working(self, lane: _Lane, event: Event) -> Iterator[ResultLine]:
+        work = lane.work
+        assert work.backlog
+        if isinstance(event, ResultLine):
+            del lane.owed[event.case]
+            work.done += 1
+            work.backlog.note(event)
+            yield event
+        elif isinstance(event, Finished):
+            assert lane.busy_since
+            work.seconds += time.monotonic() - lane.busy_since
+            yield from work.backlog.put_back(list(lane.owed.values()))
+            lane.busy_since, lane.owed = None, {}
+        elif isinstance(event, Lost):
+            self._close(lane)
+            self._notice(f"{event.reason}. Its share of {work.label} will be done again.")
+            yield from work.backlog.lost(list(lane.owed.values()), event.reason)
+        elif isinstance(event, Exception):
+            raise event
 
+    def _retire(self) -> Iterator[ResultLine]:
+        """Ends the lanes of backends that are done, and gives up on those that have nowhere to run."""
+        for work in self._works:
+            if work.backlog and work.backlog.waiting and self._is_stranded(work):
+                last = [getattr(each, "reason", str(each)) for each in work.refusals.values()][-1:]
+                yield from work.backlog.give_up(": ".join(["the backend did not start again", *last]))
+            working = any(not lane.starting and lane.busy_since for lane in work.lanes)
+            if work.backlog and not work.backlog.waiting and not working:
+                for lane in list(work.lanes):
+                    self._close(lane)
 
-class _Lanes:
-    """Threads that each drive one worker at a time."""
+    def _wants_lane(self, work: _Work, site: Site) -> bool:
+        assert work.opened and work.backlog
+        on_host = sum(lane.site.host == site.host for lane in work.lanes)
+        if site.address in work.refusals or on_host >= (work.opened.max_workers or math.inf):
+            return False
+        seconds_left = len(work.backlog.waiting) * work.seconds / max(1, work.done)
+        return not work.lanes or seconds_left / (len(work.lanes) + 1) > work.start_seconds
 
-    def __init__(self, works: list[_Work], stop: threading.Event) -> None:
-        self.works, self.stop = works, stop
-        self.results: queue.Queue[ResultLine | BaseException | None] = queue.Queue()
-        self._changed = threading.Condition()
+    def _dispatch(self) -> None:
+        for site in self._pool.sites():
+            while self._load(site) < site.slots and (moves := list(self._moves(site))):
+                _, work, lane = min(moves, key=lambda move: move[0])
+                if lane is None:
+                    self._open(work, site)
+                    continue
+                assert work.backlog
+                task = work.backlog.take()
+                lane.busy_since, lane.owed = time.monotonic(), {self._plans[at].id: at for at in task.places}
+                self._pool.submit(lane.number, task)
 
-    def _claim(self) -> _Work | None:
-        """A backend with no worker yet, or else the one with most left for another worker."""
-        with self._changed:
-            while not self.stop.is_set():
-                open_works = [
-                    work
-                    for work in self.works
-                    if (work.batches and not work.workers)
-                    or (
-                        work.has_answered
-                        and work.workers < work.room
-                        and len(work.batches) * _BATCH_CASES > _CASES_WORTH_A_WORKER * work.workers
-                    )
-                ]
-                if open_works:
-                    work = max(open_works, key=lambda work: (not work.workers, len(work.batches) / (1 + work.workers)))
-                    work.workers += 1
-                    return work
-                if all(work.has_answered or not work.workers for work in self.works):
-                    break
-                self._changed.wait(0.05)
-        return None
-
-    def _drain(self, work: _Work) -> None:
-        try:
-            driver = work.idle.pop() if work.idle else Driver(work.backend, work.timeout, self.stop)
-        except NotUsable:
-            work.room = 1  # the first worker carries on alone
-            return
-        with driver:
-            while True:
-                with self._changed:
-                    if self.stop.is_set() or not work.batches:
-                        return
-                    plans = work.batches.popleft()
-                for result in work.watch(driver, plans):
-                    self.results.put(result)
-
-    def serve(self) -> None:
-        try:
-            while work := self._claim():
-                try:
-                    self._drain(work)
-                finally:
-                    with self._changed:
-                        work.workers -= 1
-        except Cancelled:
-            pass
-        except BaseException as error:
-            self.results.put(error)
-        self.results.put(None)
-
-
-def run_suite(
-    suite: Suite, drivers: Sequence[Driver], jobs: int, stop: threading.Event
-) -> Generator[ResultLine, None, None]:
-    """Every case on every driver's backend, in the order of finishing. `stop` is the drivers' own."""
-    lanes = _Lanes([_Work(driver, suite) for driver in drivers], stop)
-    threads = [threading.Thread(target=lanes.serve) for _ in range(jobs)]
-    try:
-        for thread in threads:
-            thread.start()
-        running = len(threads)
-        while running:
-            item = lanes.results.get()
-            if isinstance(item, BaseException):
-                raise item
-            if item is None:
-                running -= 1
-            else:
-                yield item
-    except BaseException:
-        stop.set()
-        raise
-    finally:
-        for thread in threads:
-            if thread.is_alive():
-                thread.join()
+    def _moves(self, site: Site) -> Iterator[tuple[tuple[bool, bool, float], _Work, _Lane | None]]:
+        """For each backend, its rank and an idle lane on the site, or None to open one."""
+        for work in self._works:
+            busy = any(lane.busy_since for lane in work.lanes)
+            # Until it has answered, one lane finds out whether it can at all.
+            if work.backlog and work.backlog.waiting and (work.backlog.has_answered or not busy):
+                idle = next((lane for lane in work.lanes if lane.site == site and not lane.busy_since), None)
+                if idle or self._wants_lane(work, site):
+                    yield (busy, idle is None, work.seconds), work, idle

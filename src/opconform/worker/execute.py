@@ -10,6 +10,7 @@ import numpy as np
 
 from opconform.adapter import Adapter, Array, Miscompiled, NotRun, Program, Runner, Unsupported, WithLod, dtype_name
 from opconform.worker.capture import Capture
+from opconform.worker.memory import same_bytes
 
 _MESSAGE_CHARACTERS = 4_000
 _OUTPUT_ELEMENTS = 2**26
@@ -53,7 +54,7 @@ def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -
         raise ValueError(f"the backend returned {len(outputs)} outputs, not {len(program.outputs)}")
     return {
         "outputs": [_snapshot(output) for output in outputs],
-        "changed": {name: array for name, array in lent.items() if array.tobytes() != pristine[name].tobytes()},
+        "changed": {name: array for name, array in lent.items() if not same_bytes(array, pristine[name])},
     }
 
 

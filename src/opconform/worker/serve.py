@@ -18,6 +18,7 @@ from opconform.worker import wire
 from opconform.worker.capture import Capture
 from opconform.worker.execute import describe_exception, execute
 from opconform.worker.loading import adapter_class, typed_options
+from opconform.worker.memory import keep_freed_memory
 
 
 def _mapping_path(adapter: Adapter) -> str | None:
@@ -61,6 +62,7 @@ def serve(descriptor: int) -> None:
     channel = socket.socket(fileno=descriptor)
     stream = channel.makefile("rb")
     capture = Capture()
+    keep_freed_memory()
     faulthandler.enable(all_threads=False)
 
     def read(size: int) -> bytes:

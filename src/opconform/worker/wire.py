@@ -14,16 +14,19 @@ import numpy as np
 from opconform.adapter import Constant, Gradient, Node, Program, Value, dtype_name, numpy_dtype
 
 _LENGTHS = struct.Struct("<QQ")
+_LARGE = 2**12
 
 
 def encode(message: Any) -> bytes:
-    blobs: list[bytes] = []
+    blobs: list[Any] = []
     size = 0
 
     def refer(item: Any) -> Any:
         nonlocal size
         if isinstance(item, np.ndarray):
-            blob, reference = item.tobytes(), {"$array": [size, dtype_name(item), item.shape]}
+            # A large array is copied only once, by the join.
+            blob: Any = item.tobytes() if item.size < _LARGE else item.ravel().view(np.uint8).data
+            reference = {"$array": [size, dtype_name(item), item.shape]}
         elif isinstance(item, bytes):
             blob, reference = item, {"$bytes": [size, len(item)]}
         elif dataclasses.is_dataclass(item):

@@ -2,7 +2,7 @@
 
 import typer
 
-from opconform.cli import options
+from opconform.cli import options, running
 from opconform.limits import DEFAULT_TIMEOUT
 
 
@@ -21,21 +21,17 @@ def run(
     exit_zero: options.ExitZero = False,
     baseline: options.Baseline = None,
     update_baseline: options.UpdateBaseline = False,
+    shard: running.Shard = None,
+    resume: running.Resume = False,
 ) -> None:
     """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
     from opconform.cli.conclude import conclude, open_gate
-    from opconform.cli.progress import RunProgress
-    from opconform.engine.run import RunOptions, run_to_folder
+    from opconform.engine.run import RunOptions
 
+    run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), None, resume)
     suite = options.suite_from(profile, op, dtype, case, specs, seed)
     gate = open_gate(baseline, update_baseline, seed)
-    run_options = RunOptions(backend or (), jobs, timeout, python)
-    with RunProgress() as progress:
-        try:
-            run_to_folder(suite, run_options, out, progress.start, progress.advance)
-        except KeyboardInterrupt:
-            if progress.header is None:
-                raise
+    running.run_with_progress(suite, run_options, out)
     raise typer.Exit(conclude(suite, run_options, out, exit_zero=exit_zero, gate=gate))
 
 

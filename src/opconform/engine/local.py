@@ -1,0 +1,129 @@
+"""Lanes as processes on this machine, so that the oracle uses every core."""
+
+import contextlib
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Sequence
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from opconform.backends.registry import Backend
+from opconform.cases.selection import Suite
+from opconform.engine.lane import Event, Finished, Lane, Lost, Site, Task
+from opconform.errors import InputError
+from opconform.worker.memory import keep_freed_memory
+
+_STOPPING = {signal.SIGINT, signal.SIGTERM}
+_STOP_SECONDS = 10
+
+
+def usable_cores() -> int:
+    """A container or `taskset` may allow fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _ignore(*_: object) -> None:
+    """Unlike SIG_IGN, a handler is not passed on to the backend's worker."""
+
+
+def _leave(*_: object) -> None:
+    signal.signal(signal.SIGTERM, _ignore)
+    raise SystemExit
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _serve(channel: Connection, suite: Suite, backend: Backend, timeout: float) -> None:
+    signal.signal(signal.SIGINT, _ignore)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
+    gc.freeze()  # what was inherited stays shared, and is never searched for cycles
+    keep_freed_memory()
+    try:
+        with contextlib.closing(Lane(suite, backend, timeout)) as lane:
+            channel.send(lane.opened)
+            while True:
+                for result in lane.results(channel.recv()):
+                    channel.send(result)
+                channel.send(Finished())
+    except (EOFError, ConnectionError):
+        pass
+    except InputError as error:
+        channel.send(InputError(str(error)))
+    except Exception:
+        channel.send(RuntimeError(f"in the lane of {backend.label}:\n{traceback.format_exc()}"))
+
+
+class LocalPool:
+    """Lanes are forked, so they start at once, with the suite's plans and the engine's imports."""
+
+    batch_cases = 64
+    patience = 0.0
+
+    def __init__(self, suite: Suite, backends: Sequence[Backend], timeout: float, jobs: int | None) -> None:
+        self._suite, self._timeout = suite, timeout
+        self._backends = {backend.label: backend for backend in backends}
+        self._site = Site("this machine", "", jobs or usable_cores())
+        self._lanes: dict[int, tuple[BaseProcess, Connection]] = {}
+        self._processes: list[BaseProcess] = []
+
+    def __enter__(self) -> "LocalPool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for lane in list(self._lanes):
+            self.close(lane)
+        for process in self._processes:
+            process.join(_STOP_SECONDS)
+            process.kill()
+            process.join()
+
+    def sites(self) -> list[Site]:
+        return [self._site]
+
+    def open(self, lane: int, site: Site, label: str) -> None:
+        context = multiprocessing.get_context("fork")
+        channel, far_end = context.Pipe()
+        process = context.Process(target=_serve, args=(far_end, self._suite, self._backends[label], self._timeout))
+        # A signal must not reach the child before it has its own handlers.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
+        try:
+            process.start()
+            self._lanes[lane] = process, channel
+            self._processes.append(process)
+        finally:
+            far_end.close()
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def submit(self, lane: int, task: Task) -> None:
+        with contextlib.suppress(OSError):  # `events` will find it lost
+            self._lanes[lane][1].send(task)
+
+    def close(self, lane: int) -> None:
+        process, channel = self._lanes.pop(lane)
+        process.terminate()
+        channel.close()
+
+    def events(self) -> list[tuple[int, Event]]:
+        ready = wait([channel for _, channel in self._lanes.values()], timeout=1)
+        return [(lane, self._receive(lane)) for lane, (_, channel) in self._lanes.items() if channel in ready]
+
+    def _receive(self, lane: int) -> Event:
+        process, channel = self._lanes[lane]
+        try:
+            event: Event = channel.recv()
+        except (EOFError, OSError):
+            process.join(_STOP_SECONDS)
+            return Lost(f"a process of opconform ended with status {process.exitcode}")
+        return event

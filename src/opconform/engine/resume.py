@@ -1,0 +1,34 @@
+"""Takes up an interrupted run where it stopped."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from opconform.errors import InputError
+from opconform.results.file import FILE_NAME, read_run
+from opconform.results.model import ResultLine, RunLine
+
+
+def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
+    """All that must be equal for two runs' results to stand in one file."""
+    yield "the version of opconform", header.suite_version
+    yield "the selection", header.selection
+    yield "the shard", header.shard
+    yield "the list of usable backends", sorted(each.backend for each in header.backends if each.usable)
+    for each in sorted(header.backends, key=lambda each: each.backend):
+        if each.usable:
+            yield f"the version, device or options of {each.backend}", (each.version, each.device, each.settings)
+    yield "the list of ops", sorted(header.ops)
+    for op in sorted(header.ops):
+        yield f"the spec of {op}", header.ops[op].digest
+
+
+def earlier_results(out: Path, header: RunLine, ids: Collection[str]) -> list[ResultLine]:
+    """Those in the folder that this run need not repeat. Another run's folder is refused, and left as it is."""
+    path = out / FILE_NAME
+    if not path.exists() or not path.stat().st_size:
+        return []
+    earlier = read_run(path)
+    for (name, old), (_, new) in zip(_facts(earlier.header), _facts(header), strict=True):
+        if old != new:
+            raise InputError(f"cannot resume: {name} has changed. Without --resume, the run starts afresh.", path)
+    return [result for result in earlier.results if result.outcome != "not-run" and result.case in ids]
