@@ -40,6 +40,7 @@ settings:
   alpha-0.5: {alpha: -0.5}
   alpha0: {alpha: 0}
   alpha0.1: {alpha: 0.1}  # and bfloat16 rounds this one up
+  alpha-0.3: {alpha: -0.3}  # both round it away from 0, so that truncating it is neither reading
   alpha1: {alpha: 1}
   alpha2.5: {alpha: 2.5}
   alpha-3: {alpha: -3}
@@ -60,6 +61,15 @@ scenarios:
     why: Optimisers merge activations, which is wrong for a negative alpha.
     before: [{op: Relu}]
     keep: isfinite(x)
+  before-relu:
+    why: Optimisers drop a Relu after an activation, which is wrong for a negative alpha.
+    after: [{op: Relu}]
+    keep: isfinite(x)
+    settings: [default, alpha-0.5]
+  after-thresholded-relu:
+    why: Optimisers merge two equal ops, and must then keep the right alpha.
+    before: [{op: ThresholdedRelu, with: {alpha: 0.5}}]
+    settings: [alpha2.5, alpha-0.5]
   after-conv:
     why: Optimisers fuse an activation into the convolution before it.
     before: [{op: Conv, with: {W: 2}}]

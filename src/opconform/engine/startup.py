@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from opconform import __version__
+from opconform.adapter import NO_DEVICE
 from opconform.backends.driver import Driver, NotUsable
 from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.cases.selection import Suite
@@ -53,6 +54,12 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
     except NotUsable as reason:
         return Started(backend, info.model_copy(update={"reason": str(reason)}), None)
     greeting = driver.greeting
+    if greeting.device == NO_DEVICE and not requested:
+        driver.close()
+        reason = (
+            f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
+        )
+        return Started(backend, info.model_copy(update={"reason": reason}), None)
     facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
     facts |= {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
     return Started(backend, info.model_copy(update=facts), driver)
