@@ -95,7 +95,7 @@ def _source(case: Case, mapping: MappingFile, library: Library) -> str:
     program = case.program
     for node in program.nodes:
         newest = library[node.op].versions[-1]
-        if node is case.node and node.version != newest:
+        if node is case.node and node.version != newest and not mapping.exports_onnx:
             raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
     body = [line for node in program.nodes for line in _statements(case, node, mapping, library)]
     used = {name for line in body for name in _names(line)}

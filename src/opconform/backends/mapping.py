@@ -66,6 +66,8 @@ class MappingFile(Section):
     ops: dict[Identifier, Annotated[list[Annotated[Rule, BeforeValidator(_call_shorthand)]], BeforeValidator(_listed)]]
     """For each op, its rules. The first that matches is used."""
     records: RecordFormat | None = None
+    exports_onnx: bool = False
+    """The backend converts to ONNX at the program's opset, so it runs every version of an op."""
 
 
 def read_mapping(path: Path) -> MappingFile:

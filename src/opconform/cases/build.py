@@ -129,7 +129,7 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
         gradient = Gradient(first, spec.file.gradient.upstream)
         outputs.append(Value(spec.file.gradient.result, declared[first].dtype, declared[first].shape))
     program = Program(
-        opset=chain.opset,
+        opset=scenario.export_opset or chain.opset,
         inputs=tuple(declared.values()),
         constants=tuple(graph.constants),
         nodes=tuple(graph.nodes),

@@ -34,7 +34,8 @@ EXHAUSTIVE = Layout("every-value", ((0,),), "exhaustive")
 
 SHAPES = (
     *_fixed(*((length,) for length in (1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 128, 129, 256))),
-    *_fixed((1_025,), (4_099,)),
+    *_fixed((1_025,), (4_096,), (4_099,)),
+    *_fixed((259, 3), (2, 19, 3, 5)),  # many rows, and more channels than a blocked layout takes at once
     *(
         Layout(f"rank{len(shape)}", (shape,))
         for shape in (

@@ -55,7 +55,8 @@ class _Planner:
         settings = self.resolve(self.spec.settings)
         main = {name: settings[name] for name in self.spec.main_settings if name in settings}
         main = main or dict(islice(settings.items(), 1))
-        first = dict(islice(main.items(), 1))
+        # One that gives parameters, because a path that ignores them is right with the defaults.
+        first = dict([max(main.items(), key=lambda item: bool(item[1]))]) if main else {}
         yield from self.cross(settings, _USUAL_FORMS, layouts.EDGES)
         yield from self.cross(main, _ALL_FORMS, layouts.ROTATION)
         # Every shape meets every form; the main settings take turns.
@@ -63,9 +64,9 @@ class _Planner:
             yield from self.cross({name: parameters}, _USUAL_FORMS, layout)
         if dtypes.storage(next(iter(self.types.values()))).itemsize <= 2:
             yield from self.cross(main, _USUAL_FORMS, layouts.EXHAUSTIVE)
-        for layout in layouts.LARGE:
-            yield from self.cross(first, _USUAL_FORMS, layout)
         newest = self.version == self.spec.versions[-1]
+        for layout in layouts.LARGE:
+            yield from self.cross(main if newest else first, _USUAL_FORMS, layout)
         for layout in layouts.HUGE:
             yield from self.cross(first, _USUAL_FORMS if newest else _USUAL_FORMS[:1], layout)
 
@@ -103,7 +104,7 @@ def _plans(spec: Spec, library: Library) -> Iterator[Plan]:
 def _most_cases(spec: Spec) -> int:
     """An upper bound that takes no time to reach."""
     main = len(spec.main_settings)
-    each = 2 * len(spec.settings) + 7 * main + 2 * len(layouts.SHAPES) + 4
+    each = 2 * len(spec.settings) + 9 * main + 2 * len(layouts.SHAPES) + 4
     for scenario in spec.file.scenarios.values():
         each += (len(scenario.settings or ()) or main) * len(scenario.forms) * len(scenario.shapes)
     typings = sum(math.prod(map(len, signature.values())) for signature in spec.file.signatures.values())

@@ -7,6 +7,7 @@ import numpy as np
 from opconform.adapter import Array
 from opconform.errors import suggest
 from opconform.spec import numbers
+from opconform.spec.expression import ExpressionError
 from opconform.spec.literals import literal_operands, literal_tensor
 from opconform.spec.meaning import Alternative, evaluate
 from opconform.spec.model import Example
@@ -56,4 +57,6 @@ def check_examples(spec: Spec) -> None:
         try:
             _check(spec, example)
         except ValueError as error:
+            if isinstance(error, ExpressionError) and any(each is error.expression for _, each in spec.expressions()):
+                raise spec.located(error) from None
             raise spec.document.error(f"example {index + 1}: {error}", "examples", index) from None

@@ -141,6 +141,8 @@ class Scenario(Section):
     in_place: StrictBool = False
     gradient: StrictBool = False
     strided: StrictBool = False
+    export_opset: Version | None = None
+    """An opset too low for the program, which a converter is asked for. It must raise it, or refuse."""
     parameter_shape: Shape | None = None
     parameter_type: Dtype | None = None
     lod: list[list[Annotated[StrictInt, Field(ge=0)]]] = Field(default=[])
