@@ -43,6 +43,7 @@ def _root(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine never uses BLAS, whose idle threads spin
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="opconform")

@@ -4,18 +4,18 @@ Call `open_gate` before the run, so that a bad baseline costs no time, and give 
 """
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opconform.cases.selection import Suite
 from opconform.engine.run import RunOptions, prepare_folder
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, read_baseline
-from opconform.gate.check import ADVICE, departures
+from opconform.gate.check import check_run
 from opconform.gate.update import update_baseline
 from opconform.reports.publish import publish
-from opconform.results.file import read_run
-from opconform.results.status import FAILED, INCOMPLETE, OK, exit_status
+from opconform.results.file import read_run, write_run
+from opconform.results.status import FAILED, OK, exit_status
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,13 @@ def open_gate(path: Path | None, updating: bool, seed: int) -> Gate | None:
 
 def conclude(suite: Suite, options: RunOptions, out: Path, *, exit_zero: bool, gate: Gate | None = None) -> int:
     run = read_run(out)
-    status = exit_status(run)
     if gate:
         baseline = gate.baseline
         if gate.updating:
             update_baseline(baseline, run)
             baseline = read_baseline(baseline.path, baseline.seed)
-        found = departures(baseline, run, datetime.date.today())
-        for each in found:
-            print(each.kind, each.backend, each.message, ADVICE[each.kind])
-        if status != INCOMPLETE:
-            status = INCOMPLETE if any(each.kind == "not-run" for each in found) else FAILED if found else OK
+        run = replace(run, gate=check_run(baseline, run, datetime.date.today()))
+        write_run(run, out)
     publish(run, out)
+    status = exit_status(run)
     return OK if exit_zero and status == FAILED else status

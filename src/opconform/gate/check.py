@@ -2,6 +2,7 @@
 
 import datetime
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from opconform.gate.signature import signature
 from opconform.results.file import Run
 from opconform.results.finding import finding_key
 from opconform.results.identity import backend_key
-from opconform.results.model import ResultLine
+from opconform.results.model import Departure, GateLine, ResultLine
 from opconform.text import counted
 
 Kind = Literal["new-failure", "changed-failure", "newly-unsupported", "not-run", "unexpected-pass", "expired"]
@@ -33,12 +34,8 @@ class Deviation:
     detail: str
 
 
-@dataclass(frozen=True)
-class Departure:
-    kind: Kind
-    backend: str
-    message: str
-    cases: tuple[str, ...] = ()
+def _departure(kind: Kind, backend: str, message: str, cases: Iterable[str] = ()) -> Departure:
+    return Departure(kind=kind, backend=backend, message=message, advice=ADVICE[kind], cases=tuple(sorted(cases)))
 
 
 def _expired(known: Known) -> Deviation:
@@ -74,28 +71,34 @@ def _of_whole_backends(baseline: Baseline, run: Run, today: datetime.date) -> li
     for key, label in usable.items():
         for name, entry in baseline.entries.get(key, {}).items():
             if entry.has_expired(today):
-                found.append(Departure("expired", label, _expired(Known(name, entry, None)).detail))
+                found.append(_departure("expired", label, _expired(Known(name, entry, None)).detail))
     if not any(info.requested for info in run.header.backends):
         # With no -b, a backend that broke would otherwise just drop out of the run.
         reasons = {info.name: f": {info.reason}" for info in run.header.backends}
         for key in baseline.entries.keys() - usable.keys():
             found.append(
-                Departure("not-run", key, f"the baseline has this backend, and it did not run{reasons.get(key, '')}")
+                _departure("not-run", key, f"the baseline has this backend, and it did not run{reasons.get(key, '')}")
             )
     return found
 
 
-def departures(baseline: Baseline, run: Run, today: datetime.date) -> list[Departure]:
+def check_run(baseline: Baseline, run: Run, today: datetime.date) -> GateLine:
     keys = {info.backend: backend_key(info) for info in run.header.backends}
-    groups = defaultdict(list)
+    groups, known = defaultdict(list), defaultdict(list)
     for result in run.results:
-        if (found := deviation(baseline, keys[result.backend], result, today)) and found.kind != "expired":
+        found = deviation(baseline, keys[result.backend], result, today)
+        if found is None and result.failed:
+            known[result.backend].append(result.case)
+        elif found and found.kind != "expired":  # an expired entry is reported once, whatever its cases do
             groups[result.backend, result.op, found].append(result.case)
-    by_case = [
-        Departure(found.kind, backend, f"{counted(len(cases), f'{op} case')} {found.detail}", tuple(sorted(cases)))
+    departures = _of_whole_backends(baseline, run, today) + [
+        _departure(found.kind, backend, f"{counted(len(cases), f'{op} case')} {found.detail}", cases)
         for (backend, op, found), cases in groups.items()
     ]
-    order = list(ADVICE)
-    return sorted(
-        [*by_case, *_of_whole_backends(baseline, run, today)], key=lambda d: (order.index(d.kind), d.backend, d.message)
+    order: list[str] = list(ADVICE)
+    departures.sort(key=lambda each: (order.index(each.kind), each.backend, each.message))
+    return GateLine(
+        baseline=str(baseline.path),
+        departures=tuple(departures),
+        known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
     )

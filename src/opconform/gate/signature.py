@@ -22,7 +22,7 @@ def signature(result: ResultLine) -> str:
     if result.sweep:
         how = result.sweep.model_dump_json()
     elif result.mismatch:
-        how = result.digest or ""
+        how = result.mismatch.digest
     elif result.outcome == "crash":
         how = result.message.partition("\n")[0]
     elif result.outcome == "error":
