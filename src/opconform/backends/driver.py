@@ -90,6 +90,35 @@ class Driver:
             else:
                 yield replace(next(answers), source=item.source)
 
+    def observe_range(self, case: Case, library: Library, varying: str, patterns: range) -> Iterator[Observation]:
+        """Runs the case's program with these bit patterns as one input: an observation for each chunk of that
+        input's length, until one fails."""
+        try:
+            program = lower(case, library, self.greeting.mapping, self.greeting.extensions)
+        except Declined as declined:
+            yield Observation("unsupported", str(declined), allowed=declined.allowed)
+            return
+        if self._unanswered:
+            self.close()
+        fixed = dict(case.runs[0])
+        chunk = fixed.pop(varying).size
+        request = {"key": case.id, "program": program, "fixed": fixed, "varying": varying, "chunk": chunk}
+        try:
+            self._running().send(request | {"start": patterns.start, "stop": patterns.stop}, _START_SECONDS)
+            self._unanswered = len(patterns) // chunk
+            while self._unanswered:
+                reply = self._running().receive(self.timeout)
+                self._unanswered = self._unanswered - 1 if reply["status"] == "ran" else 0
+                if reply.get("restart"):
+                    self.close()
+                yield replace(from_reply(reply), source=program.source)
+        except WorkerLost as lost:
+            self.close()
+            yield Observation(lost.status, str(lost), source=program.source)
+        except NotUsable as reason:
+            self.close()
+            yield Observation("not-run", f"the backend did not start again: {reason}")
+
     def _answers(self, waiting: deque[dict[str, Any]]) -> Iterator[Observation]:
         if self._unanswered:
             self.close()  # an earlier caller stopped listening, and its replies must not be taken for these

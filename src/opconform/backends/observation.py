@@ -18,6 +18,8 @@ class Output:
     array: Array | None
     """None where the dtype or the size is too strange to bring over."""
     lod: tuple[tuple[int, ...], ...] | None = None
+    like: Literal["input", "constant"] | None = None
+    """In a sweep: it is the input bit for bit and has no array, or it is the array's one element throughout."""
 
     @classmethod
     def of(cls, array: Array) -> "Output":
@@ -47,6 +49,8 @@ class Observation:
 
 
 def _output(fields: Mapping[str, Any]) -> Output:
+    if "like" in fields:
+        return Output("", (), fields.get("value"), like=fields["like"])
     array, lod = fields["array"], fields["lod"] and tuple(map(tuple, fields["lod"]))
     if array is None:
         return Output(fields["dtype"], tuple(fields["shape"]), None)

@@ -11,6 +11,8 @@ from opconform.cases.selection import Suite
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.startup import start_backends
 from opconform.results.model import BackendInfo, ResultLine
+from opconform.sweep.examine import SweepExaminer
+from opconform.sweep.plan import Sweep
 
 DEATHS = ("crash", "timeout")
 
@@ -82,12 +84,12 @@ def is_answer(result: ResultLine) -> bool:
 
 
 class Lane:
-    def __init__(self, suite: Suite, backend: Backend, timeout: float) -> None:
+    def __init__(self, suite: Suite, backend: Backend, timeout: float, stop: threading.Event | None = None) -> None:
         self._suite = suite
-        self.stop = threading.Event()
+        self._sweeper: SweepExaminer | None = None
         resources = ExitStack()
         self.close: Callable[[], None] = resources.close
-        starting = start_backends([backend], requested=True, timeout=timeout, stop=self.stop)
+        starting = start_backends([backend], requested=True, timeout=timeout, stop=stop)
         (started,) = resources.enter_context(starting)
         self._driver = started.driver
         greeting = started.driver and started.driver.greeting
@@ -106,6 +108,10 @@ class Lane:
     def _examined(self, places: Sequence[int]) -> Iterator[ResultLine]:
         assert self._driver
         suite, label = self._suite, self._driver.backend.label
+        if isinstance(suite, Sweep):
+            self._sweeper = self._sweeper or SweepExaminer(self._driver, suite)
+            yield from map(self._sweeper.result, places)
+            return
         cases = [suite.build(suite.plans[place]) for place in places]
         for examination in Examiner(self._driver, suite.library).examine(cases):
             yield result_line(label, examination)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from opconform.backends.registry import known_backends
 from opconform.cases.selection import Suite
 from opconform.engine.backlog import weight
 from opconform.engine.lane import Pool
@@ -58,6 +59,14 @@ def shard_places(suite: Suite, shard: tuple[int, int] | None) -> list[int]:
 @contextmanager
 def _pool(suite: Suite, options: RunOptions) -> Iterator[tuple[Pool, list[str]]]:
     """With the labels of the backends to run."""
+    if options.scheduler is not None:
+        from opconform.engine.cluster import ClusterPool
+
+        # A backend need not exist on this machine, so its name is resolved where it runs.
+        labels = list(dict.fromkeys(label.strip() for label in options.backends)) or list(known_backends())
+        with ClusterPool(options.scheduler, suite, options.python, options.timeout) as cluster:
+            yield cluster, labels
+        return
     backends = choose_backends(options.backends, options.python)
     with LocalPool(suite, backends, options.timeout, options.jobs) as pool:
         yield pool, [backend.label for backend in backends]

@@ -1,17 +1,102 @@
 """What a sweep adds to a result."""
 
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array
+from opconform.text import counted
 from opconform.verdict.model import Number, Stored
+
+WHOLE = "sweep"
+"""The last piece of a sweep's id."""
+PART = re.compile(rf"(?P<whole>.*/{WHOLE})-[0-9]+of(?P<count>[0-9]+)")
+MOST_RANGES = 64
+_RANGES_SHOWN = 4
+
+
+def part_name(place: int, count: int) -> str:
+    return f"{WHOLE}-{place + 1:0{len(str(count))}}of{count}"
 
 
 class FailingRange(Stored):
     first: Number
     last: Number
     count: int
-    """Failing inputs from `first` to `last`."""
+    """Failing inputs from `first` to `last`. Where close ranges were joined, some between them pass."""
+
+    def __str__(self) -> str:
+        first, last = (f"nan {each.bits}" if each.text == "nan" else each.text for each in (self.first, self.last))
+        return first if self.count == 1 else f"{first} to {last} ({self.count:,})"
 
 
 class Swept(Stored):
+    dtype: str = ""
+    """Of the input that varies."""
     inputs: int
+    """Those that were judged."""
     failing: int
     ranges: tuple[FailingRange, ...] = ()
+    """In order of value."""
     worst_ulps: float | None = None
+    """Over all inputs where the answer and the output are both numbers. None if there is no such input."""
+    worst_input: Number | None = None
+
+    def __str__(self) -> str:
+        text = f"{self.failing:,} of {counted(self.inputs, 'input')} wrong"
+        if self.ranges:
+            more = len(self.ranges) - _RANGES_SHOWN
+            text += f": {', '.join(map(str, self.ranges[:_RANGES_SHOWN]))}"
+            text += f" and {counted(more, 'more range')}" if more > 0 else ""
+        if self.worst_ulps is not None:
+            text += f"; worst error {self.worst_ulps:,.10g} ULP"
+            text += f", at {self.worst_input.text}" if self.worst_input else ""
+        return text
+
+
+def _rank(patterns: Array, dtype: str, *, inverse: bool = False) -> Array:
+    """Bit patterns as int64 in order of value, with the NaNs at both ends."""
+    patterns, sign = patterns.astype(np.int64), 1 << (8 * dtypes.storage(dtype).itemsize - 1)
+    if dtype in dtypes.FLOATS:
+        return np.where((patterns >= sign) != inverse, 2 * sign - 1 - patterns, patterns ^ sign)
+    return patterns ^ sign if dtype in dtypes.SIGNED else patterns
+
+
+def _ranges(first: Array, last: Array, counts: Array, dtype: str) -> tuple[FailingRange, ...]:
+    """Joins those that touch, then the closest until few are left. NaNs never join numbers."""
+    if not len(first):
+        return ()
+    order = np.argsort(first, kind="stable")
+    first, last, counts = first[order], last[order], counts[order]
+    gaps = first[1:] - last[:-1] - 1
+    if dtype in dtypes.FLOATS:
+        infinities = np.array([-np.inf, np.inf], dtypes.storage(dtype)).view(dtypes.bits_type(dtype))
+        for border in np.searchsorted(first, _rank(infinities, dtype) + np.array([0, 1])):
+            gaps[max(border - 1, 0) : border] = np.iinfo(np.int64).max
+    cuts = np.flatnonzero(gaps)
+    starts = np.append(0, np.sort(cuts[np.argsort(-gaps[cuts], kind="stable")[: MOST_RANGES - 1]]) + 1)
+    ends = [first[starts], last[np.append(starts[1:], len(last)) - 1]]
+    low, high = (_rank(each, dtype, inverse=True).astype(dtypes.bits_type(dtype)) for each in ends)
+    return tuple(
+        FailingRange(first=Number.of(a), last=Number.of(b), count=int(count))
+        for a, b, count in zip(
+            low.view(dtypes.storage(dtype)),
+            high.view(dtypes.storage(dtype)),
+            np.add.reduceat(counts, starts),
+            strict=True,
+        )
+    )
+
+
+def ranges_of(patterns: Array, dtype: str) -> tuple[FailingRange, ...]:
+    """Of failing inputs, given by their bits."""
+    ranks = _rank(patterns, dtype)
+    return _ranges(ranks, ranks, np.ones(len(ranks), np.int64), dtype)
+
+
+def joined_ranges(ranges: Sequence[FailingRange], dtype: str) -> tuple[FailingRange, ...]:
+    table = np.array([(int(each.first.bits, 16), int(each.last.bits, 16), each.count) for each in ranges], np.int64)
+    first, last, counts = table.reshape(-1, 3).T
+    return _ranges(_rank(first, dtype), _rank(last, dtype), counts, dtype)

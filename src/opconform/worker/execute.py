@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ def _strided_copy(array: Array) -> Array:
     return view
 
 
-def _snapshot(output: Any) -> dict[str, Any]:
+def snapshot(output: Any) -> dict[str, Any]:
     lod = None
     if isinstance(output, WithLod):
         output, lod = output.array, [[int(offset) for offset in level] for level in output.lod]
@@ -41,19 +41,35 @@ def _snapshot(output: Any) -> dict[str, Any]:
     return {"array": array.astype(array.dtype.newbyteorder("=")), "lod": lod}
 
 
-def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -> dict[str, Any]:
-    lent = {
-        value.name: _strided_copy(pristine[value.name]) if value.strided else pristine[value.name].copy()
-        for value in program.inputs
-    }
-    outputs = runner(dict(lent))
+def checked_outputs(outputs: Any, program: Program) -> Sequence[Any]:
     if not isinstance(outputs, (list, tuple)):
         got = "None" if outputs is None else f"a {type(outputs).__name__}"
         raise TypeError(f"the backend returned {got}, not a list of outputs")
     if len(outputs) != len(program.outputs):
         raise ValueError(f"the backend returned {len(outputs)} outputs, not {len(program.outputs)}")
+    return outputs
+
+
+def failure(error: Exception, adapter: Adapter) -> dict[str, Any]:
+    """The fields of a reply that tell of it."""
+    message = str(error)[:_MESSAGE_CHARACTERS]
+    if isinstance(error, Unsupported):
+        return {"status": "unsupported", "message": message}
+    if isinstance(error, NotRun):
+        return {"status": "not-run", "message": message}
+    if isinstance(error, Miscompiled):
+        return {"status": f"wrong-{error.aspect}", "message": message}
+    return {"status": "error", "message": describe_exception(error), "restart": not adapter.healthy()}
+
+
+def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -> dict[str, Any]:
+    lent = {
+        value.name: _strided_copy(pristine[value.name]) if value.strided else pristine[value.name].copy()
+        for value in program.inputs
+    }
+    outputs = checked_outputs(runner(dict(lent)), program)
     return {
-        "outputs": [_snapshot(output) for output in outputs],
+        "outputs": [snapshot(output) for output in outputs],
         "changed": {name: array for name, array in lent.items() if not same_bytes(array, pristine[name])},
     }
 
@@ -70,13 +86,7 @@ def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], ca
             reply["runs"].append(_run_once(runner, program, inputs))
             if program.watches_stdout:
                 reply["runs"][-1]["stdout"] = capture.take_stdout()
-    except Unsupported as refusal:
-        reply.update(status="unsupported", message=str(refusal)[:_MESSAGE_CHARACTERS])
-    except NotRun as reason:
-        reply.update(status="not-run", message=str(reason)[:_MESSAGE_CHARACTERS])
-    except Miscompiled as fault:
-        reply.update(status=f"wrong-{fault.aspect}", message=str(fault)[:_MESSAGE_CHARACTERS])
     except Exception as error:
-        reply.update(status="error", message=describe_exception(error), restart=not adapter.healthy())
+        reply.update(failure(error, adapter))
     reply["seconds"] = time.perf_counter() - started
     return reply

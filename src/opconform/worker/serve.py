@@ -1,4 +1,4 @@
-"""The worker's loop: start an adapter, then answer batches of cases, one reply a case."""
+"""The worker's loop: start an adapter, then answer batches of cases, one reply a case, or parts of a sweep."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from opconform.worker.capture import Capture
 from opconform.worker.execute import describe_exception, execute
 from opconform.worker.loading import adapter_class, typed_options
 from opconform.worker.memory import keep_freed_memory
+from opconform.worker.sweep import Sweeper
 
 
 def _mapping_path(adapter: Adapter) -> str | None:
@@ -73,8 +74,15 @@ def serve(descriptor: int) -> None:
 
     adapter, greeting = _start(wire.receive(read))
     channel.sendall(wire.encode(greeting))
-    while adapter is not None:
+    if adapter is None:
+        return
+    sweeper = Sweeper(adapter, capture)
+    while True:
         batch = wire.receive(read)
+        if isinstance(batch, dict):
+            for reply in sweeper.replies(batch, wire.program_from(batch["program"])):
+                channel.sendall(wire.encode(reply))
+            continue
         programs = [wire.program_from(case["program"]) for case in batch]
         if adapter.pack_size > 1:
             # Whatever breaks a pack shows again, on its own case, when that is compiled alone.

@@ -22,13 +22,14 @@ def run(
     baseline: options.Baseline = None,
     update_baseline: options.UpdateBaseline = False,
     shard: running.Shard = None,
+    scheduler: running.Scheduler = None,
     resume: running.Resume = False,
 ) -> None:
     """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
     from opconform.cli.conclude import conclude, open_gate
     from opconform.engine.run import RunOptions
 
-    run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), None, resume)
+    run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
     suite = options.suite_from(profile, op, dtype, case, specs, seed)
     gate = open_gate(baseline, update_baseline, seed)
     running.run_with_progress(suite, run_options, out)
