@@ -1,6 +1,7 @@
 """A worker process, and the channel to it."""
 
 import contextlib
+import fcntl
 import os
 import select
 import signal
@@ -45,6 +46,8 @@ class WorkerProcess:
         self._resources = contextlib.ExitStack()
         hold = self._resources.enter_context
         self._stdout, self._stderr = hold(tempfile.TemporaryFile("a+b")), hold(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
+        for file in (self._stdout, self._stderr):
+            fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)  # tempfile does not pass the mode's "a" on
         self._channel, far_end = socket.socketpair()
         hold(self._channel)
         lifeline, held_end = os.pipe()

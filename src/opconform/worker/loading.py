@@ -37,7 +37,7 @@ def adapter_class(location: str, attribute: str | None) -> type[Adapter]:
         item
         for name, item in vars(module).items()
         if inspect.isclass(item)
-        and issubclass(item, Adapter)
+        and Adapter in item.__mro__  # Python 3.10 calls an alias such as Array a class, and issubclass refuses it
         and (name == attribute if attribute else not inspect.isabstract(item))
     ]
     found = [item for item in found if item.__module__ == module.__name__] or found
