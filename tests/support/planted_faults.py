@@ -126,6 +126,14 @@ def racing(call):
     return np.where(call.index % 61 == next(_calls) % 61, call.x, right(call))
 
 
+_kernels = {}
+
+
+def cached_alpha(call):
+    """Kernels are cached for the life of the process, by dtype and shape alone."""
+    return right(call.but(alpha=_kernels.setdefault((call.dtype, call.x.shape), call.alpha)))
+
+
 def drop_relu(program, relu, node):
     return program, copy_of(relu), node
 
@@ -379,6 +387,36 @@ FAULTS = {
         lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.dynamic
     ),
     "print-rank-5-reversed": copy(lambda c: c.x.T.reshape(c.x.shape), "only-above-rank", lambda c: c.x.ndim >= 5),
+    "threshold-large-default-alpha": threshold(
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**16
+    ),
+    "threshold-huge-default-alpha": threshold(
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**20
+    ),
+    "threshold-scalar-default-alpha": threshold(
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.ndim == 0
+    ),
+    "clip-scalar-ignores-max": clip(lambda c: right(c.but(max=None)), "parameter-ignored", lambda c: c.x.ndim == 0),
+    "clip-scalar-ignores-min": clip(lambda c: right(c.but(min=None)), "parameter-ignored", lambda c: c.x.ndim == 0),
+    "clip-large-needs-both-bounds": clip(
+        unchanged, "parameter-ignored", lambda c: c.dtype == "float32" and c.x.size > 2**14 and len(c.operands) == 2
+    ),
+    "clip-loses-last-whole-block": clip(
+        zeros,
+        "only-above-size",
+        lambda c: c.dtype == "float32" and c.x.size % 1024 == 0,
+        lambda c: c.index >= c.x.size - 1024,
+    ),
+    "clip-blocked-channels-lose-the-rest": clip(
+        unchanged,
+        "only-above-rank",
+        lambda c: c.x.ndim == 4 and c.x.shape[1] > 16,
+        lambda c: np.indices(c.x.shape)[1] >= c.x.shape[1] // 16 * 16,
+        ("parameter-ignored",),
+    ),
+    "threshold-rows-past-255": threshold(
+        zeros, "only-above-rank", lambda c: c.x.ndim > 1, lambda c: np.indices(c.x.shape)[0] > 255
+    ),
     # Dtypes and buffers.
     "clip-promotes-float16": clip(lambda c: convert(right(c), "float32"), "dtype-promoted", of("float16")),
     "clip-promotes-without-bounds": clip(
@@ -408,6 +446,7 @@ FAULTS = {
     "print-returns-first-input": copy(
         lambda c: c.earlier[0][1], "only-on-a-later-run", lambda c: c.earlier and c.earlier[0][1].shape == c.x.shape
     ),
+    "threshold-cache-ignores-alpha": threshold(cached_alpha, "only-after-other-programs", also=("parameter-ignored",)),
     "clip-races": clip(racing, "not-deterministic", lambda c: c.x.size > 1000),
     # Optimisers.
     "clip-drops-relu": optimiser("Clip", pairs("Relu", "Clip", drop_relu)),
@@ -420,6 +459,10 @@ FAULTS = {
     "clip-fusion-raises": optimiser("Clip", pairs("Relu", "Clip", refuse_to_fuse)),
     "clip-dropped-after-cast": optimiser("Clip", pairs("Cast", "Clip", drop_second), ("parameter-ignored",)),
     "threshold-drops-relu": optimiser("ThresholdedRelu", pairs("Relu", "ThresholdedRelu", drop_relu)),
+    "threshold-merges-two": optimiser(
+        "ThresholdedRelu", pairs("ThresholdedRelu", "ThresholdedRelu", drop_second), ("parameter-ignored",)
+    ),
+    "threshold-drops-later-relu": optimiser("ThresholdedRelu", pairs("ThresholdedRelu", "Relu", drop_second)),
     "threshold-fused-without-alpha": optimiser(
         "ThresholdedRelu", pairs("Conv", "ThresholdedRelu", default_alpha), ("parameter-ignored",)
     ),

@@ -50,15 +50,19 @@ class Call:
     def bound(self, name):
         return convert(self.operands[name], self.x.dtype) if name in self.operands else None
 
+    def _widest(self, sign):
+        if self.floating:  # in version 6 the attributes have defaults
+            return convert(sign * (np.finfo(np.float32).max if self.version == 6 else np.inf), self.x.dtype)
+        info = limits(self.x.dtype)
+        return np.array(info.max if sign > 0 else info.min, self.x.dtype)
+
     @property
     def lo(self):
-        widest = -np.inf if self.floating else limits(self.x.dtype).min
-        return self.bound("min") if "min" in self.operands else convert(widest, self.x.dtype)
+        return self.bound("min") if "min" in self.operands else self._widest(-1)
 
     @property
     def hi(self):
-        widest = np.inf if self.floating else limits(self.x.dtype).max
-        return self.bound("max") if "max" in self.operands else convert(widest, self.x.dtype)
+        return self.bound("max") if "max" in self.operands else self._widest(1)
 
     @property
     def alpha(self):
