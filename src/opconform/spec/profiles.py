@@ -1,11 +1,20 @@
-"""Profiles: named, versioned sets of cases."""
+"""Profiles: named, versioned sets of cases.
 
+The newest version is `specs/profiles/NAME.yaml`, and uses the shipped specs. An older one is kept as
+`NAME@N.yaml`, with the specs and pinned cases that it had in the folder `NAME@N/`.
+"""
+
+from pathlib import Path
 from typing import Literal
 
 from opconform.errors import InputError, suggest
 from opconform.resources import bundled
 from opconform.spec.model import Identifier, Slug, Version
 from opconform.yamlfile import Section, read_yaml
+
+
+def profiles_folder() -> Path:
+    return bundled("specs") / "profiles"
 
 
 class Profile(Section):
@@ -17,9 +26,25 @@ class Profile(Section):
     onnx_only: bool = False
     """Leaves out extensions, and ops that ONNX does not define."""
 
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    @property
+    def kept_specs(self) -> Path | None:
+        """The folder of an older version's own specs."""
+        folder = profiles_folder() / self.label
+        return folder if folder.is_dir() else None
+
 
 def profile_names() -> list[str]:
-    return sorted({path.stem.partition("@")[0] for path in (bundled("specs") / "profiles").glob("*.yaml")})
+    return sorted({path.stem.partition("@")[0] for path in profiles_folder().glob("*.yaml")})
+
+
+def profile_versions(name: str) -> list[Profile]:
+    """Oldest first."""
+    paths = [*profiles_folder().glob(f"{name}@*.yaml"), profiles_folder() / f"{name}.yaml"]
+    return sorted((read_yaml(path).parse(Profile) for path in paths), key=lambda profile: profile.version)
 
 
 def load_profile(request: str) -> Profile:
@@ -27,7 +52,7 @@ def load_profile(request: str) -> Profile:
     name, pinned, version = (part.strip() for part in request.lower().partition("@"))
     if name not in profile_names():
         raise InputError(f"unknown profile '{name}'. {suggest(name, profile_names())}")
-    profile = read_yaml(bundled("specs") / "profiles" / f"{name}.yaml").parse(Profile)
-    if pinned and version != str(profile.version):
-        raise InputError(f"the profile '{name}' has no version '{version}' here: it has {profile.version}")
-    return profile
+    versions = {str(profile.version): profile for profile in profile_versions(name)}
+    if pinned and version not in versions:
+        raise InputError(f"the profile '{name}' has no version '{version}' here: it has {', '.join(versions)}")
+    return versions[version] if pinned else list(versions.values())[-1]

@@ -1,0 +1,50 @@
+"""Digests of programs and cases. Exports and certificates store them, so what goes in must never change."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from opconform.adapter import Array, Program, Value, dtype_name
+from opconform.cases.case import Case
+
+
+def little_endian(array: Array) -> bytes:
+    return array.view(f"u{array.itemsize}").astype(f"<u{array.itemsize}", copy=False).tobytes()
+
+
+def _values(values: Iterable[Value]) -> list[object]:
+    return [[each.name, each.dtype, each.shape, each.lod, each.strided] for each in values]
+
+
+def program_digest(program: Program) -> str:
+    gradient = program.gradient and [program.gradient.with_respect_to, program.gradient.upstream]
+    parts = [
+        program.opset,
+        _values(program.inputs),
+        [
+            [c.name, dtype_name(c.array), c.array.shape, c.in_node, little_endian(c.array).hex()]
+            for c in program.constants
+        ],
+        [[n.op, n.version, n.inputs, n.outputs, n.attributes, n.types, n.in_place] for n in program.nodes],
+        _values(program.outputs),
+        program.dimensions,
+        gradient,
+        program.extension,
+    ]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def case_digest(case: Case) -> str:
+    """Of its id, its program, and every byte of its inputs."""
+    runs = [sorted(inputs.items()) for inputs in case.runs]
+    shapes = [[(name, array.shape) for name, array in inputs] for inputs in runs]
+    digest = hashlib.sha256(
+        json.dumps([case.id, program_digest(case.program), case.tested, case.watch, shapes]).encode()
+    )
+    for _, array in (each for inputs in runs for each in inputs):
+        digest.update(little_endian(array))
+    return digest.hexdigest()
+
+
+def joint_digest(digests: Iterable[str]) -> str:
+    return hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -1,0 +1,55 @@
+"""Tensors as ONNX's `.pb` files."""
+
+from pathlib import Path
+
+import numpy as np
+from onnx import TensorProto, numpy_helper
+
+from opconform import dtypes
+from opconform.adapter import Array, dtype_name
+from opconform.backends.observation import Output
+from opconform.cases.digest import little_endian
+from opconform.cases.onnx_model import element_type
+from opconform.text import shorten
+
+_FILE_BYTES = 2**29
+
+
+class Unreadable(Exception):
+    """The file holds no tensor. The message completes a sentence that starts with the file's name."""
+
+
+def tensor_bytes(name: str, array: Array) -> bytes:
+    tensor = TensorProto(
+        name=name, dims=array.shape, data_type=element_type(dtype_name(array)), raw_data=little_endian(array)
+    )
+    return bytes(tensor.SerializeToString())
+
+
+def _check_listed_integers(tensor: TensorProto, array: Array) -> None:
+    """Narrow types are listed in wider fields, and reading wraps what does not fit, perhaps to the right answer."""
+    listed = np.array(tensor.int32_data or tensor.uint64_data)
+    name = dtype_name(array)
+    stored = array.view(dtypes.bits_type(name)) if name in dtypes.FLOATS else array
+    if listed.size and not tensor.HasField("raw_data") and not np.array_equal(listed, stored.ravel()):
+        raise Unreadable(f"lists values that {name} cannot hold")
+
+
+def read_output(path: Path) -> Output:
+    if not path.is_file():
+        raise Unreadable("is missing")
+    if not 0 < path.stat().st_size <= _FILE_BYTES:
+        raise Unreadable(f"is empty, or larger than the limit of {_FILE_BYTES // 2**20} MiB")
+    try:
+        tensor = TensorProto.FromString(path.read_bytes())
+        if tensor.data_location == TensorProto.EXTERNAL or min(tensor.dims, default=0) < 0:
+            raise Unreadable("has a negative dimension, or its data in another file")
+        array = numpy_helper.to_array(tensor)
+    except Unreadable:
+        raise
+    except Exception as error:  # protobuf, onnx and numpy each raise their own
+        raise Unreadable(f"is not a whole TensorProto ({shorten(str(error), 120)})") from None
+    if dtype_name(array) not in dtypes.ALL:
+        return Output(dtype_name(array), array.shape, None)
+    _check_listed_integers(tensor, array)
+    return Output.of(array)
