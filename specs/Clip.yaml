@@ -63,7 +63,7 @@ corners:
   bound-of-another-dtype:
     when: min.dtype != T
     readings:
-      input-dtype: {why: The output has the input's dtype in ONNX and in Paddle.}
+      input-dtype: {why: The output has the input's dtype in ONNX.}
       promoted: {why: Array libraries promote their operands to a common dtype., types: {y: min.dtype}}
   gradient-at-bound:
     when: x == lo or x == hi
@@ -205,6 +205,14 @@ scenarios:
     why: Paddle takes bounds of shape [1], and its exporter squeezes them.
     extension: vector-bounds
     parameter_shape: [1]
+  opset-9:
+    why: Bounds are attributes before opset 11, so a converter asked for less must raise the opset, or refuse.
+    extension: low-opset
+    export_opset: 9
+    dtypes: [float32, float64, int32]
+    forms: [constant, fed, constant-fed]
+    settings: [both, min-only]
+    then: [zero-min, equal]
   float64-bounds:
     why: Bounds of a wider dtype must give either the input's dtype or their own.
     extension: mixed-dtypes

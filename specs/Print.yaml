@@ -33,7 +33,7 @@ effect:
   count: size if summarize < 0 else minimum(summarize, size)
   lines:
     name: print_tensor_name
-    message: present(message)
+    message: present(message) and message != ''
     lod: print_tensor_lod
     place: true
     shape: print_tensor_shape
@@ -98,13 +98,14 @@ scenarios:
     why: A record shows this run's input, to the digits printed.
     extension: print
     watch: payload
-    shapes: [[], [5], [2, 3]]
+    shapes: [[], [5], [2, 3], [0]]
     runs: 3
   payload-computed:
     why: A record shows the value at its place in the program.
     extension: print
     watch: payload
     <<: *small
+    dtypes: [float32]
     before: [{op: Clip, with: {min: -3, max: 6}}]
     after: [{op: Clip, with: {min: 0, max: 2}}]
 
@@ -123,8 +124,11 @@ scenarios:
       no-shape: {print_tensor_shape: false}
       no-lod: {print_tensor_lod: false}
       no-layout: {print_tensor_layout: false}
+      empty-message: {message: "''", print_tensor_name: true}
       all-lines: {print_tensor_name: true, message: "'checkpoint'"}
       forward-op-backward-phase: {print_phase: "'backward'"}
+      forward-op-forward-phase: {print_phase: "'forward'"}
+      backward-op-both-phases: {is_forward: false, print_phase: "'both'"}
       backward-op-forward-phase: {is_forward: false, print_phase: "'forward'"}
       backward-op-backward-phase: {is_forward: false, print_phase: "'backward'"}
   attributes-long:
@@ -146,7 +150,22 @@ scenarios:
     <<: *small
     shapes: [[6, 2]]
     lod: [[0, 2, 6]]
+    settings: {with-lod: {print_tensor_lod: true}, no-lod: {print_tensor_lod: false}}
+  attributes-nested-lod:
+    why: A record shows every level of the sequence offsets.
+    extension: lod
+    watch: attributes
+    <<: *small
+    shapes: [[6, 2]]
+    lod: [[0, 2, 3], [0, 1, 4, 6]]
     settings: {with-lod: {print_tensor_lod: true}}
+  attributes-two-ops:
+    why: Each op counts its own runs.
+    extension: print
+    watch: attributes
+    <<: *small
+    before: [{op: Print, with: {message: "'once'", first_n: 1}}]
+    settings: {first-3: {message: "'thrice'", first_n: 3}}
   attributes-phase:
     why: The phase chooses between the value and its gradient, which are counted apart.
     extension: print-gradient
@@ -159,6 +178,8 @@ scenarios:
       forward: {print_phase: "'forward'"}
       backward: {print_phase: "'backward'"}
       both: {print_phase: "'both'"}
+      backward-first-1: {print_phase: "'backward'", first_n: 1}
+      both-message: {print_phase: "'both'", message: "'checkpoint'", summarize: 4, print_tensor_type: false}
       both-first-2: {print_phase: "'both'", first_n: 2}
 
 examples:

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any, ClassVar
 
 import jax
 import numpy as np
 
-from opconform.adapter import Adapter, Array, BadOption, Environment, Gradient, Program, Runner, Unsupported, Unusable
+from opconform.adapter import Adapter, Array, Environment, Gradient, NvidiaGpu, Program, Runner, Unsupported
 
 NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED")
 
@@ -69,19 +71,21 @@ class JaxCpu(Adapter):
 
 
 class JaxCuda(JaxCpu):
-    defaults: ClassVar = {**JaxCpu.defaults, "device": 0}
-    max_workers = 4
+    defaults: ClassVar = {**JaxCpu.defaults, **NvidiaGpu.defaults}
 
     def _open_device(self) -> Any:
+        plugin = any(find_spec(f"jax_cuda{major}_plugin") for major in (12, 13))
+        missing = [] if plugin else ["JAX's CUDA plugin is not installed. To get it: pip install 'jax[cuda13]'"]
+        self._gpu = NvidiaGpu(self.options, missing)
+        self.max_workers = self._gpu.max_workers
         # Otherwise the first worker takes three quarters of the GPU's memory.
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
         jax.config.update("jax_platforms", "cuda,cpu")  # prints are delivered through the CPU platform
-        try:
-            devices = jax.devices("cuda")
-        except RuntimeError as error:
-            raise Unusable(
-                f"JAX finds no CUDA device. It needs an NVIDIA GPU and pip install 'jax[cuda13]'\n{error}"
-            ) from None
-        if not 0 <= self.options["device"] < len(devices):
-            raise BadOption(f"the option 'device' takes 0 to {len(devices) - 1} here, not {self.options['device']}")
-        return devices[self.options["device"]]
+        return jax.devices("cuda")[self._gpu.index]
+
+    def environment(self) -> Environment:
+        found = super().environment()
+        return replace(found, details={**found.details, **self._gpu.details})
+
+    def healthy(self) -> bool:
+        return self._gpu.healthy()

@@ -38,3 +38,11 @@ cases:
     types: {T: int32}
     given: {x: [2147483647], min: 0, max: 2147483647}
     expect: {y: [2147483647]}
+  tensor-bounds-at-opset-9:
+    seen: Paddle2ONNX 2.1 writes opset 9 as asked, with uninitialised memory for the bounds.
+    version: 13
+    types: {T: float32}
+    scenario: opset-9
+    form: fed
+    given: {x: [-5, 0.5, 5], min: -1, max: 1}
+    expect: {y: [-1, 0.5, 1]}

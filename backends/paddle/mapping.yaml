@@ -1,0 +1,41 @@
+format: 1
+include: [mapping-*.yaml]
+ops:
+  Clip:
+    - scalars: [min, max]
+      call: paddle.clip(x, min=min, max=max)
+    - in_place: true
+      scalars: [min, max]
+      call: x.clip_(min=min, max=max)
+  ThresholdedRelu:
+    - paddle.nn.functional.thresholded_relu(x, threshold=alpha)
+    - in_place: true
+      call: paddle.nn.functional.thresholded_relu_(x, threshold=alpha)
+  Print:
+    - when: {is_forward: true}
+      call: >-
+        paddle.static.Print(x, first_n=first_n, message=message, summarize=summarize, print_phase=print_phase,
+        print_tensor_name=print_tensor_name, print_tensor_type=print_tensor_type, print_tensor_shape=print_tensor_shape,
+        print_tensor_layout=print_tensor_layout, print_tensor_lod=print_tensor_lod)
+    # static.Print has no argument for the op's is_forward, so it is set on the op, in either IR.
+    - when: {is_forward: false}
+      first: >-
+        (printed := paddle.static.Print(x, print_phase=print_phase)).get_defining_op().set_bool_attr("is_forward", False)
+        if paddle.framework.in_pir_mode()
+        else (printed := paddle.static.Print(x, print_phase=print_phase)).op._set_attr("is_forward", False)
+      call: printed
+  Relu: paddle.nn.functional.relu(x)
+  Identity: paddle.assign(x)
+  Cast: paddle.cast(x, to)
+  Conv: paddle.nn.functional.conv2d(x, W)
+
+records:
+  data: '(?m)^  - data: \[(.*)\]\n'
+  lines:
+    name: '(?m)^Variable: (.*)'
+    message: '(?m)^  - message: (.*)'
+    lod: '(?m)^  - lod: (.*)'
+    place: '(?m)^  - place: (.*)'
+    shape: '(?m)^  - shape: (.*)'
+    layout: '(?m)^  - layout: (.*)'
+    dtype: '(?m)^  - dtype: (.*)'

@@ -1,0 +1,35 @@
+format: 1
+include: [mapping-*.yaml]
+ops:
+  Clip:
+    scalars: [min, max]
+    call: paddle.clip(x, min=min, max=max)
+  ThresholdedRelu: paddle.nn.functional.thresholded_relu(x, threshold=alpha)
+  Print:
+    - when: {is_forward: true}
+      call: >-
+        paddle.static.Print(x, first_n=first_n, message=message, summarize=summarize, print_phase=print_phase,
+        print_tensor_name=print_tensor_name, print_tensor_type=print_tensor_type, print_tensor_shape=print_tensor_shape,
+        print_tensor_layout=print_tensor_layout, print_tensor_lod=print_tensor_lod)
+    # static.Print has no argument for the op's is_forward, so it is set on the op.
+    - when: {is_forward: false}
+      first: (printed := paddle.static.Print(x, print_phase=print_phase)).op._set_attr("is_forward", False)
+      call: printed
+  Relu: paddle.nn.functional.relu(x)
+  Identity: paddle.assign(x)
+  Cast:
+    - {when: {T1: float64}, refuse: "Its cast kernel lacks this dtype, and says so by aborting."}
+    - {when: {T2: float64}, refuse: "Its cast kernel lacks this dtype, and says so by aborting."}
+    - paddle.cast(x, to)
+  Conv: paddle.nn.functional.conv2d(x, W)
+
+records:
+  data: '(?m)^(?:  - data: \[(.*)\]|\tdata: unprintable type.*)\n'
+  lines:
+    name: '(?m)^Variable: (.*)'
+    message: '(?m)^  - message: (.*)'
+    lod: '(?m)^  - lod: (.*)'
+    place: '(?m)^  - place: (.*)'
+    shape: '(?m)^  - shape: (.*)'
+    layout: '(?m)^  - layout: (.*)'
+    dtype: '(?m)^  - dtype: (.*)'
