@@ -1,5 +1,6 @@
 """Finds the backend that a `-b` argument names. No adapter is ever imported into this process."""
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,8 +8,10 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Literal
 
+from packaging.version import InvalidVersion, Version
 from pydantic import Field
 
+from opconform.backends.release import Releases
 from opconform.errors import InputError, suggest
 from opconform.resources import bundled
 from opconform.spec.model import Slug
@@ -24,6 +27,7 @@ class Listing(Section):
     """A file in the folder, then `:CLASS` if it has several adapters."""
     install: str = ""
     """How to get what the backend needs."""
+    releases: Releases | None = None
 
 
 class Manifest(Section):
@@ -46,7 +50,11 @@ class Backend:
     """The version after `==`."""
     summary: str = ""
     install: str = ""
+    releases: Releases | None = None
     python: str = sys.executable
+    """The workers' interpreter. For a release, that is its environment's, once it has started."""
+    base_python: str | None = None
+    """For a release, the interpreter that the user wants its environment made from."""
 
 
 def _in_folder(folder: Path) -> dict[str, Backend]:
@@ -55,7 +63,13 @@ def _in_folder(folder: Path) -> dict[str, Backend]:
         file, _, attribute = listing.adapter.partition(":")
         location = str(folder.resolve() / file)
         backends[name] = Backend(
-            name, name, location, attribute or None, summary=listing.summary, install=listing.install
+            name,
+            name,
+            location,
+            attribute or None,
+            summary=listing.summary,
+            install=listing.install,
+            releases=listing.releases,
         )
     return backends
 
@@ -100,13 +114,28 @@ def _find(target: str) -> Backend:
     raise InputError(f"unknown backend '{target}'. {suggest(target, known)} `opconform backends` lists them.")
 
 
+def _checked_release(backend: Backend, label: str, release: str) -> str:
+    if backend.releases is None:
+        raise InputError(
+            f"backend '{label}': it has no {MANIFEST} that declares `releases`. Install that release yourself, "
+            "and name its interpreter with --python."
+        )
+    try:
+        return str(Version(release))
+    except InvalidVersion:
+        raise InputError(f"backend '{label}': '{release}' is not one exact version, such as 1.21.1") from None
+
+
 def resolve(label: str) -> Backend:
     """`NAME[==VERSION][,OPTION=VALUE]...`"""
     head, *pairs = (part.strip() for part in label.split(","))
     target, pinned, release = (part.strip() for part in head.partition("=="))
+    if not pinned and (loose := re.fullmatch(r"([\w-]+)\s*(?:[<>~!]?=|[<>@])\s*(\d\S*)", head)):
+        raise InputError(f"backend '{label}': name one exact release, as in {loose[1]}=={loose[2]}")
     if pinned and not release:
         raise InputError(f"backend '{label}': give a version after '=='")
     backend = _find(target)
+    release = release and _checked_release(backend, label, release)
     options = dict(backend.options)
     for pair in pairs:
         key, equals, value = (part.strip() for part in pair.partition("="))

@@ -11,10 +11,11 @@ from importlib.metadata import version
 from opconform import __version__
 from opconform.adapter import NO_DEVICE
 from opconform.backends.driver import Driver, NotUsable
+from opconform.backends.environments import interpreter_for
 from opconform.backends.registry import Backend, known_backends, resolve
+from opconform.backends.release import is_release
 from opconform.cases.selection import Suite
 from opconform.engine.coverage import onnx_coverage, spec_digest
-from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
@@ -34,10 +35,23 @@ class Started:
 def choose_backends(labels: Sequence[str], python: str | None = None) -> list[Backend]:
     """Those named, or else all that are known."""
     backends = [resolve(label) for label in dict.fromkeys(label.strip() for label in labels)]
-    for backend in backends:
-        if backend.release:
-            raise InputError(f"backend '{backend.label}': pinned releases are not available. Use --python.")
-    return [replace(each, python=python or each.python) for each in backends or known_backends().values()]
+    return [
+        replace(each, base_python=python) if each.release else replace(each, python=python or each.python)
+        for each in backends or known_backends().values()
+    ]
+
+
+def _driver(backend: Backend, timeout: float, stop: threading.Event) -> Driver:
+    if not (backend.release and backend.releases):
+        return Driver(backend, timeout, stop)
+    python = interpreter_for(backend.releases.recipe(backend.release), backend.base_python, stop)
+    # The advice on how to install it does not apply to that environment.
+    driver = Driver(replace(backend, python=python, install=""), timeout, stop)
+    if not is_release(driver.greeting.version, backend.release):
+        driver.close()
+        loaded = f"{driver.greeting.runtime} {driver.greeting.version}"
+        raise NotUsable(f"{loaded} was loaded in place of {backend.release}. Is another copy on PYTHONPATH?")
+    return driver
 
 
 def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Event) -> Started:
@@ -50,19 +64,17 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
         usable=False,
     )
     try:
-        driver = Driver(backend, timeout, stop)
+        driver = _driver(backend, timeout, stop)
     except NotUsable as reason:
         return Started(backend, info.model_copy(update={"reason": str(reason)}), None)
     greeting = driver.greeting
     if greeting.device == NO_DEVICE and not requested:
         driver.close()
-        reason = (
-            f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
-        )
-        return Started(backend, info.model_copy(update={"reason": reason}), None)
+        why = f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
+        return Started(backend, info.model_copy(update={"reason": why}), None)
     facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
     facts |= {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
-    return Started(backend, info.model_copy(update=facts), driver)
+    return Started(driver.backend, info.model_copy(update=facts), driver)
 
 
 @contextmanager

@@ -83,6 +83,23 @@ def _line_faults(record: Record, printed: _Printed, layout: RecordFormat) -> Ite
         yield f"its lines come in the order {', '.join(found)}, not {', '.join(wanted)}"
 
 
+def _faults(aspect: str, record: Record, printed: _Printed, layout: RecordFormat) -> list[str]:
+    faults = [] if record.message in printed.text else [f"it lacks the message {record.message!r}"]
+    if aspect != "effect":
+        faults += _payload_faults(record, printed)
+    if aspect == "attributes":
+        faults += _line_faults(record, printed, layout)
+    return faults
+
+
+def _orders(records: list[Record], printed: list[_Printed]) -> Iterator[list[_Printed]]:
+    """The upstream gradient is an input, so its record waits for no other, and may come at any place."""
+    yield printed
+    if records and records[-1].backward:
+        for place in range(len(printed) - 1):
+            yield [*printed[:place], *printed[place + 1 :], printed[place]]
+
+
 def record_faults(
     aspect: str, expected: list[list[Record]], observation: Observation, layout: RecordFormat
 ) -> Iterator[str]:
@@ -92,10 +109,13 @@ def record_faults(
         printed = _split(run.stdout, layout)
         if len(printed) != len(records):
             yield f"run {number} of {len(expected)} printed {counted(len(printed), 'record')}, not {len(records)}"
-        for place, (record, seen) in enumerate(zip(records, printed, strict=False), 1):
-            faults = [] if record.message in seen.text else [f"it lacks the message {record.message!r}"]
-            if aspect != "effect":
-                faults += _payload_faults(record, seen)
-            if aspect == "attributes":
-                faults += _line_faults(record, seen, layout)
-            yield from (f"record {place} of run {number}: {fault}" for fault in faults)
+            continue
+        by_order = [
+            [
+                f"record {place} of run {number}: {fault}"
+                for place, (record, seen) in enumerate(zip(records, order, strict=True), 1)
+                for fault in _faults(aspect, record, seen, layout)
+            ]
+            for order in _orders(records, printed)
+        ]
+        yield from min(by_order, key=len)
