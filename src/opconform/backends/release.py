@@ -48,6 +48,8 @@ class Releases(Section):
 
     package: Package
     """The one whose version is meant."""
+    same_version: list[Package] = Field(default=[])
+    """Packages that are released together with it."""
     needs: list[Need] = Field(default=[])
     without: list[Package] = Field(default=[])
     """Dependencies that are left out, such as telemetry."""
@@ -56,8 +58,9 @@ class Releases(Section):
 
     def recipe(self, release: str) -> Recipe:
         needs = [need for need in self.needs if SpecifierSet(need.versions).contains(release, prereleases=True)]
+        pinned = [f"{package}=={release}" for package in (self.package, *self.same_version)]
         # A worker itself needs numpy and Python 3.10.
-        requirements = [f"{self.package}=={release}", "numpy", *(each for need in needs for each in need.packages)]
+        requirements = [*pinned, "numpy", *(each for need in needs for each in need.packages)]
         python = ",".join(dict.fromkeys([">=3.10", *(need.python for need in needs if need.python)]))
         return Recipe(tuple(dict.fromkeys(requirements)), python, tuple(self.without), self.build)
 
