@@ -9,7 +9,7 @@ from opconform.reports import wording
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings
 from opconform.results.model import BackendInfo, Departure, ResultLine
-from opconform.results.status import why_incomplete
+from opconform.results.status import FAILED, INCOMPLETE, OK, why_incomplete
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
 
@@ -143,16 +143,22 @@ class Overview:
         return "pass", "Passes what it supports" if total.unsupported else "Passes"
 
     @property
+    def status(self) -> int:
+        if self.incomplete or any(each.kind == "not-run" for each in self.departures):
+            return INCOMPLETE
+        return FAILED if self.departures or any(total.tone == "fail" for total in self.totals.values()) else OK
+
+    @property
     def headline(self) -> tuple[Tone, str]:
         total = sum(self.totals.values(), Tally())
         counts = f"{total.passed:,} passed, {total.failed:,} failed"
         counts += f" ({total.known:,} known)" if total.known else ""
         counts += f", {total.unsupported:,} unsupported" + (f", {total.not_run:,} not run" if total.not_run else "")
-        if self.incomplete:
+        if self.status == INCOMPLETE:
             return "not-run", f"Incomplete: {counts}"
         if self.departures:
             return "fail", f"{counted(len(self.departures), 'departure')} from the baseline: {counts}"
-        if total.tone == "fail":
+        if self.status == FAILED:
             return "fail", f"{counted(len(self.findings), 'finding')}: {counts}"
         return "pass", f"{'Matches the baseline' if self.gate else 'No failures'}: {counts}"
 

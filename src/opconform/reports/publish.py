@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from opconform.reports.html import report_html
 from opconform.reports.junit import junit_xml
 from opconform.reports.markdown import summary_markdown
 from opconform.reports.overview import Overview
@@ -21,11 +22,13 @@ def write_reports(overview: Overview, out: Path) -> Path:
         file.writelines(junit_xml(overview))
     (out / "summary.md").write_text(summary_markdown(overview), encoding="utf-8")
     write_reproductions(overview, out)
-    return out / "summary.md"
+    (out / "report.html").write_text(report_html(overview), encoding="utf-8")
+    return out / "report.html"
 
 
-def publish(run: Run, out: Path, gate: GateLine | None = None) -> None:
-    """`gate` takes the place of the run's own."""
+def publish(run: Run, out: Path, gate: GateLine | None = None) -> int:
+    """`gate` takes the place of the run's own. Returns the exit status that the reports stand for."""
     overview, console = Overview(replace(run, gate=gate or run.gate)), Console()
     report = write_reports(overview, out)
     print_lines([*summary_lines(overview, usable_width(console)), Text(str(report))], console)
+    return overview.status

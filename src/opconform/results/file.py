@@ -25,7 +25,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def _strict_json(fields: dict[str, Any]) -> str:
+def strict_json(fields: dict[str, Any]) -> str:
     """JSON has no infinity, so an unbounded error is stored as the largest float."""
     try:
         return json.dumps(fields, allow_nan=False)
@@ -37,7 +37,7 @@ def _strict_json(fields: dict[str, Any]) -> str:
 def result_json(result: ResultLine) -> str:
     """The fixed fields, then those that say something."""
     always = (*_ALWAYS, "allowed") if result.outcome == "unsupported" else _ALWAYS
-    return _strict_json({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
+    return strict_json({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
 
 
 class ResultsWriter:

@@ -7,7 +7,7 @@ from opconform.results.model import Part, RunLine
 
 
 def missing_parts(header: RunLine) -> list[str]:
-    """A part that was interrupted or left out counts, unless another part does its work."""
+    """A part that is unfinished or left out counts, unless another part does its work."""
     groups: dict[tuple[str, Selection], list[Part]] = defaultdict(list)
     for part in header.parts:
         groups[part.backend, part.selection].append(part)
@@ -18,11 +18,11 @@ def missing_parts(header: RunLine) -> list[str]:
         done = {total: sum(of == total for _, of in finished) for _, total in begun}
         total = min(done, key=lambda total: total - done[total])
         if total == 1 and not done[total]:
-            reasons.append(f"the run on {backend} was interrupted")
+            reasons.append(f"a run on {backend} did not finish")
         elif lacking := total - done[total]:
             # At most `done` of the first numbers are there, so this range holds the first five that are not.
             numbers = [n for n in range(1, min(total, done[total] + 5) + 1) if (n, total) not in finished][:5]
-            named = [f"{n}/{total}{' (interrupted)' if (n, total) in begun else ''}" for n in numbers]
+            named = [f"{n}/{total}{' (unfinished)' if (n, total) in begun else ''}" for n in numbers]
             more = f" and {lacking - len(named):,} more" if lacking > len(named) else ""
             reasons.append(f"{backend} is missing shard{'s' if lacking > 1 else ''} {', '.join(named)}{more}")
     return list(dict.fromkeys(reasons))

@@ -1,0 +1,52 @@
+"""`opconform report` and `opconform diff`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from opconform.cli import options
+
+
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Each holds a results.jsonl.")],
+    out: options.Out = options.DEFAULT_OUT,
+    exit_zero: options.ExitZero = False,
+) -> None:
+    """Merge runs (shards, machines, backends, versions), and write all reports again."""
+    from opconform.engine.run import prepare_folder
+    from opconform.reports.publish import publish
+    from opconform.results.file import read_run, write_run
+    from opconform.results.merge import merge
+    from opconform.results.status import FAILED, OK
+
+    run = merge({folder: read_run(folder) for folder in folders})
+    prepare_folder(out)
+    write_run(run, out)
+    status = publish(run, out)
+    raise typer.Exit(OK if exit_zero and status == FAILED else status)
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="OLD_DIR")],
+    new: Annotated[Path, typer.Argument(metavar="NEW_DIR")],
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="The folder for diff.html: NEW_DIR by default.")
+    ] = None,
+    exit_zero: options.ExitZero = False,
+) -> None:
+    """Show what broke, was fixed or changed between two runs. A regression gives status 1."""
+    from opconform.engine.run import prepare_folder
+    from opconform.reports.changes import publish_difference
+    from opconform.results.diff import compare
+    from opconform.results.file import read_run
+    from opconform.results.status import FAILED, OK
+
+    difference = compare(read_run(old), read_run(new))
+    out = out or (new if new.is_dir() else new.parent)
+    prepare_folder(out)
+    publish_difference(difference, out)
+    raise typer.Exit(OK if exit_zero and difference.status == FAILED else difference.status)
+
+
+COMMANDS = {"report": report, "diff": diff}

@@ -1,0 +1,116 @@
+"""The difference between two runs, on a terminal and as `diff.html`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from opconform.reports import wording
+from opconform.reports.overview import Tone
+from opconform.reports.page import render
+from opconform.reports.terminal import STYLES, print_lines
+from opconform.reports.wording import one_line
+from opconform.results.diff import KINDS, REGRESSIONS, Difference, Kind, Pair
+from opconform.results.finding import findings
+from opconform.results.model import ResultLine
+from opconform.text import counted
+
+_ON_TERMINAL = 5  # of each kind
+_TITLES: dict[Kind, tuple[str, Tone]] = {
+    "broke": ("Broke", "fail"),
+    "dropped": ("No longer supported", "fail"),
+    "fixed": ("Fixed", "pass"),
+    "gained": ("Newly supported", "pass"),
+    "fails-differently": ("Fails differently", "known"),
+    "declined": ("Failed, and is now unsupported", "known"),
+    "answer-changed": ("Passes with another answer", "known"),
+}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    title: str
+    sentence: str
+    """Of the finding that came or went."""
+    old: str
+    new: str
+    cases: list[str]
+
+
+def _versions(pair: Pair) -> str:
+    old, new = pair.old.version, pair.new.version
+    label = pair.new.backend.replace(f"=={new}", "")
+    return f"{label} {new}" if old == new else f"{label} {old} to {new}"
+
+
+def _state(result: ResultLine, other: ResultLine) -> str:
+    """What sets a result apart from its counterpart in the other run."""
+    if result.outcome != "pass":
+        words = wording.what_happened(result)
+        return f"{words} (output {result.digest})" if words == wording.what_happened(other) else words
+    if other.outcome != "pass":
+        return "pass"
+    for used in result.readings:
+        if used not in other.readings:
+            given = ", ".join(f"{name} = {value}" for name, value in used.inputs.items())
+            return one_line(f"pass: {given} gives {used.actual} ({used.corner}/{used.reading})")
+    error = f", worst error {result.accuracy.worst_ulps:.3g} ULP" if result.accuracy else ""
+    return f"pass{error} (output {result.digest})"
+
+
+def _entries(difference: Difference) -> dict[Kind, list[_Entry]]:
+    found = [*findings(difference.old), *findings(difference.new)]
+    sentences = {id(result): each.sentence for each in found for result in each.results}
+    entries: dict[Kind, list[_Entry]] = {}
+    for change in difference.changes:
+        old, new = change.results[0]
+        affected = wording.listed(sorted({each.dtype for each, _ in change.results}, key=wording.dtype_order))
+        title = f"{_versions(change.backends)}: {counted(len(change.results), f'{change.op} case')}, in {affected}"
+        sentence = sentences.get(id(new)) or sentences.get(id(old), "")
+        cases = [each.case for each, _ in change.results]
+        entry = _Entry(one_line(title), one_line(sentence, 400), _state(old, new), _state(new, old), cases)
+        entries.setdefault(change.kind, []).append(entry)
+    return entries
+
+
+def _headline(difference: Difference) -> tuple[Tone, str]:
+    counts = Counter[Kind]()
+    for change in difference.changes:
+        counts[change.kind] += len(change.results)
+    regressions, fixed = sum(counts[kind] for kind in REGRESSIONS), counts["fixed"]
+    rest = f"{fixed:,} fixed, {counts.total() - regressions - fixed:,} otherwise changed"
+    words = f"{counted(regressions, 'regression')}, {rest}" if counts else "No change"
+    words += f" in {counted(difference.compared, 'result')} compared"
+    if difference.incomplete:
+        return "not-run", f"Incomplete: {words}"
+    return "fail" if regressions else "pass", words
+
+
+def _lines(difference: Difference, entries: dict[Kind, list[_Entry]]) -> Iterator[Text]:
+    for kind, group in entries.items():
+        title, tone = _TITLES[kind]
+        yield Text(title, f"bold {STYLES[tone]}")
+        for entry in group[:_ON_TERMINAL]:
+            yield Text(f"  {entry.title}{'. ' if entry.sentence else ''}{entry.sentence}")
+            yield Text(f"      such as {one_line(entry.cases[0])}", "dim")
+            yield Text(f"      old: {entry.old}\n      new: {entry.new}")
+        if len(group) > _ON_TERMINAL:
+            yield Text(f"  and {len(group) - _ON_TERMINAL:,} more on the page")
+        yield Text()
+    yield Text(f"Compared {one_line(', '.join(map(_versions, difference.pairs)) or 'nothing', 600)}.", "dim")
+    yield from (Text(f"Note: {one_line(note)}", "dim") for note in difference.notes)
+    yield from (Text(f"Incomplete: {one_line(reason, 1000)}", "yellow") for reason in difference.incomplete)
+    tone, headline = _headline(difference)
+    yield Text(headline, f"bold {STYLES[tone]}")
+
+
+def publish_difference(difference: Difference, out: Path) -> None:
+    entries, page = _entries(difference), out / "diff.html"
+    tone, headline = _headline(difference)
+    sections = [(*_TITLES[kind], entries[kind]) for kind in KINDS if kind in entries]
+    html = render("diff.html", difference=difference, sections=sections, tone=tone, headline=headline, wording=wording)
+    page.write_text(html, encoding="utf-8")
+    print_lines([*_lines(difference, entries), Text(str(page))], Console())

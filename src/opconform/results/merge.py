@@ -1,0 +1,215 @@
+"""Merges runs: shards, machines, backends and their versions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from opconform.cases.selection import Selection
+from opconform.errors import InputError
+from opconform.results.file import Run
+from opconform.results.model import BackendInfo, EndLine, FindingLine, GateLine, Part, ResultLine, RunLine
+
+Runs = Mapping[Path, Run]
+
+
+def _refuse_other_rules(runs: Runs) -> None:
+    """A case's id must mean the same case, judged the same way, in every run."""
+    seen: dict[str, tuple[Path, object]] = {}
+    for path, run in runs.items():
+        facts: dict[str, object] = {
+            "releases of opconform": run.header.suite_version,
+            "seeds": run.header.selection.seed,
+        }
+        facts |= {f"specs of {op}": info.digest for op, info in run.header.ops.items() if info.digest}
+        for what, value in facts.items():
+            first, earlier = seen.setdefault(what, (path, value))
+            if earlier != value:
+                raise InputError(
+                    f"{first} and {path} cannot be merged: they used different {what} ({earlier} and {value}), "
+                    "so their cases are not the same. `opconform diff` compares such runs."
+                )
+
+
+def _with_version(info: BackendInfo) -> str:
+    name, comma, options = (info.given or info.backend).partition(",")
+    return f"{name.partition('==')[0].strip()}=={info.version}{comma}{options}"
+
+
+def _new_labels(runs: Runs) -> dict[tuple[Path, str], str]:
+    """Backends that were given alike get a column each if their versions differ, or two devices ran one case."""
+    alike: dict[str, list[tuple[Path, BackendInfo]]] = defaultdict(list)
+    for path, run in runs.items():
+        for info in run.header.backends:
+            if info.usable:
+                alike[info.given or info.backend].append((path, info))
+    labels = {}
+    for given, members in alike.items():
+        versions = {info.version for _, info in members}
+        for version in versions:
+            twins = [(path, info) for path, info in members if info.version == version]
+            cases: dict[str, set[str]] = {info.device: set() for _, info in twins}
+            for path, info in twins if len(cases) > 1 else ():
+                cases[info.device].update(each.case for each in runs[path].results if each.backend == info.backend)
+            overlap = sum(map(len, cases.values())) > len(set().union(*cases.values()))
+            for path, info in twins:
+                label = _with_version(info) if len(versions) > 1 else given
+                labels[path, info.backend] = f"{label} on {info.device}" if overlap else label
+    return labels
+
+
+def _relabelled(run: Run, labels: Mapping[str, str]) -> Run:
+    if all(old == new for old, new in labels.items()):
+        return run
+
+    def renamed(line: BackendInfo | Part | ResultLine | FindingLine) -> dict[str, str]:
+        return {"backend": labels.get(line.backend, line.backend)}
+
+    backends = [
+        each.model_copy(update=renamed(each) | {"given": each.given or each.backend}) for each in run.header.backends
+    ]
+    parts = tuple(each.model_copy(update=renamed(each)) for each in run.header.parts)
+    gate = run.gate and GateLine(
+        baseline=run.gate.baseline,
+        departures=tuple(
+            each.model_copy(update={"backend": labels.get(each.backend or "", each.backend)})
+            for each in run.gate.departures
+        ),
+        known={labels.get(backend, backend): cases for backend, cases in run.gate.known.items()},
+    )
+    return replace(
+        run,
+        header=run.header.model_copy(update={"backends": backends, "parts": parts}),
+        results=[each.model_copy(update=renamed(each)) for each in run.results],
+        findings=[each.model_copy(update=renamed(each)) for each in run.findings],
+        gate=gate,
+    )
+
+
+def _results(runs: Runs) -> list[ResultLine]:
+    kept: dict[tuple[str, str], tuple[Path, ResultLine]] = {}
+    for path, run in runs.items():
+        for result in run.results:
+            first, earlier = kept.setdefault((result.backend, result.case), (path, result))
+            if earlier is result or result.outcome == "not-run":
+                continue
+            if earlier.outcome not in ("not-run", result.outcome):
+                raise InputError(
+                    f"{first} and {path} contradict each other: on the same version of {result.backend}, "
+                    f"{result.case} is {earlier.outcome} in one and {result.outcome} in the other. "
+                    "`opconform diff` lists all that differs."
+                )
+            if earlier.outcome == "not-run" or (result.cause and not earlier.cause):
+                kept[result.backend, result.case] = path, result
+    return [result for _, result in kept.values()]
+
+
+def _joined(facts: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    values: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in facts:
+        for name, value in each.items():
+            values[name] |= dict.fromkeys(value.split(" / "))
+    return {name: " / ".join(seen) for name, seen in values.items()}
+
+
+def _backends(runs: Sequence[Run]) -> list[BackendInfo]:
+    """What was usable on any machine is usable. Versions of one backend end up side by side."""
+    infos = [info for run in runs for info in run.header.backends]
+    usable = {info.given or info.backend for info in infos if info.usable}
+    groups: dict[str, list[BackendInfo]] = defaultdict(list)
+    for info in infos:
+        if info.usable or info.backend not in usable:
+            groups[info.backend].append(info)
+    merged = [
+        group[0].model_copy(
+            update={
+                "requested": any(each.requested for each in group),
+                "details": _joined(each.details for each in group),
+                **_joined({"device": each.device} for each in group),
+            }
+        )
+        for group in groups.values()
+    ]
+    names = [info.name for info in merged]
+    return sorted(merged, key=lambda info: names.index(info.name))
+
+
+def _parts(run: Run) -> Iterable[Part]:
+    header = run.header
+    if header.parts:
+        return [part.model_copy(update={"finished": part.finished and bool(run.end)}) for part in header.parts]
+    # Each machine may have its own path to the user's specs, whose digests were compared.
+    selection = header.selection.model_copy(update={"specs": ()})
+    return [
+        Part(
+            backend=info.backend,
+            selection=selection,
+            shard=header.shard,
+            finished=info.usable and bool(run.end),
+            environment=header.environment,
+        )
+        for info in header.backends
+        if info.usable or info.requested
+    ]
+
+
+def _header(runs: Sequence[Run], cases: int) -> RunLine:
+    headers, backends = [run.header for run in runs], _backends(runs)
+    first, usable = headers[0], {info.backend for info in backends if info.usable}
+    alike = len({each.selection.model_copy(update={"specs": ()}) for each in headers}) == 1
+    specs = tuple(dict.fromkeys(path for each in headers for path in each.selection.specs))
+    coverage = [item for each in headers for item in each.coverage.items()]
+    return first.model_copy(
+        update={
+            "started": min(each.started for each in headers),
+            "selection": first.selection if alike else Selection(seed=first.selection.seed, specs=specs),
+            "profile": first.profile if alike else None,
+            "cases": cases,
+            "shard": None,
+            "environment": _joined(each.environment for each in headers),
+            "backends": backends,
+            "ops": {op: info for each in headers for op, info in each.ops.items()},
+            "coverage": dict(coverage) | {op: covered for op, covered in coverage if covered.specified},
+            "parts": tuple(part for run in runs for part in _parts(run) if part.backend in usable),
+        }
+    )
+
+
+def _findings(runs: Sequence[Run]) -> list[FindingLine]:
+    """Of several accounts of one finding, the one with the smallest reproduction."""
+
+    def size(line: FindingLine) -> float:
+        return line.reproduction.elements if line.reproduction else float("inf")
+
+    lines = sorted((line for run in runs for line in run.findings), key=size, reverse=True)
+    return list({(line.backend, line.op, line.key): line for line in lines}.values())
+
+
+def _gate(runs: Sequence[Run]) -> GateLine | None:
+    gates = [run.gate for run in runs if run.gate]
+    known: dict[str, set[str]] = defaultdict(set)
+    for backend, cases in (item for gate in gates for item in gate.known.items()):
+        known[backend].update(cases)
+    merged = GateLine(
+        baseline=", ".join(dict.fromkeys(gate.baseline for gate in gates)),
+        departures=tuple(dict.fromkeys(each for gate in gates for each in gate.departures)),
+        known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
+    )
+    return merged if gates else None
+
+
+def merge(runs: Runs) -> Run:
+    """The result lists its parts, so that it says what is missing and can itself be merged with the rest."""
+    (first, *others) = runs.values()
+    if not others and not first.header.shard:
+        return first
+    _refuse_other_rules(runs)
+    labels = _new_labels(runs)
+    runs = {
+        path: _relabelled(run, {old: new for (source, old), new in labels.items() if source == path})
+        for path, run in runs.items()
+    }
+    results, sources = _results(runs), list(runs.values())
+    finished = max(run.end.finished if run.end else run.header.started for run in sources)
+    header = _header(sources, len({each.case for each in results}))
+    return Run(header, results, EndLine(finished=finished, results=len(results)), _findings(sources), _gate(sources))
