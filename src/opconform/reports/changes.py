@@ -48,6 +48,8 @@ def _versions(pair: Pair) -> str:
 
 def _state(result: ResultLine, other: ResultLine) -> str:
     """What sets a result apart from its counterpart in the other run."""
+    if result.sweep and result.outcome in ("pass", "wrong-value"):
+        return one_line(f"{result.outcome}: {result.sweep}", 400)
     if result.outcome != "pass":
         words = wording.what_happened(result)
         return f"{words} (output {result.digest})" if words == wording.what_happened(other) else words

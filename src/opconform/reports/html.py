@@ -36,7 +36,7 @@ _IN_INDEX: dict[str, Any] = dict.fromkeys(("type", "backend", "case", "op", "dty
 _BULKY: dict[str, Any] = _IN_INDEX | {
     "digest": True,
     "accuracy": {"worst", "curve"},
-    "mismatch": {"plot": True, "elements": {1, 2}},
+    "mismatch": {"plot": True, "digest": True, "elements": {1, 2}},
 }
 
 
@@ -164,11 +164,7 @@ def report_html(overview: Overview) -> str:
         "findings": [_finding(each, overview, numbers) for each in overview.findings],
         "corners": [_corner(each, numbers) for each in reached],
         "accuracy": list(map(_accuracy, errors)),
-        "sweeps": [
-            {"backend": each.backend, "case": each.case, "failed": each.failed, "words": wording.swept(each.sweep)}
-            for each in overview.sweeps
-            if each.sweep
-        ],
+        "sweeps": list(map(vars, overview.sweeps)),
         "chunk": _CHUNK,
         "abridged": featured is not None,
     }

@@ -41,6 +41,7 @@ def _departure(departure: Departure, detail: str = "") -> _Mark:
 
 def _evidence(result: ResultLine) -> str:
     lines = [f"cause: {result.cause}" if result.cause else "", shorten(result.message, _DETAIL // 2)]
+    lines.append(str(result.sweep or ""))
     if mismatch := result.mismatch:
         lines.append(f"{mismatch.count:,} of {result.elements:,} elements are wrong")
         lines += [f"at {list(e.index)}, {wording.wrong_element(mismatch.output, e)}" for e in mismatch.elements]

@@ -62,8 +62,7 @@ def _sweeps(overview: Overview) -> Iterator[str]:
     if overview.sweeps:
         yield from ("## Sweeps", "")
         for each in overview.sweeps[:_LISTED]:
-            assert each.sweep
-            yield f"- {_code(each.case)} on {_text(each.backend)}: {_text(wording.swept(each.sweep))}"
+            yield f"- {_code(each.title)} on {_text(each.backend)}: {_text(each.words, 600)}"
         yield from _more(len(overview.sweeps))
 
 

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from opconform.reports import wording
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings
+from opconform.results.joining import joined
 from opconform.results.model import BackendInfo, Departure, ResultLine
-from opconform.results.status import FAILED, INCOMPLETE, OK, why_incomplete
+from opconform.results.status import why_incomplete
+from opconform.results.sweep import PART
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
 
@@ -63,6 +66,27 @@ class Presented:
     known: bool
 
 
+@dataclass(frozen=True)
+class Sweep:
+    backend: str
+    title: str
+    case: str
+    """Of an unfinished sweep, one of its parts."""
+    failed: bool
+    words: str
+
+
+def _sweeps(run: Run) -> Iterator[Sweep]:
+    groups = defaultdict(list)
+    for result in sorted((each for each in run.results if each.sweep), key=lambda each: each.case):
+        part = PART.fullmatch(result.case)
+        groups[(part["whole"], part["count"]) if part else (result.case, ""), result.backend].append(result)
+    for ((case, parts), backend), results in sorted(groups.items()):
+        whole = joined(results, case)
+        title = f"{case} (only {len(results)} of {parts} parts)" if parts else case
+        yield Sweep(backend, title, max(results, key=lambda each: each.failed).case, whole.failed, str(whole.sweep))
+
+
 class Overview:
     def __init__(self, run: Run) -> None:
         self.run, self.header, self.gate = run, run.header, run.gate
@@ -81,7 +105,7 @@ class Overview:
             info.backend: sum((self.tally(info.backend, op) for op in self.ops), Tally()) for info in self.backends
         }
         self.findings = self._presented()
-        self.sweeps = sorted((each for each in run.results if each.sweep), key=lambda each: (each.backend, each.case))
+        self.sweeps = list(_sweeps(run))
 
     def _tallies(self) -> dict[tuple[str, str], Tally]:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
@@ -143,22 +167,16 @@ class Overview:
         return "pass", "Passes what it supports" if total.unsupported else "Passes"
 
     @property
-    def status(self) -> int:
-        if self.incomplete or any(each.kind == "not-run" for each in self.departures):
-            return INCOMPLETE
-        return FAILED if self.departures or any(total.tone == "fail" for total in self.totals.values()) else OK
-
-    @property
     def headline(self) -> tuple[Tone, str]:
         total = sum(self.totals.values(), Tally())
         counts = f"{total.passed:,} passed, {total.failed:,} failed"
         counts += f" ({total.known:,} known)" if total.known else ""
         counts += f", {total.unsupported:,} unsupported" + (f", {total.not_run:,} not run" if total.not_run else "")
-        if self.status == INCOMPLETE:
+        if self.incomplete:
             return "not-run", f"Incomplete: {counts}"
         if self.departures:
             return "fail", f"{counted(len(self.departures), 'departure')} from the baseline: {counts}"
-        if self.status == FAILED:
+        if total.tone == "fail":
             return "fail", f"{counted(len(self.findings), 'finding')}: {counts}"
         return "pass", f"{'Matches the baseline' if self.gate else 'No failures'}: {counts}"
 

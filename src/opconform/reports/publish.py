@@ -26,9 +26,8 @@ def write_reports(overview: Overview, out: Path) -> Path:
     return out / "report.html"
 
 
-def publish(run: Run, out: Path, gate: GateLine | None = None) -> int:
-    """`gate` takes the place of the run's own. Returns the exit status that the reports stand for."""
+def publish(run: Run, out: Path, gate: GateLine | None = None) -> None:
+    """`gate` takes the place of the run's own."""
     overview, console = Overview(replace(run, gate=gate or run.gate)), Console()
     report = write_reports(overview, out)
     print_lines([*summary_lines(overview, usable_width(console)), Text(str(report))], console)
-    return overview.status

@@ -67,8 +67,7 @@ def _findings(overview: Overview) -> Iterator[Text]:
 
 def _sweeps(overview: Overview) -> Iterator[Text]:
     for each in overview.sweeps[:_SWEEPS]:
-        assert each.sweep
-        yield Text(one_line(f"Swept {each.case} on {each.backend}: {wording.swept(each.sweep)}", 400))
+        yield Text(one_line(f"Swept {each.title} on {each.backend}: {each.words}", 600))
     if len(overview.sweeps) > _SWEEPS:
         yield Text(f"and {len(overview.sweeps) - _SWEEPS:,} more in the report")
     if overview.sweeps:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from opconform import dtypes
 from opconform.results.finding import Finding
 from opconform.results.model import BackendInfo, ResultLine, RunLine
-from opconform.results.sweep import Swept
 from opconform.text import counted, printable
 from opconform.verdict.model import Element
 
@@ -64,14 +63,3 @@ def standard(header: RunLine, op: str, results: Sequence[ResultLine]) -> str:
     info = header.ops.get(op)
     foreign = (info and info.exported_as) or (header.coverage and op not in header.coverage)
     return "the spec" if foreign or all(each.extension for each in results) else "ONNX"
-
-
-def swept(sweep: Swept) -> str:
-    worst = "" if not sweep.worst_ulps else f", worst error {sweep.worst_ulps:.4g} ULP"
-    if not sweep.failing:
-        return f"all {counted(sweep.inputs, 'input')} pass{worst}"
-    ranges = [
-        each.first.text if each.first.text == each.last.text else f"{each.first.text} to {each.last.text}"
-        for each in sweep.ranges
-    ]
-    return f"{sweep.failing:,} of {counted(sweep.inputs, 'input')} fail{worst}{': ' if ranges else ''}{listed(ranges)}"

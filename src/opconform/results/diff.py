@@ -62,8 +62,13 @@ def _pairs(old: Run, new: Run) -> list[Pair]:
     return pairs
 
 
+def _answer(result: ResultLine) -> object:
+    """Of a wrong output, only the wrong elements count."""
+    return result.sweep, (result.mismatch and result.mismatch.digest) or result.digest
+
+
 def _kind(old: ResultLine, new: ResultLine, same_data: bool) -> Kind | None:
-    other_answer = same_data and (old.digest, old.sweep) != (new.digest, new.sweep)
+    other_answer = same_data and _answer(old) != _answer(new)
     if new.failed:
         if not old.failed:
             return "broke"

@@ -1,14 +1,15 @@
 """Merges runs: shards, machines, backends and their versions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from opconform.cases.selection import Selection
 from opconform.errors import InputError
 from opconform.results.file import Run
-from opconform.results.model import BackendInfo, EndLine, FindingLine, GateLine, Part, ResultLine, RunLine
+from opconform.results.model import BackendInfo, Departure, EndLine, FindingLine, GateLine, Part, ResultLine, RunLine
+from opconform.text import counted
 
 Runs = Mapping[Path, Run]
 
@@ -185,17 +186,29 @@ def _findings(runs: Sequence[Run]) -> list[FindingLine]:
     return list({(line.backend, line.op, line.key): line for line in lines}.values())
 
 
+def _ungated(runs: Sequence[Run], known: Mapping[str, set[str]]) -> Iterator[Departure]:
+    """One run's gate must not excuse the failures of a run that had none."""
+    failing: dict[str, set[str]] = defaultdict(set)
+    for result in (each for run in runs if not run.gate for each in run.results):
+        if result.failed and result.case not in known.get(result.backend, ()):
+            failing[result.backend].add(result.case)
+    for backend, cases in failing.items():
+        message, advice = f"{counted(len(cases), 'failure')} in a run with no baseline", "Give that run --baseline too."
+        yield Departure(kind="not-gated", message=message, advice=advice, backend=backend, cases=tuple(sorted(cases)))
+
+
 def _gate(runs: Sequence[Run]) -> GateLine | None:
     gates = [run.gate for run in runs if run.gate]
+    if not gates:
+        return None
     known: dict[str, set[str]] = defaultdict(set)
     for backend, cases in (item for gate in gates for item in gate.known.items()):
         known[backend].update(cases)
-    merged = GateLine(
+    return GateLine(
         baseline=", ".join(dict.fromkeys(gate.baseline for gate in gates)),
-        departures=tuple(dict.fromkeys(each for gate in gates for each in gate.departures)),
+        departures=(*dict.fromkeys(each for gate in gates for each in gate.departures), *_ungated(runs, known)),
         known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
     )
-    return merged if gates else None
 
 
 def merge(runs: Runs) -> Run:

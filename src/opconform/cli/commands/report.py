@@ -17,13 +17,15 @@ def report(
     from opconform.engine.run import prepare_folder
     from opconform.reports.publish import publish
     from opconform.results.file import read_run, write_run
+    from opconform.results.joining import join_sweeps
     from opconform.results.merge import merge
-    from opconform.results.status import FAILED, OK
+    from opconform.results.status import FAILED, OK, exit_status
 
-    run = merge({folder: read_run(folder) for folder in folders})
+    run = join_sweeps(merge({folder: read_run(folder) for folder in folders}))
     prepare_folder(out)
     write_run(run, out)
-    status = publish(run, out)
+    publish(run, out)
+    status = exit_status(run)
     raise typer.Exit(OK if exit_zero and status == FAILED else status)
 
 

@@ -8,11 +8,11 @@ import { answersPlot, errorPlot, spreadPlot } from "./plots.js";
 import { listedCases } from "./selection.js";
 import { assignments, badge, command, copyable, count, counted, empty, quiet, rule, table, ulpText } from "./widgets.js";
 
-function sweepDetail({ inputs, failing, ranges = [], worst_ulps: worst }) {
+function sweepDetail({ inputs, failing, ranges = [], worst_ulps: worst, worst_input: input }) {
   const rows = ranges.map((range) =>
     h("tr", {}, [range.first.text, range.last.text, count(range.count)].map((each) => h("td", { class: "mono" }, each))),
   );
-  const error = worst === undefined ? "" : ` The worst error is ${ulpText(worst)} ULP.`;
+  const error = worst === undefined ? "" : ` The worst error is ${ulpText(worst)} ULP${input ? `, at ${input.text}` : ""}.`;
   return [
     h("p", {}, `Swept ${counted(inputs, "input")}, of which ${count(failing)} fail.${error}`),
     rows.length > 0 && table("", ["From", "To", "Failing inputs"], h("tbody", {}, rows)),
@@ -99,7 +99,7 @@ export async function caseView(at) {
   const op = opOf(number);
   const { program, extension } = results.find((each) => each?.program) ?? {};
   const first = at.backend ?? run.findings.find((each) => each.name === at.finding)?.backend;
-  const tables = elementTables(number, results, first);
+  const [tables, further] = elementTables(number, results, first);
   const cards = Map.groupBy(
     usable.filter((backend) => results[backend.column]),
     (backend) => ["pass", "unsupported"].indexOf(toneOf(stateOf(backend, number))),
@@ -126,6 +126,7 @@ export async function caseView(at) {
       ),
     ),
     tables.length > 0 && [h("h2", {}, "Answers side by side"), tables],
+    further.length > 0 && h("details", {}, h("summary", {}, counted(further.length, "more wrong element")), further),
     section(-1, "Did not pass"),
     section(0, "Passed"),
     section(1, "Declined"),

@@ -4,9 +4,9 @@ import { stateOf, usable } from "./data.js";
 import { h } from "./dom.js";
 import { assignments, badge, count, table, ulpText } from "./widgets.js";
 
-const ELEMENTS_SHOWN = 4;
+const placeOf = ({ output, index, run }) => `${output}[${index.join(", ")}]${run ? ` on run ${run + 1}` : ""}`;
 
-const placeOf = (output, element) => `${output}[${element.index.join(", ")}]${element.run ? ` on run ${element.run + 1}` : ""}`;
+const wrongElements = ({ mismatch }) => mismatch?.elements.map((each) => ({ ...each, output: mismatch.output })) ?? [];
 
 // The digits that differ from `other` are marked.
 function bitsOf(number, other) {
@@ -35,36 +35,52 @@ function passedWith(result, expected) {
   return candidates.length === 1 && !candidates[0].low ? candidates[0].value : null;
 }
 
-function backendRow(backend, number, result, place, expected) {
-  const row = (...cells) => answerRow("", backend.backend, badge(stateOf(backend, number)), ...cells);
-  const aside = (words) => h("span", { class: "quiet" }, words);
-  const { output, elements = [] } = result.mismatch ?? {};
-  const own = elements.find((element) => placeOf(output, element) === place);
-  if (own) {
-    const distance = own.ulps === undefined ? aside("NaN") : own.ulps < 1e15 ? count(own.ulps) : ulpText(own.ulps);
-    return row(h("b", { class: "toned fail" }, own.actual.text), bitsOf(own.actual, expected[0].value), distance);
-  }
-  if (result.outcome !== "pass") return row(aside(result.elements ? "not recorded" : "no answer"));
-  const value = passedWith(result, expected);
-  if (!value) return row(aside("an allowed answer"));
-  // The sign of a zero and the payload of a NaN are not judged, so a pass does not tell them.
-  const loose = value.text === "nan" ? "any NaN" : /^-?0\.0$/.test(value.text) && "either zero";
-  return row(value.text, loose ? aside(loose) : value.bits, "0");
+// A failing result stores its first wrong elements, and how many lie in each stretch. That can clear another one.
+function isRightAt(mismatch, { output, run, index }) {
+  if (mismatch?.output !== output) return false;
+  const first = mismatch.elements[0];
+  const lead = [run - first.run, ...index.map((each, axis) => each - first.index[axis])].find(Boolean);
+  if (lead < 0 || mismatch.count === mismatch.elements.length) return true;
+  if (!mismatch.plot || index.length !== 1 || run !== first.run) return false;
+  const stretches = mismatch.plot.spread.split(" ");
+  return stretches[Math.floor((index[0] * stretches.length) / mismatch.plot.size)] === "0";
 }
 
-// A table for each of the first wrong elements, starting with those of the backend `first`.
-export function elementTables(number, results, first, most = ELEMENTS_SHOWN) {
-  const backends = usable.filter((backend) => results[backend.column]);
-  const wrong = new Map();
-  for (const backend of backends.toSorted((a, b) => (b.backend === first) - (a.backend === first))) {
-    const { output, elements = [] } = results[backend.column].mismatch ?? {};
-    for (const element of elements) wrong.set(placeOf(output, element), element);
+function backendRow(backend, number, result, element) {
+  const { expected } = element;
+  const row = (outcome, ...cells) => answerRow("", backend.backend, outcome, ...cells);
+  const outcome = badge(stateOf(backend, number));
+  const aside = (words) => h("span", { class: "quiet" }, words);
+  const own = wrongElements(result).find((each) => placeOf(each) === placeOf(element));
+  if (own) {
+    const distance = own.ulps === undefined ? aside("none") : own.ulps < 1e15 ? count(own.ulps) : ulpText(own.ulps);
+    return row(outcome, h("b", { class: "toned fail" }, own.actual.text), bitsOf(own.actual, expected[0].value), distance);
   }
-  return [...wrong].slice(0, most).map(([place, { inputs, expected }]) => {
-    const rows = backends.map((backend) => backendRow(backend, number, results[backend.column], place, expected));
-    const shown = table("elements", ["", "Decimal", "Bits", "ULP distance", ""], h("tbody", {}, expected.map(expectedRow), rows));
-    const given = Object.keys(inputs).length > 0 && [" where ", h("code", {}, assignments(inputs))];
-    shown.firstChild.prepend(h("caption", {}, h("b", { class: "mono" }, place), given));
+  const passed = result.outcome === "pass";
+  if (!passed && !isRightAt(result.mismatch, element)) return row(outcome, aside(result.elements ? "not recorded" : "no answer"));
+  const verdict = passed ? outcome : aside("right here, wrong elsewhere");
+  const value = passedWith(result, expected);
+  if (!value) return row(verdict, aside("an allowed answer"));
+  // The sign of a zero and the payload of a NaN are not judged, so a pass does not tell them.
+  const loose = value.text === "nan" ? "any NaN" : /^-?0\.0$/.test(value.text) && "either zero";
+  return row(verdict, value.text, loose ? aside(loose) : value.bits, "0");
+}
+
+// Tables for each backend's first wrong element, starting with the backend `first`, and tables for the others.
+export function elementTables(number, results, first) {
+  const backends = usable.filter((backend) => results[backend.column]);
+  const lists = backends
+    .toSorted((a, b) => (b.backend === first) - (a.backend === first))
+    .map((backend) => wrongElements(results[backend.column]));
+  const distinct = (elements) => [...Map.groupBy(elements, placeOf).values()].map(([element]) => element);
+  const leading = distinct(lists.flatMap((list) => list.slice(0, 1)));
+  const tables = distinct([...leading, ...lists.flat()]).map((element) => {
+    const rows = backends.map((backend) => backendRow(backend, number, results[backend.column], element));
+    const body = h("tbody", {}, element.expected.map(expectedRow), rows);
+    const shown = table("elements", ["", "Decimal", "Bits", "ULP distance", ""], body);
+    const given = Object.keys(element.inputs).length > 0 && [" where ", h("code", {}, assignments(element.inputs))];
+    shown.firstChild.prepend(h("caption", {}, h("b", { class: "mono" }, placeOf(element)), given));
     return shown;
   });
+  return [tables.slice(0, leading.length), tables.slice(leading.length)];
 }

@@ -66,7 +66,7 @@ export async function findingView(at) {
     ),
     h("h2", {}, "An example"),
     h("p", {}, h("a", { class: "mono", href: link("case", { case: finding.example, ...filters }) }, finding.example)),
-    elementTables(number, results, finding.backend, result.mismatch ? 1 : 0),
+    result.mismatch && elementTables(number, results, finding.backend)[0][0],
     result.message && h("pre", {}, result.message),
     result.stdout && h("pre", {}, result.stdout),
     result.mismatch?.plot?.size > 3 && h("div", { class: "card" }, mismatchDetail(result)),

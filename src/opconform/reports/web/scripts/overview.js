@@ -69,12 +69,12 @@ function departureCard({ kind, backend, message, advice, cases }, place) {
   );
 }
 
-function sweepCard({ backend, case: id, failed, words }) {
+function sweepCard({ backend, title, case: id, failed, words }) {
   const tone = failed ? "fail" : "pass";
   return h(
     "article",
     { class: `card edged ${tone}` },
-    h("div", { class: "row" }, h("b", {}, backend), h("a", { class: "mono", href: link("case", { case: id }) }, id)),
+    h("div", { class: "row" }, h("b", {}, backend), h("a", { class: "mono", href: link("case", { case: id }) }, title)),
     h("p", {}, `${SIGNS[tone]} ${words}`),
   );
 }

@@ -44,13 +44,17 @@ export function answersPlot(plot, output) {
   const x = rankedAxis(inputs, BOX.left, BOX.right, 7);
   const y = rankedAxis([...actual, ...expected], BOX.bottom, BOX.top, 6);
   const points = inputs.map((input, n) => ({
+    input,
     cx: x.place(input),
     got: y.place(actual[n]),
     meant: y.place(n < right ? actual[n] : expected[n - right]),
     wrong: n >= right,
     words: `${tickText(input)} gives ${tickText(actual[n])}${n < right ? "" : `, not ${tickText(expected[n - right])}`}`,
   }));
-  const trace = points.toSorted((a, b) => a.cx - b.cx).map(({ cx, meant }) => `${cx},${meant}`);
+  const trace = points
+    .filter(({ input, meant }) => !Number.isNaN(input) && meant !== y.place(NaN))
+    .sort((a, b) => a.cx - b.cx)
+    .map(({ cx, meant }) => `${cx},${meant}`);
   const marks = points.map(({ cx, got, meant, wrong, words }) =>
     svg(
       "g",

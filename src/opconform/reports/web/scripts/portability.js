@@ -1,10 +1,10 @@
 // Divergences: legal, and a hazard for a model that moves between backends.
 
 import { link } from "./address.js";
-import { run, specOf, usable } from "./data.js";
+import { run, specOf, stateOf, usable } from "./data.js";
 import { h } from "./dom.js";
 import { matchesSearch } from "./selection.js";
-import { assignments, counted, empty, quiet, table, ulpText } from "./widgets.js";
+import { assignments, badge, counted, empty, quiet, table, ulpText } from "./widgets.js";
 
 const GENERAL_CORNERS = {
   rounding: "Each answer is within the tolerance.",
@@ -13,7 +13,6 @@ const GENERAL_CORNERS = {
 };
 
 function cornerAnswer(corner, answer, sharedInputs) {
-  if (!answer) return h("span", { class: "quiet" }, "did not pass it");
   if (corner.name === "rounding") return `${ulpText(answer.ulps)} ULP`;
   if (!answer.readings.length) {
     const plain = corner.name === "zero-sign" ? "the spec's sign" : `output ${answer.digest?.slice(0, 6)}`;
@@ -29,6 +28,10 @@ function cornerRow(corner) {
   const { op, name, cases, example, answers } = corner;
   const shown = Object.values(answers).find((answer) => answer.readings.length)?.readings[0];
   const inputs = shown ? assignments(shown.inputs) : "";
+  const answerOf = (backend) =>
+    backend.backend in answers
+      ? cornerAnswer(corner, answers[backend.backend], inputs)
+      : badge(stateOf(backend, run.cases.indexOf(example)));
   return h(
     "tr",
     {},
@@ -40,7 +43,7 @@ function cornerRow(corner) {
       cases.length > 0 && h("a", { href: link("cases", { corner: `${op}/${name}` }) }, counted(cases.length, "case")),
     ),
     h("td", {}, h("a", { class: "mono", href: link("case", { case: example }) }, inputs || "a case")),
-    usable.map((backend) => h("td", {}, cornerAnswer(corner, answers[backend.backend], inputs))),
+    usable.map((backend) => h("td", {}, answerOf(backend))),
   );
 }
 
