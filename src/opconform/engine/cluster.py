@@ -42,8 +42,10 @@ class ClusterPool:
     patience = 15.0
 
     def __init__(self, address: str, suite: Suite, python: str | None, timeout: float) -> None:
-        if not address.strip():
-            raise InputError("--scheduler: give an address, such as tcp://HOST:8786")
+        try:
+            distributed.comm.get_address_host_port(address.strip(), strict=False)
+        except (ValueError, NotImplementedError):
+            raise InputError(f"--scheduler '{address}': give an address, such as tcp://HOST:8786") from None
         self._arguments = Description.of(suite), python, timeout
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is told as a notice
         try:
