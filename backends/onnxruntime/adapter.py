@@ -1,4 +1,4 @@
-"""ONNX Runtime."""
+"""ONNX Runtime on the CPU, and what its other providers share with that."""
 
 import ctypes
 import re
@@ -12,7 +12,12 @@ from onnxruntime.capi import onnxruntime_pybind11_state as errors
 from opconform.adapter import Adapter, Array, Environment, Program, Runner, Unsupported, dtype_name, numpy_dtype
 
 BFLOAT16 = 16  # ONNX's code for it
-TOO_NEW = ("is under development", "Unsupported model IR version")
+REFUSALS = (
+    "is under development",
+    "Unsupported model IR version",
+    "fallback to CPU EP has been explicitly disabled",
+    "!node_provider_type.empty() was false",  # neither the provider nor the CPU has a kernel for a node
+)
 
 
 def _is_refusal(error: Exception, program: Program) -> bool:
@@ -21,7 +26,7 @@ def _is_refusal(error: Exception, program: Program) -> bool:
     lacking = re.search(r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator \((\w+)\)", str(error))
     if lacking and all(node.op != lacking[1] for node in program.nodes):
         return True
-    return isinstance(error, errors.NotImplemented) or any(words in str(error) for words in TOO_NEW)
+    return isinstance(error, errors.NotImplemented) or any(words in str(error) for words in REFUSALS)
 
 
 def _to_array(value: Any) -> Array:
@@ -46,6 +51,12 @@ def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
     return [_to_array(value) for value in binding.get_outputs()]
 
 
+def runner(session: Any, program: Program) -> Runner:
+    if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
+        return lambda inputs: _run_bound(session, inputs)
+    return lambda inputs: session.run(None, inputs)
+
+
 class OnnxRuntimeCpu(Adapter):
     defaults: ClassVar = {"optimize": True, "threads": 2}
 
@@ -53,17 +64,23 @@ class OnnxRuntimeCpu(Adapter):
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})
 
     def compile(self, program: Program) -> Runner:
+        return runner(self.load(program), program)
+
+    def load(self, program: Program) -> Any:
+        try:
+            return self.session(program.onnx)
+        except Exception as error:
+            if _is_refusal(error, program):
+                raise Unsupported(str(error)) from error
+            raise
+
+    def session(self, model: bytes) -> Any:
+        return onnxruntime.InferenceSession(model, self.settings(), providers=["CPUExecutionProvider"])
+
+    def settings(self) -> Any:
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = self.options["threads"]
         settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
         if not self.options["optimize"]:
             settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        try:
-            session = onnxruntime.InferenceSession(program.onnx, settings, providers=["CPUExecutionProvider"])
-        except Exception as error:
-            if _is_refusal(error, program):
-                raise Unsupported(str(error)) from error
-            raise
-        if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
-            return lambda inputs: _run_bound(session, inputs)
-        return lambda inputs: session.run(None, inputs)
+        return settings

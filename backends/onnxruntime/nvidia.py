@@ -1,0 +1,101 @@
+"""The CUDA and TensorRT providers."""
+
+import contextlib
+import ctypes
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any, ClassVar
+
+import onnxruntime
+
+from opconform.adapter import Environment, NvidiaGpu
+
+from .providers import OnProvider
+
+_GPU_WHEEL = "pip install 'onnxruntime-gpu[cuda,cudnn]'"
+
+
+def _wheels() -> list[str]:
+    """The distributions that wrote the imported package. Several overwrite each other's files."""
+    package = Path(onnxruntime.__file__).parent
+    found = [each for each in distributions(path=[str(package.parent)]) if each.metadata["Name"]]
+    candidates = [each for each in found if each.metadata["Name"].startswith(("onnxruntime", "ort"))]
+    return sorted(
+        each.metadata["Name"] for each in candidates if "onnxruntime/__init__.py" in map(str, each.files or ())
+    )
+
+
+def _missing_libraries(library: Path) -> Iterator[str]:
+    """ONNX Runtime only logs the first of these, and then raises as it does for a missing kernel."""
+    needs = subprocess.run(["ldd", str(library)], capture_output=True, text=True, check=False).stdout
+    for name in dict.fromkeys(re.findall(r"(\S+) => not found", needs)):
+        try:
+            ctypes.CDLL(name)  # it may have been preloaded from a wheel
+        except OSError:
+            if name != "libcuda.so.1":  # the driver has a message of its own
+                yield name
+
+
+def _what_is_missing(provider: str, library: str) -> Iterator[str]:
+    wheels = _wheels() or ["onnxruntime"]
+    if len(wheels) > 1:
+        yield (
+            f"the wheels {' and '.join(wheels)} have overwritten each other. "
+            f"To mend that: pip uninstall {' '.join(wheels)}, then {_GPU_WHEEL}"
+        )
+    elif provider not in onnxruntime.get_available_providers():
+        yield (
+            f"this build of ONNX Runtime has no {provider}. To get it: pip uninstall {' '.join(wheels)}, "
+            f"then {_GPU_WHEEL}; or install that in another environment, and use --python"
+        )
+    else:
+        if hasattr(onnxruntime, "preload_dlls"):  # from 1.21
+            onnxruntime.preload_dlls()
+        if library == "tensorrt":
+            with contextlib.suppress(ImportError):
+                import tensorrt_libs  # noqa: F401  (it loads the wheel's libraries)
+        missing = list(
+            _missing_libraries(Path(onnxruntime.__file__).parent / f"capi/libonnxruntime_providers_{library}.so")
+        )
+        if of_tensorrt := [name for name in missing if name.startswith(("libnvinfer", "libnvonnxparser"))]:
+            major = of_tensorrt[0].rpartition(".")[2]
+            yield f"it needs TensorRT {major} ({', '.join(of_tensorrt)}). To get it: pip install 'tensorrt=={major}.*'"
+        if of_cuda := [name for name in missing if name not in of_tensorrt]:
+            yield f"CUDA libraries are missing ({', '.join(of_cuda)}). To get them: {_GPU_WHEEL}"
+
+
+class _OnNvidia(OnProvider):
+    defaults: ClassVar = {**OnProvider.defaults, **NvidiaGpu.defaults}
+
+    def open(self, provider: str, library: str) -> NvidiaGpu:
+        self._gpu = NvidiaGpu(self.options, list(_what_is_missing(provider, library)))
+        self.max_workers = self._gpu.max_workers
+        return self._gpu
+
+    def environment(self) -> Environment:
+        built_for = getattr(onnxruntime, "cuda_version", None) or "unknown"
+        return self.describe(self._gpu.name, {**self._gpu.details, "built for CUDA": built_for})
+
+    def healthy(self) -> bool:
+        return self._gpu.healthy()
+
+
+class OnnxRuntimeCuda(_OnNvidia):
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        gpu = self.open("CUDAExecutionProvider", "cuda")
+        settings = {"device_id": str(gpu.index), "gpu_mem_limit": str(gpu.memory_limit)}
+        if tuple(map(int, onnxruntime.__version__.split(".")[:2])) >= (1, 18):
+            settings["use_tf32"] = "0"
+        self.start("CUDAExecutionProvider", settings)
+
+
+class OnnxRuntimeTensorRt(_OnNvidia):
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        gpu = self.open("TensorrtExecutionProvider", "tensorrt")
+        settings = {"device_id": str(gpu.index), "trt_max_workspace_size": str(gpu.memory_limit // 2)}
+        self.start("TensorrtExecutionProvider", settings)
