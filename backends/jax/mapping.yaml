@@ -7,7 +7,7 @@ ops:
     - when: {message: null}
       first: jax.debug.print("x = {};", x, ordered=True)
       call: x
-    - first: jax.debug.print("{} x = {};", message, x, ordered=True)
+    - first: jax.debug.print(message.replace("{", "{{").replace("}", "}}") + " x = {};", x, ordered=True)
       call: x
   Relu: jax.nn.relu(x)
   Identity: x

@@ -29,12 +29,21 @@ NO_SUCH_OP = (
     "does not support the following ONNX operations",
     "Unsupported operation of type",
 )
+# It loads any opset stamp, so here is the newest release that there was when each opset came out.
+RELEASE_BEFORE_OPSET = {19: (2022, 3), 20: (2023, 1), 21: (2024, 0), 22: (2024, 4), 23: (2025, 1), 24: (2025, 2)}
+
+
+def _predates(opset: int) -> bool:
+    release = tuple(int(part) for part in openvino.get_version().split(".")[:2])
+    return any(opset >= newer and release <= last for newer, last in RELEASE_BEFORE_OPSET.items())
 
 
 def _to_tensor(array: Array) -> Any:
     """It shares the array's memory, so that any write to it is seen."""
+    if dtype_name(array) == "bfloat16" and array.size == 0:  # older releases cannot wrap it
+        return openvino.Tensor(openvino.Type.bf16, openvino.Shape(array.shape))
     if dtype_name(array) == "bfloat16":
-        return openvino.Tensor(array.view(np.uint16), openvino.Shape(array.shape), openvino.Type.bf16)
+        return openvino.Tensor(array.reshape(-1).view(np.uint16), openvino.Shape(array.shape), openvino.Type.bf16)
     return openvino.Tensor(array, shared_memory=True)
 
 
@@ -67,6 +76,8 @@ class OpenVinoCpu(Adapter):
         return Environment("openvino", version, "cpu", details)
 
     def compile(self, program: Program) -> Runner:
+        if _predates(program.opset):
+            raise Unsupported(f"this release predates opset {program.opset}")
         try:
             compiled = self._core.compile_model(self._core.read_model(program.onnx, b""), "CPU")
         except Exception as error:

@@ -39,6 +39,9 @@ def _declining() -> Iterator[None]:
     except Exception as error:
         if said := [line for line in str(error).splitlines() if any(words in line for words in NO_SUCH_DTYPE)]:
             raise Unsupported(said[0].strip()) from error
+        if str(error).startswith("In user code"):
+            # The stack that Paddle puts first is this adapter's, and buries the cause.
+            raise type(error)(str(error).rpartition("\n\n")[2].strip()) from error
         raise
 
 
@@ -74,7 +77,6 @@ class PaddleCpu(Adapter):
             os.environ[PIR_FLAG] = "0"
         self._paddle: Any = importlib.import_module("paddle")
         self._paddle.set_device("cpu")
-        self._paddle.set_flags({"FLAGS_call_stack_level": 0})  # keeps our own frames out of its messages
         self._paddle.disable_signal_handler()
         self._place = self._paddle.CPUPlace()
 

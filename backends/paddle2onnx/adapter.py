@@ -36,7 +36,7 @@ from opconform.adapter import (
 # uint16 is Paddle's name for bfloat16.
 LACKING_DTYPES = ("uint16", "uint32", "uint64")
 NO_SUCH_DTYPE = ("Check data type error for op", "The data type of")
-REFUSAL = re.compile(r"Due to .*, the (model )?exporting is aborted|Unsupported data type|Only support data type")
+REFUSAL = re.compile(r"Due to .*, the [\w ]+ is aborted|(Unsupported|Only support|Unknow paddle) data type")
 COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -77,9 +77,9 @@ def _export(saved: Path, opset: int) -> bytes:
                 os.dup2(file.fileno(), 1)
                 os.dup2(file.fileno(), 2)
             # With no file to save to, it neither optimises the model nor installs packages for that.
-            parameters = saved.with_suffix(".pdiparams")
-            exported.write_bytes(paddle2onnx.export(str(saved), str(parameters), opset_version=opset))
-            os._exit(0)
+            # Constants are ops here, so there is no file of parameters.
+            size = exported.write_bytes(paddle2onnx.export(str(saved), "", opset_version=opset))
+            os._exit(0 if size else 1)  # release 1 returns nothing when it fails
         except BaseException:
             traceback.print_exc()
         finally:
