@@ -61,7 +61,7 @@ corners:
     readings:
       undefined: {why: Only version 13 says what happens when min is above max., undefined: true}
   bound-of-another-dtype:
-    when: min.dtype != T
+    when: min.dtype != T and T != float64 and T != int64  # narrower bounds promote to the input's dtype
     readings:
       input-dtype: {why: The output has the input's dtype in ONNX.}
       promoted: {why: Array libraries promote their operands to a common dtype., types: {y: min.dtype}}
@@ -225,6 +225,20 @@ scenarios:
     extension: mixed-dtypes
     dtypes: [int8, int32]
     parameter_type: int64
+    settings: [both]
+    forms: [fed]
+  float32-bounds:
+    why: Bounds of a narrower dtype must not narrow the output, or the values on their way.
+    extension: mixed-dtypes
+    dtypes: [float64]
+    parameter_type: float32
+    settings: [both]
+    forms: [fed]
+  int32-bounds:
+    why: Bounds of a narrower dtype must not narrow the output, or the values on their way.
+    extension: mixed-dtypes
+    dtypes: [float64, int64]
+    parameter_type: int32
     settings: [both]
     forms: [fed]
 

@@ -43,6 +43,7 @@ settings:
   alpha-0.3: {alpha: -0.3}  # both round it away from 0, so that truncating it is neither reading
   alpha1: {alpha: 1}
   alpha2.5: {alpha: 2.5}
+  alpha-2.5: {alpha: -2.5}  # truncating it to an integer loses the element -2
   alpha-3: {alpha: -3}
   alpha100: {alpha: 100}
   fine: {alpha: "above(1, float32)"}
@@ -87,7 +88,7 @@ scenarios:
     why: PopART takes integers, and does not say how a fractional alpha compares. Comparing exactly is this suite's rule.
     extension: integers
     dtypes: [integers]
-    settings: [default, alpha0, alpha0.3, alpha-0.5, alpha2.5, alpha-3, alpha100, past-2p24]
+    settings: [default, alpha0, alpha0.3, alpha-0.5, alpha2.5, alpha-2.5, alpha-3, alpha100, past-2p24]
     shapes: [[259], [3]]
   strided:
     why: An input that is not contiguous takes other kernels.
@@ -105,6 +106,12 @@ scenarios:
     extension: in-place
     in_place: true
     shapes: [[131], [3, 5, 7]]
+  in-place-integers:
+    why: PopART's in-place form takes the integers too.
+    extension: in-place
+    in_place: true
+    dtypes: [integers]
+    settings: [default, alpha2.5]
   in-place-gradient:
     why: An in-place form has overwritten the input, and with a negative alpha its zeros lie above alpha.
     extension: in-place-gradient
