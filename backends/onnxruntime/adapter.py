@@ -41,10 +41,15 @@ def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
     """`run` cannot carry bfloat16, but a binding can."""
     binding = session.io_binding()
     for name, array in inputs.items():
-        if dtype_name(array) == "bfloat16":
-            binding.bind_input(name, "cpu", 0, BFLOAT16, array.shape, array.ctypes.data)
-        else:
+        if dtype_name(array) != "bfloat16":
             binding.bind_cpu_input(name, array)
+            continue
+        try:
+            binding.bind_input(name, "cpu", 0, BFLOAT16, array.shape, array.ctypes.data)
+        except RuntimeError as error:
+            if "Not a valid numpy type" in str(error):
+                raise Unsupported("this release's Python API cannot take a bfloat16 input") from error
+            raise
     for output in session.get_outputs():
         binding.bind_output(output.name, "cpu")
     session.run_with_iobinding(binding)
