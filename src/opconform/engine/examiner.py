@@ -22,6 +22,8 @@ class Examination:
     verdict: Verdict
     expectation: Expectation | None = None
     """None where the backend declined in a way that needs no oracle."""
+    lacking: str | None = None
+    """The other op of a chain whose refusal excuses the case."""
 
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
@@ -34,8 +36,8 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         dtype=case.dtype,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
-        program=describe_program(case.program) if verdict.failed else "",
-        mapping=examination.observation.source if verdict.failed else "",
+        program="" if verdict.outcome == "unsupported" else describe_program(case.program),
+        mapping=examination.observation.source,
     )
 
 
@@ -54,6 +56,11 @@ def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
         outputs=tuple(Value(name, answers[name].dtype, shape) for name in node.outputs.values()),
     )
     return Case(case.id, node.op, case.dtype, program, (fed,))
+
+
+def probes(case: Case, expectation: Expectation) -> list[Case]:
+    """The cases by which a refused chain is asked whether the backend lacks one of its other ops."""
+    return [_alone(case, node, expectation) for node in case.program.nodes if node.op != case.op]
 
 
 class Examiner:
@@ -108,10 +115,15 @@ class Examiner:
     def _excused(self, examination: Examination) -> Examination:
         """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone."""
         assert examination.expectation
-        for node in self._other_ops(examination):
-            probe = _alone(examination.case, node, examination.expectation)
+        mapping = self.driver.greeting.mapping
+        for probe in probes(examination.case, examination.expectation):
+            if mapping and not mapping.exports_onnx:
+                # Or it would be declined for its version, which says nothing of the op.
+                newest = replace(probe.node, version=self.library[probe.op].versions[-1])
+                probe = replace(probe, program=replace(probe.program, nodes=(newest,)))
             (observation,) = self.driver.observe([probe], self.library)
             if observation.status in ("unsupported", "error"):
-                message = f"it lacks {node.op}, which this chain needs: {observation.message}"
-                return replace(examination, verdict=Verdict(outcome="unsupported", allowed=True, message=message))
+                message = f"it lacks {probe.op}, which this chain needs: {observation.message}"
+                verdict = Verdict(outcome="unsupported", allowed=True, message=message)
+                return replace(examination, verdict=verdict, lacking=probe.op)
         return examination
