@@ -34,13 +34,16 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in data if isinstance(data, dict) else ():
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = {field.alias or name: field for name, field in cls.model_fields.items()}
+        for key in data:
             if key not in known:
                 context = {"key": str(key), "hint": suggest(str(key), known)}
                 raise PydanticCustomError("unknown_key", "unknown key '{key}'. {hint}", context)
-        return data
+        # An optional key with nothing after it is as good as left out.
+        return {key: value for key, value in data.items() if value is not None or known[key].is_required()}
 
 
 @dataclass(frozen=True)

@@ -145,3 +145,9 @@ def test_backends_says_why_one_is_not_usable():
 def test_help_imports_nothing_heavy():
     probe = "import sys, opconform.cli; print({'numpy', 'onnx', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+def test_a_terminal_that_is_not_utf8_gets_escapes():
+    process = opconform("show", "Print/1/float32/non-ascii/attribute/effect", env={"PYTHONIOENCODING": "ascii"})
+    assert process.returncode == 0
+    assert "gr\\xf6\\xdfe" in process.stdout

@@ -156,8 +156,9 @@ def test_a_yaml_tag_cannot_run_code(tmp_path):
         GOOD.replace("[float32, float64]", "[ FP32 , ' Double ' ]").encode(),
         GOOD.replace("0.25,", "2.5E-1,").replace("  9:", "  '9':").encode(),
         ("---\n" + GOOD.rstrip()).encode(),
+        (GOOD + "rule:\nsettings:\n").encode(),
     ],
-    ids=["bom", "crlf", "trailing-spaces", "dtype-spellings", "number-spellings", "marker-and-no-newline"],
+    ids=["bom", "crlf", "trailing-spaces", "dtype-spellings", "number-spellings", "marker", "empty-keys"],
 )
 def test_a_file_as_people_save_it_gives_the_same_cases(tmp_path, content):
     def cases(name, text):

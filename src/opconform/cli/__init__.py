@@ -1,6 +1,7 @@
 """The command line. Each command imports the engine only when it runs, so that `--help` is quick."""
 
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -44,6 +45,8 @@ def _root(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine never uses BLAS, whose idle threads spin
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="opconform")
