@@ -14,7 +14,7 @@ export function caseTable(numbers, filters) {
       "tr",
       {},
       h("td", {}, h("a", { class: "mono", href: link("case", { case: run.cases[number], ...filters }) }, run.cases[number])),
-      usable.map((backend) => h("td", {}, badge(stateOf(backend, number)))),
+      usable.map((backend) => h("td", { "data-title": backend.backend }, badge(stateOf(backend, number)))),
     );
   return table("cases", ["Case", ...usable.map((backend) => backend.backend)], h("tbody", {}, numbers.map(row)));
 }

@@ -4,6 +4,8 @@ import { stateOf, usable } from "./data.js";
 import { h } from "./dom.js";
 import { assignments, badge, count, table, ulpText } from "./widgets.js";
 
+const COLUMNS = ["Decimal", "Bits", "ULP distance"];
+
 const placeOf = ({ output, index, run }) => `${output}[${index.join(", ")}]${run ? ` on run ${run + 1}` : ""}`;
 
 const wrongElements = ({ mismatch }) => mismatch?.elements.map((each) => ({ ...each, output: mismatch.output })) ?? [];
@@ -15,7 +17,7 @@ function bitsOf(number, other) {
 }
 
 function answerRow(style, title, outcome, decimal, bits, ulps) {
-  const cells = [decimal, bits, ulps].map((each) => h("td", { class: "mono" }, each));
+  const cells = [decimal, bits, ulps].map((each, n) => h("td", { class: "mono", "data-title": COLUMNS[n] }, each));
   return h("tr", { class: style }, h("th", { scope: "row" }, title), cells, h("td", {}, outcome));
 }
 
@@ -77,7 +79,7 @@ export function elementTables(number, results, first) {
   const tables = distinct([...leading, ...lists.flat()]).map((element) => {
     const rows = backends.map((backend) => backendRow(backend, number, results[backend.column], element));
     const body = h("tbody", {}, element.expected.map(expectedRow), rows);
-    const shown = table("elements", ["", "Decimal", "Bits", "ULP distance", ""], body);
+    const shown = table("elements", ["", ...COLUMNS, ""], body);
     const given = Object.keys(element.inputs).length > 0 && [" where ", h("code", {}, assignments(element.inputs))];
     shown.firstChild.prepend(h("caption", {}, h("b", { class: "mono" }, placeOf(element)), given));
     return shown;

@@ -43,7 +43,7 @@ function cornerRow(corner) {
       cases.length > 0 && h("a", { href: link("cases", { corner: `${op}/${name}` }) }, counted(cases.length, "case")),
     ),
     h("td", {}, h("a", { class: "mono", href: link("case", { case: example }) }, inputs || "a case")),
-    usable.map((backend) => h("td", {}, answerOf(backend))),
+    usable.map((backend) => h("td", { "data-title": backend.backend }, answerOf(backend))),
   );
 }
 
