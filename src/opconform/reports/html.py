@@ -26,7 +26,7 @@ Row = list[ResultLine | None]
 
 _CHUNK = 512
 _FULL_UP_TO = 40_000  # results. A larger run keeps all evidence only for the cases that the report features.
-_FEATURED = 10  # cases of each finding
+_FEATURED = 3  # cases of each finding
 _STATES = (
     *("none", "pass", "unsupported", "allowed", "not-run", "known"),
     *("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "error", "crash", "timeout"),
@@ -119,12 +119,8 @@ def _corner(corner: Corner, numbers: dict[str, int]) -> dict[str, Any]:
 
 
 def _accuracy(each: Measured) -> dict[str, Any]:
-    return {
-        **{name: getattr(each.result, name) for name in ("op", "dtype", "backend", "case")},
-        **each.accuracy.model_dump(),
-        "failed": each.failed,
-        "curve": each.curve,
-    }
+    fields = {name: getattr(each.result, name) for name in ("op", "dtype", "backend", "case")}
+    return fields | {"bound": each.accuracy.bound, "worst_ulps": each.accuracy.worst_ulps, "failed": each.failed}
 
 
 def report_html(overview: Overview) -> str:
@@ -169,5 +165,7 @@ def report_html(overview: Overview) -> str:
         "abridged": featured is not None,
     }
     summary = "\n".join(line.plain for line in summary_lines(overview, 120))
-    chunks = _chunks(rows, featured)
-    return render("report.html", headline=headline, summary=summary, index=_packed(strict_json(index)), chunks=chunks)
+    plots = [{"worst": each.accuracy.worst.model_dump(exclude_defaults=True), "curve": each.curve} for each in errors]
+    blocks = {"index": _packed(strict_json(index)), "errors": _packed(strict_json(plots))}
+    blocks |= {f"chunk-{number}": chunk for number, chunk in enumerate(_chunks(rows, featured))}
+    return render("report.html", headline=headline, summary=summary, blocks=blocks)

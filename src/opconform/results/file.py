@@ -13,10 +13,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from opconform.errors import InputError
 from opconform.results.model import EndLine, FindingLine, GateLine, ResultLine, RunLine
+from opconform.results.sharing import Sharing
 from opconform.yamlfile import Place
 
 FILE_NAME = "results.jsonl"
 _ALWAYS = ("type", "backend", "case", "op", "dtype", "outcome", "elements", "cause")
+_SMALL_RUN = 15_000  # results. Up to here, saving memory is not worth the time.
 
 Line = RunLine | ResultLine | FindingLine | GateLine | EndLine
 
@@ -90,9 +92,15 @@ def _lines(path: Path) -> Iterator[Line]:
 def read_run(folder: Path) -> Run:
     """`folder` may also be the file itself."""
     path = folder / FILE_NAME if folder.is_dir() else folder
-    gc.disable()  # the collector would search the growing list for cycles again and again
+    lines: list[Line] = []
+    sharing = Sharing()
+    gc.disable()  # results hold no cycles, and searching them again and again would take longer than reading them
     try:
-        lines = list(_lines(path))
+        for line in _lines(path):
+            if len(lines) > _SMALL_RUN and line.type == "result":
+                sharing.apply(line)
+            lines.append(line)
+        gc.freeze()
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', 'not UTF-8 text')}", path) from None
     finally:

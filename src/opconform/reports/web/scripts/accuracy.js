@@ -1,11 +1,12 @@
 // The worst measured error, op by dtype by backend, and its course over the input.
 
 import { link } from "./address.js";
-import { run } from "./data.js";
+import { errorDetails, run } from "./data.js";
 import { h } from "./dom.js";
+import { grid, opGroups } from "./grid.js";
 import { errorPlot } from "./plots.js";
 import { chosenBackends, matchesSearch } from "./selection.js";
-import { SIGNS, assignments, cell, empty, facts, grid, legend, quiet, ulpText } from "./widgets.js";
+import { SIGNS, assignments, cell, empty, facts, legend, quiet, ulpText } from "./widgets.js";
 
 const toneOfError = (measured) => (measured.failed ? "fail" : "pass");
 const errorWords = (measured) => `${SIGNS[toneOfError(measured)]} ${ulpText(measured.worst_ulps)}`;
@@ -23,24 +24,24 @@ export function accuracyView(at) {
   );
   const dtypes = run.dtypes.filter((dtype) => rows.some((each) => each.dtype === dtype));
   const backends = chosenBackends(at).map((each) => each.backend);
-  const groups = [...Map.groupBy(rows, (each) => each.op)].map(([op, ofOp]) => {
-    const find = (backend, dtype) => ofOp.find((each) => each.backend === backend && each.dtype === dtype);
-    return { title: op, rows: backends.map((backend) => [backend, ...dtypes.map((dtype) => errorCell(find(backend, dtype)))]) };
-  });
+  const byOp = Map.groupBy(rows, (each) => each.op);
+  const cells = (op, backend) =>
+    dtypes.map((dtype) => errorCell(byOp.get(op).find((each) => each.backend === backend && each.dtype === dtype)));
+  const groups = opGroups([...byOp.keys()], backends, cells);
   return [
-    h("h1", {}, "Accuracy"),
+    h("h1", {}, backends.length === 1 ? `Accuracy of ${backends[0]}` : "Accuracy"),
     quiet(`The worst error in ULP, pass or fail. ${run.tolerancePolicy} A large error can pass where a bound has an absolute floor.`),
     legend([
       ["pass", "within the bound"],
       ["fail", "some values are not allowed"],
       ["none", "not measured"],
     ]),
-    groups.length ? grid(["", ...dtypes], groups) : empty(),
+    groups.length ? grid(dtypes, groups) : empty(),
   ];
 }
 
-export function errorView(at) {
-  const rows = run.accuracy.filter((each) => each.op === at.op && each.dtype === at.dtype);
+export async function errorView(at) {
+  const rows = (await errorDetails()).filter((each) => each.op === at.op && each.dtype === at.dtype);
   const card = (measured) => {
     const { backend, worst, bound, curve } = measured;
     const tone = toneOfError(measured);

@@ -4,9 +4,9 @@ import { FILTERS, SUBSETS, link, only } from "./address.js";
 import { run, stateOf, usable } from "./data.js";
 import { h } from "./dom.js";
 import { listedCases, subsetOf } from "./selection.js";
-import { badge, count, counted, empty, quiet, table } from "./widgets.js";
+import { badge, counted, empty, paged, quiet, table } from "./widgets.js";
 
-const PAGE = 100;
+const CASES_A_PAGE = 50;
 
 export function caseTable(numbers, filters) {
   const row = (number) =>
@@ -22,22 +22,13 @@ export function caseTable(numbers, filters) {
 export function casesView(at) {
   const numbers = listedCases(at);
   const filters = only(at, [...FILTERS, ...SUBSETS]);
-  const pages = Math.ceil(numbers.length / PAGE);
-  const page = Math.max(1, Math.min(parseInt(at.page) || 1, pages));
-  const turn = (to, rel, words) =>
-    to >= 1 && to <= pages && h("a", { class: "button", rel, href: link("cases", { ...filters, page: to }) }, words);
+  const [shown, pager] = paged("cases", at, numbers, CASES_A_PAGE);
   const subset = subsetOf(at);
   return [
     h("h1", {}, counted(numbers.length, "case")),
+    quiet("Failures come first."),
     subset && quiet(subset.title, " ", h("a", { href: link("cases", only(at, FILTERS)) }, "Show the others too")),
-    numbers.length ? caseTable(numbers.slice((page - 1) * PAGE, page * PAGE), filters) : empty(),
-    pages > 1 &&
-      h(
-        "div",
-        { class: "row" },
-        turn(page - 1, "prev", "← Previous"),
-        quiet(`Page ${count(page)} of ${count(pages)}, failures first`),
-        turn(page + 1, "next", "Next →"),
-      ),
+    numbers.length ? caseTable(shown, filters) : empty(),
+    pager,
   ];
 }

@@ -3,8 +3,9 @@
 import { link } from "./address.js";
 import { run } from "./data.js";
 import { h } from "./dom.js";
+import { grid, plainGroups } from "./grid.js";
 import { matchesSearch } from "./selection.js";
-import { SIGNS, cell, count, counted, grid, legend, quiet } from "./widgets.js";
+import { SIGNS, cell, count, counted, legend, quiet } from "./widgets.js";
 
 export function coverageView(at) {
   const all = Object.entries(run.header.coverage).map(([op, each]) => ({ op, ...each }));
@@ -24,7 +25,7 @@ export function coverageView(at) {
       h("h2", {}, `${title}: ${counted(ops.length, "op")}`),
       h("div", { class: "card row tags" }, ops.map(({ op, allowed }) => h("span", { class: "tag", title: allowed.join(", ") }, op))),
     ];
-  const rows = specified.map((each) => [each.op, ...dtypes.map((dtype) => dtypeCell(each, dtype))]);
+  const cells = (op) => dtypes.map((dtype) => dtypeCell({ op, ...run.header.coverage[op] }, dtype));
   return [
     h("h1", {}, "Coverage of ONNX"),
     quiet(
@@ -37,7 +38,7 @@ export function coverageView(at) {
       ["unsupported", "ONNX allows it, and it has none"],
       ["none", "ONNX does not allow it"],
     ]),
-    rows.length > 0 && grid(["", ...dtypes], [{ rows }]),
+    specified.length > 0 && grid(dtypes, plainGroups(specified.map(({ op }) => op), cells)),
     tags("Specs that this run did not select", unread),
     tags("No spec", lacking),
   ];

@@ -3,8 +3,9 @@
 import { link } from "./address.js";
 import { dtypeOf, opOf, run, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
+import { grid, opGroups } from "./grid.js";
 import { chosenBackends, chosenCases } from "./selection.js";
-import { SIGNS, cell, count, empty, grid, legend, quiet } from "./widgets.js";
+import { SIGNS, cell, count, empty, legend, quiet } from "./widgets.js";
 
 const TALLY_WORDS = {
   pass: "passed",
@@ -37,12 +38,12 @@ export function matrixView(at) {
   const occurring = new Set(numbers.map(dtypeOf));
   const dtypes = run.dtypes.filter((dtype) => occurring.has(dtype));
   const backends = chosenBackends(at);
-  const groups = [...Map.groupBy(numbers, opOf)].map(([op, ofOp]) => {
-    const byDtype = Map.groupBy(ofOp, dtypeOf);
-    const cells = (backend) => dtypes.map((dtype) => matrixCell(at, backend, op, dtype, byDtype.get(dtype)));
-    if (backends.length === 1) return { rows: [[op, ...cells(backends[0])]] };
-    return { title: op, rows: backends.map((backend) => [backend.backend, ...cells(backend)]) };
-  });
+  const byOp = Map.groupBy(numbers, opOf);
+  function cells(op, name) {
+    const [byDtype, backend] = [Map.groupBy(byOp.get(op), dtypeOf), backends.find((each) => each.backend === name)];
+    return dtypes.map((dtype) => matrixCell(at, backend, op, dtype, byDtype.get(dtype)));
+  }
+  const groups = opGroups([...byOp.keys()], backends.map((each) => each.backend), cells);
   const oneBackend = backends.length === 1;
   return [
     h("h1", {}, oneBackend ? `Matrix of ${backends[0].backend}` : "Matrix"),
@@ -55,7 +56,7 @@ export function matrixView(at) {
       ["not-run", "not run"],
       ["none", "no case"],
     ]),
-    groups.length ? grid(["", ...dtypes], oneBackend ? [{ rows: groups.flatMap(({ rows }) => rows) }] : groups) : empty(),
+    groups.length ? grid(dtypes, groups) : empty(),
     quiet("A cell counts the cases with its worst outcome, and leads to them all. The arrow keys move between cells."),
     run.notes.map((note) => quiet(note)),
   ];

@@ -4,7 +4,9 @@ import { link } from "./address.js";
 import { dtypeOf, run } from "./data.js";
 import { h } from "./dom.js";
 import { chosenBackends, matchesSearch } from "./selection.js";
-import { SIGNS, count, counted, empty, quiet } from "./widgets.js";
+import { SIGNS, count, counted, empty, paged, quiet } from "./widgets.js";
+
+const FINDINGS_A_PAGE = 50;
 
 function verdictCard({ backend, about, tone, verdict, total }) {
   const shares = [
@@ -90,7 +92,7 @@ const chosenFindings = (at) =>
 
 export function overviewView(at) {
   const [verdict, counts] = run.headline.split(": ");
-  const findings = chosenFindings(at);
+  const [shown, pager] = paged("overview", at, chosenFindings(at), FINDINGS_A_PAGE);
   const absent = run.backends.filter((backend) => !backend.usable).map((backend) => backend.backend);
   const none = run.incomplete.length ? "None in what did run." : "None: every case that was executed passed.";
   return [
@@ -101,7 +103,8 @@ export function overviewView(at) {
     run.departures.length > 0 && [h("h2", {}, `Departures from ${run.gate.baseline}`), run.departures.map(departureCard)],
     run.sweeps.length > 0 && [h("h2", {}, "Sweeps"), run.sweeps.map(sweepCard)],
     h("h2", {}, "Findings, worst first"),
-    findings.length ? findings.map(findingCard) : empty(run.findings.length ? undefined : none),
+    shown.length ? shown.map(findingCard) : empty(run.findings.length ? undefined : none),
+    pager,
     run.notes.map((note) => quiet(note)),
     absent.length > 0 && quiet(`Did not run: ${absent.join(", ")}. `, h("a", { href: link("environment") }, "Why")),
   ];

@@ -1,6 +1,6 @@
 // Applies the address's filters.
 
-import { dtypeOf, opOf, run, stateOf, toneOf, usable } from "./data.js";
+import { dtypeOf, opOf, run, statePlace, toneOf, usable } from "./data.js";
 
 const wordsOf = (at) => (at.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
 
@@ -37,11 +37,12 @@ const hasOutcome = (state, wanted) =>
 export function chosenCases(at) {
   const words = wordsOf(at);
   const backends = chosenBackends(at);
+  const wanted = run.stateNames.map((state) => hasOutcome(state, at.outcome));
   return (subsetOf(at)?.cases ?? [...run.cases.keys()]).filter(
     (number) =>
       (!at.op || opOf(number) === at.op) &&
       (!at.dtype || dtypeOf(number) === at.dtype) &&
-      backends.some((backend) => hasOutcome(stateOf(backend, number), at.outcome)) &&
+      backends.some((backend) => wanted[statePlace(backend, number)]) &&
       words.every((word) => foldedIds[number].includes(word)),
   );
 }
@@ -52,9 +53,10 @@ const URGENCY = { fail: 0, "not-run": 1, known: 2, pass: 3, unsupported: 4, none
 export function listedCases(at) {
   const backends = chosenBackends(at);
   const ranks = Object.keys(URGENCY).map(() => []);
+  const urgency = run.stateNames.map((state) => URGENCY[toneOf(state)]);
   for (const number of chosenCases(at)) {
     let rank = URGENCY.none;
-    for (const backend of backends) rank = Math.min(rank, URGENCY[toneOf(stateOf(backend, number))]);
+    for (const backend of backends) rank = Math.min(rank, urgency[statePlace(backend, number)]);
     ranks[rank].push(number);
   }
   return ranks.flat();

@@ -1,5 +1,6 @@
 // Small parts that several views use.
 
+import { link } from "./address.js";
 import { run, specOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
 
@@ -38,21 +39,14 @@ export function table(style, titles, ...bodies) {
   return h("div", { class: "scroll" }, h("table", { class: style }, head, bodies));
 }
 
-// A table of `.cell` links. It takes one press of Tab, and the arrow keys move within it.
-export function grid(titles, groups) {
-  const bodies = groups.map(({ title, rows }) =>
-    h(
-      "tbody",
-      {},
-      title && h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, title), h("td", { colspan: titles.length - 1 })),
-      rows.map(([name, ...cells]) =>
-        h("tr", {}, h("th", { scope: "row", title: name }, name), cells.map((each) => h("td", {}, each))),
-      ),
-    ),
-  );
-  const element = table("grid", titles, bodies);
-  element.querySelector("a.cell")?.setAttribute("tabindex", 0);
-  return element;
+// The items of the page that the address asks for, and the links to the other pages.
+export function paged(view, at, items, size) {
+  const pages = Math.ceil(items.length / size);
+  const page = Math.max(1, Math.min(parseInt(at.page) || 1, pages));
+  const turn = (to, rel, words) =>
+    to >= 1 && to <= pages && h("a", { class: "button", rel, href: link(view, { ...at, page: to }) }, words);
+  const links = [turn(page - 1, "prev", "Previous"), quiet(`Page ${count(page)} of ${count(pages)}`), turn(page + 1, "next", "Next")];
+  return [items.slice((page - 1) * size, page * size), pages > 1 && h("div", { class: "row" }, links)];
 }
 
 export const cell = (tone, words, href, label) =>
