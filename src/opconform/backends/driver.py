@@ -20,6 +20,8 @@ from opconform.limits import DEFAULT_TIMEOUT
 from opconform.spec.library import Library
 
 _START_SECONDS = 120.0
+_QUICKEST_CASE_SECONDS = 0.0003
+_FEW_CASES = 2
 
 
 class NotUsable(Exception):
@@ -130,6 +132,8 @@ class Driver:
                     in_company = packing and len(batch) > 1
                     self._running().send(batch, max(self.timeout, _START_SECONDS))
                     self._unanswered = len(batch)
+                if self._unanswered > _FEW_CASES:
+                    self._running().doze(min(self._unanswered, 64) * _QUICKEST_CASE_SECONDS)
                 # The first reply of a pack waits for the whole pack to be built.
                 reply = self._running().receive(self.timeout * (self._unanswered if in_company else 1))
                 self._unanswered -= 1

@@ -114,6 +114,13 @@ class WorkerProcess:
         self._process.wait()
         self._resources.close()
 
+    def doze(self, seconds: float) -> None:
+        """Unless a message is waiting, lets some gather. Waking for each would double what both processes cost,
+        since each finds the caches filled by the other."""
+        self._poller.register(self._channel, select.POLLIN)
+        if not self._poller.poll(0):
+            time.sleep(seconds)
+
     def _wait(self, event: int, deadline: float, timeout: float) -> None:
         self._poller.register(self._channel, event)
         while not self._stop.is_set():

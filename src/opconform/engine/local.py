@@ -16,10 +16,12 @@ from opconform.backends.registry import Backend
 from opconform.cases.selection import Suite
 from opconform.engine.lane import Event, Finished, Lane, Lost, Site, Task
 from opconform.errors import InputError
+from opconform.results.model import ResultLine
 from opconform.worker.memory import keep_freed_memory
 
 _STOPPING = {signal.SIGINT, signal.SIGTERM}
 _STOP_SECONDS = 10
+_FLUSH_SECONDS = 0.1
 
 
 def usable_cores() -> int:
@@ -36,33 +38,54 @@ def _leave(*_: object) -> None:
     raise SystemExit
 
 
-def _die_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+class _Outbox:
+    """Sends events in bundles, so that the parent wakes seldom, but holds none back while a backend hangs."""
+
+    def __init__(self, channel: Connection) -> None:
+        self._channel, self._lock = channel, threading.Lock()
+        self._events: list[Event] = []
+
+    def add(self, event: Event) -> None:
+        with self._lock:
+            self._events.append(event)
+        if not isinstance(event, ResultLine):
+            self._flush()
+
+    def _flush(self) -> None:
+        with self._lock, contextlib.suppress(ConnectionError):
+            if self._events:
+                events, self._events = self._events, []
+                self._channel.send(events)
+
+    def flush_until_the_parent_dies(self) -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        while not wait([parent.sentinel], _FLUSH_SECONDS):
+            self._flush()
+        os._exit(1)
 
 
 def _serve(channel: Connection, suite: Suite, backend: Backend, timeout: float) -> None:
     signal.signal(signal.SIGINT, _ignore)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    outbox = _Outbox(channel)
+    threading.Thread(target=outbox.flush_until_the_parent_dies, daemon=True).start()
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
     gc.freeze()  # what was inherited stays shared, and is never searched for cycles
     keep_freed_memory()
     try:
         with contextlib.closing(Lane(suite, backend, timeout)) as lane:
-            channel.send(lane.opened)
+            outbox.add(lane.opened)
             while True:
                 for result in lane.results(channel.recv()):
-                    channel.send(result)
-                channel.send(Finished())
+                    outbox.add(result)
+                outbox.add(Finished())
     except (EOFError, ConnectionError):
         pass
     except InputError as error:
-        channel.send(InputError(str(error)))
+        outbox.add(InputError(str(error)))
     except Exception:
-        channel.send(RuntimeError(f"in the lane of {backend.label}:\n{traceback.format_exc()}"))
+        outbox.add(RuntimeError(f"in the lane of {backend.label}:\n{traceback.format_exc()}"))
 
 
 class LocalPool:
@@ -117,13 +140,14 @@ class LocalPool:
 
     def events(self) -> list[tuple[int, Event]]:
         ready = wait([channel for _, channel in self._lanes.values()], timeout=1)
-        return [(lane, self._receive(lane)) for lane, (_, channel) in self._lanes.items() if channel in ready]
+        lanes = [lane for lane, (_, channel) in self._lanes.items() if channel in ready]
+        return [(lane, event) for lane in lanes for event in self._receive(lane)]
 
-    def _receive(self, lane: int) -> Event:
+    def _receive(self, lane: int) -> list[Event]:
         process, channel = self._lanes[lane]
         try:
-            event: Event = channel.recv()
+            events: list[Event] = channel.recv()
         except (EOFError, OSError):
             process.join(_STOP_SECONDS)
-            return Lost(f"a process of opconform ended with status {process.exitcode}")
-        return event
+            return [Lost(f"a process of opconform ended with status {process.exitcode}")]
+        return events

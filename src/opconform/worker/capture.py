@@ -24,8 +24,9 @@ class Capture:
 
     def discard(self) -> None:
         _flush()
-        os.ftruncate(self._stdout, 0)
-        os.ftruncate(self._stderr, 0)
+        for descriptor in (self._stdout, self._stderr):
+            if os.lseek(descriptor, 0, os.SEEK_END):
+                os.ftruncate(descriptor, 0)
 
     def take_stdout(self) -> str:
         _flush()
