@@ -1,14 +1,19 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 1
 op: Identity
+extends: unary
 rule: The output is a copy of the input.
 source: https://onnx.ai/onnx/operators/onnx__Identity.html
-helper: true
 signatures:
   1: {T: [ieee-floats, integers, bool]}
   13: {T: [numbers, bool]}
-inputs: {x: T}
-outputs: {y: T}
+  14: {T: [numbers, bool]}
+  16: {T: [numbers, bool]}
+  19: {T: [numbers, bool]}
+  21: {T: [numbers, bool]}
+  23: {T: [numbers, bool]}
+  24: {T: [numbers, bool]}
+  25: {T: [numbers, bool]}
 meaning: {y: x}
 examples:
   - {given: {x: [-1, nan]}, expect: {y: [-1, nan]}}

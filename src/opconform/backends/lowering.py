@@ -69,6 +69,7 @@ def _statements(case: Case, node: Node, mapping: MappingFile, library: Library) 
     attributes = spec.attribute_operands(node.version, node.types, node.attributes)
     forms = {name: _form(program, node.inputs.get(name)) for name in spec.inputs(node.version)}
     facts = {**forms, **attributes, "extension": program.extension}
+    facts |= {each.name: "empty" for each in program.constants if each.name in spec.list_inputs and not each.array.size}
     rule = next((rule for rule in mapping.ops.get(node.op, []) if _matches(rule, facts, node)), None)
     if rule is None:
         lacking = f"{'in-place ' if node.in_place else ''}{node.op}"
@@ -83,10 +84,14 @@ def _statements(case: Case, node: Node, mapping: MappingFile, library: Library) 
 
     arguments = {name: node.inputs.get(name, "None") for name in forms}
     arguments |= {name: python_literal(value) for name, value in {**node.types, **attributes}.items()}
+    if spec.variadic:
+        arguments[spec.variadic] = f"[{', '.join(node.inputs.values())}]"
     constants = {each.name: each.array for each in program.constants}
     for name in rule.scalars:
         if forms.get(name) == "constant" and constants[node.inputs[name]].ndim == 0:
             arguments[name] = python_literal(numbers.widen(constants[node.inputs[name]]).item())
+        elif forms.get(name) == "constant" and name in spec.list_inputs:
+            arguments[name] = python_literal(tuple(constants[node.inputs[name]].tolist()))
     call = f"{', '.join(node.outputs.values())} = {_substitute(rule.call, tuple(arguments.items()))}"
     return [_substitute(rule.first, tuple(arguments.items())), call] if rule.first else [call]
 

@@ -9,6 +9,7 @@ from opconform.cases.case import Case, Inputs, Plan
 from opconform.cases.chains import Link, link_chain
 from opconform.cases.data import data_runs
 from opconform.spec.library import Library
+from opconform.spec.slices import slices_of
 from opconform.spec.spec import Parameters, dtype_of
 
 
@@ -38,7 +39,8 @@ class _Graph:
 
     def add_step(self, link: Link, source: str) -> str:
         """Adds another op of the chain, with its parameters as constants."""
-        inputs = dict.fromkeys(link.spec.data_inputs(link.version), source)
+        declared = link.spec.inputs(link.version)
+        inputs = {name: source for name in link.spec.data_inputs(link.version) if not declared[name].optional}
         for name, array in _parameter_inputs(link, link.parameters, None).items():
             inputs[name] = self.fresh(name)
             self.constants.append(Constant(inputs[name], array))
@@ -47,7 +49,9 @@ class _Graph:
 
 def _parameter_inputs(link: Link, parameters: Parameters, shape: list[int] | None) -> dict[str, Array]:
     return {
-        name: np.broadcast_to(parameters[name], shape or each.shape or ()).copy()
+        name: np.broadcast_to(
+            parameters[name], parameters[name].shape if each.shape == "list" else shape or each.shape or ()
+        ).copy()
         for name, each in link.spec.inputs(link.version).items()
         if name in parameters
     }
@@ -88,6 +92,10 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
 
     inputs = {name: name for name in (*data[0], *parameters)}
     first = next(iter(data[0]))
+    if plan.layout.constant is not None:
+        held = list(data[0])[plan.layout.constant]
+        graph.constants.append(Constant(held, data[0][held]))
+        data = [{name: array for name, array in run.items() if name != held} for run in data]
     for link in chain.before:
         inputs[first] = graph.add_step(link, inputs[first])
     # A form such as `constant-fed` gives the first parameter one form, and the rest the other.
@@ -119,7 +127,12 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
         )
         for name, array in runs[0].items()
     }
-    shape = _output_shape([*(each.shape for each in declared.values()), *(c.array.shape for c in graph.constants)])
+    if spec.elementwise:
+        shape = _output_shape([*(each.shape for each in declared.values()), *(c.array.shape for c in graph.constants)])
+    else:
+        slices = slices_of(spec, plan.version, plan.types, plan.parameters, runs[0][first].shape)
+        assert slices, "plans are made only for shapes that the axes fit"
+        shape = slices.result_shape(declared[first].shape)
     results = [last, *list(spec.file.outputs)[1:]]
     if scenario.expose:
         results += [name for name in graph.dtypes if name not in results]

@@ -31,6 +31,12 @@ class Plan:
         return next(iter(self.types.values()))
 
     @property
+    def data_inputs(self) -> list[str]:
+        """The inputs that take generated values."""
+        names = [name for name in self.spec.data_inputs(self.version) if name not in self.parameters]
+        return names[: self.layout.inputs] if self.spec.variadic else names
+
+    @property
     def is_onnx(self) -> bool:
         return self.spec.file.onnx and self.scenario.extension is None
 

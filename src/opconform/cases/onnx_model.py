@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+from onnx import AttributeProto, ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
 
 from opconform import dtypes
 from opconform.adapter import Node, Program, Value
@@ -39,7 +39,11 @@ def _node(node: Node, library: Library) -> NodeProto:
         name: element_type(value) if declared[name].type == "dtype" else value
         for name, value in node.attributes.items()
     }
-    return helper.make_node(node.op, inputs, outputs, **attributes)
+    proto = helper.make_node(node.op, inputs, outputs)
+    for name, value in sorted(attributes.items()):
+        kind = AttributeProto.INTS if declared[name].type == "ints" else None  # an empty list does not show its type
+        proto.attribute.append(helper.make_attribute(name, value, attr_type=kind))
+    return proto
 
 
 def has_onnx_form(program: Program, library: Library) -> bool:

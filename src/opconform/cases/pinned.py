@@ -13,6 +13,7 @@ from opconform.errors import suggest
 from opconform.resources import bundled
 from opconform.spec.literals import literal_operands
 from opconform.spec.model import Dtype, Form, Identifier, Slug, Version
+from opconform.spec.slices import slices_of
 from opconform.spec.spec import Spec
 from opconform.yamlfile import Document, Section, read_yaml
 
@@ -56,6 +57,9 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
     upstream = [spec.file.gradient.upstream] if spec.file.gradient else []
     names = [*spec.data_inputs(pinned.version), *upstream]
     data: dict[str, Array] = {name: given.pop(name) for name in names if name in given}
+    shape = next(iter(data.values())).shape
+    if not spec.elementwise and not slices_of(spec, pinned.version, pinned.types, given, shape):
+        raise ValueError(f"the axes do not fit the shape {list(shape)}")
     (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
     return Plan(
         case_id(spec.op, pinned.version, pinned.types, "pinned", form, name),
@@ -64,7 +68,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
         pinned.types,
         given,
         form,
-        Layout(name, (next(iter(data.values())).shape,), runs=pinned.runs),
+        Layout(name, (shape,), runs=pinned.runs),
         scenarios[pinned.scenario] if pinned.scenario else ALONE,
         data,
     )

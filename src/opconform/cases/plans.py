@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import cycle, islice
 
 from opconform import dtypes, limits
@@ -11,11 +12,15 @@ from opconform.cases.chains import link_chain
 from opconform.cases.layouts import Layout
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Setting
-from opconform.spec.spec import Parameters, Spec, Types
+from opconform.spec.slices import slices_of
+from opconform.spec.spec import Parameters, Spec, Types, dtype_of
 
 ALONE = Scenario(why="The op alone.")
 _USUAL_FORMS = ("constant", "fed")
 _ALL_FORMS = (*_USUAL_FORMS, "node", "constant-fed", "fed-constant")
+# Most runtimes stop short of the newest opset, so the version in force at this one is also tried in depth.
+_COMMON_OPSET = 22
+_LARGE_DTYPES = ("float32", "float16", "int32", "uint8", "bool")
 
 
 def case_id(op: str, version: int, types: Types, setting: str, form: str, last: str) -> str:
@@ -47,28 +52,110 @@ class _Planner:
         self, settings: Mapping[str, Parameters], forms: tuple[str, ...], layout: Layout, scenario: Scenario = ALONE
     ) -> Iterator[Plan]:
         for name, parameters in settings.items():
-            for form in forms_for(self.spec, self.version, parameters, forms):
+            if not self.spec.elementwise and not self._axes_fit(parameters, layout):
+                continue
+            constant = layout.constant is not None
+            for form in ["constant"] if constant else forms_for(self.spec, self.version, parameters, forms):
                 identity = case_id(self.spec.op, self.version, self.types, name, form, layout.name)
                 yield Plan(identity, self.spec, self.version, self.types, parameters, form, layout, scenario)
 
+    def _axes_fit(self, parameters: Parameters, layout: Layout) -> bool:
+        slices = slices_of(self.spec, self.version, self.types, parameters, layout.shapes[0])
+        if slices is None or layout.slices in (None, "ordinary"):
+            return slices is not None
+        # Special values need many slices: a row for each, or else a run for each.
+        return slices.length == 2 if layout.slices == "pairs" else (slices.count > 1) == (len(slices.shape) > 1)
+
     def alone(self) -> Iterator[Plan]:
-        settings = self.resolve(self.spec.settings)
-        main = {name: settings[name] for name in self.spec.main_settings if name in settings}
+        spec = self.spec
+        settings = self.resolve(spec.settings)
+        main = {name: settings[name] for name in spec.main_settings if name in settings}
         main = main or dict(islice(settings.items(), 1))
+        in_depth = self.version in (spec.versions[-1], spec.version_at(_COMMON_OPSET))
+        if not spec.elementwise:
+            yield from self._reduction(settings, main, in_depth)
+        elif spec.file.crossing == "lean":
+            yield from self._lean(settings, main, in_depth)
+        else:
+            yield from self._full(settings, main)
+
+    def _several_inputs(self) -> list[Layout]:
+        """Broadcasts, and for a variadic op other numbers of inputs."""
+        spec = self.spec
+        several = [*layouts.ONTO_FIRST, *(layouts.ONTO_OTHERS if spec.file.broadcast == "multidirectional" else ())]
+        several = several if len(spec.data_inputs(self.version)) > 1 and spec.file.broadcast != "none" else []
+        if spec.variadic:
+            counts = [(count, layouts.BRIEF_ROTATION) for count in (1, 3, limits.VARIADIC_INPUTS)]
+            counts += [(3, layout) for layout in several[::2]]
+            several += [replace(layout, name=f"{layout.name}-of{count}", inputs=count) for count, layout in counts]
+        return several
+
+    def _lean(self, settings: dict[str, Parameters], main: dict[str, Parameters], in_depth: bool) -> Iterator[Plan]:
+        spec, forms = self.spec, _USUAL_FORMS[:1]
+        yield from self.cross(settings, forms, layouts.SURVEY)
+        several = self._several_inputs()
+        if not in_depth:
+            yield from self.cross(main, forms, several[0]) if several and self._plain_typing else ()
+            return
+        shapes = [layouts.BRIEF_ROTATION, *layouts.BRIEF_SHAPES, *several]
+        if self._plain_typing and self._dtype in _LARGE_DTYPES:
+            shapes.append(layouts.BRIEF_LARGE)
+        if not self._plain_typing:
+            # Typings that mix dtypes are many, so they share the shapes out.
+            turn = sum(dtypes.ALL.index(dtype) for dtype in self.types.values())
+            shapes = [shapes[turn % len(shapes)]]
+        for layout in shapes:
+            yield from self.cross(main, _USUAL_FORMS[1:], layout)
+        inputs = [dtype_of(spec.file.inputs[name].type, self.types) for name in spec.data_inputs(self.version)]
+        width = sum(dtypes.storage(dtype).itemsize for dtype in inputs[: 2 if spec.variadic else None])
+        if width <= 2 and "bool" not in inputs and self.version == spec.versions[-1]:
+            yield from self.cross(main, forms, layouts.EXHAUSTIVE)
+        yield from self.cross(self.resolve(spec.constant_settings), forms, layouts.SURVEY)
+
+    @property
+    def _dtype(self) -> str:
+        return next(iter(self.types.values()))
+
+    @property
+    def _plain_typing(self) -> bool:
+        """Every type variable has the first one's dtype, or no choice."""
+        signature = self.spec.file.signatures[self.version]
+        return all(dtype == self._dtype or len(signature[name]) == 1 for name, dtype in self.types.items())
+
+    def _reduction(
+        self, settings: dict[str, Parameters], main: dict[str, Parameters], in_depth: bool
+    ) -> Iterator[Plan]:
+        forms = _USUAL_FORMS[:1]
+        yield from self.cross(settings, forms, layouts.EVERY_AXIS)
+        yield from self.cross(main, forms, layouts.SLICED_VALUES[0])
+        if not in_depth:
+            return
+        with_axes = {name: given for name, given in settings.items() if given.keys() & self.spec.inputs(self.version)}
+        yield from self.cross(dict(islice(with_axes.items(), 0, None, 3)), _USUAL_FORMS[1:], layouts.EVERY_AXIS)
+        whole = {name: given for name, given in main.items() if not given} or dict(islice(main.items(), 1))
+        large = layouts.SLICED_LARGE if self._dtype in _LARGE_DTYPES else ()
+        for layout in (*layouts.SLICED_VALUES[1:], *layouts.SLICED_SHAPES, *large):
+            yield from self.cross(main if len(layout.shapes[0]) > 1 else whole, forms, layout)
+
+    def _full(self, settings: dict[str, Parameters], main: dict[str, Parameters]) -> Iterator[Plan]:
         # One that gives parameters, because a path that ignores them is right with the defaults.
         first = dict([max(main.items(), key=lambda item: bool(item[1]))]) if main else {}
         yield from self.cross(settings, _USUAL_FORMS, layouts.EDGES)
         yield from self.cross(main, _ALL_FORMS, layouts.ROTATION)
-        # Every shape meets every form; the main settings take turns.
-        for layout, (name, parameters) in zip(layouts.SHAPES, cycle(main.items())):
+        # Every shape meets every form; the main settings take turns, from another start for each dtype and version.
+        start = dtypes.ALL.index(self._dtype) + self.spec.versions.index(self.version)
+        for layout, (name, parameters) in zip(layouts.SHAPES, islice(cycle(main.items()), start, None), strict=False):
             yield from self.cross({name: parameters}, _USUAL_FORMS, layout)
-        if dtypes.storage(next(iter(self.types.values()))).itemsize <= 2:
+        if dtypes.storage(dtype_of(next(iter(self.spec.file.inputs.values())).type, self.types)).itemsize <= 2:
             yield from self.cross(main, _USUAL_FORMS, layouts.EXHAUSTIVE)
         newest = self.version == self.spec.versions[-1]
         for layout in layouts.LARGE:
             yield from self.cross(main if newest else first, _USUAL_FORMS, layout)
         for layout in layouts.HUGE:
             yield from self.cross(first, _USUAL_FORMS if newest else _USUAL_FORMS[:1], layout)
+        for layout in self._several_inputs():
+            yield from self.cross(main, _USUAL_FORMS[:1], layout)
+        yield from self.cross(self.resolve(self.spec.constant_settings), _USUAL_FORMS[:1], layouts.EDGES)
 
     def scenario(self, name: str, scenario: Scenario) -> Iterator[Plan]:
         settings = scenario.settings or self.spec.main_settings
@@ -105,6 +192,11 @@ def _most_cases(spec: Spec) -> int:
     """An upper bound that takes no time to reach."""
     main = len(spec.main_settings)
     each = 2 * len(spec.settings) + 9 * main + 2 * len(layouts.SHAPES) + 4
+    if spec.file.crossing == "lean" and spec.elementwise:
+        each = len(spec.settings) + (len(layouts.BRIEF_SHAPES) + 3) * main
+    if len(spec.file.inputs) > 1:
+        each += 2 * len(layouts.ONTO_FIRST + layouts.ONTO_OTHERS) * main
+    each += main * sum(len(each.constants) for each in spec.file.inputs.values())
     for scenario in spec.file.scenarios.values():
         each += (len(scenario.settings or ()) or main) * len(scenario.forms) * len(scenario.shapes)
     typings = sum(math.prod(map(len, signature.values())) for signature in spec.file.signatures.values())

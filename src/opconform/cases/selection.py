@@ -84,6 +84,8 @@ def select(selection: Selection, library: Library) -> Suite:
     default = None if selection.ops or selection.cases else "core"
     name = default if selection.profile is None else selection.profile
     profile = None if name is None else load_profile(name)
+    if profile and profile.kept_specs:
+        library = Library([spec.document.path for spec in library.user_specs], shipped=profile.kept_specs)
     wanted_dtypes = {dtype for spelling in selection.dtypes for dtype in dtypes.expand(spelling)}
     globs = [_normal_glob(glob) for glob in selection.cases]
     plans = [

@@ -8,11 +8,24 @@ import numpy as np
 
 from opconform import dtypes, limits
 from opconform.adapter import Array
-from opconform.spec import numbers
+from opconform.spec import numbers, reals
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.operators import Operand
 
 FILL_SIZE = 1_024
+
+
+_evaluated: dict[tuple[str, ...], Array] = {}
+
+
+def _values_of(expression: Expression, dtype: str, known: Mapping[str, Operand]) -> Array:
+    if expression.functions.isdisjoint([*reals.TRANSCENDENTAL, "pow"]):
+        values = expression.tensor(known.__getitem__).ravel()
+    else:
+        # numpy's last bit depends on the processor, and a case's inputs must not.
+        with reals.precisely():
+            values = numbers.as_float(expression.tensor(known.__getitem__)).ravel()
+    return numbers.narrow(values[numbers.fits(values, dtype)], dtype)
 
 
 def listed_values(expressions: Sequence[Expression], dtype: str, known: Mapping[str, Operand]) -> Array:
@@ -20,8 +33,14 @@ def listed_values(expressions: Sequence[Expression], dtype: str, known: Mapping[
     parts = []
     for expression in expressions:
         if expression.is_list or all(known[name] is not None for name in expression.names):
-            values = expression.tensor(known.__getitem__).ravel()
-            parts.append(numbers.narrow(values[numbers.fits(values, dtype)], dtype))
+            key = (
+                expression.text,
+                dtype,
+                *(repr(np.asarray(known[name]).tolist()) for name in sorted(expression.names)),
+            )
+            if (values := _evaluated.get(key)) is None:
+                values = _evaluated[key] = _values_of(expression, dtype, known)
+            parts.append(values)
             if sum(map(len, parts)) > limits.LISTED_VALUES:
                 raise ExpressionError(f"the list is past the limit of {limits.LISTED_VALUES:,} values", expression)
     stored = np.concatenate([np.empty(0, dtypes.storage(dtype)), *parts])
@@ -33,18 +52,39 @@ def listed_values(expressions: Sequence[Expression], dtype: str, known: Mapping[
     return stored[np.sort(first_seen)]
 
 
-@lru_cache(maxsize=256)
-def random_values(seed: int, dtype: str) -> Array:
-    """Alternately a value of ordinary size and any finite bit pattern.
+def special_values(listed: Array) -> Array:
+    """The few among an input's values that every shape must see: NaN, infinities, the extremes and the nearest to 0."""
+    values = numbers.widen(listed)
+    size = np.abs(numbers.as_float(values))
+    finite, nonzero = np.flatnonzero(np.isfinite(size)), np.flatnonzero(size > 0)
+    chosen = [*np.flatnonzero(np.isnan(size))[:1], *np.flatnonzero(np.isinf(size)), *np.flatnonzero(size == 0)[-1:]]
+    chosen += [finite[values[finite].argmax()], finite[values[finite].argmin()]] if len(finite) else []
+    chosen += [nonzero[size[nonzero].argmin()]] if len(nonzero) else []
+    return listed[list(dict.fromkeys(chosen))]
 
-    The bits come from SHAKE-128, because numpy does not promise the same stream in every release.
-    """
-    words = np.frombuffer(hashlib.shake_128(f"{seed}/{dtype}".encode()).digest(8 * FILL_SIZE), "<u8")
+
+def _words(seed: int, dtype: str) -> Array:
+    """From SHAKE-128, because numpy does not promise the same stream in every release."""
+    return np.frombuffer(hashlib.shake_128(f"{seed}/{dtype}".encode()).digest(8 * FILL_SIZE), "<u8")
+
+
+@lru_cache(maxsize=256)
+def ordinary_values(seed: int, dtype: str) -> Array:
+    """From -8 to 8, or for an unsigned dtype from 0 to 16."""
+    words = _words(seed, dtype)
     if dtype == "bool":
         return np.asarray(words % np.uint64(2) == 1)
-    patterns = words.astype(dtypes.bits_type(dtype)).view(dtypes.storage(dtype))
     ordinary = (words >> np.uint64(11)).astype(np.float64) * 2.0**-49 - (0 if dtype in dtypes.UNSIGNED else 8)
-    values = numbers.narrow(ordinary, dtype).copy()
+    return numbers.narrow(ordinary, dtype)
+
+
+@lru_cache(maxsize=256)
+def random_values(seed: int, dtype: str) -> Array:
+    """Alternately a value of ordinary size and any finite bit pattern."""
+    values = ordinary_values(seed, dtype).copy()
+    if dtype == "bool":
+        return values
+    patterns = _words(seed, dtype).astype(dtypes.bits_type(dtype)).view(dtypes.storage(dtype))
     wild = (np.arange(FILL_SIZE) % 2 == 1) & np.isfinite(numbers.as_float(numbers.widen(patterns)))
     values[wild] = patterns[wild]
     return values

@@ -1,6 +1,7 @@
 """The text of `opconform show`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -12,7 +13,7 @@ from opconform.oracle.answers import Batch, Expectation, expect
 from opconform.oracle.records import expected_records
 from opconform.spec.numbers import decimal
 from opconform.text import counted
-from opconform.verdict.values import Position, allowed_at
+from opconform.verdict.values import Position, allowed_at, inputs_at
 
 _SEARCHED_ELEMENTS = 5_000
 
@@ -21,10 +22,48 @@ def _allowed(batch: Batch, output: str, position: Position) -> str:
     answers = [each.answers[output] for each in batch.alternatives]
     if any(answer.undefined is not None and answer.undefined[position] for answer in answers):
         return "anything"
-    return " or ".join(
-        f"{each} ({', '.join(each.readings)})" if each.readings else str(each)
-        for each in allowed_at(batch.alternatives, output, position)
-    )
+    allowed = allowed_at(batch.alternatives, output, position)
+    texts = [f"{each} ({', '.join(each.readings)})" if each.readings else str(each) for each in allowed]
+    first = answers[0]
+    zero = np.zeros((), first.value.dtype)
+    element = first.map(lambda array: np.asarray(array[position]))
+    if element.admits(zero) and not replace(element, flushable=None).admits(zero):
+        texts.append("0 (flushed)")
+    return " or ".join(texts)
+
+
+def _sliced_rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
+    output = case.program.outputs[0].name
+    for batch in expectation.batches:
+        for position in np.ndindex(batch.alternatives[0].answers[output].value.shape):
+            assert batch.slices
+            shown = [f"{name} = {decimal(each)}" for name, each in inputs_at(case, batch, position).items()]
+            more = batch.slices.length - len(shown)
+            members = ", ".join(shown) + (f" and {more:,} more" if more > 0 else "") or "nothing"
+            yield [
+                str(batch.runs[position[0]] + 1),
+                str(list(position[1:])),
+                members,
+                _allowed(batch, output, position),
+            ]
+
+
+def _tolerance(plan: Plan, case: Case) -> Iterator[str]:
+    tolerance = plan.spec.tolerance
+    if tolerance and (ulps := tolerance.ulps.get(case.program.outputs[0].dtype)):
+        yield f"\nTolerance (this suite's policy, since ONNX sets none): {ulps.text} ULP"
+        if tolerance.floor:
+            yield f"  or an absolute error of {tolerance.floor.text}"
+        if tolerance.range:
+            yield f"  and always from {tolerance.range[0].text} to {tolerance.range[1].text}"
+        if tolerance.source:
+            yield f"  Source: {tolerance.source}"
+
+
+def _varying(case: Case) -> list[str]:
+    """The inputs, and the constants that are more than one number."""
+    program = case.program
+    return [value.name for value in program.inputs] + [each.name for each in program.constants if each.array.size > 1]
 
 
 def _rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
@@ -33,7 +72,7 @@ def _rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
     for batch in expectation.batches:
         answers = batch.alternatives[0].answers
         shape = answers[program.outputs[0].name].value.shape
-        columns = [np.broadcast_to(answers[value.name].value, shape) for value in program.inputs]
+        columns = [np.broadcast_to(answers[name].value, shape) for name in _varying(case)]
         for position in islice(np.ndindex(shape), _SEARCHED_ELEMENTS):
             elements = [np.asarray(column[position]) for column in columns]
             if (key := tuple(each.tobytes() for each in elements)) not in seen:
@@ -60,16 +99,17 @@ def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
     yield from (f"  {line}" for line in describe_program(program).split("\n"))
 
     yield f"\nInputs and allowed answers ({counted(len(case.runs), 'run')}, {counted(case.size, 'input element')}):"
-    rows = list(islice(_rows(case, expectation), most_rows + 1))
+    rows = list(islice((_rows if plan.spec.elementwise else _sliced_rows)(case, expectation), most_rows + 1))
     heading = [
         "run",
         "index",
-        *(value.name for value in program.inputs),
+        *(_varying(case) if plan.spec.elementwise else ["slice"]),
         *(f"allowed {value.name}" for value in program.outputs),
     ]
     yield from _table([heading, *rows[:most_rows]]) if rows else ["  The outputs are empty."]
     if len(rows) > most_rows:
         yield "  ... (--rows lists more)"
+    yield from _tolerance(plan, case)
     choices = dict.fromkeys(c for batch in expectation.batches for each in batch.alternatives for c in each.choices)
     if choices:
         yield "\nReadings:"

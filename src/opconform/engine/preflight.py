@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from opconform.cases.build import build_case
 from opconform.cases.case import Plan
-from opconform.cases.layouts import EDGES
-from opconform.cases.plans import ALONE
 from opconform.cases.selection import Selection, Suite, plans_of, select
 from opconform.errors import InputError, suggest
 from opconform.oracle.answers import expect
@@ -30,15 +30,20 @@ def _check_chains(spec: Spec, library: Library) -> None:
             if step.op not in library:
                 cause = f"unknown op '{step.op}'. {suggest(step.op, library.ops)}"
                 raise spec.document.error(cause, "scenarios", name, *keys)
+            if not library[step.op].elementwise:
+                raise spec.document.error(
+                    f"{step.op} is a reduction, which a chain cannot hold", "scenarios", name, *keys
+                )
             check_setting(library[step.op], step.given, spec, "scenarios", name, *keys, "with")
 
 
 def _trials(plans: list[Plan]) -> list[Plan]:
     """One small case for each version, typing, setting and scenario: every expression meets every dtype."""
-    small = (plan for plan in plans if plan.layout is EDGES or plan.scenario is not ALONE)
-    return list(
-        {(p.version, *p.types.values(), id(p.scenario), *map(repr, p.parameters.items())): p for p in small}.values()
-    )
+    trials: dict[tuple[object, ...], Plan] = {}
+    for plan in plans:
+        given = [(name, np.asarray(value).tobytes()) for name, value in plan.parameters.items()]
+        trials.setdefault((plan.version, *plan.types.values(), id(plan.scenario), plan.layout.inputs, *given), plan)
+    return list(trials.values())
 
 
 def preflight(spec: Spec, library: Library) -> list[InputError]:

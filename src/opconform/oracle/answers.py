@@ -10,7 +10,8 @@ import numpy as np
 from opconform.adapter import Array, Node
 from opconform.cases.case import Case, Inputs
 from opconform.spec.library import Library
-from opconform.spec.meaning import Alternative, Answer, evaluate
+from opconform.spec.meaning import Alternative, Answer, evaluate, reduction_slices
+from opconform.spec.slices import Slices
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Batch:
     runs: range
     alternatives: list[Alternative]
     """Their answers are by the program's value names, and include its inputs and constants."""
+    slices: Slices | None = None
+    """For a reduction, how its input is cut, the run axis included."""
 
     def first(self, count: int) -> "Batch":
         """Only the first runs, for a case that ended early."""
@@ -27,14 +30,13 @@ class Batch:
             return self
 
         def cut(answer: Answer) -> Answer:
-            parts = (answer.low, answer.high, answer.undefined)
-            return Answer(answer.value[:count], *(None if part is None else part[:count] for part in parts))
+            return answer.map(lambda array: array[:count])
 
         shorter = [
             replace(each, answers={name: cut(answer) for name, answer in each.answers.items()})
             for each in self.alternatives
         ]
-        return Batch(self.runs[:count], shorter)
+        return Batch(self.runs[:count], shorter, self.slices)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def _inherit(answer: Answer, sources: list[Answer]) -> Answer:
     """What is computed from an undefined or inexact element is not held to any value."""
     masks = [source.undefined for source in (answer, *sources) if source.undefined is not None]
     masks += [source.low != source.high for source in sources if source.low is not None]
+    masks += [source.flushable for source in sources if source.flushable is not None]
     if not masks:
         return answer
     return replace(answer, undefined=np.broadcast_to(reduce(np.logical_or, masks), answer.value.shape))
@@ -70,12 +73,13 @@ def _through(case: Case, node: Node, state: Alternative, library: Library) -> It
         names[gradient.upstream], results[gradient.result] = gradient.upstream, gradient.result
     sources = {operand: state.answers[name] for operand, name in names.items()}
     given = {**node.attributes, **{name: source.value for name, source in sources.items()}}
-    for own in evaluate(spec, node.version, node.types, given, gradient=gradient is not None):
+    for own in evaluate(spec, node.version, node.types, given, gradient=gradient is not None, stacked=True):
         answers = {results[name]: _inherit(answer, list(sources.values())) for name, answer in own.answers.items()}
         yield Alternative(
             state.choices + own.choices if node is case.node else state.choices,
             {**state.answers, **answers},
             state.may_refuse or own.may_refuse,
+            own.consistent if node is case.node else state.consistent,
         )
 
 
@@ -88,13 +92,19 @@ def _alternatives(case: Case, values: Mapping[str, Array], library: Library) -> 
 
 def expect(case: Case, library: Library) -> Expectation:
     constants = {each.name: each.array for each in case.program.constants}
-    rank = max(array.ndim for array in (*constants.values(), *case.runs[0].values()))
+    spec, node = library[case.node.op], case.node
+    # Operands that broadcast need one rank behind the run axis. A reduction's input must keep its own.
+    rank = max(array.ndim for array in (*constants.values(), *case.runs[0].values())) if spec.elementwise else 0
     # Constants get the run axis too, so that every answer has it.
     constants = _stacked([constants], rank)
     batches, start = [], 0
     for _, group in groupby(case.runs, key=lambda inputs: [array.shape for array in inputs.values()]):
         runs = list(group)
-        alternatives = _alternatives(case, constants | _stacked(runs, rank), library)
-        batches.append(Batch(range(start, start + len(runs)), alternatives))
+        values = constants | _stacked(runs, rank)
+        slices = None
+        if not spec.elementwise:
+            given = {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
+            slices = reduction_slices(spec, node.version, node.types, given, stacked=True)
+        batches.append(Batch(range(start, start + len(runs)), _alternatives(case, values, library), slices))
         start += len(runs)
     return Expectation(batches)

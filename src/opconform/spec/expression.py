@@ -4,7 +4,7 @@ import ast
 import inspect
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +25,7 @@ _Compiled = Callable[[Lookup], Operand]
 CONSTANTS: dict[str, Operand] = {
     **{spelling: np.asarray(math.inf) for spelling in ("inf", "Inf", "INF", "Infinity")},
     **{spelling: np.asarray(math.nan) for spelling in ("nan", "NaN", "NAN")},
+    "pi": np.asarray(math.pi),
     "true": np.asarray(True),
     "false": np.asarray(False),
     **{name: name for name in dtypes.ALL},
@@ -46,6 +47,7 @@ class Expression:
         self.written = written
         self.text = " ".join(str(written).split())
         self.names: set[str] = set()
+        self.functions: set[str] = set()
         self.depth = 0
         self.is_list = False
         try:
@@ -95,6 +97,11 @@ class Expression:
             case ast.Constant(value=int() | float() as literal):
                 value = numbers.number(literal)
                 return lambda _: value
+            case ast.Name(id="pi"):
+                return lambda _: FUNCTIONS["acos"](np.asarray(-1.0))  # as precise as the rest of the expression
+            case ast.List(elts=items) if depth == 1:
+                self.is_list = True
+                return _call(_integer_list, parts(*items))
             case ast.Name(id=name) if name in CONSTANTS:
                 return lambda _: CONSTANTS[name]
             case ast.Name(id=name):
@@ -125,7 +132,8 @@ class Expression:
             if depth > 1:
                 raise ValueError(f"{name}() makes a list, so it must stand alone")
             self.is_list = True
-        wanted = list(inspect.signature(function).parameters)
+        self.functions.add(name)
+        wanted = _parameter_names(function)
         if len(wanted) != argument_count:
             raise ValueError(f"{name}({', '.join(wanted)}) takes {len(wanted)}, not {argument_count} arguments")
         return function
@@ -133,6 +141,8 @@ class Expression:
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
         def validate(written: object) -> Expression:
+            if isinstance(written, list) and all(type(item) is int for item in written):
+                written = str(written)
             if not isinstance(written, str | int | float):
                 hint = " Put it in quotes: a comma or colon splits it." if isinstance(written, dict | list) else ""
                 raise ValueError(f"should be a number or an expression, not {shorten(repr(written), 40)}.{hint}")
@@ -142,7 +152,18 @@ class Expression:
 
     @classmethod
     def __get_pydantic_json_schema__(cls, *_: object) -> dict[str, Any]:
-        return {"type": ["string", "number", "boolean"]}
+        return {"type": ["string", "number", "boolean", "array"], "items": {"type": "integer"}}
+
+
+@cache
+def _parameter_names(function: Callable[..., Operand]) -> list[str]:
+    return list(inspect.signature(function).parameters)
+
+
+def _integer_list(*items: Operand) -> Array:
+    if not all(tensor(item).ndim == 0 and numbers.is_integral(tensor(item)) for item in items):
+        raise TypeError("a list in brackets holds integers")
+    return np.array(items, np.int64)
 
 
 def _call(function: Callable[..., Operand], arguments: list[_Compiled]) -> _Compiled:

@@ -46,6 +46,8 @@ def literal_operands(spec: Spec, version: int, types: Types, given: dict[str, An
     for name, written in given.items():
         if name in tensor_types:
             operands[name] = literal_tensor(written, tensor_types[name], types)
+        elif name in attributes and attributes[name].type == "ints":
+            operands[name] = tuple(literal_tensor(written, "int64", types).ravel().tolist())
         elif name in attributes:
             operands[name] = attribute_value(attributes[name], _expression(written, types), types)
             if operands[name] is None:

@@ -35,6 +35,20 @@ def _type_shorthand(written: Any) -> Any:
     return {"type": written} if isinstance(written, str) else written
 
 
+def _listed(written: Any) -> Any:
+    return [written] if isinstance(written, str) else written
+
+
+def _for_all_floats(written: Any) -> Any:
+    return written if isinstance(written, dict) else {"floats": written}
+
+
+def _by_float_dtype(written: dict[str, Expression]) -> dict[str, Expression]:
+    """A dtype named alone wins over its group."""
+    widest_first = sorted(written.items(), key=lambda item: -len(_dtype_list([item[0]])))
+    return {name: bound for spelling, bound in widest_first for name in _dtype_list([spelling])}
+
+
 Identifier = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
 Slug = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")]
 Version = Annotated[int, Field(ge=1, le=1000)]
@@ -61,12 +75,16 @@ class Input(Versioned):
     type: Identifier
     """A type variable of the signatures, or a dtype."""
     optional: StrictBool = False
-    shape: Shape | None = None
-    """A fixed shape, `[]` for a scalar. It makes the input a parameter, which settings give a value."""
+    shape: Shape | Literal["list"] | None = None
+    """A fixed shape, `[]` for a scalar, or `list` for axes. It makes the input a parameter, which settings give."""
+    variadic: StrictBool = False
+    """It stands for one input or more, which the meaning combines with folds. It must be the only input."""
+    constants: list[Expression] = Field(default=[], max_length=limits.LISTED_VALUES)
+    """Each is also tried as a constant scalar in this input's place, since optimisers rewrite those."""
 
 
 class Attribute(Versioned):
-    type: Literal["float", "float32", "int", "bool", "string", "dtype"]
+    type: Literal["float", "float32", "int", "ints", "bool", "string", "dtype"]
     """A float is a float32, as in ONNX."""
     default: Expression | None = None
     required: StrictBool = False
@@ -98,6 +116,36 @@ class Corner(Versioned):
     readings: dict[Slug, Reading] = Field(min_length=1)
     may_refuse: StrictBool = False
     """A backend may decline, or raise an error, on a case that reaches this corner."""
+    consistent: StrictBool = False
+    """One reading must explain all the elements of a case, so an answer may not depend on the position."""
+
+
+class Reduction(Section):
+    """The op works on slices of its input, which the meaning combines with folds."""
+
+    axes: Identifier
+    """The attribute or input that gives the axis or axes. If it is absent or empty, all are reduced."""
+    noop: Expression = Field(default=False, validate_default=True)
+    """Where this holds, absent or empty axes mean none instead."""
+    keepdims: Expression | None = None
+    """Whether reduced axes stay, with length 1. Without this key, the result has the input's shape."""
+
+
+class Tolerance(Section):
+    """How far a float result may lie from the exact one. Integers and bools are always exact."""
+
+    ulps: Annotated[
+        dict[str, Expression],
+        BeforeValidator(_for_all_floats, Expression | dict[str, Expression]),
+        AfterValidator(_by_float_dtype),
+    ]
+    """The bound in units in the last place: one expression, or one for each dtype or group."""
+    floor: Expression | None = None
+    """An absolute error that always passes, for where the op's formula cancels."""
+    range: tuple[Expression, Expression] | None = None
+    """The least and greatest result, whatever the tolerance."""
+    source: str = ""
+    """The published table from which the bound comes."""
 
 
 class Step(Section):
@@ -193,6 +241,8 @@ class SpecFile(Section):
 
     format: Literal[1]
     op: Identifier
+    extends: Annotated[list[str], BeforeValidator(_listed, list[str] | str)] = Field(default=[])
+    """Templates from specs/templates, in order. This file's keys are merged on top of theirs."""
     rule: str = ""
     """The op's meaning in a sentence, shown beside each failure."""
     source: str = ""
@@ -213,9 +263,18 @@ class SpecFile(Section):
     corners: dict[Slug, Corner] = Field(default={}, max_length=limits.DEFINITIONS)
     gradient: GradientRule | None = None
     effect: Effect | None = None
-    accuracy: Literal["exact"] = "exact"
+    reduction: Reduction | None = None
+    broadcast: Literal["multidirectional", "unidirectional", "none"] = "multidirectional"
+    """Which shapes several inputs may have. Unidirectional: the others broadcast to the first."""
+    accuracy: Tolerance | Literal["exact"] = "exact"
+    crossing: Literal["full", "lean"] = "full"
+    """How many shapes and sizes are tried. Lean is about a third as many, and few for older versions."""
     values: dict[Identifier, Values] = Field(default={})
     """The values that each input must see. By default, the edges of its dtype."""
+    fill: dict[Identifier, Expression] = Field(default={})
+    """Replaces an input's random values. The input's own name is a random number from -8 to 8."""
+    avoid: Expression | None = None
+    """Inputs for which this holds are left to the scenarios that list their own values."""
     settings: dict[Slug, Setting] = Field(default={})
     main_settings: list[Slug] = Field(default=[])
     """The settings that are crossed with shapes and sizes. By default, the first."""

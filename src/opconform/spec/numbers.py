@@ -80,7 +80,7 @@ def compact(integers: Array) -> Array:
 
 def _to_odd_float(item: float) -> float:
     """An integer as a float64 whose last bit remembers any loss, so that rounding it again is right."""
-    if isinstance(item, float) or abs(item) <= _EXACT_IN_FLOAT64:
+    if not isinstance(item, int) or abs(item) <= _EXACT_IN_FLOAT64:
         return float(item)
     dropped = abs(item).bit_length() - 53
     kept = abs(item) >> dropped | bool(abs(item) & ((1 << dropped) - 1))
@@ -101,11 +101,16 @@ def narrow(values: Array, dtype: str) -> Array:
         if dtype == "bool":
             return np.asarray(values != 0, dtype=bool)
         if dtype in dtypes.INTEGERS:
-            if values.dtype.kind in "fO":
+            if values.dtype.kind == "f":
+                # Exact throughout: what a float64 has left below 2**64 fits in its 53 bits.
+                size = np.fmod(np.abs(np.where(np.isfinite(values), values, 0)), 2.0**64).astype(np.uint64)
+                values = np.where(values < 0, np.negative(size), size)
+            elif values.dtype.kind == "O":
                 finite = each(lambda v: int(v) % 2**64 if isinstance(v, int) or math.isfinite(v) else 0, values)
                 values = finite.astype(np.uint64)
             return values.astype(dtype, copy=False)
-        if dtype != "float64" and values.dtype.kind in "iuO":
+        wide = values.dtype.kind == "O" or (values.dtype.kind in "iu" and magnitude(values) > _EXACT_IN_FLOAT64)
+        if dtype != "float64" and wide:
             values = each(_to_odd_float, values)
         values = as_float(values)
         return _to_bfloat16(values) if dtype == "bfloat16" else values.astype(dtype, copy=False)
@@ -132,6 +137,14 @@ def ordinal(array: Array) -> Array:
     return np.where(signed < 0, -(signed & (2 ** (width - 1) - 1)), signed)
 
 
+def ulp(values: Array, dtype: str) -> Array:
+    """The gap between a float dtype's values around each float64. At a power of two, the gap above it."""
+    info = dtypes.float_info(dtype)
+    power_of_two = np.asarray(np.asarray(values).view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
+    largest = 2.0 ** (info.maxexp - 1)
+    return np.asarray(np.minimum(np.maximum(power_of_two, float(info.smallest_normal)), largest) * float(info.eps))
+
+
 def step(values: Array, dtype: str, count: int) -> Array:
     """The working values `count` representable values above these, in a dtype. It stops at the ends."""
     if dtype not in dtypes.FLOATS:
@@ -151,9 +164,11 @@ def decimal(element: Array) -> str:
     """The shortest decimal that names this element in its own dtype."""
     name = dtype_name(element)
     value = widen(element).item()
-    if name not in dtypes.FLOATS or name == "float64" or not np.isfinite(value):
+    if name not in dtypes.FLOATS or name == "float64" or not math.isfinite(value):
         return str(value).lower()
     if value.is_integer() and abs(value) < 1e16:
         return repr(value)
-    candidates = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-    return repr(next(c for c in candidates if widen(narrow(np.asarray(c), name)) == value))
+    if name != "bfloat16":
+        return repr(float(np.format_float_scientific(element.dtype.type(value), unique=True)))
+    candidates = np.array([float(f"{value:.{digits}g}") for digits in range(1, 6)])
+    return repr(float(candidates[widen(narrow(candidates, name)) == value][0]))

@@ -13,6 +13,7 @@ _ATTRIBUTE_KINDS = {
     "float32": "FLOAT",
     "string": "STRING",
     "int": "INT",
+    "ints": "INTS",
     "bool": "INT",
     "dtype": "INT",
 }
@@ -73,6 +74,7 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
         if attribute.default and theirs.default_value.type:
             default = onnx.helper.get_attribute_value(theirs.default_value)
             default = default.decode() if isinstance(default, bytes) else default
+            default = tuple(default) if isinstance(default, list) else default
             if attribute_value(attribute, attribute.default, next(spec.typings(version))) != default:
                 raise spec.document.error(
                     f"the default of '{name}' is {default} in ONNX", "attributes", name, "default"

@@ -1,6 +1,7 @@
 """The operators of the expression language. Integers never overflow; floats follow IEEE 754."""
 
 import ast
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 
 from opconform import limits
 from opconform.adapter import Array
-from opconform.spec import numbers
+from opconform.spec import numbers, reals
 
 Operand = Array | str | None
 """A tensor, text (which is also how dtypes are named), or an absent input or attribute."""
@@ -34,14 +35,48 @@ def where(condition: Operand, chosen: Operand, otherwise: Operand) -> Array:
     return np.where(truth(condition), *numbers.align(tensor(chosen), tensor(otherwise)))
 
 
-def _arithmetic(on_integers: Callable[[Any, Any], Any], on_floats: np.ufunc) -> Callable[..., Array]:
+def arithmetic(
+    on_numbers: Callable[[Any, Any], Any], on_arrays: np.ufunc, *, exact: bool = False
+) -> Callable[..., Array]:
+    """`exact` says that float64 loses nothing that mpmath would keep."""
+    on_reals = reals.RealFunction(on_arrays, (lambda *_: None) if exact else on_numbers)
+
     def apply(left: Operand, right: Operand) -> Array:
         a, b = tensor(left), tensor(right)
         if not (numbers.is_integral(a) and numbers.is_integral(b)):
-            return np.asarray(on_floats(numbers.as_float(a), numbers.as_float(b)))
-        if max(numbers.magnitude(a), numbers.magnitude(b)) < 2**31:
-            return np.asarray(on_floats(a.astype(np.int64), b.astype(np.int64)))
-        return numbers.compact(numbers.each(on_integers, a, b))
+            return on_reals(a, b)
+        largest = numbers.magnitude(a), numbers.magnitude(b)
+        if max(sum(largest), math.prod(largest) if on_arrays is np.multiply else 0) < 2**63:
+            return np.asarray(on_arrays(a.astype(np.int64), b.astype(np.int64)))
+        return numbers.compact(numbers.each(on_numbers, a, b))
+
+    return apply
+
+
+def _integers(operand: Operand) -> Array:
+    if not numbers.is_integral(array := tensor(operand)):
+        raise TypeError("a bitwise operator needs integers")
+    return array
+
+
+def _bitwise(function: Callable[[Any, Any], Any]) -> Callable[..., Array]:
+    """On two's complement of any width."""
+
+    def apply(left: Operand, right: Operand) -> Array:
+        result = np.asarray(function(*numbers.align(_integers(left), _integers(right))))
+        return numbers.compact(result) if result.dtype == object else result
+
+    return apply
+
+
+def _shift(function: Callable[[Any, Any], Any]) -> Callable[..., Array]:
+    def apply(left: Operand, right: Operand) -> Array:
+        a, places = _integers(left), _integers(right)
+        if np.any(places < 0) or numbers.magnitude(places) > limits.INTEGER_BITS:
+            raise ValueError(f"a shift must be by 0 places up to the limit of {limits.INTEGER_BITS}")
+        if numbers.magnitude(a).bit_length() + numbers.magnitude(places) < 63:
+            return np.asarray(function(a.astype(np.int64), places.astype(np.int64)))
+        return numbers.compact(numbers.each(function, a, places))
 
     return apply
 
@@ -56,17 +91,17 @@ def _power(left: Operand, right: Operand) -> Array:
     base, exponent = tensor(left), tensor(right)
     if numbers.is_integral(base) and numbers.is_integral(exponent) and np.all(exponent >= 0):
         return numbers.compact(numbers.each(_integer_power, base, exponent))
-    return np.asarray(np.power(numbers.as_float(base), numbers.as_float(exponent)))
+    return reals.POWER(base, exponent)
 
 
 def _divide(left: Operand, right: Operand) -> Array:
-    return np.asarray(numbers.as_float(tensor(left)) / numbers.as_float(tensor(right)))
+    return reals.RealFunction(np.divide, operator.truediv)(tensor(left), tensor(right))
 
 
 def negate(operand: Operand) -> Array:
     array = tensor(operand)
-    if array.dtype.kind == "f":
-        return np.asarray(-array)
+    if not numbers.is_integral(array):
+        return np.asarray(-array, array.dtype)
     return BINARY[ast.Sub](np.asarray(0), array)
 
 
@@ -80,19 +115,25 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Array]:
 
 
 BINARY: dict[type[ast.AST], Callable[..., Array]] = {
-    ast.Add: _arithmetic(operator.add, np.add),
-    ast.Sub: _arithmetic(operator.sub, np.subtract),
-    ast.Mult: _arithmetic(operator.mul, np.multiply),
+    ast.Add: arithmetic(operator.add, np.add),
+    ast.Sub: arithmetic(operator.sub, np.subtract),
+    ast.Mult: arithmetic(operator.mul, np.multiply),
     # An integer divided by zero gives 0 here; a spec says that it is undefined.
-    ast.FloorDiv: _arithmetic(lambda a, b: a // b if b else 0, np.floor_divide),
-    ast.Mod: _arithmetic(lambda a, b: a % b if b else 0, np.mod),
+    ast.FloorDiv: arithmetic(lambda a, b: a // b if b else 0, np.floor_divide, exact=True),
+    ast.Mod: arithmetic(lambda a, b: a % b if b else 0, np.mod, exact=True),
     ast.Div: _divide,
     ast.Pow: _power,
+    ast.BitAnd: _bitwise(operator.and_),
+    ast.BitOr: _bitwise(operator.or_),
+    ast.BitXor: _bitwise(operator.xor),
+    ast.LShift: _shift(operator.lshift),
+    ast.RShift: _shift(operator.rshift),
 }
 
 UNARY: dict[type[ast.AST], Callable[..., Array]] = {
     ast.USub: negate,
     ast.UAdd: tensor,
+    ast.Invert: lambda operand: BINARY[ast.Sub](np.asarray(-1), _integers(operand)),
     ast.Not: lambda operand: np.asarray(~truth(operand)),
 }
 

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from opconform import limits
 from opconform.adapter import Array
 from opconform.errors import InputError
 from opconform.spec import numbers
 from opconform.spec.expression import Expression, ExpressionError
-from opconform.spec.model import Attribute, Input, Setting, SpecFile
+from opconform.spec.model import Attribute, Input, Setting, SpecFile, Tolerance
 from opconform.spec.operators import Operand
+from opconform.spec.templates import extended, template_folder
 from opconform.yamlfile import Document
 
 Types = Mapping[str, str]
@@ -24,10 +26,25 @@ Parameters = dict[str, Any]
 
 class Spec:
     def __init__(self, document: Document) -> None:
-        self.document = document
-        self.file = document.parse(SpecFile)
+        self.document, self.files = extended(document, template_folder(document.path))
+        self.file = self.document.parse(SpecFile)
+        self.variadic = next((name for name, each in self.file.inputs.items() if each.variadic), None)
+        """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""
+        if self.variadic:
+            self.file = self.file.model_copy(update={"inputs": self._numbered(self.variadic)})
+        self.elementwise = self.file.reduction is None
+        self.tolerance = self.file.accuracy if isinstance(self.file.accuracy, Tolerance) else None
+        self.list_inputs = {name for name, each in self.file.inputs.items() if each.shape == "list"}
+        self.lists = self.list_inputs | {name for name, each in self.file.attributes.items() if each.type == "ints"}
         self.op = self.file.op
         self.versions = sorted(self.file.signatures)
+
+    def _numbered(self, name: str) -> dict[str, Input]:
+        first = self.file.inputs[name]
+        if len(self.file.inputs) > 1 or first.constants:
+            raise self.document.error("a variadic input must be the only input, with no constants", "inputs", name)
+        later = first.model_copy(update={"optional": True})
+        return {f"{name}{n}": later if n > 1 else first for n in range(1, limits.VARIADIC_INPUTS + 1)}
 
     def inputs(self, version: int) -> dict[str, Input]:
         return {name: each for name, each in self.file.inputs.items() if each.applies_to(version)}
@@ -60,9 +77,19 @@ class Spec:
             settings["default"] = {}
         for name, attribute in self.file.attributes.items():
             for value in attribute.values:
-                label = "".join(c for c in value.text if c.isascii() and (c.isalnum() or c in ".-"))
-                settings.setdefault(f"{name}{label}", {name: value})
+                settings.setdefault(_label(name, value), {name: value})
         return settings
+
+    @cached_property
+    def constant_settings(self) -> dict[str, Setting]:
+        """The main settings, each with one input as a scalar."""
+        return {
+            (f"{main}-" if len(self.main_settings) > 1 else "") + _label(name, value): self.settings[main]
+            | {name: value}
+            for main in self.main_settings
+            for name, each in self.file.inputs.items()
+            for value in each.constants
+        }
 
     @cached_property
     def main_settings(self) -> list[str]:
@@ -73,7 +100,8 @@ class Spec:
     ) -> Parameters | None:
         """A setting's values at a version and typing, or None where it does not apply or does not fit."""
         inputs, attributes = self.inputs(version), self.attributes(version)
-        if "when" in setting and not setting["when"].condition(types.__getitem__).all():
+        known: dict[str, Operand] = {**types, "version": np.asarray(version)}
+        if "when" in setting and not setting["when"].condition(known.__getitem__).all():
             return None
         values: Parameters = {}
         for name, expression in setting.items():
@@ -98,9 +126,20 @@ class Spec:
         """Every expression in the file, with the keys that lead to it."""
         return _expressions(self.file, ())
 
+    @cached_property
+    def names_used(self) -> set[str]:
+        """By the meaning, and by what readings put in its place."""
+        readings = [reading for corner in self.file.corners.values() for reading in corner.readings.values()]
+        definitions = [*self.file.meaning.values(), *(each for reading in readings for each in reading.set.values())]
+        return {name for expression in definitions for name in expression.names}
+
     def located(self, error: ExpressionError) -> InputError:
         keys = next((keys for keys, expression in self.expressions() if expression is error.expression), ())
         return self.document.error(str(error), *keys)
+
+
+def _label(name: str, value: Expression) -> str:
+    return name + "".join(c for c in value.text if c.isascii() and (c.isalnum() or c in ".-"))
 
 
 def dtype_of(type_name: str, types: Types) -> str:
@@ -108,6 +147,8 @@ def dtype_of(type_name: str, types: Types) -> str:
 
 
 def as_operand(value: Any) -> Operand:
+    if isinstance(value, tuple | list):
+        return np.array(value, np.int64)
     return value if value is None or isinstance(value, str) else numbers.widen(np.asarray(value))
 
 
@@ -120,8 +161,10 @@ def attribute_value(attribute: Attribute, expression: Expression, types: Types) 
         if not isinstance(text, str):
             raise ExpressionError("a string attribute needs text, in inner quotes: \"'text'\"", expression)
         return text
-    stored = _stored(expression.tensor(types.__getitem__), "int64" if attribute.type == "int" else "float32")
-    return None if stored is None else stored.item()
+    stored = _stored(expression.tensor(types.__getitem__), "int64" if "int" in attribute.type else "float32")
+    if stored is None:
+        return None
+    return tuple(stored.ravel().tolist()) if attribute.type == "ints" else stored.item()
 
 
 def _stored(value: Array, dtype: str) -> Array | None:

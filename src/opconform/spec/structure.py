@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from opconform import dtypes, limits
 from opconform.errors import suggest
 from opconform.spec.expression import CONSTANTS
+from opconform.spec.folds import FOLDS
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.spec import Spec
 
@@ -22,6 +23,24 @@ def _require(spec: Spec, kind: str, names: Iterable[str], known: Collection[str]
 
 def _type_variables(spec: Spec) -> list[str]:
     return list(dict.fromkeys(name for signature in spec.file.signatures.values() for name in signature))
+
+
+def _check_reduction(spec: Spec, version: int, axes: str) -> None:
+    inputs, attributes = spec.inputs(version), spec.attributes(version)
+    if len(inputs.keys() - spec.list_inputs) > 1 or spec.file.gradient or spec.file.avoid:
+        raise spec.document.error(
+            "a reduction takes one input and its axes, with no 'gradient' or 'avoid'", "reduction"
+        )
+    integers = [name for name, each in attributes.items() if each.type in ("int", "ints")]
+    integers += [name for name, each in inputs.items() if each.shape == "list" and each.type in dtypes.INTEGERS]
+    _require(spec, f"integer attribute or list input at version {version}:", [axes], integers, "reduction", "axes")
+
+
+def _check_tolerance(spec: Spec) -> None:
+    for signature in spec.file.signatures.values() if spec.tolerance else ():
+        results = {dtype for name in spec.file.outputs.values() for dtype in signature.get(name, [name])}
+        if spec.tolerance and (missing := sorted(results & set(dtypes.FLOATS) - spec.tolerance.ulps.keys())):
+            raise spec.document.error(f"'ulps' gives no bound for {missing[0]}", "accuracy", "ulps")
 
 
 def _check_operands(spec: Spec) -> None:
@@ -39,6 +58,10 @@ def _check_operands(spec: Spec) -> None:
                 raise spec.document.error(f"'{name}' is also an input at version {version}", "attributes", name)
         if spec.data_inputs(version)[:1] != list(file.inputs)[:1]:
             raise spec.document.error("the first input must be in every version, with no fixed shape", "inputs")
+        if file.reduction:
+            _check_reduction(spec, version, file.reduction.axes)
+    if spec.list_inputs - ({file.reduction.axes} if file.reduction else set()):
+        raise spec.document.error("only a reduction's axes can be a list", "inputs", min(spec.list_inputs))
     if file.onnx and file.exported_as:
         raise spec.document.error("'exported_as' is for an op with 'onnx: false'", "exported_as")
 
@@ -46,10 +69,10 @@ def _check_operands(spec: Spec) -> None:
 def _check_names(spec: Spec) -> None:
     file = spec.file
     upstream = [file.gradient.upstream] if file.gradient else []
-    taken = {*CONSTANTS, *EFFECT_NAMES, *keyword.kwlist, "when"}
+    taken = {*CONSTANTS, *EFFECT_NAMES, *keyword.kwlist, "when", "version"}
     sections = {
         "signatures": _type_variables(spec),
-        "inputs": list(file.inputs),
+        "inputs": [*file.inputs, *([spec.variadic] if spec.variadic else [])],
         "attributes": [name for name in file.attributes if name not in file.inputs],
         "gradient": upstream,
         "meaning": list(file.meaning),
@@ -67,13 +90,24 @@ def _check_names(spec: Spec) -> None:
 def _check_expressions(spec: Spec) -> None:
     file = spec.file
     types = _type_variables(spec)
-    operands = [*types, *file.inputs, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
+    data = [spec.variadic] if spec.variadic else [name for name in file.inputs if name not in spec.list_inputs]
+    lists = spec.lists
+    operands = [*types, "version", *data, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
     defined = [*operands, *file.meaning, *([file.gradient.upstream] if file.gradient else [])]
     parameters = [*types, *file.attributes, *(name for name, each in file.inputs.items() if each.shape is not None)]
     for keys, expression in spec.expressions():
         lists_values = keys[0] == "values" or (keys[0] == "scenarios" and keys[2] == "values")
-        if keys[0] in ("meaning", "corners"):
-            known = defined
+        computes = keys[0] in ("meaning", "corners", "accuracy")
+        if computes:
+            known = [name for name in defined if name not in lists]
+        elif keys[0] == "reduction":
+            known = parameters
+        elif keys[0] == "fill":
+            known = [*types, str(keys[1])]
+        elif keys[0] == "avoid":
+            known = [*parameters, *data]
+        elif keys[-1] == "when":
+            known = [*types, "version"]
         elif keys[0] == "effect":
             known = [*types, *file.attributes, *EFFECT_NAMES]
         elif keys[0] == "scenarios" and keys[2] == "keep":
@@ -81,8 +115,14 @@ def _check_expressions(spec: Spec) -> None:
         else:
             known = parameters if lists_values else types
         _require(spec, "name", sorted(expression.names), known, *keys)
-        if expression.is_list and not lists_values:
-            raise spec.document.error(f"'{expression.text}' makes a list, which only 'values' takes", *keys)
+        gives_list = (keys[0] == "attributes" and keys[1] in lists) or (not computes and keys[-1] in lists)
+        if expression.is_list and not (lists_values or gives_list):
+            raise spec.document.error(f"'{expression.text}' makes a list, which only 'values' and axes take", *keys)
+        if gives_list and not expression.is_list:
+            raise spec.document.error(f"a list is needed, as in [{expression.text}]", *keys)
+        if (folds := expression.functions & FOLDS.keys()) and not (computes and (spec.variadic or file.reduction)):
+            cause = f"{min(folds)}() folds a slice, so it belongs in the meaning of a reduction or a variadic op"
+            raise spec.document.error(cause, *keys)
 
 
 def _check_definitions(spec: Spec) -> None:
@@ -116,7 +156,9 @@ def check_setting(spec: Spec, setting: Setting, owner: Spec, *keys: object) -> N
     """`setting` gives parameters of `spec`'s op, and is written in `owner`'s file."""
     file = spec.file
     inputs = {name: each for name, each in file.inputs.items() if each.shape is not None}
-    _require(owner, f"parameter of {spec.op}:", setting, [*inputs, *file.attributes, "when"], *keys)
+    # A later operand may be given too, as a scalar.
+    scalars = [] if spec.variadic else list(file.inputs)[1:]
+    _require(owner, f"parameter of {spec.op}:", setting, [*inputs, *scalars, *file.attributes, "when"], *keys)
     required = [name for name, each in inputs.items() if not each.optional]
     required += [name for name, each in file.attributes.items() if each.required and not each.of]
     if missing := [name for name in required if name not in setting]:
@@ -138,6 +180,9 @@ def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
     for key in ("gradient", "in_place", "strided", "watch", "lod", "parameter_shape", "parameter_type"):
         if getattr(scenario, key) and not scenario.extension:
             raise spec.document.error(f"'{key}' is outside ONNX, so name an 'extension'", *keys, key)
+    for key in ("before", "after", "parameters_through", "then", "parameter_shape", "in_place", "lod", "keep"):
+        if getattr(scenario, key) and spec.file.reduction:
+            raise spec.document.error(f"a reduction cannot have '{key}'", *keys, key)
     if (scenario.gradient or scenario.in_place) and (scenario.before or scenario.after):
         raise spec.document.error("a gradient or in-place case cannot be a chain", *keys)
     if scenario.unused and not scenario.after:
@@ -147,7 +192,7 @@ def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
 
 
 def _valued_inputs(spec: Spec) -> list[str]:
-    inputs = [name for name, each in spec.file.inputs.items() if each.shape is None]
+    inputs = [spec.variadic or name for name, each in spec.file.inputs.items() if each.shape is None]
     return [*inputs, *([spec.file.gradient.upstream] if spec.file.gradient else [])]
 
 
@@ -157,6 +202,11 @@ def check_structure(spec: Spec) -> None:
     _check_names(spec)
     _check_expressions(spec)
     _check_definitions(spec)
+    _check_tolerance(spec)
+    _require(spec, "input", file.fill, _valued_inputs(spec), "fill")
+    for name, each in file.inputs.items():
+        if each.constants and (each.shape is not None or len(spec.data_inputs(each.since)) < 2):
+            raise spec.document.error("'constants' is for one of several data inputs", "inputs", name, "constants")
     _require(spec, "input", file.values, _valued_inputs(spec), "values")
     _require(spec, "setting", file.main_settings, spec.settings, "main_settings")
     if not file.helper:

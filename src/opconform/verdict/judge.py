@@ -17,6 +17,7 @@ from opconform.oracle.records import expected_records
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.text import shorten
+from opconform.verdict.accuracy import measure
 from opconform.verdict.model import Mismatch, Outcome, Verdict
 from opconform.verdict.plot import plot_of
 from opconform.verdict.records import record_faults
@@ -74,7 +75,8 @@ def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
     count = sum(int(each.wrong.sum()) for each in failing)
     first, name = failing[0], next(iter(failing[0].case.runs[0]))
     answers = first.alternatives[0].answers
-    plot = plot_of(first.actual, answers[first.output].value, first.wrong, name, answers[name].value)
+    operand = None if first.batch.slices else answers[name].value
+    plot = plot_of(first.actual, answers[first.output].value, first.wrong, name, operand)
     return Mismatch(
         output=first.output, count=count, elements=tuple(elements), plot=plot, digest=digest.hexdigest()[:16]
     )
@@ -144,8 +146,12 @@ def judge(
     for outcome, message in _form_faults(case, expectation, runs):
         return verdict(outcome=outcome, message=message, elements=elements)
     comparisons = compare(case, expectation, runs)
+    if library[case.node.op].tolerance:
+        seen = verdict(accuracy=measure(comparisons))
     if mismatch := _mismatch(comparisons):
-        return verdict(outcome="wrong-value", mismatch=mismatch, elements=elements)
+        held = ["/".join(choice) for each in comparisons if each.mixes_readings for choice in each.held_to]
+        message = f"most elements follow the reading {held[0]}, and one reading must explain them all" if held else ""
+        return verdict(outcome="wrong-value", mismatch=mismatch, elements=elements, message=message)
     for message in _buffer_faults(case, runs):
         return verdict(outcome="wrong-effect", message=message, elements=elements)
     if observation.status != "ran":

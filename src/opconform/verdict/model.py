@@ -93,7 +93,10 @@ class Accuracy(Stored):
 
     bound: str
     """The tolerance in words. It is this suite's policy, not ONNX's."""
+    bound_ulps: float = 0
+    """The bound at the worst element."""
     worst_ulps: float
+    """From the exact result. Where a floor applies, the unit is the floor's share for each ULP of the bound."""
     worst: Element
     curve: tuple[tuple[float, float], ...] = ()
     """A few points (first input, error in ULPs): the worst of each stretch of the input range."""

@@ -19,7 +19,9 @@ Position = tuple[int, ...]
 """The run within the batch, then the index."""
 
 ZERO_SIGN = Choice("zero-sign", "opposite")
+FLUSHED = Choice("subnormal-result", "flushed")
 _SEARCHED_ELEMENTS = 256
+_SLICE_SHOWN = 6
 
 
 def ulp_distance(first: Array, second: Array) -> int | None:
@@ -40,6 +42,39 @@ def _union(masks: list[Array]) -> Array:
     return np.asarray(reduce(np.logical_or, masks))
 
 
+def _telling(values: Array, own: int | None) -> list[int]:
+    """The places in a slice that say most about its result: its own, NaN, the extremes and the first."""
+    if len(values) <= _SLICE_SHOWN:
+        places = list(range(len(values)))
+    else:
+        numeric = np.flatnonzero(values == values)
+        places = np.flatnonzero(values != values)[:1].tolist()
+        places += [int(numeric[pick(values[numeric])]) for pick in (np.argmax, np.argmin) if len(numeric)]
+        places = sorted({*places, 0, 1})
+    return list(dict.fromkeys([*([] if own is None else [own]), *places]))
+
+
+def inputs_at(case: Case, batch: Batch, position: Position) -> dict[str, Array]:
+    """The elements from which the output's at this position comes. Of a long slice, only the most telling."""
+    program, answers = case.program, batch.alternatives[0].answers
+    if batch.slices is None:
+        names = [each.name for each in program.inputs] + [each.name for each in program.constants]
+        arrays = {name: answers[name].value for name in names}
+        return {
+            name: np.asarray(
+                array[tuple(0 if size == 1 else at for at, size in zip(position, array.shape, strict=True))]
+            )
+            for name, array in arrays.items()
+        }
+    name, members = next(iter(case.node.inputs.values())), batch.slices.members(position)
+    block, corner = answers[name].value[members], [part.start for part in members]
+    own = None
+    if batch.slices.keepdims is None:
+        own = int(np.ravel_multi_index(tuple(np.subtract(position, corner)), block.shape))
+    indices = [np.unravel_index(place, block.shape) for place in _telling(numbers.widen(block).ravel(), own)]
+    return {name + str(np.add(index, corner)[1:].tolist()): np.asarray(block[index]) for index in indices}
+
+
 @dataclass(frozen=True)
 class Comparison:
     """One output over one batch of runs, of an allowed dtype and the right shape."""
@@ -50,22 +85,48 @@ class Comparison:
     actual: Array
 
     @cached_property
-    def alternatives(self) -> list[Alternative]:
+    def _candidates(self) -> list[tuple[Alternative, Array]]:
+        """Those of the output's dtype, each with the elements that it admits."""
         dtype = dtype_name(self.actual)
-        return [each for each in self.batch.alternatives if each.answers[self.output].dtype == dtype]
+        fitting = [each for each in self.batch.alternatives if each.answers[self.output].dtype == dtype]
+        return [(each, each.answers[self.output].admits(self.actual)) for each in fitting]
+
+    @cached_property
+    def held_to(self) -> list[Choice]:
+        """In each corner that takes one reading for a whole case, the one that explains the most elements."""
+        held: list[Choice] = []
+        for corner in sorted({corner for each, _ in self._candidates for corner in each.consistent}):
+            choices = dict.fromkeys(c for each, _ in self._candidates for c in each.choices if c.corner == corner)
+            held.append(max(choices, key=lambda c: int(_union([m for _, m in self._following([*held, c])]).sum())))
+        return held
+
+    def _following(self, held: list[Choice]) -> list[tuple[Alternative, Array]]:
+        readings = dict(held)
+        return [
+            (each, admitted)
+            for each, admitted in self._candidates
+            if all(readings.get(corner, reading) == reading for corner, reading in each.choices)
+        ]
+
+    @cached_property
+    def alternatives(self) -> list[Alternative]:
+        return [each for each, _ in self._following(self.held_to)]
 
     @cached_property
     def admitted(self) -> list[Array]:
-        return [each.answers[self.output].admits(self.actual) for each in self.alternatives]
+        return [admitted for _, admitted in self._following(self.held_to)]
+
+    @property
+    def mixes_readings(self) -> bool:
+        """Some wrong element would pass under another reading of a corner in `held_to`."""
+        return bool(self.held_to) and bool((self.wrong & _union([mask for _, mask in self._candidates])).any())
 
     @cached_property
     def wrong(self) -> Array:
         return ~_union(self.admitted)
 
     def inputs_at(self, position: Position) -> dict[str, Array]:
-        program, answers = self.case.program, self.alternatives[0].answers
-        names = [each.name for each in program.inputs] + [each.name for each in program.constants]
-        return {name: np.asarray(np.broadcast_to(answers[name].value, self.actual.shape)[position]) for name in names}
+        return inputs_at(self.case, self.batch, position)
 
     def wrong_elements(self) -> Iterator[Element]:
         """The first wrong elements, leaving out those with the inputs of an earlier one."""
@@ -95,6 +156,8 @@ class Comparison:
         """For an output that passed."""
         corners = dict.fromkeys(choice.corner for each in self.alternatives for choice in each.choices)
         needs = [need for corner in corners for need in self._needs(corner)]
+        if (flushed := self.flushed) is not None and flushed.any():
+            needs.append((FLUSHED, flushed))
         if dtype_name(self.actual) in dtypes.FLOATS and (flipped := self._flipped_zeros()).any():
             needs.append((ZERO_SIGN, flipped))
         for choice, where in needs:
@@ -103,8 +166,22 @@ class Comparison:
             actual = decimal(np.asarray(self.actual[position]))
             yield ReadingUsed(corner=choice.corner, reading=choice.reading, inputs=inputs, actual=actual)
 
+    @cached_property
+    def flushed(self) -> Array | None:
+        """Where an approximate op gave 0 for a subnormal result, beyond its tolerance."""
+        answer = self.alternatives[0].answers[self.output]
+        if answer.flushable is None or answer.low is None or answer.high is None:
+            return None
+        if not (zeros := answer.flushable & (self.actual == 0)).any():
+            return np.asarray(zeros)
+        return np.asarray(zeros & ((numbers.widen(answer.low) > 0) | (numbers.widen(answer.high) < 0)))
+
     def _needs(self, corner: str) -> Iterator[tuple[Choice, Array]]:
         """The readings of a corner that explain the elements on which they differ, and those elements."""
+        if held := [choice for choice in self.held_to if choice.corner == corner]:
+            if (telling := ~np.logical_and.reduce([mask for _, mask in self._following_others(corner)])).any():
+                yield held[0], telling
+            return
         taken = [next((c for c in each.choices if c.corner == corner), None) for each in self.alternatives]
         explained = {
             choice: _union([mask for own, mask in zip(taken, self.admitted, strict=True) if own in (choice, None)])
@@ -123,6 +200,12 @@ class Comparison:
                 yield choice, needed
                 contested = contested & ~mask
 
+    def _following_others(self, corner: str) -> list[tuple[Choice, Array]]:
+        """For each reading of a corner, the elements that it would admit."""
+        others = [choice for choice in self.held_to if choice.corner != corner]
+        choices = dict.fromkeys(c for each, _ in self._candidates for c in each.choices if c.corner == corner)
+        return [(c, _union([mask for _, mask in self._following([*others, c])])) for c in choices]
+
     def _flipped_zeros(self) -> Array:
         bits = dtypes.bits_type(dtype_name(self.actual))
         actual, meant = self.actual.view(bits), self.alternatives[0].answers[self.output].value.view(bits)
@@ -131,7 +214,9 @@ class Comparison:
 
 
 def _latitude(answer: Answer) -> Array:
-    ranged = answer.low != answer.high if answer.low is not None else np.zeros(answer.value.shape, bool)
+    ranged = (
+        answer.low != answer.high if answer.low is not None and not answer.ideal else np.zeros(answer.value.shape, bool)
+    )
     return np.asarray(ranged if answer.undefined is None else ranged | answer.undefined)
 
 

@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=spec.schema.json
+format: 1
+op: LeakyRelu
+extends: [real, rounded-attributes, indeterminate, activation]
+rule: alpha * x where x is negative, and otherwise x.
+source: https://onnx.ai/onnx/operators/onnx__LeakyRelu.html
+signatures:
+  6: {T: [ieee-floats]}
+  16: {T: [floats]}
+attributes:
+  alpha: {type: float, default: 0.01, values: [0.3, 0, -0.5, 1, 3]}
+meaning: {y: "where(x < 0, cast(alpha, P) * x, x)", limit: 0}
+accuracy: {ulps: "where(x < 0, 1, 0)", source: WebNN leakyRelu}
+main_settings: [alpha0.3]
+examples:
+  - {given: {x: [-2, 2], alpha: 3}, expect: {y: [-6, 2]}, reject: {y: [-2, 6]}}

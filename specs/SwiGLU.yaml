@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=spec.schema.json
+format: 1
+op: SwiGLU
+extends: swish
+rule: Swish of the first input, times the second.
+source: https://onnx.ai/onnx/operators/onnx__SwiGLU.html
+signatures:
+  28: {T: [floats]}
+inputs: {b: T}
+broadcast: none
+meaning: {y: x * gate * b, limit: 0 * b}
+accuracy:
+  ulps: (5 if bits(T) == 16 else 36) + drift
+  floor: where(minimum(gate, abs(x * gate)) < smallest_normal(T), abs(y), 0)  # a factor may be flushed
+  source: WebNN sigmoid and mul
+values: {b: [1, -2.5, 0, nan, inf]}
+fill: {b: b}
+examples:
+  - {given: {x: [1, 2], b: [2, 0]}, expect: {y: [1.4621172, 0]}, reject: {y: [0.8807971, 1.7615942]}}

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=spec.schema.json
+format: 1
+op: Swish
+extends: swish
+rule: x * sigmoid(alpha * x).
+source: https://onnx.ai/onnx/operators/onnx__Swish.html
+signatures:
+  24: {T: [floats]}
+meaning: {y: x * gate}
+accuracy:
+  ulps: (4 if bits(T) == 16 else 35) + drift
+  floor: where(gate < smallest_normal(T), abs(y), 0)  # the sigmoid may be flushed
+  source: WebNN sigmoid and mul
+examples:
+  - {given: {x: [1, -20], alpha: 1}, expect: {y: [0.7310586, -4.1223075e-8]}, reject: {y: [0.731, 0]}}

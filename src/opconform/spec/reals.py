@@ -1,0 +1,110 @@
+"""Functions of real numbers: in float64, or with mpmath where float64 results are to be judged."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.spec import numbers
+
+_BITS = 160
+_EXPONENTIAL = 1e5  # past this, an exponential has left every dtype far behind, and mpmath would only be slow
+_precise = ContextVar("precise", default=False)
+
+
+@cache
+def mp() -> Any:
+    """A context of our own, so that nobody else's precision matters. Exact ops never import mpmath."""
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.prec = _BITS
+    return context
+
+
+@contextmanager
+def precisely() -> Iterator[None]:
+    """Within this, finite results other than 0 are mpmath numbers in arrays of objects."""
+    token = _precise.set(True)
+    try:
+        yield
+    finally:
+        _precise.reset(token)
+
+
+def is_precise() -> bool:
+    return _precise.get()
+
+
+@dataclass(frozen=True)
+class RealFunction:
+    """`fast` is on float64 arrays, and also settles whatever IEEE 754 does: NaN, infinities, poles, zeros' signs."""
+
+    fast: Callable[..., Any]
+    exact: Callable[..., Any] | str
+    """On mpmath numbers, or mpmath's name for it. None as a result leaves the element to `fast`."""
+    reach: float | None = None
+    """The largest argument to give mpmath."""
+
+    def __call__(self, *arrays: Array) -> Array:
+        if not is_precise():
+            return np.asarray(self.fast(*map(numbers.as_float, arrays)))
+        real, reach = mp().mpf, self.reach
+        exact = getattr(mp(), self.exact) if isinstance(self.exact, str) else self.exact
+
+        def element(*items: Any) -> Any:
+            for item in items:
+                if (type(item) is float and not math.isfinite(item)) or (reach and abs(item) > reach):
+                    break
+            else:
+                try:
+                    value = exact(*[item if type(item) is real else real(item) for item in items])
+                except ZeroDivisionError:
+                    value = None
+                if type(value) is real and value.man:  # a zero, an infinity and NaN have no mantissa
+                    return value
+            return float(self.fast(*map(np.float64, map(float, items))))
+
+        return numbers.each(element, *arrays)
+
+
+def _from_math(function: Callable[[float], float]) -> Callable[[Array], Array]:
+    return lambda x: np.fromiter(map(function, x.ravel().tolist()), np.float64, x.size).reshape(x.shape)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if abs(base) == 1 or (base and abs(exponent * mp().log(abs(base))) < _EXPONENTIAL):
+        return base**exponent
+    return None
+
+
+POWER = RealFunction(np.power, _power)
+
+_LARGEST = float(np.finfo(np.float64).max)
+TRANSCENDENTAL = {
+    "sqrt": RealFunction(np.sqrt, "sqrt"),
+    "exp": RealFunction(np.exp, "exp", _EXPONENTIAL),
+    "expm1": RealFunction(np.expm1, "expm1", _EXPONENTIAL),
+    "log": RealFunction(np.log, "log"),
+    "log1p": RealFunction(np.log1p, "log1p"),
+    "sin": RealFunction(np.sin, "sin", _LARGEST),
+    "cos": RealFunction(np.cos, "cos", _LARGEST),
+    "tan": RealFunction(np.tan, "tan", _LARGEST),
+    "asin": RealFunction(np.arcsin, "asin", 1),
+    "acos": RealFunction(np.arccos, "acos", 1),
+    "atan": RealFunction(np.arctan, "atan"),
+    "sinh": RealFunction(np.sinh, "sinh", _EXPONENTIAL),
+    "cosh": RealFunction(np.cosh, "cosh", _EXPONENTIAL),
+    "tanh": RealFunction(np.tanh, "tanh", _EXPONENTIAL),
+    "asinh": RealFunction(np.arcsinh, "asinh", _LARGEST),
+    "acosh": RealFunction(np.arccosh, "acosh", _LARGEST),
+    "atanh": RealFunction(np.arctanh, "atanh", 1),
+    "erf": RealFunction(_from_math(math.erf), "erf", 30),
+    "erfc": RealFunction(_from_math(math.erfc), "erfc", 30),
+}
