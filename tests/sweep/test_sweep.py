@@ -110,6 +110,19 @@ def test_the_command_sweeps_a_real_backend_into_the_usual_reports(tmp_path):
     (result,) = results(tmp_path)
     assert process.returncode == 1
     assert (result["elements"], result["sweep"]["failing"]) == (2**16, 2 * 1023)  # the NaNs of either sign
+    assert "apart from 2,046 where" in " ".join(process.stdout.split())
     assert lines(tmp_path)[0]["cases"] == 1
     assert "2,046" in process.stdout
     assert "2,046" in (tmp_path / "summary.md").read_text()
+
+
+def test_merged_shards_give_the_result_of_the_whole_sweep(tmp_path):
+    command = ["sweep", "--op", "Clip", "--dtype", "bf16", "-b", f"{NEEDLE},first=0x3000,last=0x5000"]
+    shards = [tmp_path / "1", tmp_path / "2"]
+    opconform(*command, "--out", tmp_path / "whole")
+    for shard in shards:
+        opconform(*command, "--shard", f"{shard.name}/2", "--out", shard)
+    assert opconform("report", shards[0], "--out", tmp_path / "half").returncode == 3
+    assert opconform("report", *shards, "--out", tmp_path / "merged").returncode == 1
+    ((merged,), (whole,)) = results(tmp_path / "merged"), results(tmp_path / "whole")
+    assert (merged["case"], merged["elements"], merged["sweep"]) == (whole["case"], 2**16, whole["sweep"])

@@ -107,13 +107,17 @@ class Driver:
         request = {"key": case.id, "program": program, "fixed": fixed, "varying": varying, "chunk": chunk}
         try:
             self._running().send(request | {"start": patterns.start, "stop": patterns.stop}, _START_SECONDS)
-            self._unanswered = len(patterns) // chunk
+            self._unanswered, abridged = len(patterns) // chunk, False
             while self._unanswered:
+                if self._unanswered > _FEW_CASES and abridged:
+                    self._running().doze(self._unanswered * _QUICKEST_CASE_SECONDS / 2)
                 reply = self._running().receive(self.timeout)
                 self._unanswered = self._unanswered - 1 if reply["status"] == "ran" else 0
                 if reply.get("restart"):
                     self.close()
-                yield replace(from_reply(reply), source=program.source)
+                observation = from_reply(reply)
+                abridged = all(output.like for run in observation.runs for output in run.outputs)
+                yield replace(observation, source=program.source)
         except WorkerLost as lost:
             self.close()
             yield Observation(lost.status, str(lost), source=program.source)

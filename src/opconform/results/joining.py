@@ -25,6 +25,7 @@ def _swept(pieces: Sequence[Swept], dtype: str) -> Swept:
         inputs=sum(each.inputs for each in pieces),
         failing=sum(each.failing for each in pieces),
         ranges=joined_ranges([one for each in pieces for one in each.ranges], dtype),
+        nans=sum(each.nans for each in pieces),
         worst_ulps=worst.worst_ulps,
         worst_input=worst.worst_input,
         dtype=dtype,

@@ -40,8 +40,10 @@ class Swept(Stored):
     failing: int
     ranges: tuple[FailingRange, ...] = ()
     """In order of value."""
+    nans: int = 0
+    """Failing inputs whose error has no size, because the output or the answer is NaN."""
     worst_ulps: float | None = None
-    """Over all inputs where the answer and the output are both numbers. None if there is no such input."""
+    """Over all the others. None if there is none."""
     worst_input: Number | None = None
 
     def __str__(self) -> str:
@@ -53,6 +55,7 @@ class Swept(Stored):
         if self.worst_ulps is not None:
             text += f"; worst error {self.worst_ulps:,.10g} ULP"
             text += f", at {self.worst_input.text}" if self.worst_input else ""
+            text += f", apart from {self.nans:,} where the output or the answer is NaN" if self.nans else ""
         return text
 
 
@@ -66,8 +69,6 @@ def _rank(patterns: Array, dtype: str, *, inverse: bool = False) -> Array:
 
 def _ranges(first: Array, last: Array, counts: Array, dtype: str) -> tuple[FailingRange, ...]:
     """Joins those that touch, then the closest until few are left. NaNs never join numbers."""
-    if not len(first):
-        return ()
     order = np.argsort(first, kind="stable")
     first, last, counts = first[order], last[order], counts[order]
     gaps = first[1:] - last[:-1] - 1
@@ -92,11 +93,15 @@ def _ranges(first: Array, last: Array, counts: Array, dtype: str) -> tuple[Faili
 
 def ranges_of(patterns: Array, dtype: str) -> tuple[FailingRange, ...]:
     """Of failing inputs, given by their bits."""
+    if not len(patterns):
+        return ()
     ranks = _rank(patterns, dtype)
     return _ranges(ranks, ranks, np.ones(len(ranks), np.int64), dtype)
 
 
 def joined_ranges(ranges: Sequence[FailingRange], dtype: str) -> tuple[FailingRange, ...]:
+    if not ranges:
+        return ()
     table = np.array([(int(each.first.bits, 16), int(each.last.bits, 16), each.count) for each in ranges], np.int64)
     first, last, counts = table.reshape(-1, 3).T
     return _ranges(_rank(first, dtype), _rank(last, dtype), counts, dtype)

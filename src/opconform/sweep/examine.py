@@ -22,7 +22,7 @@ from opconform.verdict.judge import compare, judge
 from opconform.verdict.model import Element, Number, Verdict
 from opconform.verdict.values import Comparison
 
-_CPU_CHUNK = 2**18  # stays in the cache
+_CPU_CHUNK = 2**19  # stays in the cache, and pays for its message
 _DEVICE_CHUNK = 2**22  # pays for its transfers
 _JUDGED_AT_ONCE = 2**17
 _SAMPLES = 128
@@ -164,11 +164,13 @@ class SweepExaminer:
         sweep, verdict = self._sweep, examination.verdict
         values = examination.case.runs[0][sweep.varying]
         wrong, worst, worst_input = np.zeros(len(values), bool), None if verdict.failed else 0.0, None
+        nans = 0
         if verdict.failed:
             assert examination.expectation
             for comparison in compare(examination.case, examination.expectation, examination.observation.runs):
                 wrong |= comparison.wrong[0]
                 steps = np.nan_to_num(_steps_off(comparison), posinf=-1)
+                nans += int((steps < 0).sum())
                 if steps.size and steps.max() > (worst or 0):
                     worst, worst_input = float(steps.max()), Number.of(values[comparison.wrong[0]][steps.argmax()])
         if verdict.accuracy:
@@ -179,6 +181,7 @@ class SweepExaminer:
             inputs=len(patterns),
             failing=int(wrong.sum()),
             ranges=ranges,
+            nans=nans,
             worst_ulps=worst,
             worst_input=worst_input,
         )
