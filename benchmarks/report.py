@@ -87,8 +87,15 @@ def results_of_case(place, chance):
 def write_results(path, count):
     chance, cases, when = random.Random(0), count // len(BACKENDS), "2000-01-01T00:00:00+00:00"
     header = {
-        **{"type": "run", "format": 1, "suite_version": "0", "started": when, "selection": {}, "profile": "all@1"},
-        **{"cases": cases, "environment": {}, "ops": {op: {"rule": "A rule.", "source": ""} for op in OPS}},
+        "type": "run",
+        "format": 1,
+        "suite_version": "0",
+        "started": when,
+        "selection": {},
+        "profile": "all@1",
+        "cases": cases,
+        "environment": {},
+        "ops": {op: {"rule": "A rule.", "source": ""} for op in OPS},
         "backends": [{"backend": name, "name": name, "usable": True, "version": "1.0"} for name in BACKENDS],
     }
     with path.open("w") as file:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -27,7 +27,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def strict_json(fields: dict[str, Any]) -> str:
+def strict_json(fields: object) -> str:
     """JSON has no infinity, so an unbounded error is stored as the largest float."""
     try:
         return json.dumps(fields, allow_nan=False)

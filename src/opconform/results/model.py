@@ -89,6 +89,8 @@ class ResultLine(Verdict):
     op: str
     dtype: str
     cause: str | None = None
+    models: tuple[str, ...] = ()
+    """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
     extension: str | None = None
     sweep: Swept | None = None
     seconds: float = 0.0
