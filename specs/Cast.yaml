@@ -14,6 +14,7 @@ signatures:
   24: {T1: [numbers, bool], T2: [numbers, bool]}
   25: {T1: [numbers, bool], T2: [numbers, bool]}
   28: {T1: [numbers, bool], T2: [numbers, bool]}
+lowest_opset: 7
 inputs: {x: T1}
 attributes:
   to: {type: dtype, of: T2}

@@ -13,7 +13,7 @@ signatures:
   25: {T1: [numbers, bool], T2: [numbers, bool]}
 inputs:
   x: T1
-  like: {type: T2, shape: [1]}
+  like: {type: T2, shape: []}
 settings: {default: {like: 0}}
 examples:
-  - {types: {T2: int32}, given: {x: [-1.9, 2.5], like: [0]}, expect: {y: [-1, 2]}}
+  - {types: {T2: int32}, given: {x: [-1.9, 2.5], like: 0}, expect: {y: [-1, 2]}}

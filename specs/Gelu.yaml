@@ -10,7 +10,7 @@ meaning: {y: gelu}
 accuracy:
   ulps: {floats: 19, float16: 7, bfloat16: 7}
   floor: cancellation
-  range: ["where(x < 0, -inf, 0)", "where(x < 0, 0, inf)"]
+  range: [-0.171875, inf]
   source: OpenCL erf; WebNN add and mul
 examples:
   - {given: {x: [1, -1, 10]}, expect: {y: [0.8413448, -0.15865526, 10]}, reject: {y: [0.841192, -0.158808, 0]}}

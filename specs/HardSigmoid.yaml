@@ -7,6 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__HardSigmoid.html
 signatures:
   6: {T: [ieee-floats]}
   22: {T: [floats]}
+lowest_opset: 7
 attributes:
   alpha: {type: float, default: 0.2}
   beta: {type: float, default: 0.5}

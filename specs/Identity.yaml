@@ -14,6 +14,7 @@ signatures:
   23: {T: [numbers, bool]}
   24: {T: [numbers, bool]}
   25: {T: [numbers, bool]}
+lowest_opset: 7
 meaning: {y: x}
 examples:
   - {given: {x: [-1, nan]}, expect: {y: [-1, nan]}}

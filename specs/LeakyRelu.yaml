@@ -7,6 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__LeakyRelu.html
 signatures:
   6: {T: [ieee-floats]}
   16: {T: [floats]}
+lowest_opset: 7
 attributes:
   alpha: {type: float, default: 0.01, values: [0.3, 0, -0.5, 1, 3]}
 meaning: {y: "where(x < 0, cast(alpha, P) * x, x)", limit: 0}

@@ -8,6 +8,7 @@ signatures:
   6: {T: [ieee-floats]}
   13: {T: [floats]}
   14: {T: [floats, signed]}
+lowest_opset: 7
 meaning: {y: "maximum(x, 0)", dropped: 0}
 examples:
   - {given: {x: [-1, 0, 2, -inf]}, expect: {y: [0, 0, 2, 0]}}

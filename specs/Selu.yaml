@@ -7,6 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__Selu.html
 signatures:
   6: {T: [ieee-floats]}
   22: {T: [floats]}
+lowest_opset: 7
 attributes:
   alpha: {type: float, default: 1.67326319217681884765625}
   gamma: {type: float, default: 1.05070102214813232421875}

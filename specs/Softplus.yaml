@@ -7,6 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__Softplus.html
 signatures:
   1: {T: [ieee-floats]}
   22: {T: [floats]}
+lowest_opset: 7
 meaning: {y: "maximum(x, 0) + log1p(exp(-abs(x)))"}
 accuracy:
   ulps: 18

@@ -7,6 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__Softsign.html
 signatures:
   1: {T: [ieee-floats]}
   22: {T: [floats]}
+lowest_opset: 7
 meaning: {y: x / (1 + abs(x)), limit: "where(x < 0, -1, 1)"}
 accuracy: {ulps: 3, range: [-1, 1], source: WebNN softsign}
 examples:

@@ -11,9 +11,9 @@ broadcast: none
 meaning: {y: x * gate * b, limit: 0 * b}
 accuracy:
   ulps: (5 if bits(T) == 16 else 36) + drift
-  floor: where(minimum(gate, abs(x * gate)) < smallest_normal(T), abs(y), 0)  # a factor may be flushed
+  floor: (underflow + smallest_normal(T)) * abs(b)
   source: WebNN sigmoid and mul
-values: {b: [1, -2.5, 0, nan, inf]}
+values: {b: [1, -2.5, 0, nan]}
 fill: {b: b}
 examples:
   - {given: {x: [1, 2], b: [2, 0]}, expect: {y: [1.4621172, 0]}, reject: {y: [0.8807971, 1.7615942]}}

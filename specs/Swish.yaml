@@ -9,7 +9,7 @@ signatures:
 meaning: {y: x * gate}
 accuracy:
   ulps: (4 if bits(T) == 16 else 35) + drift
-  floor: where(gate < smallest_normal(T), abs(y), 0)  # the sigmoid may be flushed
+  floor: underflow
   source: WebNN sigmoid and mul
 examples:
   - {given: {x: [1, -20], alpha: 1}, expect: {y: [0.7310586, -4.1223075e-8]}, reject: {y: [0.731, 0]}}

@@ -32,8 +32,8 @@ Python = Annotated[str, AfterValidator(_python_expression)]
 
 class Rule(Section):
     when: dict[Identifier, Annotated[list[Any], BeforeValidator(_listed)]] = Field(default={})
-    """An input's form (`absent`, `constant`, `node`, `fed`, `computed`, or for a constant list `empty`), an attribute's
-    value, a type variable's dtypes, or the program's `extension`. Each lists what it may be."""
+    """An input's form (`absent`, `constant`, `node`, `fed`, `computed`), an attribute's value, a type variable's
+    dtypes, `NAME_length` for a list input, or the program's `extension`. Each lists what it may be."""
     in_place: bool = False
     """In-place nodes match only rules that say so."""
     scalars: list[Identifier] = Field(default=[])

@@ -255,6 +255,8 @@ class SpecFile(Section):
     """The spec covers only what other ops' chains need, and has no cases of its own."""
     signatures: dict[Version, Annotated[dict[Identifier, Dtypes], Field(min_length=1)]] = Field(min_length=1)
     """For each version of the op, the dtypes of each type variable."""
+    lowest_opset: Version = 1
+    """Models are stamped with at least this opset, for an old version that is still in force there."""
     inputs: dict[Identifier, Annotated[Input, BeforeValidator(_type_shorthand, Input | str)]] = Field(min_length=1)
     attributes: dict[Identifier, Attribute] = Field(default={})
     outputs: dict[Identifier, Identifier] = Field(min_length=1)

@@ -33,6 +33,8 @@ def _schema(spec: Spec, version: int) -> onnx.defs.OpSchema:
         known = sorted(each.since_version for each in history if each.name == spec.op and not each.domain)
         cause = f"{spec.op} has no version {version} in onnx {onnx.__version__}, only {known}"
         raise spec.document.error(cause, "signatures", version)
+    if onnx.defs.get_schema(spec.op, spec.opset(version)).since_version != version:
+        raise spec.document.error(f"{spec.op}-{version} is no longer in force at that opset", "lowest_opset")
     return onnx.defs.get_schema(spec.op, version)
 
 

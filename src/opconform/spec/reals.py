@@ -84,7 +84,8 @@ def _power(base: Any, exponent: Any) -> Any:
     return None
 
 
-POWER = RealFunction(np.power, _power)
+# np.power takes an exponent of 0.5 for a square root, which differs at -inf.
+POWER = RealFunction(np.float_power, _power)
 
 _LARGEST = float(np.finfo(np.float64).max)
 TRANSCENDENTAL = {

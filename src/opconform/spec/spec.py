@@ -61,7 +61,7 @@ class Spec:
 
     def opset(self, version: int) -> int:
         """The ONNX opset of a model that holds this version of the op."""
-        return self.file.exported_as.opset if self.file.exported_as else version
+        return self.file.exported_as.opset if self.file.exported_as else max(version, self.file.lowest_opset)
 
     def typings(self, version: int, main_dtypes: list[str] | None = None) -> Iterator[Types]:
         """Every assignment of dtypes to the type variables. The first variable's is the case's dtype."""
