@@ -96,6 +96,11 @@ def test_a_refusal_is_no_pass(sweep):
         ({"given": ("x=1",)}, "no input"),
         ({"given": ("min=300",), "dtype": "int8"}, "cannot take min=300"),
         ({"setting": "bth"}, "Did you mean 'both'"),
+        ({"op": "ReduceSum"}, "elementwise"),
+        ({"op": "Add"}, "Fix the others: --set"),
+        ({"op": "SwiGLU", "given": ("b=1",)}, "one shape"),
+        ({"op": "PRelu", "given": ("a=1",)}, "only the input a"),
+        ({"op": "Conv"}, "chains"),
         ({"opset": 2}, "begins at 6"),
         ({"form": "feed"}, "Did you mean 'fed'"),
     ],
@@ -126,3 +131,24 @@ def test_merged_shards_give_the_result_of_the_whole_sweep(tmp_path):
     assert opconform("report", *shards, "--out", tmp_path / "merged").returncode == 1
     ((merged,), (whole,)) = results(tmp_path / "merged"), results(tmp_path / "whole")
     assert (merged["case"], merged["elements"], merged["sweep"]) == (whole["case"], 2**16, whole["sweep"])
+
+
+def test_an_approximate_op_has_its_worst_error_even_when_it_passes(sweep):
+    result = sweep("onnx-reference", "float16", op="Sqrt")
+    inputs = np.arange(0x7C00, dtype=np.uint16).view(np.float16)
+    exact, rounded = np.sqrt(inputs.astype(np.float64)), np.sqrt(inputs)
+    spacing = 2.0 ** (np.floor(np.log2(exact[1:])) - 10)
+    assert (result.outcome, result.sweep.failing) == ("pass", 0)
+    assert result.sweep.worst_ulps == pytest.approx((np.abs(rounded - exact)[1:] / spacing).max(), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("op", "given", "case"),
+    [
+        ("Add", "b=1.5", "Add/14/float16/b1.5/constant/sweep"),
+        ("Cast", "to=fp32", "Cast/21/float16-float32/default/plain/sweep"),
+    ],
+)
+def test_other_inputs_and_types_can_be_fixed(sweep, op, given, case):
+    result = sweep("onnxruntime-cpu", "float16", op=op, given=(given,), opset=21)
+    assert (result.case, result.outcome, result.elements) == (case, "pass", 2**16)

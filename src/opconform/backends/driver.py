@@ -18,6 +18,7 @@ from opconform.cases.case import Case
 from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.spec.library import Library
+from opconform.worker import wire
 
 _START_SECONDS = 120.0
 _QUICKEST_CASE_SECONDS = 0.0003
@@ -81,7 +82,11 @@ class Driver:
             except Declined as declined:
                 lowered.append(declined)
         jobs = [
-            {"program": program, "runs": case.runs}
+            {
+                "program": program,
+                "runs": len(case.runs),
+                "inputs": {name: wire.stacked([run[name] for run in case.runs]) for name in case.runs[0]},
+            }
             for program, case in zip(lowered, cases, strict=True)
             if isinstance(program, Program)
         ]

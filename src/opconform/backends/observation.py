@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from opconform.adapter import Array, dtype_name
+from opconform.worker import wire
 
 Status = Literal[
     "ran", "unsupported", "not-run", "error", "crash", "timeout", "wrong-value", "wrong-dtype", "wrong-shape"
@@ -62,6 +63,8 @@ def from_reply(reply: Mapping[str, Any]) -> Observation:
         ObservedRun([_output(fields) for fields in run["outputs"]], run["changed"], run.get("stdout", ""))
         for run in reply["runs"]
     ]
+    columns = map(wire.unstacked, reply.get("columns", ()))
+    runs += [ObservedRun(list(map(Output.of, arrays))) for arrays in zip(*columns, strict=True)]
     return Observation(
         reply["status"],
         reply.get("message", ""),

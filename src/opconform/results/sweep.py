@@ -54,7 +54,7 @@ class Swept(Stored):
             text += f" and {counted(more, 'more range')}" if more > 0 else ""
         if self.worst_ulps is not None:
             text += f"; worst error {self.worst_ulps:,.10g} ULP"
-            text += f", at {self.worst_input.text}" if self.worst_input else ""
+            text += f", at {self.worst_input.text}" if self.worst_input and self.worst_ulps else ""
             text += f", apart from {self.nans:,} where the output or the answer is NaN" if self.nans else ""
         return text
 

@@ -85,6 +85,12 @@ def _varying(spec: Spec, version: int, given: dict[str, str]) -> str:
         raise InputError(f"a sweep varies one input, and {spec.op} has {len(free)}. Fix the others: {fixed}")
     if not free:
         raise InputError(f"--set leaves no input of {spec.op} to vary")
+    # What --set fixes is a scalar, and a program that the op rules out must not count against a backend.
+    first, *others = spec.data_inputs(version)
+    if others and spec.file.broadcast == "none":
+        raise InputError(f"the inputs of {spec.op} must have one shape, so --set cannot fix one")
+    if spec.file.broadcast == "unidirectional" and free != [first]:
+        raise InputError(f"only the input {first} of {spec.op} can vary, as the others broadcast to it")
     return free[0]
 
 
@@ -129,6 +135,10 @@ def _parameters(
 
 def plan_sweep(request: SweepRequest, library: Library) -> Sweep:
     spec, dtype, given = library[request.op], dtypes.canonical(request.dtype), _assignments(request)
+    if spec.file.helper:
+        raise InputError(f"the spec of {spec.op} covers only what other ops' chains need, so it cannot be swept")
+    if not spec.elementwise:
+        raise InputError(f"{spec.op} combines many elements into each result. A sweep takes an elementwise op.")
     if _bits(dtype) > _MOST_BITS:
         raise InputError(f"{dtype} has 2^{_bits(dtype)} values. A sweep takes dtypes of up to {_MOST_BITS} bits.")
     if request.form not in _FORMS:

@@ -42,7 +42,7 @@ class _Analysis:
                 self.definitions[name].append(replacement)
         given = plan.parameters | spec.attribute_operands(plan.version, plan.types, plan.parameters)
         self.known: dict[str, Operand] = {**dict.fromkeys((*spec.file.inputs, *spec.file.attributes)), **plan.types}
-        self.known |= {name: as_operand(value) for name, value in given.items()}
+        self.known |= {name: as_operand(value) for name, value in (given | {"version": plan.version}).items()}
         self.dependent = {varying}
         for _ in self.definitions:
             self.dependent |= {name for name, all_ in self.definitions.items() if any(map(self._depends, all_))}
@@ -121,7 +121,7 @@ class Stretches:
         file = plan.spec.file
         (output, type_name), *others = file.outputs.items()
         same_dtype = dtype_of(type_name, plan.types) == dtype_of(file.inputs[varying].type, plan.types)
-        if file.accuracy == "exact" and same_dtype and not others:
+        if same_dtype and not (others or plan.spec.tolerance or plan.spec.variadic):
             try:
                 self._points = _Analysis(plan, varying).breakpoints(output)
             except (_NotSelecting, ExpressionError):

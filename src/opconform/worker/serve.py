@@ -58,6 +58,17 @@ def _start(request: dict[str, Any]) -> tuple[Adapter | None, dict[str, Any]]:
         return None, {"status": "unusable", "message": describe_exception(error)}
 
 
+def _condensed(reply: dict[str, Any]) -> dict[str, Any]:
+    """Runs that have only plain outputs to tell of are sent as a column for each output."""
+    runs = reply["runs"]
+    outputs = [run["outputs"] for run in runs]
+    plain = all(each["array"] is not None and each["lod"] is None for row in outputs for each in row)
+    if not runs or not plain or any(run["changed"] or "stdout" in run for run in runs):
+        return reply
+    columns = [wire.stacked([each["array"] for each in column]) for column in zip(*outputs, strict=True)]
+    return {**reply, "runs": [], "columns": columns}
+
+
 def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     channel = socket.socket(fileno=descriptor)
@@ -89,4 +100,6 @@ def serve(descriptor: int) -> None:
             with contextlib.suppress(Exception):
                 adapter.pack(programs)
         for program, case in zip(programs, batch, strict=True):
-            channel.sendall(wire.encode(execute(adapter, program, case["runs"], capture)))
+            columns = {name: wire.unstacked(arrays) for name, arrays in case["inputs"].items()}
+            runs = [{name: column[run] for name, column in columns.items()} for run in range(case["runs"])]
+            channel.sendall(wire.encode(_condensed(execute(adapter, program, runs, capture))))

@@ -6,12 +6,12 @@ import dataclasses
 import json
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Constant, Gradient, Node, Program, Value, dtype_name, numpy_dtype
+from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, dtype_name, numpy_dtype
 
 _LENGTHS = struct.Struct("<QQ")
 _LARGE = 2**12
@@ -57,6 +57,18 @@ def receive(read: Callable[[int], bytes | bytearray]) -> Any:
         return item
 
     return json.loads(header, object_hook=resolve)
+
+
+def stacked(arrays: Sequence[Array]) -> Array | Sequence[Array]:
+    """Arrays of one kind as one, bit for bit: a case may have dozens of tiny runs, and each array costs a header."""
+    first = arrays[0]
+    if len(arrays) == 1 or any(each.shape != first.shape or each.dtype != first.dtype for each in arrays):
+        return arrays
+    return np.frombuffer(b"".join([each.tobytes() for each in arrays]), first.dtype).reshape(len(arrays), *first.shape)
+
+
+def unstacked(arrays: Array | Sequence[Array]) -> Sequence[Array]:
+    return [arrays[place, ...] for place in range(len(arrays))] if isinstance(arrays, np.ndarray) else arrays
 
 
 def _value(fields: dict[str, Any]) -> Value:
