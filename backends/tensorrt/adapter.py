@@ -62,7 +62,6 @@ class _TensorRt(Adapter):
         if options["pack"] < 1:
             raise BadOption("the option 'pack' is how many programs share an engine, so it is at least 1")
         self.pack_size = options["pack"]
-        self.builds = 0
         self._packed: dict[Hashable, Runner] = {}
         self._alone: dict[Hashable, Runner] = {}
         module = installed_module(self.modules)
@@ -148,7 +147,6 @@ class _TensorRt(Adapter):
         return network
 
     def _runners(self, network: Network) -> list[Runner]:
-        self.builds += 1
         # Half is left for the engine's inputs and outputs.
         workspace = self._gpu.memory_limit // 2 if self._gpu else None
         plan = build(self._library, network, workspace, strict_nans=self.options["strict_nans"])

@@ -1,9 +1,15 @@
 """A stream and buffers on the GPU, through the driver API, so that no CUDA toolkit is needed."""
 
+import contextlib
 import weakref
 from ctypes import byref, c_size_t, c_ubyte, c_uint64, c_void_p
 
 from opconform.adapter import Array, NvidiaGpu
+
+
+def _free(gpu: NvidiaGpu, pointer: c_uint64) -> None:
+    with contextlib.suppress(RuntimeError):  # after a sticky error, which its own case has reported
+        gpu.call("cuMemFree_v2", pointer)
 
 
 class Buffer:
@@ -14,7 +20,7 @@ class Buffer:
         pointer = c_uint64()
         gpu.call("cuMemAlloc_v2", byref(pointer), c_size_t(self.size))
         self.address = pointer.value
-        weakref.finalize(self, gpu.call, "cuMemFree_v2", pointer).atexit = False
+        weakref.finalize(self, _free, gpu, pointer)
 
 
 class Stream:

@@ -1,0 +1,61 @@
+"""The real TensorRT-RTX builder and parser, with any GPU hidden."""
+
+import re
+from importlib.util import find_spec
+
+import pytest
+
+from support.commands import ROOT, lines, opconform, results
+
+pytestmark = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reason="run scripts/nvidia-wheels")
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+BUILT = "the engine was built and not executed, because there is no GPU"
+TENSORRTS_OWN_WORDS = r"API Usage Error|UNSUPPORTED_NODE|Unsupported data type"
+GUARDS = r"TensorRT has no (float64|int16|uint16|uint32|uint64)|int8 stands for a quantised float"
+
+
+def core_on(route, folder):
+    backend = f"{ROOT}/tests/support/counted_tensorrt.py:{route}"
+    done = opconform("run", "-b", backend, "-j", 1, "--out", folder, env={**NO_GPU, "BUILD_LOG": str(folder / "log")})
+    assert done.returncode == 3, done.stderr
+    by_case = {result["case"]: result for result in results(folder)}
+    assert len(by_case) == lines(folder)[0]["cases"]
+    assert 10 < len((folder / "log").read_text().split()) <= 150
+    for case, result in by_case.items():
+        assert result["outcome"] != "pass"
+        assert result["elements"] == 0
+        if result["outcome"] == "not-run":
+            assert result["message"] == BUILT, case
+        if result["outcome"] == "unsupported" and not result.get("allowed"):
+            assert result["dtype"] not in ("float16", "bfloat16", "float32", "int32", "int64"), case
+            assert re.search(f"{TENSORRTS_OWN_WORDS}|{GUARDS}", result["message"]), case
+    for dtype in ("float16", "bfloat16", "float32", "int32", "int64"):
+        for layout in ("rank0", "rank8", "empty", "dynamic", "dynamic-empty", "len1048643"):
+            ids = [case for case in by_case if re.fullmatch(f"Clip/13/{dtype}/.*/{layout}", case)]
+            assert {by_case[case]["outcome"] for case in ids} == {"not-run"}
+    return by_case
+
+
+def failures(by_case):
+    return {case: result for case, result in by_case.items() if result["outcome"] not in ("not-run", "unsupported")}
+
+
+def test_core_builds_by_layers(tmp_path):
+    by_case = core_on("layers", tmp_path)
+    assert by_case["Print/1/float32/message/attribute/effect"]["outcome"] == "not-run"
+    dropped = failures(by_case)
+    assert {case.split("/")[3] for case in dropped} == {"infinite", "minus-infinite", "nan"}
+    assert "alpha = inf, and has 0.0" in dropped["ThresholdedRelu/22/float32/infinite/attribute/len259"]["message"]
+    # The layer keeps float32's limits. That ignores a NaN bound, which is allowed, and is infinite in float16.
+    assert [case for case in dropped if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
+
+
+def test_core_builds_through_the_parser_and_its_faults_are_found(tmp_path):
+    by_case = core_on("parser", tmp_path)
+    narrowed, zeroed = (by_case[f"Clip/13/{dtype}/both/constant/len259"] for dtype in ("float64", "int8"))
+    assert (narrowed["outcome"], narrowed["message"]) == ("wrong-dtype", "the network has x as float32, not float64")
+    assert (zeroed["outcome"], zeroed["message"]) == ("wrong-value", "min is -3, and the parser's CLIP layer has 0.0")
+    # Before version 13 any result is allowed for inverted bounds.
+    assert by_case["Clip/12/int8/inverted/constant/len259"]["outcome"] == "not-run"
+    others = {case for case, result in failures(by_case).items() if result["dtype"] not in ("float64", "int8")}
+    assert {case.split("/")[3] for case in others} == {"infinite", "minus-infinite", "nan"}

@@ -1,0 +1,164 @@
+"""The execution code, with the real builder and a stand-in for the runtime and the driver."""
+
+import importlib
+from importlib.util import find_spec
+
+import pytest
+
+from opconform.adapter import Unusable
+from support.commands import opconform
+from support.cuda_driver import ILLEGAL_ADDRESS, Driver
+from support.in_process import verdicts
+from support.shipped import ROOT, shipped, started
+from support.tensorrt_runtime import StandIn, write_outputs
+
+pytestmark = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reason="run scripts/nvidia-wheels")
+SIMPLE = "Clip/13/float32/both/fed/len259"
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    trt = importlib.import_module("tensorrt_rtx" if find_spec("tensorrt_rtx") else "tensorrt_rtx_bindings")
+    return StandIn(monkeypatch, trt, Driver(monkeypatch))
+
+
+def start(name="TensorRtRtx"):
+    return started(getattr(shipped("tensorrt", "adapter"), name))
+
+
+@pytest.fixture
+def run(stand_in, library):
+    adapter = start()
+    return lambda *patterns: verdicts(adapter, "tensorrt", library, *patterns)
+
+
+def outcomes(judged):
+    return {verdict.outcome for verdict in judged.values()}
+
+
+@pytest.mark.parametrize("name", ["TensorRtRtx", "TensorRtRtxOnnx"])
+def test_every_dtype_shape_and_form_passes_from_shared_engines(stand_in, library, name):
+    layouts = ("rank0", "rank8", "empty*", "dynamic*", "rerun", "new-bounds", "computed-bounds")
+    patterns = [f"Clip/13/{dtype}/*/*/{layout}" for dtype in ("float32", "int64") for layout in layouts]
+    patterns += [f"Clip/13/{dtype}/*/*/len3" for dtype in ("float16", "int32")]
+    patterns += ["Clip/13/bfloat16/both/*/len259", "Clip/13/float32/both/*/after-*", "Clip/13/*32/*/*/shared-relu"]
+    patterns += ["ThresholdedRelu/22/*float16/*/*/dynamic", "Print/1/bool/*/*/len259", "Print/1/uint8/*/*/len259"]
+    judged = verdicts(start(name), "tensorrt", library, *patterns)
+    ran = {case: verdict for case, verdict in judged.items() if verdict.outcome != "unsupported"}
+    assert {case: verdict for case, verdict in ran.items() if verdict.outcome != "pass"} == {}
+    assert set(judged) - set(ran) <= {f"Clip/13/{t}32/both/constant/shared-relu" for t in ("int", "uint")}
+    assert len(ran) > 50
+    assert len(stand_in.built) <= 4  # the probe, and one for each opset
+
+
+def test_debug_tensors_give_the_records_of_their_own_program_alone(run):
+    judged = run("Print/1/*/*/*/effect*", "Print/1/*float16/*/*/payload-*", "Print/1/int64/*/*/payload-*")
+    assert {case: verdict.message for case, verdict in judged.items() if verdict.outcome != "pass"} == {}
+    assert "checkpoint holds [" in judged["Print/1/float32/message/attribute/effect"].stdout
+
+
+def test_a_missing_synchronise_would_be_seen(run, monkeypatch):
+    monkeypatch.setattr(shipped("tensorrt", "device").Stream, "synchronise", lambda self: None)
+    assert outcomes(run(SIMPLE)) == {"wrong-value"}
+
+
+@pytest.mark.parametrize("address", [lambda real: 0, lambda real: real + 4], ids=["null", "misaligned"])
+def test_a_bad_pointer_would_be_refused(run, stand_in, monkeypatch, address):
+    allocate = stand_in.driver.allocate
+    monkeypatch.setattr(stand_in.driver, "allocate", lambda size: address(allocate(size)))
+    assert "set_tensor_address failed" in run(SIMPLE)[SIMPLE].message
+
+
+def test_an_unset_shape_would_be_refused(run, monkeypatch):
+    monkeypatch.setattr(shipped("tensorrt", "execution").Engine, "_set_shape", lambda *_: None)
+    assert outcomes(run("Clip/13/float32/*/fed/dynamic")) == {"error"}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "deserialize_cuda_engine",
+        "create_execution_context",
+        "set_input_shape",
+        "set_tensor_address",
+        "set_debug_listener",
+        "set_tensor_debug_state",
+        "execute_async_v3",
+    ],
+)
+def test_every_return_value_is_checked(run, stand_in, call):
+    stand_in.failing = call
+    (verdict,) = run(
+        "Print/1/float32/*/*/payload-len5" if "debug" in call else "Clip/13/float32/*/fed/dynamic"
+    ).values()
+    assert verdict.outcome == "error"
+    assert f"{call} failed" in verdict.message
+
+
+def test_an_output_that_is_not_written_does_not_show_the_last_answer(run, stand_in):
+    assert outcomes(run("Clip/13/int32/*/fed/len1")) == {"pass"}
+    stand_in.kernel = lambda *_: None
+    (verdict,) = run("Clip/13/int32/*/fed/len1").values()
+    assert verdict.outcome == "wrong-value"
+    assert str(0xA5A5A5A5 - 2**32) in str(verdict.mismatch.elements[0])
+
+
+def test_a_write_to_an_input_is_seen(run, stand_in):
+    def kernel(engine, tensors, values):
+        write_outputs(engine, tensors, values)
+        tensors[engine.inputs[0]][...] = 0
+
+    stand_in.kernel = kernel
+    assert run(SIMPLE)[SIMPLE].message == "the input x was overwritten"
+
+
+def test_a_sticky_error_lands_on_its_case_and_asks_for_a_restart(stand_in, library):
+    adapter = start()
+    stand_in.kernel = lambda *_: setattr(stand_in.driver, "sticky", ILLEGAL_ADDRESS)
+    assert "CUDA_ERROR_ILLEGAL_ADDRESS" in verdicts(adapter, "tensorrt", library, SIMPLE)[SIMPLE].message
+    assert not adapter.healthy()
+
+
+def test_a_program_that_spoils_a_build_is_found_by_halving(run, stand_in):
+    stand_in.unbuildable = lambda engine: (33,) in engine.shapes.values()
+    judged = run(*(f"Clip/13/float32/*/fed/len{size}" for size in ("?", "??")))
+    assert [case.rpartition("/")[2] for case, verdict in judged.items() if verdict.outcome != "pass"] == ["len33"]
+    assert len(stand_in.built) < 0.7 * len(judged)
+
+
+def test_a_case_that_is_tried_again_alone_gets_its_own_engine_once(run, stand_in):
+    run(SIMPLE, "Clip/13/float32/*/fed/len3")
+    run(SIMPLE)
+    run(SIMPLE)
+    assert [len(engine.outputs) for engine in stand_in.built] == [1, 2, 1]
+
+
+def test_the_buffers_of_an_old_pack_are_freed(run, stand_in):
+    before = len(stand_in.driver.memory)
+    run(SIMPLE, "Clip/13/float32/both/fed/len67")
+    run("Clip/13/int32/both/fed/len259", "Clip/13/int32/both/fed/len67")
+    assert len(stand_in.driver.memory) == before + 8
+
+
+def test_a_full_gpu_is_not_the_backends_fault(run, stand_in):
+    stand_in.driver.free = 100
+    assert outcomes(run(SIMPLE)) == {"not-run"}
+
+
+def test_a_gpu_that_cannot_run_one_layer_is_not_usable(stand_in):
+    stand_in.failing = "deserialize_cuda_engine"
+    with pytest.raises(Unusable, match="cannot run one layer on Test GPU"):
+        start()
+
+
+def test_the_environment_names_the_gpu(stand_in):
+    environment = start().environment()
+    assert environment.device == "Test GPU"
+    assert environment.details["tensorrt-rtx-cu13-libs"] == environment.version
+
+
+def test_the_stand_in_is_not_a_backend(tmp_path):
+    file = ROOT / "tests/support/tensorrt_runtime.py"
+    done = opconform("run", "-b", file, "--case", SIMPLE, "--out", tmp_path)
+    assert done.returncode == 3
+    assert "subclass of Adapter" in " ".join((done.stdout + done.stderr).split())

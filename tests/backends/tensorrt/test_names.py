@@ -1,0 +1,83 @@
+"""Every TensorRT name that the adapter and its mappings use is in the real bindings of 10 and 11."""
+
+import ast
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from support.shipped import ROOT, WHEELS
+
+FOLDER = ROOT / "backends" / "tensorrt"
+LAYERS = ["ILayer", "IActivationLayer", "IConstantLayer", "IShuffleLayer", "ISoftMaxLayer"]
+# The classes of the adapter's variables, by their names.
+CLASSES = {
+    "builder": ["Builder"],
+    "config": ["IBuilderConfig"],
+    "context": ["IExecutionContext"],
+    "definition": ["INetworkDefinition"],
+    "engine": ["ICudaEngine"],
+    "error": ["ParserError"],
+    "layer": LAYERS,
+    "network": ["INetworkDefinition"],
+    "parser": ["OnnxParser"],
+    "profile": ["IOptimizationProfile"],
+    "runtime": ["Runtime"],
+    "tensor": ["ITensor"],
+}
+OURS = {"network.definition", "network.parts", "engine.run"}
+ONLY_FOR_RTX = {"config.num_compute_capabilities", "config.set_compute_capability", "trt.ComputeCapability.CURRENT"}
+
+# All that the bindings take from TensorRT's libraries. Empty functions of these names let them load.
+ENTRY_POINTS = """createInferBuilder_INTERNAL createInferRefitter_INTERNAL createInferRuntime_INTERNAL getPluginRegistry
+createNvOnnxParserRefitter_INTERNAL createNvOnnxParser_INTERNAL getBuilderPluginRegistry getNvOnnxParserVersion
+initLibNvInferPlugins"""
+LOOK_UP = """
+import functools, json, sys
+import tensorrt_bindings as trt
+def exists(path):
+    return functools.reduce(lambda owner, name: getattr(owner, name, None), path.split("."), trt) is not None
+print(trt.__version__, *(name for name, paths in json.load(sys.stdin).items() if not any(map(exists, paths))))
+"""
+
+
+def used_names():
+    """For each use, the paths under the module of which one must exist."""
+    used = {}
+    for file in [*FOLDER.glob("*.py"), *FOLDER.glob("mapping*.yaml")]:
+        used |= {f"trt.{path}": [path] for path in re.findall(r"\btrt\.(\w+(?:\.\w+)*)", file.read_text())}
+    for file in FOLDER.glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Attribute):
+                owner = ast.unparse(node.value).rpartition(".")[2].lstrip("_")
+                if owner in CLASSES:
+                    used[f"{owner}.{node.attr}"] = [f"{cls}.{node.attr}" for cls in CLASSES[owner]]
+    return {name: paths for name, paths in used.items() if name not in OURS}
+
+
+@pytest.mark.parametrize("major", ["10", "11"])
+def test_every_name_exists(major, tmp_path):
+    wheel = WHEELS / f"tensorrt-{major}"
+    if not wheel.is_dir():
+        pytest.skip("run scripts/nvidia-wheels")
+    source = "".join(f"void {name}(void) {{}}" for name in ENTRY_POINTS.split())
+    for library in ("nvinfer", "nvinfer_plugin", "nvonnxparser"):
+        command = ["cc", "-shared", "-x", "c", "-", "-o", tmp_path / f"lib{library}.so.{major}"]
+        subprocess.run(command, input=source, text=True, check=True)
+    names = {**used_names(), "control": ["IExecutionContext.execute_async_v2"]}
+    assert {"context.execute_async_v3", "trt.ActivationType.THRESHOLDED_RELU", "network.mark_debug"} <= set(names)
+    done = subprocess.run(
+        [sys.executable, "-c", LOOK_UP],
+        input=json.dumps(names),
+        env={**os.environ, "PYTHONPATH": str(wheel), "LD_LIBRARY_PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    version, *missing = done.stdout.split()
+    assert version.startswith(f"{major}.")
+    assert set(missing) - ONLY_FOR_RTX == {"control"}

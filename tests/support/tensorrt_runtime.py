@@ -1,0 +1,210 @@
+"""A strict stand-in for TensorRT's runtime. It interprets the network that the real builder was given.
+
+It is no adapter, so it cannot be chosen as a backend. Like the real one, it returns False for a bad call.
+"""
+
+import math
+
+import numpy as np
+
+from opconform.adapter import numpy_dtype
+
+_DTYPES = {"FLOAT": "float32", "HALF": "float16", "BF16": "bfloat16"}
+
+
+def _dtype(data_type):
+    return numpy_dtype(_DTYPES.get(data_type.name, data_type.name.lower()))
+
+
+def _activation(kind, alpha, beta):
+    def compute(x):
+        wide = x.astype(np.float64) if x.dtype.kind != "i" else x
+        if kind == "CLIP":
+            return np.minimum(np.maximum(wide, alpha), beta)
+        return np.where(wide > (alpha if kind == "THRESHOLDED_RELU" else 0), wide, 0)
+
+    return compute
+
+
+def _shuffle(sizes, order):
+    def compute(x):
+        reshaped = x.reshape([size or x.shape[axis] for axis, size in enumerate(sizes)])
+        return reshaped.transpose([order[axis] for axis in range(len(sizes))])
+
+    return compute
+
+
+def _function(trt, layer):
+    kind = layer.type.name
+    if kind == "ACTIVATION":
+        layer.__class__ = trt.IActivationLayer
+        return _activation(layer.type.name, layer.alpha, layer.beta)
+    if kind == "ELEMENTWISE":
+        layer.__class__ = trt.IElementWiseLayer
+        return {"MAX": np.maximum, "MIN": np.minimum}[layer.op.name]
+    if kind == "CONSTANT":
+        layer.__class__ = trt.IConstantLayer
+        constant = np.array(layer.weights).reshape(tuple(layer.shape))
+        return lambda: constant
+    if kind == "SHUFFLE":
+        layer.__class__ = trt.IShuffleLayer
+        return _shuffle(tuple(layer.reshape_dims), [layer.second_transpose[axis] for axis in range(8)])
+    if kind == "CONVOLUTION":
+        layer.__class__ = trt.IConvolutionLayer
+        weight = np.array(layer.kernel).item()
+        return lambda x: x * weight
+    return {"IDENTITY": np.asarray, "CAST": np.asarray}[kind]
+
+
+class Engine:
+    def __init__(self, trt, network, profile, stand_in):
+        self.trt, self.stand_in = trt, stand_in
+        inputs = [network.get_input(index) for index in range(network.num_inputs)]
+        outputs = [network.get_output(index) for index in range(network.num_outputs)]
+        self.inputs, self.outputs = [each.name for each in inputs], [each.name for each in outputs]
+        self.num_io_tensors = len(inputs) + len(outputs)
+        self.shapes = {each.name: tuple(each.shape) for each in inputs + outputs}
+        self.types = {each.name: each.dtype for each in inputs}
+        self.ranges = {name: profile.get_shape(name) for name in self.inputs if -1 in self.shapes[name]}
+        self.steps, self.debug = [], []
+        for layer in network:
+            output = layer.get_output(0)
+            operands = [layer.get_input(index).name for index in range(layer.num_inputs)]
+            self.steps.append((output.name, _function(trt, layer), operands))
+            self.types[output.name] = output.dtype
+            if network.is_debug_tensor(output):
+                self.debug.append(output.name)
+
+    def get_tensor_name(self, index):
+        return [*self.inputs, *self.outputs][index]
+
+    def get_tensor_shape(self, name):
+        return self.shapes[name]
+
+    def get_tensor_dtype(self, name):
+        return self.types[name]
+
+    def get_tensor_location(self, name):
+        return self.trt.TensorLocation.DEVICE
+
+    def create_execution_context(self):
+        return None if self.stand_in.failing == "create_execution_context" else Context(self)
+
+    def evaluate(self, values):
+        with np.errstate(all="ignore"):
+            for name, function, operands in self.steps:
+                values[name] = np.asarray(function(*map(values.get, operands))).astype(_dtype(self.types[name]))
+        return values
+
+
+class Context:
+    def __init__(self, engine):
+        self.engine, self.driver = engine, engine.stand_in.driver
+        self.given = {name: engine.shapes[name] for name in engine.inputs if name not in engine.ranges}
+        self.addresses, self.listener, self._inferred = {}, None, None
+        self.debugging = dict.fromkeys(engine.debug, True)
+
+    def _accepts(self, call, condition):
+        return bool(condition) and self.engine.stand_in.failing != call
+
+    def set_input_shape(self, name, shape):
+        least, _, most = self.engine.ranges.get(name, [self.engine.shapes[name]] * 3)
+        fits = all(low <= size <= high for low, size, high in zip(least, shape, most, strict=True))
+        if accepted := self._accepts("set_input_shape", fits):
+            self.given[name], self._inferred = tuple(shape), None
+        return accepted
+
+    def get_tensor_shape(self, name):
+        if -1 not in self.engine.shapes[name] or len(self.given) < len(self.engine.inputs):
+            return self.given.get(name, self.engine.shapes[name])
+        if self._inferred is None:
+            zeros = {each: np.zeros(shape, _dtype(self.engine.types[each])) for each, shape in self.given.items()}
+            self._inferred = self.engine.evaluate(zeros)
+        return self._inferred[name].shape
+
+    def set_tensor_address(self, name, address):
+        if accepted := self._accepts("set_tensor_address", address and address % 256 == 0):
+            self.addresses[name] = address
+        return accepted
+
+    def set_debug_listener(self, listener):
+        self.listener = listener
+        return self._accepts("set_debug_listener", isinstance(listener, self.engine.trt.IDebugListener))
+
+    def set_tensor_debug_state(self, name, flag):
+        if accepted := self._accepts("set_tensor_debug_state", name in self.debugging):
+            self.debugging[name] = flag
+        return accepted
+
+    def execute_async_v3(self, stream):
+        complete = len(self.given) == len(self.engine.inputs) and len(self.addresses) == self.engine.num_io_tensors
+        if accepted := self._accepts("execute_async_v3", complete and stream):
+            tensors = {name: self._tensor(name) for name in self.addresses}
+            if any(self.debugging.values()):  # TensorRT calls a listener from within the launch
+                self.driver.cuStreamSynchronize(stream)
+                self._tell_listener(self._compute(tensors), stream)
+            else:
+                self.driver.enqueue(stream, lambda: self._compute(tensors))
+        return accepted
+
+    def _tensor(self, name):
+        shape, dtype = self.get_tensor_shape(name), _dtype(self.engine.types[name])
+        return self.driver.bytes_at(self.addresses[name], math.prod(shape) * dtype.itemsize).view(dtype).reshape(shape)
+
+    def _compute(self, tensors):
+        values = self.engine.evaluate({name: tensors[name] for name in self.engine.inputs})
+        self.engine.stand_in.kernel(self.engine, tensors, values)
+        return values
+
+    def _tell_listener(self, values, stream):
+        for name in filter(self.debugging.get, self.engine.debug):
+            data = np.frombuffer(values[name].tobytes(), np.uint8)
+            address = self.driver.allocate(max(data.size, 1))
+            self.driver.memory[address][: data.size] = data
+            device = self.engine.trt.TensorLocation.DEVICE
+            self.listener.process_debug_tensor(
+                address, device, self.engine.types[name], values[name].shape, name, stream
+            )
+            self.driver.memory.pop(address).fill(0xDD)  # it is valid only during the call
+
+
+def write_outputs(engine, tensors, values):
+    for name in engine.outputs:
+        tensors[name][...] = values[name]
+
+
+class StandIn:
+    """`failing` names a call that fails, `kernel` is what a launch does, and `unbuildable` refuses a network."""
+
+    def __init__(self, monkeypatch, trt, driver):
+        self.driver, self.failing, self.kernel, self.unbuildable = driver, None, write_outputs, lambda engine: False
+        self.built = []
+        stand_in, real_builder = self, trt.Builder
+
+        class Builder:
+            def __init__(self, logger):
+                self._real, self._profile = real_builder(logger), None
+
+            def __getattr__(self, name):
+                return getattr(self._real, name)
+
+            def create_optimization_profile(self):
+                self._profile = self._real.create_optimization_profile()
+                return self._profile
+
+            def build_serialized_network(self, network, config):
+                config.num_compute_capabilities = 0  # there is no current GPU to build for
+                if self._real.build_serialized_network(network, config) is None:
+                    return None
+                stand_in.built.append(engine := Engine(trt, network, self._profile, stand_in))
+                return None if stand_in.unbuildable(engine) else engine
+
+        class Runtime:
+            def __init__(self, logger):
+                pass
+
+            def deserialize_cuda_engine(self, plan):
+                return None if stand_in.failing == "deserialize_cuda_engine" else plan
+
+        monkeypatch.setattr(trt, "Builder", Builder)
+        monkeypatch.setattr(trt, "Runtime", Runtime)
