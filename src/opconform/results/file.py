@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -117,6 +118,9 @@ def read_run(folder: Path) -> Run:
         raise InputError(f"its last line counts {end.results} results, but it has {len(results)}", path)
     if strangers := {each.backend for each in results} - {each.backend for each in lines[0].backends}:
         raise InputError(f"it has results of '{min(strangers)}', a backend that its first line does not name", path)
+    twice = [key for key, count in Counter((each.case, each.backend) for each in results).items() if count > 1]
+    if twice:
+        raise InputError("it has two results for {} on {}".format(*twice[0]), path)
     return Run(lines[0], results, end, findings, gate)
 
 

@@ -1,0 +1,249 @@
+"""report.html in real Chromium."""
+
+import shutil
+
+import pytest
+
+from opconform.reports import html
+from opconform.reports.overview import Overview
+from opconform.reports.publish import write_reports
+from opconform.results.finding import finding_key
+from opconform.results.model import Departure, FindingLine, GateLine
+from support.commands import ROOT, opconform
+from support.runs import HOSTILE, backend, element, number, result, run_of
+
+sync_api = pytest.importorskip("playwright.sync_api")
+expect = sync_api.expect
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+
+WRONG, RIGHT = "planted.py,fault=clip-nan-to-min", "onnx-reference"
+CASE = "Clip/13/float32/both/constant/len259"
+A, B, C, D = (f"Clip/13/{dtype}/a" for dtype in ("float16", "float32", "int8", "int16"))
+VIEWS = ["overview", "matrix", "cases", "portability", "accuracy", "coverage", "environment"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=30_000)
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script's error, a breach of the page's own policy, or a request."""
+    trouble = []
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        page = context.new_page()
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+        yield page
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """Of a real run: one backend with a planted fault, and one right one."""
+    out = tmp_path_factory.mktemp("run")
+    cases = [CASE, "Clip/13/float32/min-only/constant/len259", "Clip/13/int8/both/constant/len259"]
+    selection = [word for case in cases for word in ("--case", case)]
+    done = opconform("run", "-b", WRONG, "-b", RIGHT, *selection, "-j", 1, "--out", out, cwd=ROOT / "tests/support")
+    assert done.returncode == 1, done.stderr
+    return (out / "report.html").as_uri()
+
+
+def show(page, uri, view="overview", rest=""):
+    page.goto("about:blank")
+    page.goto(f"{uri}#view={view}{rest}")
+    page.wait_for_selector(f"main[data-view={view}]")
+
+
+def written(run, folder):
+    return write_reports(Overview(run), folder).as_uri()
+
+
+def test_it_opens_on_each_backends_verdict_and_the_findings(page, report):
+    page.goto(report)
+    expect(page.locator(".verdicts .toned")).to_have_text(["✕ Fails: 1 finding", "✓ Passes"])
+    expect(page.locator(".finding")).to_contain_text("x = nan")
+    expect(page.locator(".finding")).to_contain_text("2 of 3 executed cases, in float32")
+
+
+def test_clicks_lead_from_the_matrix_to_an_element_and_the_link_survives_a_reload(page, report):
+    page.goto(report)
+    page.get_by_role("link", name="Matrix").click()
+    page.locator("a.cell.fail").click()
+    page.get_by_role("link", name=CASE).click()
+    for _ in range(2):
+        answers = page.locator("table.elements").first
+        expect(answers.locator("caption")).to_contain_text("x = nan, min = -3.0, max = 6.0")
+        expect(answers.locator("tr", has_text=WRONG).locator(".mono")).to_have_text(["-3.0", "0xc0400000", "none"])
+        expect(answers.locator("tr", has_text=RIGHT).locator(".mono")).to_have_text(["nan", "any NaN", "0"])
+        expect(page.locator("main")).to_contain_text("y = Clip-13(x, min, max)")
+        expect(page.locator("svg .wrong")).to_have_count(1)
+        assert page.locator("svg .hit").count() > 0
+        page.reload()
+    page.go_back()
+    expect(page.locator("#filters [name=dtype]")).to_have_value("float32")
+
+
+def test_the_copied_command_fails_the_same_way(page, report, tmp_path):
+    show(page, report, "case", f"&case={CASE}")
+    page.locator(".card.fail .copyable", has_text="opconform run").get_by_role("button").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    _, *words = page.evaluate("navigator.clipboard.readText()").split()
+    done = opconform(*words, "--out", tmp_path, cwd=ROOT / "tests/support")
+    assert (done.returncode, "0 passed, 1 failed" in done.stdout) == (1, True)
+
+
+def test_search_and_filters_are_kept_in_the_url(page, report):
+    show(page, report, "cases")
+    page.keyboard.press("/")
+    page.keyboard.type("BOTH")
+    expect(page.locator("h1")).to_have_text("2 cases")
+    page.select_option("[name=outcome]", "fail")
+    page.reload()
+    expect(page.locator(".cases a")).to_have_text([CASE])
+    expect(page.locator("[name=q]")).to_have_value("BOTH")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("h1")).to_have_text("3 cases")
+
+
+def test_the_keyboard_reaches_a_case(page, report):
+    show(page, report)
+    page.keyboard.press("2")
+    page.wait_for_selector("main[data-view=matrix]")
+    for key in ("Tab", "ArrowRight", "ArrowDown", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#filters [name=backend]")).to_have_value(RIGHT)
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_have_text(CASE)
+    page.keyboard.press("j")
+    expect(page.locator("h1")).to_contain_text("min-only")
+
+
+def test_no_view_is_wider_than_a_phone(page, report):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for view, rest in [*((view, "") for view in VIEWS), ("case", f"&case={CASE}")]:
+        show(page, report, view, rest)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+
+
+def test_the_theme_follows_the_system_or_the_button_and_print_is_light(page, report):
+    def is_dark():
+        return page.evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]) < 128")
+
+    page.emulate_media(color_scheme="dark")
+    show(page, report)
+    assert is_dark()
+    page.emulate_media(media="print")
+    assert not is_dark()
+    page.emulate_media(media="screen")
+    page.get_by_role("button", name="Light").click()
+    page.reload()
+    expect(page.get_by_role("button", name="Dark")).to_be_visible()
+    assert not is_dark()
+
+
+def test_coverage_lists_ops_with_and_without_specs(page, report):
+    show(page, report, "coverage")
+    expect(page.locator(".grid tr", has_text="Clip").locator(".pass")).to_have_count(12)
+    expect(page.locator("h2:has-text('No spec') + div")).to_contain_text("LSTM")
+
+
+def test_without_scripts_the_summary_is_left(browser, report):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(report)
+        assert "x = nan" in page.inner_text("main")
+
+
+def test_the_matrix_tells_outcomes_apart_without_colour(page, tmp_path):
+    run = run_of(result(A), result(B, "crash"), result(C, "unsupported"), result(D, "not-run"))
+    show(page, written(run, tmp_path), "matrix")
+    expect(page.locator("a.cell")).to_have_text(["✓ 1", "✕ 1", "–", "? 1"])  # noqa: RUF001
+
+
+def test_a_long_matrix_fills_in_to_its_last_row(page, tmp_path):
+    show(page, written(run_of(*(result(f"Op{n}/13/float32/a") for n in range(130))), tmp_path), "matrix")
+    expect(page.locator("a.cell")).to_have_count(130)
+
+
+def test_a_gated_run_leads_from_a_departure_to_its_cases(page, tmp_path):
+    departure = Departure(kind="unexpected-pass", message="now passing", backend="one", cases=[B])
+    gate = GateLine(baseline="base.yaml", departures=[departure], known={"one": [A]})
+    show(page, written(run_of(result(A, "error"), result(B), gate=gate), tmp_path))
+    expect(page.locator(".finding")).to_contain_text("known to the baseline")
+    page.get_by_role("link", name="See 1 case").click()
+    expect(page.locator(".cases a")).to_have_text([B])
+
+
+def test_a_passing_backends_answer_is_that_of_its_reading(page, tmp_path):
+    allowed = [
+        {"value": number(text), "readings": [f"bound/{name}"]} for text, name in (("1.0", "low"), ("2.0", "high"))
+    ]
+    mismatch = {"output": "y", "count": 1, "elements": [element() | {"expected": allowed}]}
+    used = [{"corner": "bound", "reading": "high", "inputs": {}, "actual": "2.0"}]
+    results = [result(A, "wrong-value", mismatch=mismatch), result(A, backend="two", readings=used, digest="2")]
+    uri = written(run_of(*results, result(A, backend="three", digest="3")), tmp_path)
+    show(page, uri, "case", f"&case={A}")
+    expect(page.locator(".elements [data-title=Decimal]")).to_have_text(
+        ["1.0", "2.0", "7.0", "2.0", "an allowed answer"]
+    )
+    show(page, uri, "portability")
+    expect(page.locator(".portability tbody tr")).to_contain_text("Clip: bound")
+
+
+def test_accuracy_leads_to_the_plot_of_error_also_in_an_abridged_report(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(html, "_FULL_UP_TO", 0)
+
+    def erring(case, ulps):
+        curve = [(-ulps, 0), (ulps, ulps)]
+        return result(case, accuracy={"bound": "4 ULP", "worst_ulps": ulps, "worst": element("9.5"), "curve": curve})
+
+    uri = written(run_of(erring(A, 1.5), erring(f"{A}b", 3)), tmp_path)
+    show(page, uri, "accuracy")
+    expect(page.locator("main")).to_contain_text("this suite's policy")
+    page.locator("a.cell", has_text="✓ 3").click()
+    expect(page.locator("svg .error")).to_have_count(4)
+    expect(page.locator("main")).to_contain_text("x = 9.5")
+    show(page, uri, "case", f"&case={A}")
+    expect(page.locator("main")).to_contain_text("The worst error is 1.5 ULP.")
+
+
+def test_a_sweep_shows_its_failing_ranges(page, tmp_path):
+    ranges = [{"first": number("1.0", "0x3c00"), "last": number("2.0", "0x4000"), "count": 1025}]
+    sweep = {"dtype": "float16", "inputs": 65536, "failing": 1025, "ranges": ranges}
+    show(page, written(run_of(result("Clip/13/float16/sweep", "wrong-value", sweep=sweep)), tmp_path))
+    expect(page.locator("main")).to_contain_text("1,025 of 65,536 inputs wrong")
+    page.get_by_role("link", name="Clip/13/float16/sweep").click()
+    expect(page.locator(".card.fail td")).to_have_text(["1.0", "2.0", "1,025"])
+    expect(page.locator(".card.fail")).to_contain_text("opconform sweep -b one --op Clip --dtype float16")
+
+
+def test_markup_and_control_characters_stay_text_in_every_view(page, tmp_path):
+    texts = dict.fromkeys(("message", "stdout", "program", "mapping"), HOSTILE)
+    failure = result(A, "error", HOSTILE, **texts)
+    reproduction = {"case": A, "elements": 1, **dict.fromkeys(("program", "script", "markdown"), HOSTILE)}
+    line = FindingLine(
+        backend=HOSTILE,
+        op="Clip",
+        key=finding_key(failure),
+        sentence=HOSTILE,
+        evidence=[HOSTILE],
+        reproduction=reproduction,
+    )
+    ops = {"Clip": {"rule": HOSTILE, "source": "javascript:window.attacked=1", "scenarios": {"a": HOSTILE}}}
+    infos = [backend(HOSTILE, details={HOSTILE: HOSTILE}), backend("absent", usable=False, reason=HOSTILE)]
+    uri = written(run_of(failure, backends=infos, findings=[line], ops=ops), tmp_path)
+    for view in ("environment", "matrix", "cases", "case", "overview", "finding"):
+        if view == "finding":
+            page.click(".finding h3 a")
+        else:
+            show(page, uri, view, f"&case={A}")
+        expect(page.locator(f"main[data-view={view}]")).to_contain_text('<img src=x onerror="window.attacked=1">')
+        assert r"\x1b[2J\x00" in page.inner_text("main")
+        assert page.locator("img, a[href^=javascript]").count() == 0
+        assert page.evaluate("window.attacked") is None

@@ -1,0 +1,82 @@
+import json
+import math
+import sys
+
+import pytest
+
+from opconform.errors import InputError
+from opconform.results import file
+from opconform.results.file import read_run
+from opconform.results.model import Departure, FindingLine, GateLine
+from support.commands import ROOT, opconform
+from support.runs import HOSTILE, element, result, run_of, saved
+
+FROZEN = ROOT / "tests/frozen/results-1"
+
+
+def full_run():
+    accuracy = {"bound": "1 ULP", "worst_ulps": 0.5, "worst": element(), "curve": [(1.0, 0.5)]}
+    reading = {"corner": "nan", "reading": "kept", "inputs": {"x": "nan"}, "actual": "nan"}
+    return run_of(
+        result("Clip/13/float32/a", accuracy=accuracy, readings=[reading]),
+        result("Clip/13/float32/b", "wrong-value"),
+        result("Clip/13/float32/c", "error", message=HOSTILE),
+        result("Clip/13/float32/d", "wrong-value", readings=[reading | {"inputs": {"x": "1"}}]),
+        findings=[FindingLine(backend="one", op="Clip", key="k", sentence="s")],
+        gate=GateLine(baseline="b", departures=[Departure(kind="expired", message="m")], known={"one": ["x"]}),
+    )
+
+
+def dumped(run):
+    return [line.model_dump() for line in (run.header, *run.results, *run.findings, run.gate, run.end)]
+
+
+@pytest.mark.parametrize("small_run", [0, 100], ids=["parts shared", "small"])
+def test_every_kind_of_line_reads_back(tmp_path, monkeypatch, small_run):
+    monkeypatch.setattr(file, "_SMALL_RUN", small_run)
+    run = read_run(saved(full_run(), tmp_path))
+    assert dumped(run) == dumped(full_run())
+    first, second = (run.results[n].mismatch.elements[0].actual for n in (1, 3))
+    assert (first is second) == (small_run == 0)
+    changed = run.results[1].model_copy(update={"cause": "x"})
+    assert (changed.cause, run.results[3].cause) == ("x", None)
+
+
+def test_an_unbounded_error_is_strict_json(tmp_path):
+    saved(run_of(result(accuracy={"bound": "", "worst_ulps": math.inf, "worst": element()})), tmp_path)
+    line = (tmp_path / "results.jsonl").read_text().splitlines()[1]
+    assert json.loads(line, parse_constant=pytest.fail)["accuracy"]["worst_ulps"] == sys.float_info.max
+
+
+def test_a_bom_crlf_and_blank_lines_change_nothing(tmp_path):
+    path = saved(full_run(), tmp_path) / "results.jsonl"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    assert dumped(read_run(tmp_path)) == dumped(full_run())
+
+
+def test_a_last_line_cut_short_leaves_an_incomplete_run(tmp_path):
+    path = saved(run_of(result(), result("Clip/13/float32/b"), finished=False), tmp_path) / "results.jsonl"
+    path.write_text(path.read_text()[:-20])
+    run = read_run(tmp_path)
+    assert ([each.case for each in run.results], run.end) == (["Clip/13/float32/a"], None)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: "", "first line must be"),
+        (lambda text: "[" * 100_000, ":1: not JSON"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2 is not known"),
+        (lambda text: text.replace('"outcome": "pass"', '"outcome": "fine"'), ":2: result.outcome"),
+        (lambda text: text + text, "more than one run"),
+        (lambda text: text.replace('"results": 4', '"results": 5'), "counts 5 results, but it has 4"),
+        (lambda text: text.replace('"result", "backend": "one"', '"result", "backend": "x"'), "results of 'x'"),
+        (lambda text: text + text.splitlines(keepends=True)[1], "more than one run"),
+        (lambda text: text.replace("float32/b", "float32/a"), "two results for Clip/13/float32/a"),
+    ],
+)
+def test_a_spoilt_file_is_refused_with_the_cause(tmp_path, spoil, cause):
+    path = saved(full_run(), tmp_path) / "results.jsonl"
+    path.write_text(spoil(path.read_text()))
+    with pytest.raises(InputError, match=cause):
+        read_run(tmp_path)
