@@ -1,0 +1,105 @@
+import json
+import statistics
+from collections import defaultdict
+
+import jsonschema
+import onnx
+import pytest
+
+from opconform import dtypes
+from opconform.cases.onnx_model import to_onnx
+from opconform.cases.pinned import PinnedFile, read_pinned
+from opconform.cases.selection import Selection, select
+from opconform.engine.preflight import preflight
+from opconform.oracle.answers import expect
+from opconform.resources import bundled
+from opconform.spec.literals import literal_tensor
+from opconform.spec.profiles import load_profile
+from opconform.spec.schema import spec_schema
+from opconform.yamlfile import read_yaml
+
+FILES = sorted(bundled("specs").glob("*.yaml"))
+ONNX_OPS = [*load_profile("onnx-elementwise").ops, *load_profile("onnx-reductions").ops]
+
+
+@pytest.fixture(scope="module")
+def everything(library):
+    return select(Selection(profile="all"), library)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_every_spec_lints_clean(path, library):
+    spec = library[path.stem]
+    assert spec.op == path.stem
+    assert [str(warning) for warning in preflight(spec, library)] == []
+    assert spec.file.examples
+    assert spec.tolerance is None or spec.tolerance.source
+
+
+def test_the_json_schema_is_current():
+    assert (bundled("specs") / "spec.schema.json").read_text() == spec_schema(), (
+        "run: python -m opconform.spec.schema > specs/spec.schema.json"
+    )
+
+
+def test_every_spec_fits_the_json_schema_and_a_wrong_one_does_not():
+    validator = jsonschema.Draft202012Validator(json.loads(spec_schema()))
+    written = {path.stem: json.loads(json.dumps(read_yaml(path).data)) for path in FILES}
+    assert {op: error.message for op, data in written.items() for error in validator.iter_errors(data)} == {}
+    assert not validator.is_valid({**written["Exp"], "acuracy": "exact"})
+    assert not validator.is_valid({**written["Exp"], "accuracy": {"ulp": 3}})
+    assert not validator.is_valid({key: value for key, value in written["Exp"].items() if key != "extends"})
+
+
+def test_the_two_profiles_hold_every_spec_of_an_onnx_op(library):
+    specified = [op for op in library.ops if library[op].file.onnx and not library[op].file.helper]
+    assert sorted(ONNX_OPS) == specified
+    assert len(ONNX_OPS) >= 80
+    assert all(library[op].elementwise for op in load_profile("onnx-elementwise").ops)
+
+
+def test_a_typical_spec_is_short():
+    assert statistics.quantiles([len(path.read_text().splitlines()) for path in FILES], n=4)[2] < 30
+
+
+def test_every_version_from_opset_13_has_cases_in_every_dtype(everything):
+    tried = defaultdict(set)
+    for plan in everything.plans:
+        tried[plan.spec.op, plan.version].add(plan.dtype)
+    newest = max(version for _, version in tried)
+    for op in ONNX_OPS:
+        for opset in (each for each in range(13, newest + 1) if onnx.defs.has(op, each)):
+            schema = onnx.defs.get_schema(op, opset)
+            spelled = {name[len("tensor(") : -1] for name in schema.inputs[op == "Where"].types}
+            allowed = {dtypes.canonical(name) for name in spelled & {*dtypes.ALL, "float", "double"}}
+            assert tried[op, schema.since_version] >= allowed, (op, opset)
+
+
+def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(everything):
+    samples = {}
+    for plan in everything.plans:
+        op, version, dtype, setting, form, layout = plan.id.split("/")
+        if plan.is_onnx and op != "Clip" and layout != "every-value":
+            samples.setdefault((op, version, dtype), plan)
+            samples.setdefault((op, setting, form, layout), plan)
+    for plan in samples.values():
+        case = everything.build(plan)
+        onnx.checker.check_model(to_onnx(case.program, everything.library), full_check=True)
+        if not plan.spec.elementwise or plan.layout.operands:
+            declared = case.program.outputs[0]
+            answer = expect(case, everything.library).batches[0].alternatives[0].answers[declared.name]
+            sizes = zip(declared.shape, answer.value.shape[1:], strict=True)
+            assert all(isinstance(size, str) or size == given for size, given in sizes), plan.id
+
+
+def test_the_oracle_admits_the_right_values_of_pinned_cases(everything):
+    plans = [plan for plan in everything.plans if plan.data is not None and plan.is_onnx]
+    assert {"Min", "Div", "Softplus"} <= {plan.spec.op for plan in plans}
+    for plan in plans:
+        pinned = read_pinned(plan.spec).parse(PinnedFile).cases[plan.layout.name]
+        (batch,) = expect(everything.build(plan), everything.library).batches
+        for name, written in pinned.expect.items():
+            answers = [each.answers[name] for each in batch.alternatives]
+            right = literal_tensor(written, answers[0].dtype, plan.types)
+            assert right.shape == answers[0].value.shape[1:], plan.id
+            assert any(answer.admits(right).all() for answer in answers), plan.id
