@@ -1,5 +1,6 @@
 """Adds up a claim's verdicts, and says what stands between them and a certificate."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Literal
@@ -30,6 +31,11 @@ def _evidence(verdict: Verdict) -> str:
     return shorten(verdict.message.partition("\n")[0], 200)
 
 
+def _gist(verdict: Verdict) -> str:
+    """What messages with one cause have in common: not their numbers or dtypes."""
+    return re.sub(r"\w*\d\w*|\b(float|double|half)\b", "", verdict.message.partition("\n")[0][:200])
+
+
 def _in_order(names: set[str]) -> tuple[str, ...]:
     return tuple(sorted(names, key=dtypes.ALL.index))
 
@@ -43,7 +49,7 @@ class Tally:
         self._on_word: dict[str, set[str]] = defaultdict(set)
         self._grounds = Counter[Ground]()
         self._waived = [0] * len(claim.waivers)
-        self._denied: dict[tuple[str, str], list[tuple[str, str, str]]] = defaultdict(list)
+        self._denied: dict[tuple[str, str, str], list[tuple[str, str, str]]] = defaultdict(list)
         self._elements = 0
 
     def add(self, case: Case, verdict: Verdict, ground: Ground | None) -> Standing:
@@ -63,14 +69,14 @@ class Tally:
             self._waived[waiver] += 1
         else:
             standing = "denied"
-            self._denied[case.op, verdict.outcome].append((case.id, case.dtype, _evidence(verdict)))
+            self._denied[case.op, verdict.outcome, _gist(verdict)].append((case.id, case.dtype, _evidence(verdict)))
         self._counts[case.op][standing] += 1
         return standing
 
     def obstacles(self) -> list[Obstacle]:
         """Once every case of the claim is added. There is a certificate only if there are none."""
         found = []
-        for (op, outcome), cases in self._denied.items():
+        for (op, outcome, _), cases in sorted(self._denied.items(), key=lambda group: -len(group[1])):
             kinds = ", ".join(_in_order({dtype for _, dtype, _ in cases}))
             example, _, evidence = cases[0]
             found.append(
@@ -78,7 +84,7 @@ class Tally:
             )
         for op, declined in self._on_word.items():
             untested = declined - {dtype for _, dtype in self._passed[op]}
-            untested -= {dtype for (of, _), cases in self._denied.items() if of == op for _, dtype, _ in cases}
+            untested -= {dtype for (of, *_), cases in self._denied.items() if of == op for _, dtype, _ in cases}
             if untested:
                 text = f"{op}: no case passed in {', '.join(_in_order(untested))}, which the claim includes"
                 found.append(Obstacle(text, "A declared refusal cannot stand for a whole dtype."))

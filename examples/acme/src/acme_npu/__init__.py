@@ -1,0 +1,1 @@
+"""A toy runtime, and its adapter for opconform."""

@@ -1,0 +1,32 @@
+"""Runs the cases that `opconform export` wrote, on ONNX Runtime: python run_exported.py DIR
+
+A device's own runner, in any language, does the same. This one needs nothing of opconform.
+"""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnx
+from onnxruntime import InferenceSession, OrtValue, set_default_logger_severity
+
+set_default_logger_severity(4)
+for model in sorted(Path(sys.argv[1]).glob("*/model.onnx")):
+    try:
+        session = InferenceSession(model, providers=["CPUExecutionProvider"])
+        for data_set in model.parent.glob("test_data_set_*"):
+            inputs = {}
+            for tensor in map(onnx.load_tensor, data_set.glob("input_*.pb")):
+                array = onnx.numpy_helper.to_array(tensor)
+                bits = array.view(f"u{array.itemsize}")  # as bits, because numpy has no bfloat16 of its own
+                inputs[tensor.name] = OrtValue.ortvalue_from_numpy_with_onnx_type(bits, tensor.data_type)
+            for k, value in enumerate(session.run_with_ort_values(None, inputs)):
+                data = ctypes.string_at(value.data_ptr(), value.tensor_size_in_bytes())
+                actual = onnx.TensorProto(dims=value.shape(), data_type=value.element_type(), raw_data=data)
+                onnx.save_tensor(actual, data_set / f"actual_{k}.pb")
+    except Exception as error:
+        declined = "NOT_IMPLEMENTED" in str(error) or "Type Error" in str(error)
+        (model.parent / ("unsupported.txt" if declined else "error.txt")).write_text(str(error))

@@ -1,0 +1,142 @@
+import tomllib
+from xml.etree import ElementTree
+
+import pytest
+
+from opconform.certificate.verify import verify_bundle
+from support import commands
+from support.bundles import ACME, Bundle
+from support.commands import ROOT, results
+
+SMALL = "dtypes: float32\nopsets: 10\n"
+REFERENCE = """
+import os
+import numpy as np
+from onnx.reference import ReferenceEvaluator
+from opconform.adapter import *
+
+class Backend(Adapter):
+    def environment(self):
+        return Environment("toy", "1", "<script>alert(1)</script>\\x1b[2J")
+
+    def compile(self, program):
+        {}
+        return lambda inputs: ReferenceEvaluator(program.onnx).run(None, inputs)
+"""
+MAPPED = """
+import numpy as np
+from opconform.adapter import *
+
+class Backend(Adapter):
+    mapping = "mapping.yaml"
+
+    def environment(self):
+        return Environment("numpy", np.__version__, "cpu")
+
+    def compile(self, program):
+        function = program.function({"np": np}, np.asarray)
+        return lambda inputs: function(**inputs)
+"""
+CALL = "{call: 'np.where(x.astype(np.float64) > alpha, x, np.zeros_like(x))'}"
+
+
+@pytest.fixture
+def certify(tmp_path, keys, opconform):
+    def run(claim, adapter, *more):
+        (tmp_path / "adapter.py").write_text(adapter)
+        (tmp_path / "claim.yaml").write_text(f"format: 1\n{claim}")
+        files = ("--claim", "claim.yaml", "--key", keys.path, "--out", "out.zip")
+        done = opconform("certify", "-b", "adapter.py", "--profile", "onnx-core", *files, *more)
+        assert (tmp_path / "out.zip").exists() == (done.returncode == 0), done.stdout + done.stderr
+        assert not list(tmp_path.glob(".out.zip*"))
+        return done
+
+    return run
+
+
+def test_a_clean_claim_is_certified_and_its_text_stays_text(certify, opconform, keys, tmp_path):
+    done = certify(SMALL + 'vendor: "<img src=x> &\\nValid: all"\n', REFERENCE.format("pass"), "--seed", 41)
+    assert "Certified: Conforms to onnx-core@1, narrowed to dtypes float32 and opsets 10.\n" in done.stdout
+    bundle = Bundle(tmp_path / "out.zip")
+    page = bundle.files["certificate.html"].decode()
+    assert "&lt;script&gt;" in page and "&lt;img" in page and "Outside the claim" in page
+    assert "<script" not in page and "<img" not in page and "\x1b" not in page
+    assert "conforms, narrowed" in "".join(ElementTree.fromstring(bundle.files["badge.svg"]).itertext())
+    assert (tmp_path / "out-report/certificate.html").read_text() == page
+    checked = opconform("verify", tmp_path / "out.zip", "--key", keys.public_path, "--seed", 41)
+    assert checked.returncode == 0
+    assert "\x1b" not in checked.stdout and "\nValid: all" not in checked.stdout
+
+
+def test_one_unsupported_case_denies_it_with_what_to_fix(certify, tmp_path):
+    done = certify(SMALL, REFERENCE.format("if program.inputs[0].shape == (): raise Unsupported('no scalars')"))
+    assert done.returncode == 1
+    assert "ThresholdedRelu: unsupported in 1 case (float32)" in done.stdout
+    assert "rank0: no scalars" in done.stdout
+    assert sum(result["outcome"] != "pass" for result in results(tmp_path / "out-report")) == 1
+
+
+WAIVE_ALL = SMALL + "waivers: [{cases: ThresholdedRelu, reason: Because.}]\n"
+
+
+@pytest.mark.parametrize(
+    ("claim", "statement", "status", "cause"),
+    [
+        (SMALL, "return lambda inputs: [inputs['x']]", 1, "ThresholdedRelu: wrong-value in"),
+        (WAIVE_ALL, "return lambda inputs: [inputs['x']]", 1, "may not outnumber the passes"),
+        (WAIVE_ALL, "raise Unsupported('no')", 3, "nothing to certify"),
+        (WAIVE_ALL, "if program.inputs[0].shape == (): raise NotRun('no board')", 3, "not-run in 1 case"),
+        (SMALL, "os._exit(0)", 3, "died or hung on all"),
+    ],
+    ids=["wrong", "wrong and all waived", "declines all", "waived but not run", "always dies"],
+)
+def test_denials(certify, claim, statement, status, cause):
+    done = certify(claim, REFERENCE.format(statement))
+    assert (done.returncode, cause in done.stdout) == (status, True), done.stdout
+
+
+def test_a_mappings_refusals_are_shown_as_the_vendors_word(certify, keys, tmp_path):
+    rules = f"[{{when: {{alpha: 0}}, refuse: Zero is reserved.}}, {CALL}]"
+    (tmp_path / "mapping.yaml").write_text(f"format: 1\nops: {{ThresholdedRelu: {rules}}}\n")
+    certify("dtypes: float32\nopsets: [10, 22]\n", MAPPED)
+    certificate = verify_bundle(tmp_path / "out.zip", keys.public).certificate
+    assert "through its own API and not as ONNX, except for" in certificate.verdict
+    assert any(each.declared and "Zero is reserved." in each.reason for each in certificate.summary.refusals)
+    assert certificate.summary.ops["ThresholdedRelu"].opsets == (22,)
+    assert b"only each op's newest version ran" in Bundle(tmp_path / "out.zip").files["certificate.html"]
+
+
+def test_a_mapping_cannot_refuse_a_whole_dtype_of_the_claim(certify, tmp_path):
+    rules = f"[{{when: {{T: float64}}, refuse: Too hard.}}, {CALL}]"
+    (tmp_path / "mapping.yaml").write_text(f"format: 1\nops: {{ThresholdedRelu: {rules}}}\n")
+    done = certify("dtypes: [float16, float32, float64]\nopsets: 22\n", MAPPED)
+    assert done.returncode == 1
+    assert "ThresholdedRelu: no case passed in float64" in done.stdout
+
+
+def test_bad_usage_costs_nothing(opconform, keys, tmp_path):
+    before = keys.path.read_bytes()
+    for arguments, cause in [
+        (("-b", ACME, "--profile", "core", "--out", keys.path), "will not be replaced"),
+        (("-b", ACME, "--profile", "core", "--out", "o.zip", "--op", "Clip"), "No such option"),
+        (("-b", ACME, "-b", ACME, "--profile", "core", "--out", "o.zip"), "for one backend"),
+    ]:
+        done = opconform("certify", "--key", keys.path, *arguments)
+        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert keys.path.read_bytes() == before
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_example_is_found_by_its_entry_point(tmp_path):
+    project = tomllib.loads((ROOT / "examples/acme/pyproject.toml").read_text())["project"]
+    ((group, entries),) = project["entry-points"].items()
+    info = tmp_path / "acme_npu-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: acme-npu\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in entries.items()))
+    (tmp_path / "acme_npu").symlink_to(ACME)
+    path = {"PYTHONPATH": f"{tmp_path}:{ROOT / 'src'}"}
+    done = commands.opconform(
+        "run", "-b", "acme-npu", "--case", "Clip/13/int8/both/fed/len259", "--out", tmp_path, env=path
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
