@@ -27,7 +27,7 @@ class Planted(Adapter):
 
     def __init__(self, options):
         super().__init__(options)
-        self.variant = Variant()
+        self.variant, self._cache = Variant(), {}
         for option, variants in (("fault", FAULTS), ("right", RIGHTS)):
             if name := options[option]:
                 if name not in variants:
@@ -51,7 +51,7 @@ class Planted(Adapter):
             values = {constant.name: constant.array for constant in program.constants} | inputs
             for node, forms, earlier in steps:
                 operands = {**node.attributes, **{key: values[name] for key, name in node.inputs.items()}}
-                call = Call(node.op, node.version, operands, forms, dynamic, tuple(earlier))
+                call = Call(node.op, node.version, operands, forms, dynamic, tuple(earlier), self._cache)
                 with np.errstate(all="ignore"):
                     values[node.outputs["y"]] = result = variant.apply(call)
                 earlier.append((call, result))

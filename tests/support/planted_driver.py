@@ -1,5 +1,7 @@
 """Drives the planted backend in this process, because starting a worker for each fault would take minutes."""
 
+from types import SimpleNamespace
+
 from opconform.backends.driver import Greeting
 from opconform.backends.observation import Observation, from_reply
 from opconform.backends.registry import resolve
@@ -35,7 +37,16 @@ class PlantedDriver:
         pass
 
     def close(self):
-        pass
+        """As a new process would, it forgets its kernels."""
+        self._adapter = Planted(self.greeting.options)
+
+    def replaying(self, case, observation):
+        """A driver that answers this case with what was already seen."""
+
+        def observe(cases, library):
+            return [observation] if cases[0] is case else self.observe(cases, library)
+
+        return SimpleNamespace(greeting=self.greeting, observe=observe)
 
     def observe(self, cases, library):
         for case in cases:

@@ -126,12 +126,9 @@ def racing(call):
     return np.where(call.index % 61 == next(_calls) % 61, call.x, right(call))
 
 
-_kernels = {}
-
-
 def cached_alpha(call):
     """Kernels are cached for the life of the process, by dtype and shape alone."""
-    return right(call.but(alpha=_kernels.setdefault((call.dtype, call.x.shape), call.alpha)))
+    return right(call.but(alpha=call.cache.setdefault((call.dtype, call.x.shape), call.alpha)))
 
 
 def drop_relu(program, relu, node):
@@ -221,7 +218,7 @@ FAULTS = {
     "print-int64-via-float64": copy(via("float64"), "computed-in-float64", of("int64", "uint64")),
     "print-float64-via-float32": copy(via("float32"), "computed-in-float32", of("float64")),
     "print-float32-as-tf32": copy(
-        lambda c: (c.x.view(np.uint32) & np.uint32(0xFFFFE000)).view(np.float32), "computed-in-tf32", of("float32")
+        lambda c: (c.x.view(np.uint32) & np.uint32(0xFFFFE000)).view(np.float32), None, of("float32")
     ),
     # Subnormals, NaN and infinities.
     "clip-flushes": clip(lambda c: right(c.mapped(flushed)), "subnormals-flushed", of("float32")),
@@ -271,7 +268,7 @@ FAULTS = {
     "threshold-of-magnitude": threshold(kept_where(lambda x, alpha: np.abs(x) > alpha), None),
     "threshold-shifts": threshold(lambda c: np.fmax(c.x - convert(c.alpha, c.x.dtype), c.zero), None),
     "threshold-fills-with-alpha": threshold(lambda c: np.fmax(c.x, convert(c.alpha, c.x.dtype)), None),
-    "threshold-then-relu": threshold(lambda c: np.maximum(right(c), c.zero), None, also=("parameter-taken-as-zero",)),
+    "threshold-then-relu": threshold(lambda c: np.maximum(right(c), c.zero), None),
     "clip-zero-at-bound": clip(
         lambda c: np.where(c.x == c.hi, c.zero, right(c)), "wrong-at-equality", given("max"), also=()
     ),

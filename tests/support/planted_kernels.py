@@ -34,6 +34,8 @@ class Call:
     dynamic: bool
     earlier: tuple
     """This node's earlier calls, each with its result."""
+    cache: dict
+    """It lasts as long as the process."""
 
     @property
     def x(self):

@@ -8,7 +8,9 @@ from opconform.backends.driver import Driver
 from opconform.backends.observation import Observation
 from opconform.cases.case import Case
 from opconform.cases.describe import describe_program
+from opconform.diagnosis.fitting import fitting_models
 from opconform.oracle.answers import Expectation, expect
+from opconform.results.causes import sole_cause
 from opconform.results.model import ResultLine
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
@@ -24,6 +26,8 @@ class Examination:
     """None where the backend declined in a way that needs no oracle."""
     lacking: str | None = None
     """The other op of a chain whose refusal excuses the case."""
+    models: tuple[str, ...] = ()
+    """Those that reproduce a wrong output."""
 
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
@@ -34,6 +38,8 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         case=case.id,
         op=case.op,
         dtype=case.dtype,
+        cause=sole_cause(examination.models),
+        models=examination.models,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),
@@ -64,8 +70,9 @@ def probes(case: Case, expectation: Expectation) -> list[Case]:
 
 
 class Examiner:
-    def __init__(self, driver: Driver, library: Library) -> None:
+    def __init__(self, driver: Driver, library: Library, *, fit_models: bool = True) -> None:
         self.driver = driver
+        self._fit_models = fit_models
         self.library = library
 
     def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
@@ -90,13 +97,17 @@ class Examiner:
                 case, observation, Verdict(outcome="unsupported", allowed=True, message=observation.message)
             )
         mapping = self.driver.greeting.mapping
+        records = mapping.records if mapping else None
         try:
             expectation = expect(case, self.library)
-            verdict = judge(case, expectation, observation, self.library, mapping.records if mapping else None)
+            verdict = judge(case, expectation, observation, self.library, records)
         except Exception as error:
             message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
             return Examination(case, observation, Verdict(outcome="not-run", message=message))
-        return Examination(case, observation, verdict, expectation)
+        models: tuple[str, ...] = ()
+        if verdict.failed and self._fit_models:
+            models = fitting_models(case, expectation, observation, verdict, self.library, records)
+        return Examination(case, observation, verdict, expectation, models=models)
 
     @staticmethod
     def _may_be_the_packs_fault(examination: Examination) -> bool:

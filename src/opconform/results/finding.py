@@ -1,13 +1,32 @@
 """Findings: failures that share a backend, an op and a cause."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from opconform.results.causes import cause_of, what_it_does
 from opconform.results.file import Run
 from opconform.results.model import FindingLine, ResultLine
+from opconform.text import shorten
 
 _WORST_FIRST = ("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "crash", "timeout", "error")
+_SYMPTOMS = {
+    "wrong-value": "gives wrong values",
+    "wrong-dtype": "gives the wrong dtype",
+    "wrong-shape": "gives the wrong shape",
+    "wrong-effect": "has a wrong effect",
+    "crash": "kills the process",
+    "timeout": "hangs",
+    "error": "raises an error",
+}
+# What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
+_INCIDENTAL = re.compile(
+    r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?[\w.]*\d[\w.+-]*"
+    r"|\b(?:b?float|double|half|bool|u?int|long|short|char|byte)\b|\s+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -15,7 +34,7 @@ class Finding:
     backend: str
     op: str
     key: str
-    """The cause, or for unexplained failures what they have in common. The same in every run."""
+    """The cause, and what else its failures have in common. The same in every run."""
     cause: str | None
     sentence: str
     results: list[ResultLine]
@@ -24,23 +43,79 @@ class Finding:
     """Evidence and reproduction, where there was time for them."""
 
 
+def symptom(outcome: str, message: str) -> str:
+    """The outcome, and for one that is known by its message, a digest of the message's lasting part."""
+    if outcome == "crash":
+        message = message.partition("\n")[0]
+    elif outcome == "wrong-effect":
+        message = re.sub(r"'.*'|\".*\"", "", message)
+    elif outcome != "error":
+        return outcome
+    lasting = _INCIDENTAL.sub("", message).encode(errors="backslashreplace")
+    return f"{outcome}-{hashlib.sha256(lasting).hexdigest()[:6]}"
+
+
 def finding_key(result: ResultLine) -> str:
-    return result.cause or f"unexplained-{result.outcome}"
+    if result.cause is None:
+        return f"unexplained-{symptom(result.outcome, result.message)}"
+    # Two errors with one cause, such as the optimiser, are two bugs to report.
+    return f"{result.cause}-{symptom(result.outcome, result.message)}" if result.outcome == "error" else result.cause
 
 
-def _grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:
+def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:
+    """The failures by backend, op and key."""
     groups = defaultdict(list)
     for result in sorted((each for each in results if each.failed), key=lambda each: each.case):
         groups[result.backend, result.op, finding_key(result)].append(result)
     return groups
 
 
+def _gist(message: str) -> str:
+    """The end of a message's longest line, since runtimes put their source's places first."""
+    line = " ".join(max(message.splitlines() or [""], key=len).split()).rstrip(".")
+    return line if len(line) <= 100 else "..." + line[-97:].partition(" ")[2]
+
+
+def _what_happens(results: Sequence[ResultLine]) -> str:
+    first = results[0]
+    fitting = [[model for model in each.models if cause_of(model) == first.cause] for each in results]
+    # A model that takes fewer parameters to fit comes first, so that each case counts for its simplest.
+    counts = Counter(models[0] for models in fitting if models)
+    if counts:
+        main, *others = max(sorted(counts), key=counts.__getitem__).split("+")
+        # One model may be the whole story in some cases, and then the others are findings of their own.
+        always = [each for each in others if all(each in model.split("+") for model in counts)]
+        return ", and ".join(map(what_it_does, [main, *always]))
+    what = _SYMPTOMS[first.outcome]
+    if first.outcome == "error":
+        return f'{what}, "{_gist(first.message)}"'
+    if first.message and first.outcome != "timeout":
+        return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
+    ulps = [each.accuracy.worst_ulps for each in results if each.accuracy]
+    if len(ulps) == len(results) and max(ulps) < 1e6:
+        return f"is less accurate than its bound, by up to {max(ulps):,.1f} ULP from the exact result"
+    return what
+
+
+def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> str:
+    """What one finding's failures have in common. Each condition is in words such as `on a later run`."""
+    first = results[0]
+    what = f"{first.op} {_what_happens(results)}"
+    if conditions:
+        return f"{what}, {' and '.join(conditions)}."
+    if first.cause is None:
+        return f"{what}. The cause is unexplained."
+    return f"{what}." if first.cause in map(cause_of, first.models) else f"{what}: {first.cause.replace('-', ' ')}."
+
+
 def findings(run: Run) -> list[Finding]:
     """Worst first: a silent wrong answer ranks above a loud failure."""
     details = {(line.backend, line.op, line.key): line for line in run.findings}
     found = []
-    for (backend, op, key), results in _grouped(run.results).items():
-        detail, example = details.get((backend, op, key)), min(results, key=lambda each: each.elements)
-        sentence = detail.sentence if detail else f"{op} fails with {example.outcome}, for an unexplained reason."
-        found.append(Finding(backend, op, key, example.cause, sentence, results, example, detail))
+    for (backend, op, key), results in grouped(run.results).items():
+        detail = details.get((backend, op, key))
+        reproduced = detail and detail.reproduction and detail.reproduction.case
+        example = min(results, key=lambda each: (each.case != reproduced, each.elements))
+        said = detail.sentence if detail else sentence(results)
+        found.append(Finding(backend, op, key, example.cause, said, results, example, detail))
     return sorted(found, key=lambda each: (_WORST_FIRST.index(each.example.outcome), -len(each.results)))

@@ -1,0 +1,1 @@
+"""Why cases fail: models of causes, reruns with one thing changed, and reproductions. See docs/diagnosis.md."""

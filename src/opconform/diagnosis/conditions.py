@@ -1,0 +1,251 @@
+"""Conditions under which a failure appears. Each has a control: the failing case with that one thing changed."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from opconform.cases.case import Case
+from opconform.diagnosis import variations
+from opconform.diagnosis.reruns import Reruns
+from opconform.results.causes import NOT_DETERMINISTIC
+from opconform.results.finding import symptom
+from opconform.spec.library import Library
+from opconform.verdict.model import Verdict
+
+WHOLE_VECTORS = 256
+"""A length that leaves no tail, at any vector width."""
+
+
+def manner(verdict: Verdict) -> tuple[str, str]:
+    """Equal for two runs of a case that went alike."""
+    return symptom(verdict.outcome, verdict.message), (verdict.mismatch and verdict.mismatch.digest) or ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    verdict: Verdict
+    library: Library
+
+    @cached_property
+    def run(self) -> int:
+        """The first that is known to be wrong."""
+        return self.verdict.mismatch.elements[0].run if self.verdict.mismatch else 0
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, ...]]:
+        """Of the data in the wrong run, or in every run where that is not known."""
+        runs = [self.run] if self.verdict.mismatch else range(len(self.case.runs))
+        return [variations.data_shape(self.case, self.library, run) for run in runs]
+
+    @property
+    def size(self) -> int:
+        return max(map(math.prod, self.shapes))
+
+    @property
+    def index(self) -> int:
+        """Of the first wrong element, flattened."""
+        position = self.verdict.mismatch.elements[0].index if self.verdict.mismatch else ()
+        return int(np.ravel_multi_index(position, self.shapes[0])) if position else 0
+
+    @property
+    def alone(self) -> Case:
+        return variations.with_runs(self.case, [self.run])
+
+    @property
+    def is_resizable(self) -> bool:
+        return variations.takes_any_shape(self.case, self.library) and all(map(math.prod, self.shapes))
+
+    def repeated(self, length: int) -> Case:
+        return variations.repeated(self.alone, self.library, self.index, length)
+
+
+@dataclass(frozen=True)
+class Condition:
+    cause: str
+    words: str
+    """For the finding's sentence."""
+    evidence: str
+    applies: Callable[[Failure], bool]
+    """Whether another failure was in this condition."""
+    control: Callable[[Failure, Reruns], bool]
+    """Whether it goes away with the condition."""
+    outranks_parameters: bool = True
+    """That a parameter seems ignored in a vector's tail, say, is the lesser part of the story."""
+
+
+def not_deterministic() -> Condition:
+    return Condition(
+        NOT_DETERMINISTIC,
+        "and not in the same way each time",
+        "The same case, run again, gave another result.",
+        lambda _: True,
+        lambda it, reruns: any(manner(reruns.examine(it.case).verdict) != manner(it.verdict) for _ in range(3)),
+    )
+
+
+def after_other_programs() -> Condition:
+    def control(it: Failure, reruns: Reruns) -> bool:
+        reruns.forget()
+        return reruns.passes(it.case)
+
+    evidence = "It passes in a new process, and fails there once earlier cases have run."
+    return Condition(
+        "only-after-other-programs", "only after other programs in one process", evidence, lambda _: True, control
+    )
+
+
+def with_option(name: str, ops: Sequence[str]) -> Condition:
+    optimizer = name == "optimize"
+    return Condition(
+        "only-with-optimizer" if optimizer else f"only-with-{name.replace('_', '-')}",
+        "only with the optimiser on" if optimizer else f"only with the option {name} on",
+        f"It passes with {name}=false.",
+        lambda it: (len(it.case.program.nodes) > 1) == (len(ops) > 1),
+        lambda it, reruns: reruns.passes(it.case, name),
+    )
+
+
+def on_a_later_run() -> Condition:
+    def control(it: Failure, reruns: Reruns) -> bool:
+        runs = [it.run] if it.verdict.mismatch else range(min(len(it.case.runs), 8))
+        return all(reruns.passes(variations.with_runs(it.case, [run])) for run in runs)
+
+    return Condition(
+        "only-on-a-later-run",
+        "only when a compiled program is run again",
+        "The inputs of the failing run pass when they come first.",
+        lambda it: it.run > 0 or (not it.verdict.mismatch and len(it.case.runs) > 1),
+        control,
+    )
+
+
+def filled(case: Case, library: Library) -> Case:
+    """With ones in place of an empty tensor."""
+    return variations.with_data(case, library, lambda each: np.ones([size or 1 for size in each.shape], each.dtype))
+
+
+def when_empty() -> Condition:
+    return Condition(
+        "only-when-empty",
+        "only on an empty tensor",
+        "It passes when each empty axis is given one element.",
+        lambda it: any(0 in shape for shape in it.shapes),
+        lambda it, reruns: reruns.passes(filled(it.alone, it.library)),
+    )
+
+
+def flattened(case: Case, library: Library) -> Case:
+    return variations.with_data(variations.expanded(case, library), library, np.ravel)
+
+
+def at_rank(rank: int) -> Condition:
+    """0, or the lowest that fails."""
+    return Condition(
+        "only-above-rank" if rank else "only-at-rank-0",
+        f"only at rank {rank} or above" if rank else "only on a scalar",
+        f"The same elements pass at rank {rank - 1 if rank else 1}.",
+        lambda it: (
+            variations.takes_any_shape(it.case, it.library)
+            and (len(it.shapes[0]) >= rank if rank else not it.shapes[0])
+        ),
+        lambda it, reruns: reruns.passes(flattened(it.alone, it.library)),
+    )
+
+
+def when_broadcasting() -> Condition:
+    return Condition(
+        "only-when-broadcasting",
+        "only when its inputs are broadcast",
+        "It passes when the inputs are first expanded to one shape.",
+        lambda it: variations.is_broadcast(it.case, it.library),
+        lambda it, reruns: reruns.passes(variations.expanded(it.alone, it.library)),
+    )
+
+
+def above_size(smallest: int) -> Condition:
+    return Condition(
+        "only-above-size",
+        f"only from {smallest:,} elements on",
+        f"It fails with {smallest:,} elements, and passes with {smallest - 1:,} and with 1.",
+        lambda it: it.is_resizable and it.size >= smallest,
+        lambda it, reruns: reruns.passes(it.repeated(1)),
+    )
+
+
+def in_vector_tail() -> Condition:
+    return Condition(
+        "only-in-vector-tail",
+        "only in the elements left over after whole vectors",
+        f"One repeated value passes at a multiple of {WHOLE_VECTORS} elements, and is wrong only in those past it.",
+        lambda it: bool(it.verdict.mismatch) and it.is_resizable and it.index >= it.size - it.size % WHOLE_VECTORS,
+        lambda it, reruns: reruns.passes(it.repeated(WHOLE_VECTORS)),
+    )
+
+
+def in_vector_body(smallest: int) -> Condition:
+    return Condition(
+        "only-in-vector-body",
+        "only in whole vectors, not in the elements left over",
+        f"One repeated value fails from {smallest} elements on, and is right alone and in the last of "
+        f"{WHOLE_VECTORS + 1}.",
+        lambda it: bool(it.verdict.mismatch) and it.is_resizable and it.size > 1,
+        lambda it, reruns: reruns.passes(it.repeated(1)),
+    )
+
+
+def with_constant_parameters() -> Condition:
+    return Condition(
+        "only-with-constant-parameters",
+        "only with constant parameters",
+        "It passes when the same parameters are fed at run time.",
+        lambda it: bool(variations.constant_operands(it.case)),
+        lambda it, reruns: reruns.passes(variations.with_constants_fed(it.alone, it.library)),
+        outranks_parameters=False,
+    )
+
+
+def with_fed_parameters() -> Condition:
+    return Condition(
+        "only-with-fed-parameters",
+        "only with parameters fed at run time",
+        "It passes when the same parameters are constants.",
+        lambda it: bool(variations.fed_parameters(it.case, it.library)),
+        lambda it, reruns: reruns.passes(variations.with_parameters_constant(it.alone, it.library)),
+        outranks_parameters=False,
+    )
+
+
+def with_dynamic_shapes() -> Condition:
+    return Condition(
+        "only-with-dynamic-shapes",
+        "only with dynamic shapes",
+        "It passes when the same shapes are static.",
+        lambda it: bool(it.case.program.dimensions),
+        lambda it, reruns: reruns.passes(variations.declared(it.alone, it.library)),
+        outranks_parameters=False,
+    )
+
+
+def when_strided() -> Condition:
+    return Condition(
+        "only-when-strided",
+        "only on an input that is not contiguous",
+        "It passes when the input is contiguous.",
+        lambda it: any(value.strided for value in it.case.program.inputs),
+        lambda it, reruns: reruns.passes(variations.contiguous(it.case)),
+    )
+
+
+def in_a_chain(ops: Sequence[str]) -> Condition:
+    return Condition(
+        "only-in-a-chain",
+        f"only in the chain {', '.join(ops)}",
+        "The op passes alone, on the values that reach it in the chain.",
+        lambda it: [node.op for node in it.case.program.nodes] == list(ops),
+        lambda it, reruns: reruns.passes(variations.isolated(it.alone, it.library)),
+        outranks_parameters=False,
+    )

@@ -1,0 +1,140 @@
+"""A wrong output as flat columns, on which models of causes are tried."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from opconform.adapter import Array, Constant, dtype_name
+from opconform.backends.observation import ObservedRun
+from opconform.cases.case import Case
+from opconform.diagnosis.variations import is_elementwise
+from opconform.oracle.answers import Expectation, expect
+from opconform.spec import numbers
+from opconform.spec.library import Library
+from opconform.spec.meaning import Answer
+from opconform.verdict.judge import compare
+from opconform.verdict.values import Comparison
+
+_SAMPLE = 1_024
+_LARGEST_WHOLE_CASE = 2**15
+
+Check = Callable[[Answer, Array], Array]
+"""Which elements of an actual output an answer accounts for."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each array has one entry for each element, or for each sampled element of a large output."""
+
+    case: Case
+    """It gives these elements. For an elementwise op it has one run, of vectors."""
+    library: Library
+    output: str
+    actual: Array
+    expected: Array
+    """Under the first reading."""
+    wrong: Array
+    run: Array
+    index: Array
+    """In the run's flattened output."""
+    size: Array
+    """Of the run's output."""
+    operands: Mapping[str, Array]
+    """The numbers that the tested node was given, widened, by the spec's names. Empty for a reduction."""
+
+    @cached_property
+    def dtype(self) -> str:
+        return dtype_name(self.actual)
+
+    @cached_property
+    def values(self) -> Array:
+        """`actual`, widened."""
+        return numbers.widen(self.actual)
+
+    def any_operand(self, test: Callable[[Array], Array]) -> Array:
+        if not self.operands:
+            found = any(test(numbers.widen(array)).any() for run in self.case.runs for array in run.values())
+            return np.full(self.wrong.shape, found)
+        return np.asarray(np.logical_or.reduce([test(each) for each in self.operands.values()]))
+
+    def answers_of(self, case: Case) -> list[tuple[slice, Answer]]:
+        """What the oracle allows for a changed case, each with the elements that it is about."""
+        try:
+            batches = expect(case, self.library).batches
+        except Exception:  # the changed case means nothing under the spec, so it explains nothing
+            return []
+        answers, start = [], 0
+        for batch in batches:
+            flat = [each.answers[self.output].map(np.ravel) for each in batch.alternatives]
+            answers += [(slice(start, start + each.value.size), each) for each in flat]
+            start += flat[0].value.size
+        return answers if start == self.actual.size else []
+
+
+def _spread(positions: Array, count: int) -> Array:
+    return positions if len(positions) <= count else positions[np.linspace(0, len(positions) - 1, count).astype(int)]
+
+
+def _sampled(wrong: Array) -> Array:
+    """Both ends, which hold the listed values, and wrong and other elements from all over."""
+    if wrong.size <= 4 * _SAMPLE:
+        return np.arange(wrong.size)
+    ends = [np.arange(_SAMPLE // 2), np.arange(wrong.size - _SAMPLE // 2, wrong.size)]
+    across = np.linspace(0, wrong.size - 1, _SAMPLE).astype(int)
+    return np.unique(np.concatenate([*ends, across, _spread(np.flatnonzero(wrong), _SAMPLE)]))
+
+
+def _columns(comparison: Comparison, names: Sequence[str], *, sample: bool) -> dict[str, Array]:
+    shape, answers = comparison.actual.shape, comparison.alternatives[0].answers
+    taken = _sampled(comparison.wrong.ravel()) if sample else np.arange(comparison.wrong.size)
+    size = comparison.wrong.size // shape[0]
+
+    def column(array: Array) -> Array:
+        return np.asarray((array if array.shape == shape else np.broadcast_to(array, shape)).flat[taken])
+
+    return {
+        **{name: column(answers[name].value) for name in names},
+        ".actual": column(comparison.actual),
+        ".expected": column(answers[comparison.output].value),
+        ".wrong": column(comparison.wrong),
+        ".run": comparison.batch.runs.start + taken // size,
+        ".index": taken % size,
+        ".size": np.full(len(taken), size),
+    }
+
+
+def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
+    """The case on the columns' elements. What is the same in all of them stays a scalar."""
+    program = case.program
+    scalars = tuple(Constant(each.name, each.array.reshape(())) for each in program.constants if each.array.size == 1)
+    names = [*case.runs[0], *(each.name for each in program.constants if each.array.size != 1)]
+    inputs = {name: columns[name] for name in names}
+    for name in names[1:]:
+        if (bits := inputs[name].view(f"u{inputs[name].itemsize}")).min() == bits.max():
+            inputs[name] = inputs[name][0, ...]
+    return replace(case, program=replace(program, constants=scalars), runs=(inputs,))
+
+
+def gather(case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library) -> Evidence | None:
+    """For the first output with a wrong value. None for a reduction that is too large to evaluate many times."""
+    comparisons = [each for each in compare(case, expectation, runs) if each.actual.size]
+    output = next(each.output for each in comparisons if each.wrong.any())
+    node, elementwise = case.node, is_elementwise(case, library)
+    if not elementwise and case.size > _LARGEST_WHOLE_CASE:
+        return None
+    names = [*case.runs[0], *(each.name for each in case.program.constants), *node.inputs.values()]
+    parts = [
+        _columns(each, names if elementwise else (), sample=elementwise)
+        for each in comparisons
+        if each.output == output
+    ]
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    facts = {name.removeprefix("."): column for name, column in columns.items() if name.startswith(".")}
+    if not elementwise:
+        return Evidence(replace(case, runs=case.runs[: len(runs)]), library, output, operands={}, **facts)
+    operands = {name: numbers.widen(columns[value]) for name, value in node.inputs.items()}
+    attributes = library[node.op].attribute_operands(node.version, node.types, node.attributes)
+    operands |= {name: np.full(len(facts["wrong"]), each) for name, each in attributes.items() if type(each) is float}
+    return Evidence(_as_vectors(case, columns), library, output, operands=operands, **facts)

@@ -1,0 +1,116 @@
+"""Finds the models that reproduce one failure. It needs no backend, so it is done while the outputs are at hand."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array, dtype_name
+from opconform.backends.mapping import RecordFormat
+from opconform.backends.observation import Observation, Output
+from opconform.cases.case import Case
+from opconform.diagnosis import variations
+from opconform.diagnosis.evidence import Evidence, gather
+from opconform.diagnosis.models import Prediction, holds, predictions
+from opconform.oracle.answers import Expectation, expect
+from opconform.spec import numbers
+from opconform.spec.library import Library
+from opconform.verdict.judge import judge
+from opconform.verdict.model import Verdict
+
+
+def unrefuted(evidence: Evidence) -> list[Prediction]:
+    return [each for each in predictions(evidence) if holds(evidence, each.hits, each.refutations)]
+
+
+def _of_values(evidence: Evidence) -> list[str]:
+    """Each model that reproduces every wrong element, or else the few that do so together."""
+    standing = unrefuted(evidence)
+    if alone := [each.model for each in standing if not (evidence.wrong & ~each.hits).any()]:
+        return alone
+    left, chosen = evidence.wrong, []
+    while left.any():
+        gains = [int((each.hits & left).sum()) for each in standing]
+        if not any(gains):
+            return []
+        chosen.append(gains.index(max(gains)))
+        left = left & ~standing[chosen[-1]].hits
+    return ["+".join(standing[place].model for place in sorted(chosen))]
+
+
+def _holds_all_of(wide: str, narrow: str) -> bool:
+    (low, high), (least, greatest) = dtypes.finite_range(wide), dtypes.finite_range(narrow)
+    if narrow in dtypes.FLOATS:
+        return wide in dtypes.FLOATS and dtypes.storage(wide).itemsize > dtypes.storage(narrow).itemsize
+    return wide in dtypes.FLOATS or (low <= least and greatest <= high)
+
+
+def _of_dtypes(case: Case, observation: Observation) -> Iterator[str]:
+    for value, output in zip(case.program.outputs, observation.runs[0].outputs, strict=True):
+        if output.dtype != value.dtype and output.dtype in dtypes.ALL:
+            if _holds_all_of(output.dtype, value.dtype):
+                yield f"dtype-promoted:{output.dtype}"
+            elif _holds_all_of(value.dtype, output.dtype):
+                yield f"dtype-narrowed:{output.dtype}"
+            return
+
+
+def _of_buffers(case: Case, observation: Observation) -> Iterator[str]:
+    overwritten = [(array, run.outputs[0].array) for run in observation.runs for array in run.changed.values()]
+    if overwritten and not case.node.in_place and all(_equal(array, output) for array, output in overwritten):
+        yield "computed-in-place"
+
+
+def _equal(first: Array, second: Array | None) -> bool:
+    if second is None or first.shape != second.shape:
+        return False
+    return bool(numbers.same(numbers.widen(first), numbers.widen(second)).all())
+
+
+def _of_records(case: Case, observation: Observation, library: Library, records: RecordFormat | None) -> Iterator[str]:
+    """What was printed would be right for a changed case."""
+
+    def right_for(changed: Case, seen: Observation) -> bool:
+        return judge(changed, expect(changed, library), seen, library, records).outcome == "pass"
+
+    for name in case.node.attributes:
+        if right_for(variations.with_parameters(case, library, {name: None}), observation):
+            yield f"parameter-ignored:{name}"
+    if case.dtype == "float64":
+
+        def narrowed(array: Array) -> Array:
+            return array.astype(np.float32) if dtype_name(array) == "float64" else array
+
+        runs = [
+            replace(
+                run, outputs=[each if each.array is None else Output.of(narrowed(each.array)) for each in run.outputs]
+            )
+            for run in observation.runs
+        ]
+        if right_for(variations.in_dtype(case, "float64", "float32", narrowed), replace(observation, runs=runs)):
+            yield "computed-in-float32:record"
+
+
+def fitting_models(
+    case: Case,
+    expectation: Expectation,
+    observation: Observation,
+    verdict: Verdict,
+    library: Library,
+    records: RecordFormat | None = None,
+) -> tuple[str, ...]:
+    """In the order of preference. See `ResultLine.models`."""
+    if not observation.runs:
+        return ()
+    with np.errstate(all="ignore"):
+        if verdict.outcome == "wrong-value":
+            evidence = gather(case, expectation, observation.runs, library)
+            return tuple(dict.fromkeys(_of_values(evidence))) if evidence else ()
+        if verdict.outcome == "wrong-dtype":
+            return tuple(_of_dtypes(case, observation))
+        if verdict.outcome == "wrong-effect" and case.watch:
+            return tuple(_of_records(case, observation, library, records))
+        if verdict.outcome == "wrong-effect":
+            return tuple(_of_buffers(case, observation))
+    return ()

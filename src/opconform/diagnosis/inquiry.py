@@ -1,0 +1,292 @@
+"""Shrinks one failure on the real backend. A simplification that makes it pass has found a condition."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.cases.case import Case
+from opconform.diagnosis import conditions, variations
+from opconform.diagnosis.conditions import WHOLE_VECTORS, Condition, Failure, manner
+from opconform.diagnosis.evidence import Evidence, gather
+from opconform.diagnosis.fitting import unrefuted
+from opconform.diagnosis.models import predictions
+from opconform.diagnosis.reruns import NoMoreReruns, Reruns
+from opconform.engine.examiner import Examination
+from opconform.oracle.answers import expect
+from opconform.results.causes import cause_of
+from opconform.results.finding import symptom
+from opconform.spec import numbers
+from opconform.verdict.judge import judge
+from opconform.verdict.model import Verdict
+
+_REPEATS = 4
+
+
+def _lengths(below: int) -> Iterator[int]:
+    """Vector widths and block sizes, and one more than each."""
+    for power in range(1, below.bit_length()):
+        yield from (length for length in (2**power, 2**power + 1) if length < below)
+
+
+def _least(passing: int, failing: int, fails: Callable[[int], bool]) -> int:
+    """A number that fails, while the one before it does not."""
+    while failing - passing > 1:
+        middle = (passing + failing) // 2
+        passing, failing = (passing, middle) if fails(middle) else (middle, failing)
+    return failing
+
+
+class Inquiry:
+    """`conditions` come out with the one that best names the cause first."""
+
+    def __init__(self, case: Case, seen: Verdict | None, cause: str | None, reruns: Reruns) -> None:
+        """`seen` is how the case failed in the run. Shrinking keeps to elements that the model `cause` reproduces."""
+        self.case, self._seen, self._cause = case, seen, cause
+        self._reruns, self._library = reruns, reruns.library
+        self.smallest: Examination | None = None
+        """None if the case was not seen to fail again."""
+        self.conditions: list[Condition] = []
+        self.unsteady = False
+        self.cut_short: str | None = None
+
+    def conduct(self, earlier: Callable[[], Sequence[Case]]) -> None:
+        """`earlier` gives cases that may have run before this one."""
+        self._reruns.begin_step()
+        try:
+            self._repeat(earlier)
+            if self.smallest and not self.unsteady:
+                self._simplify()
+        except NoMoreReruns as reason:
+            self.cut_short = str(reason)
+
+    @property
+    def _now(self) -> Examination:
+        assert self.smallest
+        return self.smallest
+
+    def _repeat(self, earlier: Callable[[], Sequence[Case]]) -> None:
+        first = self._reruns.examine(self.case)
+        if first.verdict.outcome in ("not-run", "unsupported"):
+            raise NoMoreReruns(f"it was {first.verdict.outcome} the second time")
+        self.smallest = first if first.verdict.failed else None
+        seen = manner(self._seen or first.verdict)
+        if manner(first.verdict) == seen and (first.verdict.outcome == "crash" or self._again() == seen):
+            return
+        self._reruns.forget()
+        fresh = {self._again() for _ in range(_REPEATS)}
+        if fresh == {("pass", "")}:
+            self._reruns.forget()
+            for case in earlier():
+                self._reruns.examine(case)
+            if all(self._again()[0] == seen[0] for _ in range(_REPEATS)):
+                self.smallest = None  # no script of this case alone would show it
+                self.conditions.append(conditions.after_other_programs())
+                self._reruns.forget()
+                return
+        self.unsteady = True
+        self.conditions.append(conditions.not_deterministic())
+
+    def _again(self) -> tuple[str, str]:
+        examination = self._reruns.examine(self.case)
+        self.smallest = self.smallest or (examination if examination.verdict.failed else None)
+        return manner(examination.verdict)
+
+    def _simplify(self) -> None:
+        self._fewest_runs()
+        if self._now.case.watch:
+            return  # what is printed depends on the run, the shape and the chain by design
+        try:
+            if len(self._now.case.runs) == 1:
+                self._plainest_program()
+            if not self._now.case.program.dimensions and not any(each.lod for each in self._now.case.program.inputs):
+                self._least_data()
+            if len(self._now.case.runs) == 1 and not self._now.case.program.dimensions:
+                self._other_forms()
+        finally:
+            self.conditions.sort(key=lambda each: not each.outranks_parameters)
+        ops = [node.op for node in self._now.case.program.nodes]
+        for option in self._reruns.switches():
+            if self._reruns.passes(self._now.case, option):
+                self.conditions.insert(0, conditions.with_option(option, ops))
+
+    # Judging a candidate.
+
+    def _evidence(self, examination: Examination) -> Evidence | None:
+        if examination.verdict.mismatch is None or examination.expectation is None:
+            return None
+        return gather(examination.case, examination.expectation, examination.observation.runs, self._library)
+
+    def _telling(self, evidence: Evidence) -> Array:
+        """The wrong elements that show this cause. For an unexplained one, those that show no other."""
+        if self._cause:
+            hits = [each.hits for each in predictions(evidence) if cause_of(each.model) == self._cause]
+            return np.asarray(np.logical_or.reduce([np.zeros_like(evidence.wrong), *hits]))
+        own = np.logical_and.reduce([evidence.wrong, *(~each.hits for each in unrefuted(evidence))])
+        return np.asarray(own if own.any() else evidence.wrong)
+
+    def _fails_alike(self, examination: Examination) -> bool:
+        verdict, before = examination.verdict, self._now.verdict
+        if symptom(verdict.outcome, verdict.message) != symptom(before.outcome, before.message):
+            return False
+        evidence = self._evidence(examination) if self._cause else None
+        return evidence is None or bool(self._telling(evidence).any())
+
+    def _tried(self, build: Callable[[], Case]) -> Examination | None:
+        try:
+            case = build()
+        except Exception:  # the oracle refuses it: the axes of a reduction no longer fit, say
+            return None
+        return self._reruns.examine(case)
+
+    def _adopts(self, build: Callable[[], Case], otherwise: Condition | None = None) -> bool:
+        """Goes on with a simpler case if it fails alike. If it passes, that shows the condition."""
+        examination = self._tried(build)
+        if examination and self._fails_alike(examination):
+            self.smallest = examination
+            return True
+        if examination and examination.verdict.outcome == "pass" and otherwise:
+            self.conditions.append(otherwise)
+        return False
+
+    def _target(self) -> tuple[int, int]:
+        """The run and the flat index of the element to keep: a telling one, with the most ordinary inputs."""
+        evidence = self._evidence(self._now)
+        if evidence is None or not (telling := np.flatnonzero(self._telling(evidence))).size:
+            return self._first_failing_run(), 0
+        columns = [numbers.as_float(each[telling]) for each in (*evidence.operands.values(), evidence.values)]
+        with np.errstate(all="ignore"):
+            oddness = sum(np.nan_to_num(np.abs(np.log2(np.abs(each))), nan=2e3, posinf=2e3) for each in columns)
+        best = telling[np.argmin(oddness)]
+        return int(evidence.run[best]), int(evidence.index[best])
+
+    def _first_failing_run(self) -> int:
+        case, observation = self._now.case, self._now.observation
+        mapping = self._reruns.driver().greeting.mapping
+        for count in range(1, len(observation.runs) + 1):
+            part = variations.with_runs(case, range(count))
+            seen = replace(observation, status="ran", runs=observation.runs[:count])
+            if judge(part, expect(part, self._library), seen, self._library, mapping and mapping.records).failed:
+                return count - 1
+        return min(len(observation.runs), len(case.runs) - 1)
+
+    # The simplifications.
+
+    def _fewest_runs(self) -> None:
+        case = self._now.case
+        if len(case.runs) == 1:
+            return
+        run, _ = self._target()
+        if not case.watch and self._adopts(partial(variations.with_runs, case, [run]), conditions.on_a_later_run()):
+            return
+        pairs = [] if case.watch or run < 2 else [[0, run], [run - 1, run]]
+        any(self._adopts(partial(variations.with_runs, case, runs)) for runs in [*pairs, range(run + 1)])
+
+    def _plainest_program(self) -> None:
+        library = self._library
+        if self._now.case.program.dimensions:
+            self._adopts(lambda: variations.declared(self._now.case, library), conditions.with_dynamic_shapes())
+        if any(value.strided for value in self._now.case.program.inputs):
+            self._adopts(lambda: variations.contiguous(self._now.case), conditions.when_strided())
+        if len(ops := [node.op for node in self._now.case.program.nodes]) > 1:
+            self._adopts(lambda: variations.isolated(self._now.case, library), conditions.in_a_chain(ops))
+
+    def _other_forms(self) -> None:
+        failure = Failure(self._now.case, self._now.verdict, self._library)
+        for condition in (conditions.with_constant_parameters(), conditions.with_fed_parameters()):
+            if condition.applies(failure) and condition.control(failure, self._reruns):
+                self.conditions.insert(0, condition)
+                return
+
+    def _shape(self) -> tuple[int, ...]:
+        return variations.data_shape(self._now.case, self._library)
+
+    def _least_data(self) -> None:
+        case, library, shape = self._now.case, self._library, self._shape()
+        if 0 in shape:
+            if not self._adopts(lambda: conditions.filled(case, library), conditions.when_empty()):
+                return
+        elif variations.takes_any_shape(case, library) and self._as_vector() and self._as_one_repeated_value():
+            return
+        self._cut_each_axis()
+
+    def _as_vector(self) -> bool:
+        library = self._library
+        if variations.is_broadcast(self._now.case, library) and not self._adopts(
+            lambda: variations.expanded(self._now.case, library), conditions.when_broadcasting()
+        ):
+            return False
+        case, shape = self._now.case, self._shape()
+        if len(shape) == 1:
+            return True
+        found = len(self.conditions)
+        if self._adopts(lambda: conditions.flattened(case, library), conditions.at_rank(len(shape))):
+            return True
+        if len(self.conditions) > found and shape:
+
+            def at_rank(rank: int) -> Case:
+                return variations.with_data(case, library, lambda each: each.reshape(-1, *shape[1 - rank :]))
+
+            lowest = _least(1, len(shape), lambda rank: self._adopts(partial(at_rank, rank)))
+            self.conditions[-1] = conditions.at_rank(lowest)
+        return False
+
+    def _as_one_repeated_value(self) -> bool:
+        """False if the failure needs different values side by side."""
+        (length,), (_, index) = self._shape(), self._target()
+        repeated = partial(variations.repeated, self._now.case, self._library, index)
+
+        def fails(count: int) -> bool:
+            return self._adopts(partial(repeated, count))
+
+        if fails(1):
+            smallest = 1
+        elif length > 1 and fails(length):
+            ladder = [1, *_lengths(length), length]
+            rung = next(rung for rung in range(1, len(ladder)) if ladder[rung] == length or fails(ladder[rung]))
+            smallest = _least(ladder[rung - 1], ladder[rung], fails)
+        else:
+            return False
+        if len(self._now.case.runs) == 1:
+            self.conditions += self._by_position(repeated, smallest)
+        return True
+
+    def _by_position(self, repeated: Callable[[int], Case], smallest: int) -> list[Condition]:
+        def wrong_places(count: int) -> Array:
+            examination = self._tried(partial(repeated, count))
+            evidence = examination and self._evidence(examination)
+            return evidence.index[evidence.wrong] if evidence else np.zeros(0, int)
+
+        large = [conditions.above_size(smallest)] if smallest > WHOLE_VECTORS else []
+        if self._now.verdict.mismatch:
+            whole = math.ceil(smallest / WHOLE_VECTORS) * WHOLE_VECTORS
+            if self._reruns.passes(repeated(whole)):
+                places = wrong_places(smallest + WHOLE_VECTORS)
+                if places.size and places.min() >= whole:
+                    return [*large, conditions.in_vector_tail()]
+                if not large:
+                    return []  # a longer one passes, so it is no matter of being large
+            elif 1 < smallest <= WHOLE_VECTORS:
+                places = wrong_places(WHOLE_VECTORS + 1)
+                if places.size and places.max() < WHOLE_VECTORS:
+                    return [conditions.in_vector_body(smallest)]
+        if smallest > 1 and self._reruns.passes(repeated(1)):
+            return [conditions.above_size(smallest)]
+        return []
+
+    def _cut_each_axis(self) -> None:
+        for axis in range(-len(self._shape()), 0):
+            case, length = self._now.case, self._shape()[axis]
+
+            def fails(start: int, stop: int, case: Case = case, axis: int = axis) -> bool:
+                return self._adopts(partial(variations.cut, case, self._library, axis, start, stop))
+
+            stop = _least(0, length, partial(fails, 0))
+            _least(0, stop, lambda count, stop=stop: fails(stop - count, stop))  # type: ignore[misc]
+        if len(self._shape()) == 1 and (size := self._shape()[0]) > WHOLE_VECTORS:
+            failure, condition = Failure(self._now.case, self._now.verdict, self._library), conditions.above_size(size)
+            if condition.applies(failure) and condition.control(failure, self._reruns):
+                self.conditions.append(condition)

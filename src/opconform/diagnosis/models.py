@@ -1,0 +1,295 @@
+"""Models of causes. Each says which elements of an actual output it reproduces, mostly by asking the oracle
+about a changed case. They know no op."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array, dtype_name
+from opconform.cases.case import Case
+from opconform.diagnosis import variations
+from opconform.diagnosis.evidence import Check, Evidence
+from opconform.spec import numbers
+from opconform.spec.meaning import Answer
+
+VECTOR_WIDTHS = (2, 4, 8, 16, 32, 64)
+_NO_COINCIDENCE = 3
+
+_NARROWER = {
+    "float64": ("float32", "float16", "bfloat16"),
+    "float32": ("float16", "bfloat16"),
+    "bfloat16": ("float16",),
+    "float16": ("bfloat16",),
+    "int64": ("int32", "float64", "float32", "int16", "float16"),
+    "uint64": ("int64", "int32", "uint32", "float64", "float32", "float16"),
+    "int32": ("float32", "int16", "float16", "int8"),
+    "uint32": ("int32", "float32", "uint16", "float16"),
+    "int16": ("float16", "int8"),
+    "uint16": ("int16", "float16", "uint8"),
+    "uint8": ("int8",),
+}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    model: str
+    """`CAUSE` or `CAUSE:DETAIL`."""
+    hits: Array
+    """The wrong elements that it reproduces."""
+    refutations: Array
+    """The right elements that it says would be wrong."""
+
+
+def holds(evidence: Evidence, hits: Array, refutations: Array) -> bool:
+    """Whether nothing refutes a model: at all, or in the vector bodies or the tails where it has its hits."""
+    if not hits.any() or not refutations.any():
+        return bool(hits.any())
+    for width in VECTOR_WIDTHS if evidence.operands else ():
+        tail = evidence.index >= evidence.size - evidence.size % width
+        for zone in (tail, ~tail):
+            if not (hits & ~zone).any() and not (refutations & zone).any():
+                return True
+    return False
+
+
+def _admits(answer: Answer, actual: Array) -> Array:
+    return answer.admits(actual)
+
+
+def _predicted(model: str, evidence: Evidence, cases: list[Case], check: Check = _admits) -> Prediction:
+    """The backend behaves as if given one of these cases."""
+    reproduced, open_ = np.zeros((2, len(evidence.wrong)), bool)
+    for case in cases:
+        for place, answer in evidence.answers_of(case):
+            reproduced[place] |= check(replace(answer, undefined=None), evidence.actual[place])
+            open_[place] |= False if answer.undefined is None else answer.undefined
+        if reproduced.all():
+            break
+    return Prediction(model, reproduced & evidence.wrong, ~(reproduced | open_ | evidence.wrong))
+
+
+def _described(model: str, evidence: Evidence, subject: Array, symptom: Array) -> Prediction:
+    """Elements of one kind show one symptom. A few that do are no coincidence, even if others do not."""
+    hits = subject & symptom & evidence.wrong
+    spared = subject & ~symptom & ~evidence.wrong
+    return Prediction(model, hits, spared & (hits.sum() < _NO_COINCIDENCE))
+
+
+def _converted(array: Array, dtype: str) -> Array:
+    """As C converts: floats round, and integers wrap."""
+    return array.astype(dtypes.storage(dtype))
+
+
+def _saturated(array: Array, dtype: str) -> Array:
+    low, high = dtypes.finite_range(dtype)
+    own_low, own_high = dtypes.finite_range(dtype_name(array))
+    if dtype_name(array) in dtypes.FLOATS or dtype in dtypes.FLOATS:
+        return _converted(np.clip(array.astype(np.float64), low, high), dtype)
+    return _converted(np.clip(array, max(low, own_low), min(high, own_high)), dtype)
+
+
+def _is_subnormal(values: Array, dtype: str) -> Array:
+    return np.asarray((values != 0) & (np.abs(values) < float(dtypes.float_info(dtype).smallest_normal)))
+
+
+def _flushed(array: Array) -> Array:
+    if (dtype := dtype_name(array)) not in dtypes.FLOATS:
+        return array
+    return np.where(_is_subnormal(numbers.widen(array), dtype), np.zeros((), array.dtype), array)
+
+
+def _same(first: Array, second: Array) -> Array:
+    """For arrays of one dtype."""
+    return np.asarray((first == second) | ((first != first) & (second != second)))
+
+
+def _survives(actual: Array, dtype: str) -> Array:
+    """Where a value can have come out of the dtype. An overflowing conversion to an integer gives a limit."""
+    own = dtype_name(actual)
+    survives = _same(_converted(_converted(actual, dtype), own), actual)
+    if own in dtypes.INTEGERS and dtype in dtypes.FLOATS:
+        survives |= np.isin(actual, np.array(dtypes.finite_range(own), actual.dtype))
+    return survives
+
+
+def _converted_back(answer: Answer, actual: Array) -> Array:
+    own = dtype_name(actual)
+    if answer.dtype == own:
+        return answer.admits(actual)
+    if own in dtypes.FLOATS:
+        return np.asarray(answer.admits(_converted(actual, answer.dtype)) & _survives(actual, answer.dtype))
+    reproduced = _converted(answer.value, own) == actual
+    if answer.dtype in dtypes.FLOATS:
+        low, high = dtypes.finite_range(own)
+        values = numbers.widen(answer.value)
+        reproduced |= ((values < low) | (values >= float(high + 1))) & _survives(actual, answer.dtype)
+    return np.asarray(reproduced)
+
+
+def _narrower_types(evidence: Evidence) -> Iterator[Prediction]:
+    for own in dict.fromkeys(evidence.case.node.types.values()):
+        for other in _NARROWER.get(own, ()):
+            if evidence.dtype == own:  # most are ruled out here, without the oracle
+                survives = _survives(evidence.actual, other)
+                if not holds(evidence, survives & evidence.wrong, ~survives & ~evidence.wrong):
+                    continue
+            conversions: list[Callable[[Array], Array]] = [
+                partial(_converted, dtype=other),
+                partial(_saturated, dtype=other),
+            ]
+            if own in dtypes.FLOATS:
+                conversions.append(lambda array, other=other: _flushed(_converted(array, other)))  # type: ignore[misc]
+            elif own == f"u{other}":
+                conversions.pop()
+            cases = [variations.in_dtype(evidence.case, own, other, each) for each in conversions]
+            model = "unsigned-as-signed" if own == f"u{other}" else f"computed-in-{other}"
+            yield _predicted(model, evidence, cases, _converted_back)
+
+
+def _narrower_comparison(evidence: Evidence) -> Iterator[Prediction]:
+    """The choice is made in a narrower float, and the chosen operand is copied whole."""
+    own, operands = evidence.dtype, list(evidence.operands.values())
+    for other in _NARROWER[own] if own in dtypes.FLOATS and len(operands) > 1 else ():
+        narrowed = [numbers.widen(_converted(each, other)) for each in operands]
+        merged = np.logical_or.reduce([first == second for first, second in combinations(narrowed, 2)])
+        if (evidence.wrong & ~merged).any():
+            continue
+
+        def check(answer: Answer, actual: Array, other: str = other) -> Array:
+            chosen = answer.admits(_converted(actual, other))
+            return np.asarray(chosen & (_survives(actual, other) | evidence.any_operand(evidence.values.__eq__)))
+
+        case = variations.in_dtype(evidence.case, own, other, partial(_converted, dtype=other))
+        yield _predicted(f"computed-in-{other}:comparison", evidence, [case], check)
+
+
+def _flushing(evidence: Evidence) -> Iterator[Prediction]:
+    case = evidence.case
+    if (own := case.dtype if case.dtype in dtypes.FLOATS else evidence.dtype) not in dtypes.FLOATS:
+        return
+    small_result = _is_subnormal(numbers.widen(evidence.expected), own)
+    subject = small_result | evidence.any_operand(partial(_is_subnormal, dtype=own))
+    if (subject & evidence.wrong).any():
+        floats = {name: value for name, value in case.node.attributes.items() if isinstance(value, float)}
+        small = {name: 0.0 for name, value in floats.items() if _is_subnormal(np.asarray(value), own)}
+        flushed = variations.with_parameters(case, evidence.library, small)
+        flushed = variations.with_tensors(flushed, lambda _, array: _flushed(array))
+        on_the_way_in = _predicted("", evidence, [flushed])
+        symptom = (small_result & (evidence.values == 0)) | np.where(
+            evidence.wrong, on_the_way_in.hits, ~on_the_way_in.refutations
+        )
+        yield _described("subnormals-flushed", evidence, subject, symptom)
+
+
+def _special_values(evidence: Evidence) -> Iterator[Prediction]:
+    if evidence.dtype not in dtypes.FLOATS:
+        return
+    actual, expected = evidence.values, numbers.widen(evidence.expected)
+    nan, infinite = evidence.any_operand(np.isnan), evidence.any_operand(np.isinf)
+    largest = dtypes.finite_range(evidence.dtype)[1]
+    yield _described("infinity-made-nan", evidence, infinite & ~nan & ~np.isnan(expected), np.isnan(actual))
+    overflows = np.isinf(expected) & (np.sign(actual) == np.sign(expected))
+    yield _described("infinity-saturated", evidence, overflows, np.abs(actual) == largest)
+    if evidence.operands:
+        kept = np.isinf(actual) & evidence.any_operand(actual.__eq__)
+        yield _described("infinity-passed-on", evidence, infinite & np.isfinite(expected), kept)
+    yield _described("nan-passed-on", evidence, nan & ~np.isnan(expected), np.isnan(actual))
+
+    lost, parameters = nan & np.isnan(expected), _parameters(evidence)
+    bound = np.zeros(actual.shape, bool)
+    for name, value in parameters.items():
+        if value is None:  # a limit stands in for it
+            bound |= np.abs(actual) >= min(largest, dtypes.finite_range("float32")[1])
+        elif name in evidence.operands:
+            given = evidence.operands[name]
+            bound |= (actual == given) | (evidence.actual == _converted(given, evidence.dtype))
+            bound |= actual == _converted(given, "float32")
+    yield _described("nan-replaced-by-bound", evidence, lost, bound)
+    yield _described("nan-dropped", evidence, lost, ~np.isnan(actual) & (~bound | (actual == 0)))
+
+
+def _parameters(evidence: Evidence) -> dict[str, Any]:
+    """Those of the tested node, with None for an absent one."""
+    case, node = evidence.case, evidence.case.node
+    given = variations.tensors(case)
+    declared = evidence.library[node.op].attributes(node.version)
+    values = {name: node.attributes.get(name) for name, each in declared.items() if not each.of}
+    for name in variations.parameter_inputs(node, evidence.library):
+        if name not in node.inputs:
+            values[name] = None
+        elif node.inputs[name] in given:
+            values[name] = given[node.inputs[name]]
+        else:  # another node computes it
+            values[name] = numbers.narrow(evidence.operands[name], case.dtype) if evidence.operands else None
+    return values
+
+
+def _roundings(value: Any, dtype: str) -> Iterator[tuple[str, Array]]:
+    array = np.asarray(value)
+    for other in ("float64", "float32", "float16", "bfloat16", *(["int32"] if array.dtype.kind in "iu" else [])):
+        yield other, _converted(array, other).astype(array.dtype)
+    if array.dtype.kind not in "iu":
+        values = numbers.widen(array)
+        yield "an integer", np.trunc(values).astype(array.dtype)
+        yield "six digits", np.vectorize(lambda each: float(f"{each:.6g}"))(values).astype(array.dtype)
+        if dtype in dtypes.FLOATS:
+            nearest = _converted(values, dtype)
+            chopped = nearest.view(dtypes.bits_type(dtype)) - (np.abs(numbers.widen(nearest)) > np.abs(values))
+            yield f"{dtype} toward zero", np.asarray(chopped).view(nearest.dtype).astype(array.dtype)
+
+
+def _wrong_parameters(evidence: Evidence) -> Iterator[Prediction]:
+    parameters, node = _parameters(evidence), evidence.case.node
+    given = {name: value for name, value in parameters.items() if value is not None}
+
+    def as_if(model: str, values: Mapping[str, Any]) -> Prediction:
+        return _predicted(model, evidence, [variations.with_parameters(evidence.case, evidence.library, values)])
+
+    for name in given:
+        yield as_if(f"parameter-ignored:{name}", {name: None})
+    if len(given) > 1:
+        yield as_if(f"parameter-ignored:{','.join(given)}", dict.fromkeys(given))
+    if not evidence.operands:
+        return
+    numeric = {name: value for name, value in given.items() if name in evidence.operands}
+    rounded: dict[str, dict[str, Array]] = {}
+    for name, value in numeric.items():
+        for how, result in _roundings(value, evidence.case.dtype):
+            if not _same(result, np.asarray(value)).all():
+                rounded.setdefault(how, {})[name] = result
+    for how, values in rounded.items():
+        yield as_if(f"parameter-rounded:{how}", values)
+    if len(parameters) == 2 and numeric:
+        yield as_if("parameters-swapped", dict(zip(parameters, reversed(parameters.values()), strict=True)))
+    seen, counts = np.unique(evidence.values[evidence.wrong], return_counts=True)
+    inputs = variations.parameter_inputs(node, evidence.library)
+    for name in sorted(parameters.keys() - given.keys()) if evidence.dtype == evidence.case.dtype else ():
+        for guess in dict.fromkeys([0, seen[counts.argmax()].item()]):
+            stored = numbers.narrow(np.asarray(guess), evidence.dtype)
+            if guess == guess:
+                yield as_if(f"wrong-default:{name}", {name: stored if name in inputs else float(guess)})
+
+
+def _equality(evidence: Evidence) -> Iterator[Prediction]:
+    for (first, one), (second, other) in combinations(evidence.operands.items(), 2):
+        equal = numbers.same(one, other) & (one == one)
+        if evidence.dtype in dtypes.FLOATS and not (equal & evidence.wrong).any():
+            equal = _converted(one, evidence.dtype) == _converted(other, evidence.dtype)
+        # Only where nothing else is wrong: any fault that is wrong everywhere is wrong at equality too.
+        if not (evidence.wrong & ~equal).any() and not equal.all():
+            yield Prediction(f"wrong-at-equality:{first},{second}", equal & evidence.wrong, equal & ~evidence.wrong)
+
+
+# In the order of preference, where two reproduce the same cases.
+_MODELS = (_narrower_types, _flushing, _special_values, _equality, _wrong_parameters, _narrower_comparison)
+
+
+def predictions(evidence: Evidence) -> list[Prediction]:
+    """Of the models that reproduce some wrong element."""
+    with np.errstate(all="ignore"):
+        return [each for models in _MODELS for each in models(evidence) if each.hits.any()]

@@ -1,0 +1,146 @@
+"""Writes the script that shows a failure. A template beside the adapter says how its runtime is called."""
+
+import ast
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from opconform.adapter import Array, Program
+from opconform.backends.driver import Driver
+from opconform.cases.describe import describe_program
+from opconform.diagnosis.literals import dtype_literal, literal
+from opconform.engine.examiner import Examination
+from opconform.errors import InputError
+from opconform.spec.meaning import Answer
+from opconform.text import printable
+
+TEMPLATE = "reproduce.py.jinja"
+_FALLBACK = "through_adapter.py.jinja"
+_IMPORTED_WHEN_USED = ("base64", "faulthandler", "os", "re", "sys", "tempfile", "zlib", "ml_dtypes")
+_TRIES_IF_UNSTEADY = 50
+# Runtimes number their variables as they go, so a new process prints other names.
+COUNTERS = r"(?<=[A-Za-z]_)\d+"
+
+
+def _comment(text: str) -> str:
+    return "\n".join(f"# {printable(line)}".rstrip() for line in text.splitlines())
+
+
+def _sizes(shape: tuple[int | str, ...]) -> list[int]:
+    return [-1 if isinstance(size, str) else size for size in shape]
+
+
+@dataclass(frozen=True)
+class _Expected:
+    """One output of the last run."""
+
+    name: str
+    answers: list[Array]
+    ranges: list[tuple[Array, Array]]
+    undefined: Array | None
+    consistent: bool
+    """One answer must fit all the elements."""
+
+
+def _expected(name: str, answers: list[Answer], consistent: bool) -> _Expected:
+    values, ranges = {}, {}
+    undefined = np.zeros(answers[0].value.shape, bool)
+    for answer in answers:
+        values[answer.dtype, answer.value.tobytes()] = answer.value
+        if answer.flushable is not None and answer.flushable.any():
+            flushed = np.where(answer.flushable, np.zeros_like(answer.value), answer.value)
+            values[answer.dtype, flushed.tobytes()] = flushed
+        if answer.low is not None and answer.high is not None and (answer.low < answer.high).any():
+            ranges[answer.low.tobytes(), answer.high.tobytes()] = (answer.low, answer.high)
+        if answer.undefined is not None:
+            undefined = undefined | answer.undefined
+    return _Expected(
+        name, list(values.values()), list(ranges.values()), np.asarray(undefined) if undefined.any() else None, consistent
+    )
+
+
+def _expectations(examination: Examination) -> list[list[_Expected]]:
+    """For each run, each output."""
+    assert examination.expectation
+    return [
+        [
+            _expected(
+                value.name,
+                [each.answers[value.name].map(lambda a, run=run: a[run, ...]) for each in batch.alternatives],  # type: ignore[misc]
+                any(each.consistent for each in batch.alternatives),
+            )
+            for value in examination.case.program.outputs
+        ]
+        for batch in examination.expectation.batches
+        for run in range(len(batch.runs))
+    ]
+
+
+def _what_to_check(examination: Examination) -> str:
+    outcome, case = examination.verdict.outcome, examination.case
+    if outcome == "wrong-effect":
+        return "printing" if case.watch else "in-place" if case.node.in_place else "inputs"
+    if outcome == "wrong-shape" and any(value.lod for value in case.program.outputs):
+        return "lod"
+    return "outputs" if outcome.startswith("wrong") else "finishes"
+
+
+def _constants(program: Program) -> dict[str, Array]:
+    """Those that the mapping's function takes."""
+    taken = {each.arg for each in ast.walk(ast.parse(program.source)) if isinstance(each, ast.arg)}
+    return {each.name: each.array for each in program.constants if each.name in taken}
+
+
+def _render(adapter: Path, context: dict[str, Any]) -> str:
+    own = Path(__file__).with_name("templates")
+    beside = adapter.suffix == ".py" and (adapter.parent / TEMPLATE).is_file()
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([own, adapter.parent] if beside else [own]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"py": literal, "dtype": dtype_literal, "comment": _comment, "sizes": _sizes}
+    try:
+        return environment.get_template(TEMPLATE if beside else _FALLBACK).render(context)
+    except jinja2.TemplateError as error:
+        raise InputError(f"this template cannot be used: {error}", adapter.parent / TEMPLATE) from None
+
+
+def write_script(examination: Examination, program: Program, driver: Driver, title: str, *, steady: bool) -> str:
+    """`program` is the examination's, as this backend takes it."""
+    case, observation, greeting = examination.case, examination.observation, driver.greeting
+    values = (*program.inputs, *program.outputs)
+    text = _render(
+        Path(driver.backend.location),
+        {
+            "title": title,
+            "listing": describe_program(case.program),
+            "backend": driver.backend,
+            "options": greeting.options,
+            "details": greeting.details,
+            "found_on": f"{greeting.runtime} {greeting.version}, {greeting.device}",
+            "program": program,
+            "constants": _constants(program),
+            "bfloat16": any(value.dtype == "bfloat16" for value in values),
+            "strided": [value.name for value in program.inputs if value.strided],
+            "runs": [dict(run) for run in case.runs],
+            "expected": _expectations(examination),
+            "check": _what_to_check(examination),
+            "outcome": examination.verdict.outcome,
+            "message": examination.verdict.message,
+            "read_back": observation.status.startswith("wrong"),
+            "printed": re.sub(COUNTERS, "", observation.compile_stdout + "".join(r.stdout for r in observation.runs)),
+            "counters": COUNTERS,
+            "tries": 1 if steady else _TRIES_IF_UNSTEADY,
+            "timeout": driver.timeout,
+        },
+    )
+    names = {each.id for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name)}
+    imports = "".join(f"import {name}\n" for name in _IMPORTED_WHEN_USED if name in names)
+    text = text.replace("\nimport numpy as np\n", f"\n{imports}import numpy as np\n", 1)
+    return re.sub(r"\n{4,}", "\n\n\n", text).rstrip() + "\n"

@@ -1,0 +1,51 @@
+"""The names of causes, and how each is put in a sentence."""
+
+import re
+from collections.abc import Iterable
+
+NOT_DETERMINISTIC = "not-deterministic"
+
+# Each follows the op's name. {} takes the detail of the model.
+_WHAT = {
+    "unsigned-as-signed": "takes unsigned integers for signed ones",
+    "subnormals-flushed": "flushes subnormal numbers to zero",
+    "nan-replaced-by-bound": "replaces NaN by a bound",
+    "nan-dropped": "gives a number where NaN is required",
+    "nan-passed-on": "passes NaN on where a number is required",
+    "infinity-made-nan": "turns an infinity into NaN",
+    "infinity-saturated": "gives the largest finite number in place of an infinity",
+    "infinity-passed-on": "passes an infinity on where a finite number is required",
+    "wrong-at-equality": "is wrong exactly where {} are equal",
+    "parameter-ignored": "ignores {}",
+    "parameter-rounded": "rounds a parameter to {}",
+    "parameters-swapped": "takes each of its two parameters for the other",
+    "wrong-default": "has a wrong default for {}",
+    "dtype-promoted": "promotes its result to {}",
+    "dtype-narrowed": "narrows its result to {}",
+    "computed-in-place": "writes its result over its input",
+}
+
+
+def cause_of(model: str) -> str:
+    """Of models that fit only together, the first names the cause."""
+    return re.split("[:+]", model)[0]
+
+
+def sole_cause(models: Iterable[str]) -> str | None:
+    """The cause, unless models of several fit."""
+    causes = set(map(cause_of, models))
+    return causes.pop() if len(causes) == 1 else None
+
+
+def is_modelled(cause: str) -> bool:
+    """As opposed to a condition, which reruns establish."""
+    return cause in _WHAT or cause.startswith("computed-in-")
+
+
+def what_it_does(model: str) -> str:
+    """One model, as words that follow the op's name."""
+    cause, _, detail = model.partition(":")
+    if cause in _WHAT:
+        return _WHAT[cause].format(detail.replace(",", " and "))
+    verb = {"comparison": "compares", "record": "prints"}.get(detail, "computes")
+    return f"{verb} in {cause.removeprefix('computed-in-')}, which cannot hold every value of its dtype"
