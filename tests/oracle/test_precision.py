@@ -32,8 +32,10 @@ def softmax(row):
 
 
 ELEMENTWISE = {
-    **{op: getattr(mp, op.lower()) for op in "Sqrt Exp Log Sin Cos Tan Asin Acos Atan Erf".split()},
-    **{op: getattr(mp, op.lower()) for op in "Sinh Cosh Tanh Asinh Acosh Atanh".split()},
+    **{
+        op: getattr(mp, op.lower()) for op in ["Sqrt", "Exp", "Log", "Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Erf"]
+    },
+    **{op: getattr(mp, op.lower()) for op in ["Sinh", "Cosh", "Tanh", "Asinh", "Acosh", "Atanh"]},
     "Expm1": lambda x: mp.exp(x) - 1,
     "Log1p": lambda x: mp.log(1 + x),
     "Reciprocal": lambda x: 1 / x,

@@ -8,7 +8,7 @@ from opconform.errors import InputError
 from opconform.results import file
 from opconform.results.file import read_run
 from opconform.results.model import Departure, FindingLine, GateLine
-from support.commands import ROOT, opconform
+from support.commands import ROOT
 from support.runs import HOSTILE, element, result, run_of, saved
 
 FROZEN = ROOT / "tests/frozen/results-1"

@@ -1,4 +1,4 @@
-"""What follows a run's last result: the gate, the reports and the exit status.
+"""What follows a run's last result: the diagnosis, the gate, the reports and the exit status.
 
 Call `open_gate` before the run, so that a bad baseline costs no time, and give its result to `conclude`.
 """
@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opconform.cases.selection import Suite
+from opconform.engine.aftermath import diagnosed
 from opconform.engine.run import RunOptions, prepare_folder
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, read_baseline
@@ -34,14 +35,16 @@ def open_gate(path: Path | None, updating: bool, seed: int) -> Gate | None:
     return Gate(read_baseline(path, seed, updating=updating), updating)
 
 
-def conclude(suite: Suite, options: RunOptions, out: Path, *, exit_zero: bool, gate: Gate | None = None) -> int:
-    run = read_run(out)
+def conclude(suite: Suite, options: RunOptions | None, out: Path, *, exit_zero: bool, gate: Gate | None = None) -> int:
+    """`options` is None where the backend is not at hand."""
+    run = diagnosed(read_run(out), suite, options)
     if gate:
         baseline = gate.baseline
         if gate.updating:
             update_baseline(baseline, run)
             baseline = read_baseline(baseline.path, baseline.seed)
         run = replace(run, gate=check_run(baseline, run, datetime.date.today()))
+    if run.findings or run.gate:
         write_run(run, out)
     publish(run, out)
     status = exit_status(run)

@@ -59,7 +59,11 @@ def _expected(name: str, answers: list[Answer], consistent: bool) -> _Expected:
         if answer.undefined is not None:
             undefined = undefined | answer.undefined
     return _Expected(
-        name, list(values.values()), list(ranges.values()), np.asarray(undefined) if undefined.any() else None, consistent
+        name,
+        list(values.values()),
+        list(ranges.values()),
+        np.asarray(undefined) if undefined.any() else None,
+        consistent,
     )
 
 

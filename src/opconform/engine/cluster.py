@@ -16,8 +16,9 @@ from typing import Any
 
 from opconform.cases.selection import Suite
 from opconform.engine.lane import Event, Lost, Site, Task
-from opconform.engine.remote import Description, Held, stop_lanes
+from opconform.engine.remote import Description, Held, explain_here, stop_lanes
 from opconform.errors import InputError
+from opconform.results.file import Run
 
 try:
     import distributed
@@ -101,6 +102,18 @@ class ClusterPool:
         except Exception as error:
             where = self._lanes[lane].site.address
             return [(lane, Lost(f"the Dask worker {where} failed ({type(error).__name__}: {error})"))]
+
+    def explain(self, failures: Run) -> Run | None:
+        """One backend's failures, diagnosed on the first worker that has it and lasts."""
+        description, python, timeout = self._arguments
+        for site in self._sites:
+            future = self._submit(site, partial(explain_here, description, failures, python, timeout))
+            while not future.done() and site in self._sites:
+                time.sleep(_ROLL_CALL_SECONDS / 5)
+                self._call_roll()
+            if future.status == "finished" and isinstance(answer := future.result(), Run):
+                return answer
+        return None
 
     def _submit(self, site: Site, function: Callable[..., Any], *futures: Any) -> Any:
         key = f"opconform-{uuid.uuid4().hex}"

@@ -9,7 +9,7 @@ from opconform.cases.selection import Suite
 from opconform.results.model import OpCoverage
 from opconform.spec.spec import Spec
 
-_BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name)})": name for name in dtypes.ALL}
+_BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name) })": name for name in dtypes.ALL}
 
 
 def spec_digest(spec: Spec) -> str:

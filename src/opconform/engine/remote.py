@@ -11,10 +11,12 @@ from pathlib import Path
 from opconform import __version__
 from opconform.backends.process import Cancelled
 from opconform.cases.selection import Selection, Suite, select
+from opconform.engine.aftermath import explained
 from opconform.engine.coverage import spec_digest
 from opconform.engine.lane import Event, Finished, Lane, Opened, Task
-from opconform.engine.startup import choose_backends
+from opconform.engine.startup import choose_backends, identity, start_backends
 from opconform.errors import InputError
+from opconform.results.file import Run
 from opconform.results.model import BackendInfo
 from opconform.spec.library import Library
 from opconform.sweep.plan import Sweep, SweepRequest, plan_sweep
@@ -81,6 +83,16 @@ class Held:
             return [*self._lane.results(task), Finished()]
         except Cancelled:
             return []
+
+
+def explain_here(description: Description, failures: Run, python: str | None, timeout: float) -> Run | None:
+    """Diagnoses one backend's failures. None if this machine lacks the backend on which they were seen."""
+    (info,) = failures.header.backends
+    backends = choose_backends([info.backend], python)
+    with start_backends(backends, requested=True, timeout=timeout) as (started,):
+        if not started.driver or identity(started.info) != identity(info):
+            return None
+    return explained(failures, _suite(description), backends, timeout)
 
 
 def stop_lanes(tokens: list[str]) -> None:

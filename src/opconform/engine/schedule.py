@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from opconform.cases.case import Plan
 from opconform.engine.backlog import Backlog
 from opconform.engine.lane import Event, Finished, Lost, Opened, Pool, Site
+from opconform.engine.startup import identity
 from opconform.errors import InputError
 from opconform.results.model import BackendInfo, ResultLine
 
@@ -42,10 +43,6 @@ class _Lane:
     busy_since: float | None = field(default_factory=time.monotonic)
     owed: dict[str, int] = field(default_factory=dict)
     """The places of its task's cases that have no result yet, by id."""
-
-
-def _identity(info: BackendInfo) -> str:
-    return f"{info.runtime} {info.version} on {info.device}"
 
 
 def _not_usable(label: str, reason: str) -> BackendInfo:
@@ -141,7 +138,7 @@ class Scheduler:
             refusal = event.info
             if event.info.usable:
                 work.opened = work.opened or event
-                own, wanted = _identity(event.info), _identity(work.opened.info)
+                own, wanted = identity(event.info), identity(work.opened.info)
                 if own == wanted:
                     work.start_seconds = time.monotonic() - lane.busy_since
                     lane.starting, lane.busy_since = False, None

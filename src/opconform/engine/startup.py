@@ -32,6 +32,11 @@ class Started:
     """None if the backend is not usable."""
 
 
+def identity(info: BackendInfo) -> str:
+    """Results of one backend may come from several machines only where this is the same."""
+    return f"{info.runtime} {info.version} on {info.device}"
+
+
 def choose_backends(labels: Sequence[str], python: str | None = None) -> list[Backend]:
     """Those named, or else all that are known."""
     backends = [resolve(label) for label in dict.fromkeys(label.strip() for label in labels)]

@@ -12,6 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, Pins, pins_path, pins_text
 from opconform.gate.signature import signature
+from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.file import Run
 from opconform.results.finding import findings
 from opconform.results.identity import backend_key
@@ -25,7 +26,6 @@ format: 1
 seed: {seed}
 backends:
 """
-_NOT_DETERMINISTIC = "not-deterministic"
 
 Fresh = dict[str, dict[str, dict[str, Any]]]
 """By backend and entry: the fields with which an entry would be written anew."""
@@ -38,7 +38,7 @@ def _entry_names(run: Run) -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
         summary = shorten(printable(" ".join(finding.sentence.split())), 300)
         fields: dict[str, Any] = {"summary": summary, "outcome": None, "cases": 0}
         fields |= dict.fromkeys(("reason", "upstream", "expires"))
-        if finding.cause == _NOT_DETERMINISTIC:
+        if finding.cause == NOT_DETERMINISTIC:
             fields["nondeterministic"] = True
         named |= {(each.backend, each.case): (f"{finding.op}/{finding.key}", fields) for each in finding.results}
     for result in run.results:

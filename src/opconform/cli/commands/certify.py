@@ -78,11 +78,13 @@ def certify(
     from opconform.certificate.issue import Certification, prepare_outputs, scope_of
     from opconform.certificate.keys import read_private_key
     from opconform.cli.progress import RunProgress
+    from opconform.engine.aftermath import diagnosed
+    from opconform.engine.run import RunOptions
     from opconform.engine.startup import choose_backends, start_backends
     from opconform.exchange.examine import dies_everywhere
     from opconform.exchange.returned import ReturnedFolder
     from opconform.reports.publish import publish
-    from opconform.results.file import read_run
+    from opconform.results.file import read_run, write_run
     from opconform.results.status import FAILED, INCOMPLETE, why_incomplete
 
     if len(backend or ()) + (folder is not None) != 1:
@@ -111,7 +113,9 @@ def certify(
         progress = stack.enter_context(RunProgress())
         progress.start(certification.header)
         ending = certification.run(out, report, progress.advance)
-    run = read_run(report)
+    rerun = None if returned else RunOptions(backend or (), timeout=timeout, python=python)
+    run = diagnosed(read_run(report), scope.inside, rerun)
+    write_run(run, report)
     publish(run, report)
     if isinstance(ending, list):
         _deny(ending, out)

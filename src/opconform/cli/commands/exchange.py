@@ -49,7 +49,7 @@ def judge(
     from opconform.cli.conclude import conclude, open_gate
     from opconform.cli.progress import RunProgress
     from opconform.engine.examiner import result_line
-    from opconform.engine.run import OUTPUT_FILES, RunOptions, prepare_folder
+    from opconform.engine.run import OUTPUT_FILES, prepare_folder
     from opconform.engine.startup import run_header
     from opconform.exchange.examine import examine_in_order
     from opconform.exchange.returned import ReturnedFolder
@@ -68,7 +68,7 @@ def judge(
             writer.write(result := result_line(returned.info.backend, examination))
             progress.advance(result)
         writer.finish()
-    raise typer.Exit(conclude(suite, RunOptions(), out, exit_zero=exit_zero, gate=gate))
+    raise typer.Exit(conclude(suite, None, out, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"export": export, "judge": judge}

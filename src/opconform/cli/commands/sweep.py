@@ -43,7 +43,7 @@ def sweep(
     from opconform.engine.run import RunOptions
     from opconform.results.file import read_run, write_run
     from opconform.results.joining import join_sweeps
-    from opconform.sweep.plan import SweepRequest, failing_cases, plan_sweep
+    from opconform.sweep.plan import SweepRequest, plan_sweep
 
     run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
     paths = tuple(map(str, specs or ()))
@@ -53,9 +53,8 @@ def sweep(
     parts = plan_sweep(request, checked_library([Path(path) for path in paths]))
     gate = open_gate(baseline, update_baseline, parts.selection.seed)
     running.run_with_progress(parts, run_options, out, unit="part")
-    run = join_sweeps(read_run(out))
-    write_run(run, out)
-    raise typer.Exit(conclude(failing_cases(parts, run.results), run_options, out, exit_zero=exit_zero, gate=gate))
+    write_run(join_sweeps(read_run(out)), out)
+    raise typer.Exit(conclude(parts, run_options, out, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"sweep": sweep}
