@@ -80,12 +80,16 @@ class JaxCuda(JaxCpu):
         self.max_workers = self._gpu.max_workers
         # Otherwise the first worker takes three quarters of the GPU's memory.
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+        jax.config.update("jax_cuda_visible_devices", str(self._gpu.index))  # or it opens a context on every GPU
         jax.config.update("jax_platforms", "cuda,cpu")  # prints are delivered through the CPU platform
-        return jax.devices("cuda")[self._gpu.index]
+        return jax.devices("cuda")[0]
 
     def environment(self) -> Environment:
         found = super().environment()
         return replace(found, details={**found.details, **self._gpu.details})
+
+    def compile(self, program: Program) -> Runner:
+        return self._gpu.within_memory(super().compile, program)
 
     def healthy(self) -> bool:
         return self._gpu.healthy()

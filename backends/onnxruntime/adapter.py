@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -63,7 +63,7 @@ def runner(session: Any, program: Program) -> Runner:
 
 
 class OnnxRuntimeCpu(Adapter):
-    defaults: ClassVar = {"optimize": True, "threads": 2}
+    defaults: ClassVar[Mapping[str, bool | int | str]] = {"optimize": True, "threads": 2}
 
     def environment(self) -> Environment:
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})

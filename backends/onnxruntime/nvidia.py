@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import importlib
 import re
 import subprocess
 from collections.abc import Iterator, Mapping
@@ -11,7 +12,7 @@ from typing import Any, ClassVar
 
 import onnxruntime
 
-from opconform.adapter import Environment, NvidiaGpu
+from opconform.adapter import Environment, NvidiaGpu, Program, Runner
 
 from .providers import OnProvider
 
@@ -56,7 +57,7 @@ def _what_is_missing(provider: str, library: str) -> Iterator[str]:
             onnxruntime.preload_dlls()
         if library == "tensorrt":
             with contextlib.suppress(ImportError):
-                import tensorrt_libs  # noqa: F401  (it loads the wheel's libraries)
+                importlib.import_module("tensorrt_libs")  # it loads the wheel's libraries
         missing = list(
             _missing_libraries(Path(onnxruntime.__file__).parent / f"capi/libonnxruntime_providers_{library}.so")
         )
@@ -78,6 +79,9 @@ class _OnNvidia(OnProvider):
     def environment(self) -> Environment:
         built_for = getattr(onnxruntime, "cuda_version", None) or "unknown"
         return self.describe(self._gpu.name, {**self._gpu.details, "built for CUDA": built_for})
+
+    def compile(self, program: Program) -> Runner:
+        return self._gpu.within_memory(super().compile, program)
 
     def healthy(self) -> bool:
         return self._gpu.healthy()

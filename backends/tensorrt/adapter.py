@@ -121,6 +121,9 @@ class _TensorRt(Adapter):
             self._build_together(group)
 
     def compile(self, program: Program) -> Runner:
+        return NvidiaGpu.within_memory(self._runner, program)
+
+    def _runner(self, program: Program) -> Runner:
         key = _identity(program)
         runner = self._packed.get(key) or self._alone.get(key)
         if runner is None:
@@ -152,10 +155,7 @@ class _TensorRt(Adapter):
         plan = build(self._library, network, workspace, strict_nans=self.options["strict_nans"])
         if self._gpu is None:
             return [_not_executed] * len(network.parts)
-        try:
-            engine = Engine(self._library, self._runtime, self._stream, plan, network.parts)
-        except MemoryError as error:
-            raise NotRun(f"the GPU has no room for the buffers: {error}") from None
+        engine = Engine(self._library, self._runtime, self._stream, plan, network.parts)
         return [partial(engine.run, part) for part in network.parts]
 
 

@@ -10,7 +10,7 @@ from opconform.adapter import Unsupported, Unusable
 # TensorRT has no error code for a missing dtype or op, so these are its words for one.
 _LACKS = re.compile(
     r"must have type|requires? (inputs?|.* with) (with )?type|must be of type|[Uu]nsupported .*type"
-    r"|type.* (is )?not (supported|allowed)|invalid weights type|Quantized constant"
+    r"|type.* (is )?not (supported|allowed)|invalid weights type|Quantized constant|requires? hardware with"
     r"|UNSUPPORTED_[A-Z_]+:|Plugin not found|No importer registered"
 )
 # Places in TensorRT's source, and the remark that it adds to any error where there is no driver.

@@ -1,6 +1,6 @@
 """The route through NVIDIA's ONNX parser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ml_dtypes
@@ -58,9 +58,8 @@ def _activation_faults(program: Program, node: Node, layer: Any) -> Iterator[str
         return  # NaN has several readings
     if kind == "CLIP" and None not in given and given[0] > given[1] and node.version < 13:
         return  # any result is allowed
-    limits: Any = (
-        np.iinfo(dtype) if dtype.kind in "iu" else ml_dtypes.finfo(np.float32 if dtype == np.float64 else dtype)
-    )
+    describe: Callable[[Any], Any] = np.iinfo if dtype.kind in "iu" else ml_dtypes.finfo
+    limits = describe(np.float32 if dtype == np.float64 else dtype)
     for name, wanted, built, limit in zip(
         names, given, (layer.alpha, layer.beta), (limits.min, limits.max), strict=True
     ):

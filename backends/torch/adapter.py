@@ -109,5 +109,8 @@ class TorchCuda(_Torch):
         built = {"built for CUDA": torch.version.cuda, "cudnn": str(torch.backends.cudnn.version()), "tf32": "off"}
         return Environment("torch", torch.__version__, self._gpu.name, {**self._gpu.details, **built})
 
+    def compile(self, program: Program) -> Runner:
+        return self._gpu.within_memory(super().compile, program)
+
     def healthy(self) -> bool:
         return self._gpu.healthy()

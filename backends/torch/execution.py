@@ -93,8 +93,6 @@ def runner(program: Program, place: Host, compiler: str | None) -> Runner:
             else:
                 outputs = model(**tensors)
             place.synchronise()  # a kernel's error must land on its own case
-        except torch.OutOfMemoryError as error:
-            raise NotRun(f"the worker's share of the GPU is full; raise the option 'memory'. {error}") from None
         except RuntimeError as error:
             if _is_refusal(error, compiler):
                 raise Unsupported(str(error)) from error

@@ -1,6 +1,6 @@
 import pytest
 
-from opconform.adapter import BadOption, NvidiaGpu, Unusable, nvidia
+from opconform.adapter import BadOption, NotRun, NvidiaGpu, Unusable, nvidia
 from support.cuda_driver import GIB, ILLEGAL_ADDRESS, Driver
 
 
@@ -61,3 +61,25 @@ def test_a_sticky_error_makes_it_unhealthy(monkeypatch):
     assert device.healthy()
     driver.sticky = ILLEGAL_ADDRESS
     assert not device.healthy()
+
+
+@pytest.mark.parametrize(
+    ("words", "reported"),
+    [
+        ("deserialize_cuda_engine failed: Error Code 2: OutOfMemory (Requested size was 9 bytes.)", NotRun),
+        ("Available memory of 8 is smaller than requested bytes of 9", NotRun),
+        ("CUBLAS failure 3: CUBLAS_STATUS_ALLOC_FAILED", NotRun),
+        ("CUDA error: out of memory", NotRun),
+        ("CUDA error: an illegal memory access was encountered", RuntimeError),
+    ],
+)
+def test_a_full_device_is_not_the_runtimes_fault(words, reported):
+    def fail(_):
+        raise RuntimeError(words)
+
+    with pytest.raises(reported):
+        NvidiaGpu.within_memory(fail, None)
+    runner = NvidiaGpu.within_memory(lambda _: fail, None)
+    for _ in range(2):
+        with pytest.raises(reported):
+            runner({})

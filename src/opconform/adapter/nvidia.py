@@ -4,23 +4,38 @@ from __future__ import annotations
 
 import ctypes
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
 from typing import Any, ClassVar
 
-from opconform.adapter.base import BadOption, Unusable
+from opconform.adapter.base import BadOption, NotRun, Runner, Unusable
+from opconform.adapter.program import Program
 
 _MIB = 2**20
 _CONTEXT_MIB = 512
 _MOST_WORKERS = 8
 _OUT_OF_MEMORY, _STUB_LIBRARY, _NO_DEVICE = 2, 34, 100
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
+# The words of the driver, TensorRT, torch and XLA, and then those of cuBLAS, cuDNN and ONNX Runtime's arena.
+_FULL = re.compile(r"(?i)out.?of.?memory|_ALLOC_FAILED|Failed to allocate memory|is smaller than requested bytes")
 
 
 class _CudaError(RuntimeError):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+@contextmanager
+def _excusing_a_full_device() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if _FULL.search(str(error)):
+            raise NotRun(f"the GPU's memory ran out. Free some, or raise the option 'memory'. {error}") from None
+        raise
 
 
 def _library(name: str) -> Any:
@@ -85,6 +100,12 @@ class NvidiaGpu:
     def healthy(self) -> bool:
         """False after a sticky error, which spoils the context for the life of the process."""
         return not self._driver.cuCtxSynchronize()
+
+    @staticmethod
+    def within_memory(compile_: Callable[[Program], Runner], program: Program) -> Runner:
+        """`compile_(program)`, where a full device is `NotRun`: another process may be what filled it."""
+        with _excusing_a_full_device():
+            return _excusing_a_full_device()(compile_(program))
 
     def _integer(self, function: str, *arguments: Any) -> int:
         value = c_int()

@@ -69,7 +69,7 @@ def _statements(case: Case, node: Node, mapping: MappingFile, library: Library) 
     attributes = spec.attribute_operands(node.version, node.types, node.attributes)
     forms = {name: _form(program, node.inputs.get(name)) for name in spec.inputs(node.version)}
     facts = {**forms, **attributes, "extension": program.extension}
-    lengths = {None: 0, **{each.name: each.array.size for each in program.constants}}
+    lengths: dict[str | None, int] = {None: 0, **{each.name: each.array.size for each in program.constants}}
     facts |= {f"{name}_length": lengths.get(node.inputs.get(name)) for name in spec.list_inputs}
     rule = next((rule for rule in mapping.ops.get(node.op, []) if _matches(rule, facts, node)), None)
     if rule is None:

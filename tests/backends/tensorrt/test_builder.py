@@ -45,7 +45,7 @@ def test_core_builds_by_layers(tmp_path):
     assert by_case["Print/1/float32/message/attribute/effect"]["outcome"] == "not-run"
     dropped = failures(by_case)
     assert {case.split("/")[3] for case in dropped} == {"infinite", "minus-infinite", "nan"}
-    assert "alpha = inf, and has 0.0" in dropped["ThresholdedRelu/22/float32/infinite/attribute/len259"]["message"]
+    assert "alpha = inf, and has 1.0" in dropped["ThresholdedRelu/22/float32/infinite/attribute/len259"]["message"]
     # The layer keeps float32's limits. That ignores a NaN bound, which is allowed, and is infinite in float16.
     assert [case for case in dropped if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from opconform.adapter import Unusable
+from opconform.adapter import Unsupported, Unusable
 from support.commands import opconform
 from support.cuda_driver import ILLEGAL_ADDRESS, Driver
 from support.in_process import verdicts
@@ -143,6 +143,12 @@ def test_the_buffers_of_an_old_pack_are_freed(run, stand_in):
 def test_a_full_gpu_is_not_the_backends_fault(run, stand_in):
     stand_in.driver.free = 100
     assert outcomes(run(SIMPLE)) == {"not-run"}
+
+
+def test_a_gpu_too_old_for_a_dtype_is_a_refusal():
+    failure = shipped("tensorrt", "library").failure
+    assert isinstance(failure("Networks with BF16 precision require hardware with BF16 support."), Unsupported)
+    assert isinstance(failure("Could not find any implementation for node y"), RuntimeError)
 
 
 def test_a_gpu_that_cannot_run_one_layer_is_not_usable(stand_in):
