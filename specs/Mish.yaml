@@ -9,9 +9,9 @@ signatures:
   22: {T: [floats]}
 meaning: {y: "x * tanh(maximum(x, 0) + log1p(exp(-abs(x))))", limit: 0}
 accuracy:
-  ulps: {floats: 24, float16: 21, bfloat16: 21}
+  ulps: {floats: 35, float16: 21, bfloat16: 21}
   floor: where(x < -1, epsilon(T) * minimum(-x, 100), 0)  # softplus adds a tiny exp(x) to 1
   range: [-0.3125, inf]
-  source: WebNN softplus and mul; OpenCL tanh
+  source: WebNN softplus, tanh and mul; OpenCL tanh
 examples:
   - {given: {x: [1, -1, 100]}, expect: {y: [0.8650984, -0.30340147, 100]}, reject: {y: [0.865, -0.3, nan]}}

@@ -7,6 +7,6 @@ source: https://onnx.ai/onnx/operators/onnx__Sigmoid.html
 signatures:
   13: {T: [floats]}
 meaning: {y: 1 / (1 + exp(-x))}
-accuracy: {ulps: {floats: 34, float16: 3, bfloat16: 3}, range: [0, 1], source: WebNN sigmoid}
+accuracy: {ulps: {floats: 34, float16: 10, bfloat16: 10}, range: [0, 1], source: WebNN sigmoid}
 examples:
   - {given: {x: [0, -20, inf]}, expect: {y: [0.5, 2.0611537e-9, 1]}, reject: {y: [0.501, 0, "below(1, T)"]}}

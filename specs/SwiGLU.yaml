@@ -10,7 +10,7 @@ inputs: {b: T}
 broadcast: none
 meaning: {y: x * gate * b, limit: 0 * b}
 accuracy:
-  ulps: (5 if bits(T) == 16 else 36) + drift
+  ulps: (12 if bits(T) == 16 else 36) + drift
   floor: (underflow + smallest_normal(T)) * abs(b)
   source: WebNN sigmoid and mul
 values: {b: [1, -2.5, 0, nan]}

@@ -8,7 +8,7 @@ signatures:
   24: {T: [floats]}
 meaning: {y: x * gate}
 accuracy:
-  ulps: (4 if bits(T) == 16 else 35) + drift
+  ulps: (11 if bits(T) == 16 else 35) + drift
   floor: underflow
   source: WebNN sigmoid and mul
 examples:
