@@ -92,7 +92,7 @@ def test_the_other_ops_of_a_chain_get_only_finite_values(core):
 @pytest.mark.parametrize("op", sorted(path.stem for path in (bundled("cases") / "pinned").glob("*.yaml")))
 def test_the_oracle_accepts_the_right_value_of_each_pinned_case(library, op):
     suite = select(Selection(cases=(f"{op}/*/pinned/*",)), library)
-    for plan, pinned in zip(suite.plans, read_pinned(op).parse(PinnedFile).cases.values(), strict=True):
+    for plan, pinned in zip(suite.plans, read_pinned(library[op]).parse(PinnedFile).cases.values(), strict=True):
         case = suite.build(plan)
         outputs = [Output.of(literal_tensor(pinned.expect[v.name], v.dtype, plan.types)) for v in case.program.outputs]
         observation = Observation("ran", runs=[ObservedRun(outputs)] * len(case.runs))

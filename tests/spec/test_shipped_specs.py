@@ -8,12 +8,10 @@ import pytest
 
 from opconform import dtypes
 from opconform.cases.onnx_model import to_onnx
-from opconform.cases.pinned import PinnedFile, read_pinned
 from opconform.cases.selection import Selection, select
 from opconform.engine.preflight import preflight
 from opconform.oracle.answers import expect
 from opconform.resources import bundled
-from opconform.spec.literals import literal_tensor
 from opconform.spec.profiles import load_profile
 from opconform.spec.schema import spec_schema
 from opconform.yamlfile import read_yaml
@@ -90,16 +88,3 @@ def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(ever
             answer = expect(case, everything.library).batches[0].alternatives[0].answers[declared.name]
             sizes = zip(declared.shape, answer.value.shape[1:], strict=True)
             assert all(isinstance(size, str) or size == given for size, given in sizes), plan.id
-
-
-def test_the_oracle_admits_the_right_values_of_pinned_cases(everything):
-    plans = [plan for plan in everything.plans if plan.data is not None and plan.is_onnx]
-    assert {"Min", "Div", "Softplus"} <= {plan.spec.op for plan in plans}
-    for plan in plans:
-        pinned = read_pinned(plan.spec).parse(PinnedFile).cases[plan.layout.name]
-        (batch,) = expect(everything.build(plan), everything.library).batches
-        for name, written in pinned.expect.items():
-            answers = [each.answers[name] for each in batch.alternatives]
-            right = literal_tensor(written, answers[0].dtype, plan.types)
-            assert right.shape == answers[0].value.shape[1:], plan.id
-            assert any(answer.admits(right).all() for answer in answers), plan.id

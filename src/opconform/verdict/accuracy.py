@@ -26,7 +26,8 @@ def _errors(comparison: Comparison) -> Array | None:
             return None
         errors = answer.ideal.errors(comparison.actual, dtype)
         if len(comparison.alternatives) > 1:  # a NaN that another reading asks for is no error
-            errors = np.where(np.isnan(answer.ideal.exact) & np.isnan(comparison.actual), -1.0, errors)
+            asked_for = np.isnan(answer.ideal.exact) & np.isnan(numbers.widen(comparison.actual))
+            errors = np.where(asked_for, -1.0, errors)
         measured.append(errors if answer.undefined is None else np.where(answer.undefined, -1.0, errors))
     errors = np.nan_to_num(reduce(np.fmin, measured), nan=-1.0)
     return np.asarray(errors if comparison.flushed is None else np.where(comparison.flushed, -1.0, errors))

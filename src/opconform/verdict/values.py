@@ -172,7 +172,7 @@ class Comparison:
         answer = self.alternatives[0].answers[self.output]
         if answer.flushable is None or answer.low is None or answer.high is None:
             return None
-        if not (zeros := answer.flushable & (self.actual == 0)).any():
+        if not (zeros := answer.flushable & (numbers.widen(self.actual) == 0)).any():
             return np.asarray(zeros)
         return np.asarray(zeros & ((numbers.widen(answer.low) > 0) | (numbers.widen(answer.high) < 0)))
 
