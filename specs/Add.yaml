@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 1
 op: Add
-extends: [binary, wrapping]
+extends: [binary, wrapping, nearly-neutral]
 rule: The sum of two tensors, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Add.html
 signatures:

@@ -83,6 +83,7 @@ RIGHT = {
     "Sin/22/float64": lambda x: np.sin(x),
     "Elu/22/float32": lambda x, alpha=1.0: np.where(x < 0, np.float32(alpha) * (np.exp(x) - 1), x),
     "Softplus/22/float32": lambda x: np.maximum(x, 0) + np.log(1 + np.exp(-abs(x))),
+    "Elu/22/bfloat16/*/every-value": lambda x, alpha: np.where(x < 0, wide(lambda v: alpha * np.expm1(v))(x), x),
     "Add/14/int64": lambda a, b: a + b,
     "Add/14/float16": lambda a, b: a + b,
     "Max/13/float32": maximum,
@@ -101,7 +102,7 @@ RIGHT = {
 FAULTS = {
     "two ULPs past the bound": ("Sigmoid/13/float32", moved(sigmoid, -36)),
     "two ULPs past the bound in float64": ("Sin/22/float64", moved(lambda x: np.sin(x), 6)),
-    "two ULPs past the bound in float16": ("Sigmoid/13/float16", moved(sigmoid, -5)),
+    "two ULPs past the bound in float16": ("Sigmoid/13/float16", moved(sigmoid, -12)),
     "float64 through float32": ("Sin/22/float64", lambda x: np.sin(x.astype(np.float32)).astype(x.dtype)),
     "a tail cut off": ("Sigmoid/13/float32", lambda x: sigmoid(np.clip(x, -80, None)) * (x != -np.inf)),
     "the formula overflows": ("Softplus/22/float32", lambda x: np.log(np.exp(x) + 1)),
@@ -137,6 +138,11 @@ FAULTS = {
         "ReduceSum/13/float32",
         reducing(lambda x, **how: np.sum(x[..., :-1] if x.shape[-1:] > (4096,) and -1 in how["axis"] else x, **how)),
     ),
+    "NaN dropped along a middle axis": (
+        "ReduceMax/20/float32",
+        lambda x, **rest: reduce_max(dropping_nan(x, 9, -np.inf) if x.ndim == 3 else x, **rest),
+    ),
+    "a broadcast wrong once it is split": ("Add/14/float32", lambda a, b: tiled(a, b) if a.size > 2**16 else a + b),
     "ties to the first always": ("ArgMax/13/float32", lambda x, select_last_index=0, **rest: arg_max(x, **rest)),
     "softmax without the shift": ("Softmax/13/float32", lambda x, axis=-1: softmax(x, axis, shift=False)),
     "select by arithmetic": ("Where/16/float32", lambda condition, a, b: condition * a + ~condition * b),
@@ -162,6 +168,7 @@ def ordered(case, values):
     return {operand: values[name] for operand, name in case.node.inputs.items()}
 
 
+@pytest.mark.filterwarnings("error")  # judging a signalling NaN must not print numpy's warning
 @pytest.mark.parametrize("glob", RIGHT)
 def test_a_right_kernel_passes(glob, library):
     judged = dict(verdicts(library, glob, RIGHT[glob]))

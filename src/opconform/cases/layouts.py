@@ -114,10 +114,12 @@ ONTO_FIRST = (
 ONTO_OTHERS = (
     _operands("scalar-by", (), (67,), (67,)),
     _operands("outer", (9, 1), (1, 19), (2, 1, 1)),
-    _operands("interleaved", (2, 1, 4, 1), (3, 1, 5), (1, 3, 4, 1)),
+    _operands("interleaved", (2, 1, 3, 1, 2, 1), (2, 1, 3, 1, 5), (1, 3, 3, 2, 1)),
     _operands("len1-by-rank3", (1,), (1, 1, 1), ()),
     _operands("row-by", (19,), (3, 19), (3, 1), constant=0),
 )
+# Split into blocks, whose borders fall inside the rows.
+LARGE_BROADCAST = _operands("by-channel-large", (3, 67, 331), (67, 1))
 
 
 def _sliced(kind: Slicing, *shapes: Shape) -> tuple[Layout, ...]:
@@ -128,6 +130,7 @@ def _sliced(kind: Slicing, *shapes: Shape) -> tuple[Layout, ...]:
 # Reductions. Each layout meets the settings whose axes fit it.
 (EVERY_AXIS,) = _sliced("ordinary", (2, 3, 4, 5))
 SLICED_VALUES = _sliced("planted", (19, 19), (19,))
+MIDDLE_AXIS = (*_sliced("planted", (2, 19, 19)), *_sliced("moving", (2, 19, 19)))
 SLICED_SHAPES = (
     *_sliced("moving", (35, 35), (35,)),
     Layout("pairs", ((259, 2),), slices="pairs"),

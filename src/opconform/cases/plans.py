@@ -100,6 +100,7 @@ class _Planner:
         shapes = [layouts.BRIEF_ROTATION, *layouts.BRIEF_SHAPES, *several]
         if self._plain_typing and self._dtype in _LARGE_DTYPES:
             shapes.append(layouts.BRIEF_LARGE)
+            shapes += [layouts.LARGE_BROADCAST] if layouts.ONTO_FIRST[0] in several else []
         if not self._plain_typing:
             # Typings that mix dtypes are many, so they share the shapes out.
             turn = sum(dtypes.ALL.index(dtype) for dtype in self.types.values())
@@ -136,6 +137,13 @@ class _Planner:
         large = layouts.SLICED_LARGE if self._dtype in _LARGE_DTYPES else ()
         for layout in (*layouts.SLICED_VALUES[1:], *layouts.SLICED_SHAPES, *large):
             yield from self.cross(main if len(layout.shapes[0]) > 1 else whole, forms, layout)
+        # Kernels for the first and the last axis are not those for one in between.
+        for layout in layouts.MIDDLE_AXIS:
+            for name, given in settings.items():
+                slices = slices_of(self.spec, self.version, self.types, given, layout.shapes[0])
+                if slices and slices.axes == (1,):
+                    yield from self.cross({name: given}, forms, layout)
+                    break
 
     def _full(self, settings: dict[str, Parameters], main: dict[str, Parameters]) -> Iterator[Plan]:
         # One that gives parameters, because a path that ignores them is right with the defaults.
