@@ -1,0 +1,29 @@
+import re
+from pathlib import Path
+
+from opconform.cases.selection import Selection
+from opconform.engine.preflight import checked_library, load_suite
+from opconform.resources import bundled
+from opconform.spec import model
+from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
+
+ROOT = Path(__file__).parents[2]
+FROZEN = ROOT / "tests/frozen/spec-1"
+MANUAL = (ROOT / "docs/specs.md").read_text()
+
+
+def test_specs_of_format_1_load_and_give_the_same_case_ids():
+    suite = load_suite(Selection(specs=(str(FROZEN),), ops=("LeakyRelu", "PeakToPeak")))
+    assert sorted(plan.id for plan in suite.plans) == (FROZEN / "ids.txt").read_text().split()
+
+
+def test_the_first_spec_of_the_manual_passes_lint(tmp_path):
+    (tmp_path / "Softsign.yaml").write_text(re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[0])
+    assert [spec.op for spec in checked_library([tmp_path]).user_specs] == ["Softsign"]
+
+
+def test_the_manual_names_every_key_function_and_template():
+    sections = [each for each in vars(model).values() if getattr(each, "model_fields", None)]
+    keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
+    templates = {path.stem for path in (bundled("specs") / "templates").glob("*.yaml")}
+    assert {*keys, *FUNCTIONS, *LIST_FUNCTIONS, *templates} - set(re.findall(r"`([\w-]+)", MANUAL)) == set()
