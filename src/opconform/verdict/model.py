@@ -61,7 +61,7 @@ class Element(Stored):
     run: int
     index: tuple[int, ...]
     inputs: dict[str, Number]
-    """The program's inputs and constants at this position."""
+    """The program's inputs and constants at this position, and the tested node's float attributes."""
     expected: tuple[Allowed, ...]
     actual: Number
     ulps: int | None = None

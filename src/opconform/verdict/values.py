@@ -143,10 +143,12 @@ class Comparison:
         answers = [each.answers[self.output] for each in self.alternatives]
         ends = [each for answer in answers for each in (answer.value, answer.low, answer.high) if each is not None]
         distances = [ulp_distance(actual, each[position]) for each in ends]
+        floats = {name: each for name, each in self.case.node.attributes.items() if isinstance(each, float)}
+        given = self.inputs_at(position) | {name: np.asarray(each, np.float32) for name, each in floats.items()}
         return Element(
             run=self.batch.runs[position[0]],
             index=position[1:],
-            inputs={name: Number.of(each) for name, each in self.inputs_at(position).items()},
+            inputs={name: Number.of(each) for name, each in given.items()},
             expected=allowed_at(self.alternatives, self.output, position),
             actual=Number.of(actual),
             ulps=min((each for each in distances if each is not None), default=None),
