@@ -1,5 +1,6 @@
 """Drives the planted backend in this process, because starting a worker for each fault would take minutes."""
 
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 from opconform.backends.driver import Greeting
@@ -19,7 +20,7 @@ class _NoCapture:
 
 
 class PlantedDriver:
-    def __init__(self, backend, *_):
+    def __init__(self, backend):
         self.backend = backend
         self.timeout = 60
         options = typed_options(Planted.defaults, backend.options)
@@ -29,12 +30,6 @@ class PlantedDriver:
     @classmethod
     def of(cls, option):
         return cls(resolve(f"{PLANTED},{option}"))
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        pass
 
     def close(self):
         """As a new process would, it forgets its kernels."""
@@ -54,3 +49,7 @@ class PlantedDriver:
                 yield Observation("unsupported", "no extensions", allowed=True)
             else:
                 yield from_reply(execute(self._adapter, case.program, case.runs, _NoCapture()))
+
+
+def start_in_process(backends, _timeout):
+    return nullcontext([SimpleNamespace(driver=PlantedDriver(backend)) for backend in backends])

@@ -9,7 +9,7 @@ from opconform.engine.startup import run_header
 from opconform.results.file import Run
 from opconform.results.finding import findings
 from opconform.results.model import BackendInfo
-from support.planted_driver import PlantedDriver
+from support.planted_driver import PlantedDriver, start_in_process
 from support.planted_faults import FAULTS
 
 
@@ -42,9 +42,9 @@ def failures(suite, plans, names, *, most=None, fit_models=True):
 def diagnosed(suite, name, results):
     """The findings that the pass after a run makes of these results."""
     backend = PlantedDriver.of(f"fault={name}").backend
-    info = BackendInfo(backend=backend.label, name="planted", usable=True, runtime="numpy")
+    info = BackendInfo(backend=backend.label, name="planted", usable=True, runtime="numpy", settings={"optimize": True})
     header = run_header(replace(suite, plans=suite.plans[:1]), [info])
-    return findings(explain(Run(header, results, None), suite, [backend], start=PlantedDriver))
+    return findings(explain(Run(header, results, None), suite, [backend], start=start_in_process))
 
 
 def grade(name, found):

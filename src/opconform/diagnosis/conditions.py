@@ -11,7 +11,7 @@ from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.reruns import Reruns
 from opconform.results.causes import NOT_DETERMINISTIC
-from opconform.results.finding import symptom
+from opconform.results.messages import symptom
 from opconform.spec.library import Library
 from opconform.verdict.model import Verdict
 
@@ -21,14 +21,18 @@ WHOLE_VECTORS = 256
 
 def manner(verdict: Verdict) -> tuple[str, str]:
     """Equal for two runs of a case that went alike."""
-    return symptom(verdict.outcome, verdict.message), (verdict.mismatch and verdict.mismatch.digest) or ""
+    return symptom(verdict), (verdict.mismatch and verdict.mismatch.digest) or ""
 
 
 @dataclass(frozen=True)
 class Failure:
-    case: Case
+    build: Callable[[], Case]
     verdict: Verdict
     library: Library
+
+    @cached_property
+    def case(self) -> Case:
+        return self.build()
 
     @cached_property
     def run(self) -> int:
@@ -61,6 +65,11 @@ class Failure:
 
     def repeated(self, length: int) -> Case:
         return variations.repeated(self.alone, self.library, self.index, length)
+
+    def is_gone(self, reruns: Reruns, control: Case, without: str | None = None) -> bool:
+        """An error may come before a runtime finds that it lacks the kernel. If it then declines, the error is gone."""
+        outcome = reruns.examine(control, without).verdict.outcome
+        return outcome == "pass" or (outcome, self.verdict.outcome) == ("unsupported", "error")
 
 
 @dataclass(frozen=True)
@@ -105,7 +114,7 @@ def with_option(name: str, ops: Sequence[str]) -> Condition:
         "only with the optimiser on" if optimizer else f"only with the option {name} on",
         f"It passes with {name}=false.",
         lambda it: (len(it.case.program.nodes) > 1) == (len(ops) > 1),
-        lambda it, reruns: reruns.passes(it.case, name),
+        lambda it, reruns: it.is_gone(reruns, it.case, name),
     )
 
 
@@ -203,7 +212,7 @@ def with_constant_parameters() -> Condition:
         "only with constant parameters",
         "It passes when the same parameters are fed at run time.",
         lambda it: bool(variations.constant_operands(it.case)),
-        lambda it, reruns: reruns.passes(variations.with_constants_fed(it.alone, it.library)),
+        lambda it, reruns: it.is_gone(reruns, variations.with_constants_fed(it.alone, it.library)),
         outranks_parameters=False,
     )
 
@@ -214,7 +223,7 @@ def with_fed_parameters() -> Condition:
         "only with parameters fed at run time",
         "It passes when the same parameters are constants.",
         lambda it: bool(variations.fed_parameters(it.case, it.library)),
-        lambda it, reruns: reruns.passes(variations.with_parameters_constant(it.alone, it.library)),
+        lambda it, reruns: it.is_gone(reruns, variations.with_parameters_constant(it.alone, it.library)),
         outranks_parameters=False,
     )
 
@@ -243,9 +252,9 @@ def when_strided() -> Condition:
 def in_a_chain(ops: Sequence[str]) -> Condition:
     return Condition(
         "only-in-a-chain",
-        f"only in the chain {', '.join(ops)}",
+        f"only in the chain {'-'.join(ops)}",
         "The op passes alone, on the values that reach it in the chain.",
         lambda it: [node.op for node in it.case.program.nodes] == list(ops),
-        lambda it, reruns: reruns.passes(variations.isolated(it.alone, it.library)),
+        lambda it, reruns: it.is_gone(reruns, variations.isolated(it.alone, it.library)),
         outranks_parameters=False,
     )

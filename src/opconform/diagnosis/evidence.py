@@ -57,7 +57,16 @@ class Evidence:
         if not self.operands:
             found = any(test(numbers.widen(array)).any() for run in self.case.runs for array in run.values())
             return np.full(self.wrong.shape, found)
-        return np.asarray(np.logical_or.reduce([test(each) for each in self.operands.values()]))
+        return np.asarray(np.logical_or.reduce([test(each) for each in (*self.operands.values(), *self._upstream)]))
+
+    @cached_property
+    def _upstream(self) -> list[Array]:
+        """In a chain, what the first op was given. A special value there may have come through."""
+        own = self.case.node.inputs.values()
+        others = [
+            array for name, array in self.case.runs[0].items() if name not in own and not self.case.program.gradient
+        ]
+        return [np.broadcast_to(numbers.widen(each), self.wrong.shape) for each in others]
 
     def answers_of(self, case: Case) -> list[tuple[slice, Answer]]:
         """What the oracle allows for a changed case, each with the elements that it is about."""

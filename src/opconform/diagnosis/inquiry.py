@@ -10,20 +10,19 @@ import numpy as np
 from opconform.adapter import Array
 from opconform.cases.case import Case
 from opconform.diagnosis import conditions, variations
-from opconform.diagnosis.conditions import WHOLE_VECTORS, Condition, Failure, manner
+from opconform.diagnosis.conditions import WHOLE_VECTORS, Condition, Failure
 from opconform.diagnosis.evidence import Evidence, gather
 from opconform.diagnosis.fitting import unrefuted
-from opconform.diagnosis.models import predictions
+from opconform.diagnosis.history import repeat
+from opconform.diagnosis.models import reproduced_by
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.examiner import Examination
 from opconform.oracle.answers import expect
-from opconform.results.causes import cause_of
-from opconform.results.finding import symptom
+from opconform.results.causes import NOT_DETERMINISTIC
+from opconform.results.messages import symptom
 from opconform.spec import numbers
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
-
-_REPEATS = 4
 
 
 def _lengths(below: int) -> Iterator[int]:
@@ -50,50 +49,28 @@ class Inquiry:
         self.smallest: Examination | None = None
         """None if the case was not seen to fail again."""
         self.conditions: list[Condition] = []
-        self.unsteady = False
         self.cut_short: str | None = None
 
     def conduct(self, earlier: Callable[[], Sequence[Case]]) -> None:
         """`earlier` gives cases that may have run before this one."""
         self._reruns.begin_step()
         try:
-            self._repeat(earlier)
-            if self.smallest and not self.unsteady:
+            self.smallest, condition = repeat(self.case, self._seen, earlier, self._reruns)
+            if condition:
+                self.conditions.append(condition)
+            elif self.smallest:
                 self._simplify()
         except NoMoreReruns as reason:
             self.cut_short = str(reason)
 
     @property
+    def unsteady(self) -> bool:
+        return any(each.cause == NOT_DETERMINISTIC for each in self.conditions)
+
+    @property
     def _now(self) -> Examination:
         assert self.smallest
         return self.smallest
-
-    def _repeat(self, earlier: Callable[[], Sequence[Case]]) -> None:
-        first = self._reruns.examine(self.case)
-        if first.verdict.outcome in ("not-run", "unsupported"):
-            raise NoMoreReruns(f"it was {first.verdict.outcome} the second time")
-        self.smallest = first if first.verdict.failed else None
-        seen = manner(self._seen or first.verdict)
-        if manner(first.verdict) == seen and (first.verdict.outcome == "crash" or self._again() == seen):
-            return
-        self._reruns.forget()
-        fresh = {self._again() for _ in range(_REPEATS)}
-        if fresh == {("pass", "")}:
-            self._reruns.forget()
-            for case in earlier():
-                self._reruns.examine(case)
-            if all(self._again()[0] == seen[0] for _ in range(_REPEATS)):
-                self.smallest = None  # no script of this case alone would show it
-                self.conditions.append(conditions.after_other_programs())
-                self._reruns.forget()
-                return
-        self.unsteady = True
-        self.conditions.append(conditions.not_deterministic())
-
-    def _again(self) -> tuple[str, str]:
-        examination = self._reruns.examine(self.case)
-        self.smallest = self.smallest or (examination if examination.verdict.failed else None)
-        return manner(examination.verdict)
 
     def _simplify(self) -> None:
         self._fewest_runs()
@@ -123,14 +100,12 @@ class Inquiry:
     def _telling(self, evidence: Evidence) -> Array:
         """The wrong elements that show this cause. For an unexplained one, those that show no other."""
         if self._cause:
-            hits = [each.hits for each in predictions(evidence) if cause_of(each.model) == self._cause]
-            return np.asarray(np.logical_or.reduce([np.zeros_like(evidence.wrong), *hits]))
+            return reproduced_by(self._cause, evidence)
         own = np.logical_and.reduce([evidence.wrong, *(~each.hits for each in unrefuted(evidence))])
         return np.asarray(own if own.any() else evidence.wrong)
 
     def _fails_alike(self, examination: Examination) -> bool:
-        verdict, before = examination.verdict, self._now.verdict
-        if symptom(verdict.outcome, verdict.message) != symptom(before.outcome, before.message):
+        if symptom(examination.verdict) != symptom(self._now.verdict):
             return False
         evidence = self._evidence(examination) if self._cause else None
         return evidence is None or bool(self._telling(evidence).any())
@@ -195,11 +170,19 @@ class Inquiry:
             self._adopts(lambda: variations.isolated(self._now.case, library), conditions.in_a_chain(ops))
 
     def _other_forms(self) -> None:
-        failure = Failure(self._now.case, self._now.verdict, self._library)
-        for condition in (conditions.with_constant_parameters(), conditions.with_fed_parameters()):
-            if condition.applies(failure) and condition.control(failure, self._reruns):
+        failure = self._failure()
+        forms = [
+            (conditions.with_constant_parameters(), variations.with_constants_fed),
+            (conditions.with_fed_parameters(), variations.with_parameters_constant),
+        ]
+        for condition, other in forms:
+            if condition.applies(failure) and self._reruns.passes(other(failure.case, self._library)):
                 self.conditions.insert(0, condition)
                 return
+
+    def _failure(self) -> Failure:
+        case = self._now.case
+        return Failure(lambda: case, self._now.verdict, self._library)
 
     def _shape(self) -> tuple[int, ...]:
         return variations.data_shape(self._now.case, self._library)
@@ -285,8 +268,8 @@ class Inquiry:
                 return self._adopts(partial(variations.cut, case, self._library, axis, start, stop))
 
             stop = _least(0, length, partial(fails, 0))
-            _least(0, stop, lambda count, stop=stop: fails(stop - count, stop))  # type: ignore[misc]
+            _least(0, stop, partial(lambda stop, count: fails(stop - count, stop), stop))
         if len(self._shape()) == 1 and (size := self._shape()[0]) > WHOLE_VECTORS:
-            failure, condition = Failure(self._now.case, self._now.verdict, self._library), conditions.above_size(size)
+            failure, condition = self._failure(), conditions.above_size(size)
             if condition.applies(failure) and condition.control(failure, self._reruns):
                 self.conditions.append(condition)

@@ -1,10 +1,10 @@
 """Models of causes. Each says which elements of an actual output it reproduces, mostly by asking the oracle
 about a changed case. They know no op."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, product
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from opconform.adapter import Array, dtype_name
 from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Check, Evidence
+from opconform.results.causes import cause_of
 from opconform.spec import numbers
 from opconform.spec.meaning import Answer
 
@@ -61,7 +62,7 @@ def _admits(answer: Answer, actual: Array) -> Array:
     return answer.admits(actual)
 
 
-def _predicted(model: str, evidence: Evidence, cases: list[Case], check: Check = _admits) -> Prediction:
+def _predicted(model: str, evidence: Evidence, cases: Iterable[Case], check: Check = _admits) -> Prediction:
     """The backend behaves as if given one of these cases."""
     reproduced, open_ = np.zeros((2, len(evidence.wrong)), bool)
     for case in cases:
@@ -103,6 +104,10 @@ def _flushed(array: Array) -> Array:
     return np.where(_is_subnormal(numbers.widen(array), dtype), np.zeros((), array.dtype), array)
 
 
+def _converted_and_flushed(array: Array, dtype: str) -> Array:
+    return _flushed(_converted(array, dtype))
+
+
 def _same(first: Array, second: Array) -> Array:
     """For arrays of one dtype."""
     return np.asarray((first == second) | ((first != first) & (second != second)))
@@ -138,15 +143,9 @@ def _narrower_types(evidence: Evidence) -> Iterator[Prediction]:
                 survives = _survives(evidence.actual, other)
                 if not holds(evidence, survives & evidence.wrong, ~survives & ~evidence.wrong):
                     continue
-            conversions: list[Callable[[Array], Array]] = [
-                partial(_converted, dtype=other),
-                partial(_saturated, dtype=other),
-            ]
-            if own in dtypes.FLOATS:
-                conversions.append(lambda array, other=other: _flushed(_converted(array, other)))  # type: ignore[misc]
-            elif own == f"u{other}":
-                conversions.pop()
-            cases = [variations.in_dtype(evidence.case, own, other, each) for each in conversions]
+            conversions = [_converted] if own == f"u{other}" else [_converted, _saturated]
+            conversions += [_converted_and_flushed] if own in dtypes.FLOATS else []
+            cases = (variations.in_dtype(evidence.case, own, other, partial(each, dtype=other)) for each in conversions)
             model = "unsigned-as-signed" if own == f"u{other}" else f"computed-in-{other}"
             yield _predicted(model, evidence, cases, _converted_back)
 
@@ -201,6 +200,11 @@ def _special_values(evidence: Evidence) -> Iterator[Prediction]:
     yield _described("nan-passed-on", evidence, nan & ~np.isnan(expected), np.isnan(actual))
 
     lost, parameters = nan & np.isnan(expected), _parameters(evidence)
+    if evidence.operands and (steering := [each for name, each in evidence.operands.items() if name in parameters]):
+        # As from a comparison that is written the other way round, which NaN sends down the other branch.
+        subject = np.logical_or.reduce(np.isnan(steering)) & ~np.isnan(expected)
+        copied = numbers.same(actual, next(iter(evidence.operands.values())))
+        yield Prediction("nan-passed-on:parameter", subject & copied & evidence.wrong, subject & ~copied)
     bound = np.zeros(actual.shape, bool)
     for name, value in parameters.items():
         if value is None:  # a limit stands in for it
@@ -243,36 +247,48 @@ def _roundings(value: Any, dtype: str) -> Iterator[tuple[str, Array]]:
             yield f"{dtype} toward zero", np.asarray(chopped).view(nearest.dtype).astype(array.dtype)
 
 
-def _wrong_parameters(evidence: Evidence) -> Iterator[Prediction]:
-    parameters, node = _parameters(evidence), evidence.case.node
-    given = {name: value for name, value in parameters.items() if value is not None}
+def _as_if(model: str, evidence: Evidence, values: Mapping[str, Any]) -> Prediction:
+    return _predicted(model, evidence, [variations.with_parameters(evidence.case, evidence.library, values)])
 
-    def as_if(model: str, values: Mapping[str, Any]) -> Prediction:
-        return _predicted(model, evidence, [variations.with_parameters(evidence.case, evidence.library, values)])
 
+def _numeric_parameters(evidence: Evidence) -> dict[str, Any]:
+    return {
+        name: each for name, each in _parameters(evidence).items() if each is not None and name in evidence.operands
+    }
+
+
+def _ignored_parameters(evidence: Evidence) -> Iterator[Prediction]:
+    given = [name for name, value in _parameters(evidence).items() if value is not None]
     for name in given:
-        yield as_if(f"parameter-ignored:{name}", {name: None})
+        yield _as_if(f"parameter-ignored:{name}", evidence, {name: None})
     if len(given) > 1:
-        yield as_if(f"parameter-ignored:{','.join(given)}", dict.fromkeys(given))
-    if not evidence.operands:
-        return
-    numeric = {name: value for name, value in given.items() if name in evidence.operands}
+        yield _as_if(f"parameter-ignored:{','.join(given)}", evidence, dict.fromkeys(given))
+
+
+def _rounded_parameters(evidence: Evidence) -> Iterator[Prediction]:
     rounded: dict[str, dict[str, Array]] = {}
-    for name, value in numeric.items():
+    for name, value in _numeric_parameters(evidence).items():
         for how, result in _roundings(value, evidence.case.dtype):
             if not _same(result, np.asarray(value)).all():
                 rounded.setdefault(how, {})[name] = result
     for how, values in rounded.items():
-        yield as_if(f"parameter-rounded:{how}", values)
-    if len(parameters) == 2 and numeric:
-        yield as_if("parameters-swapped", dict(zip(parameters, reversed(parameters.values()), strict=True)))
+        yield _as_if(f"parameter-rounded:{how}", evidence, values)
+
+
+def _other_parameters(evidence: Evidence) -> Iterator[Prediction]:
+    parameters = _parameters(evidence)
+    if len(parameters) == 2 and _numeric_parameters(evidence):
+        swapped = dict(zip(parameters, reversed(parameters.values()), strict=True))
+        yield _as_if("parameters-swapped", evidence, swapped)
+    absent = sorted(name for name, value in parameters.items() if value is None)
+    if not (absent and evidence.operands and evidence.dtype == evidence.case.dtype and evidence.wrong.any()):
+        return
     seen, counts = np.unique(evidence.values[evidence.wrong], return_counts=True)
-    inputs = variations.parameter_inputs(node, evidence.library)
-    for name in sorted(parameters.keys() - given.keys()) if evidence.dtype == evidence.case.dtype else ():
-        for guess in dict.fromkeys([0, seen[counts.argmax()].item()]):
-            stored = numbers.narrow(np.asarray(guess), evidence.dtype)
-            if guess == guess:
-                yield as_if(f"wrong-default:{name}", {name: stored if name in inputs else float(guess)})
+    inputs = variations.parameter_inputs(evidence.case.node, evidence.library)
+    for name, guess in product(absent, dict.fromkeys([0, seen[counts.argmax()].item()])):
+        if guess == guess:
+            stored = numbers.narrow(np.asarray(guess), evidence.dtype) if name in inputs else float(guess)
+            yield _as_if(f"wrong-default:{name}", evidence, {name: stored})
 
 
 def _equality(evidence: Evidence) -> Iterator[Prediction]:
@@ -285,11 +301,46 @@ def _equality(evidence: Evidence) -> Iterator[Prediction]:
             yield Prediction(f"wrong-at-equality:{first},{second}", equal & evidence.wrong, equal & ~evidence.wrong)
 
 
-# In the order of preference, where two reproduce the same cases.
-_MODELS = (_narrower_types, _flushing, _special_values, _equality, _wrong_parameters, _narrower_comparison)
+# In the order of preference, where two reproduce the same cases. Each with how its causes' names begin.
+_FAMILIES: dict[Callable[[Evidence], Iterator[Prediction]], tuple[str, ...]] = {
+    _narrower_types: ("computed-in-", "unsigned-"),
+    _flushing: ("subnormals-",),
+    _special_values: ("nan-", "infinity-"),
+    _equality: ("wrong-at-equality",),
+    _ignored_parameters: ("parameter-ignored",),
+    _rounded_parameters: ("parameter-rounded",),
+    _other_parameters: ("parameters-swapped", "wrong-default"),
+    _narrower_comparison: ("computed-in-",),
+}
+
+
+def _plainly_wrong(evidence: Evidence) -> Array:
+    """Where small numbers, far apart, gave an answer far from the right one. No loss of precision does that."""
+    if not evidence.operands or evidence.library[evidence.case.node.op].tolerance:
+        return np.zeros_like(evidence.wrong)
+    operands = [numbers.as_float(each) for each in evidence.operands.values()]
+    expected = numbers.as_float(numbers.widen(evidence.expected))
+    plain = [evidence.wrong, operands[0] * 2 % 1 == 0, np.abs(numbers.as_float(evidence.values) - expected) > 1]
+    plain += [np.abs(each) <= 100 for each in (*operands, expected)]
+    plain += [np.abs(first - second) > 1 for first, second in combinations(operands, 2)]
+    return np.asarray(np.logical_and.reduce(plain))
 
 
 def predictions(evidence: Evidence) -> list[Prediction]:
-    """Of the models that reproduce some wrong element."""
+    """Of the models that reproduce some wrong element. None where it is plain that they cannot reproduce all, so that
+    a backend that is wrong everywhere costs little."""
     with np.errstate(all="ignore"):
-        return [each for models in _MODELS for each in models(evidence) if each.hits.any()]
+        coarse = {family: list(family(evidence)) for family in (_ignored_parameters, _other_parameters)}
+        left = [_plainly_wrong(evidence), *(~each.hits for made in coarse.values() for each in made)]
+        if np.logical_and.reduce(left).any():
+            return []
+        made = (coarse[family] if family in coarse else family(evidence) for family in _FAMILIES)
+        return [each for each in chain.from_iterable(made) if each.hits.any()]
+
+
+def reproduced_by(cause: str, evidence: Evidence) -> Array:
+    """The wrong elements that a model of this cause reproduces."""
+    with np.errstate(all="ignore"):
+        made = [each for family, names in _FAMILIES.items() if cause.startswith(names) for each in family(evidence)]
+    hits = [each.hits for each in made if cause_of(each.model) == cause]
+    return np.asarray(np.logical_or.reduce([np.zeros_like(evidence.wrong), *hits]))

@@ -16,6 +16,7 @@ from opconform.diagnosis.reruns import Reruns
 from opconform.diagnosis.script import write_script
 from opconform.engine.examiner import Examination
 from opconform.oracle.answers import expect
+from opconform.results.messages import is_read_back
 from opconform.results.model import BackendInfo, OpInfo, Reproduction, ResultLine
 from opconform.text import printable, shorten
 from opconform.verdict.model import Verdict
@@ -85,7 +86,7 @@ def _as_it_ran(inquiry: Inquiry, result: ResultLine, reruns: Reruns) -> Examinat
     if not (inquiry.cut_short or inquiry.unsteady) or case.size > _LARGEST_UNSHRUNK or case.watch or result.sweep:
         return None
     observation = Observation("ran")
-    if result.outcome.startswith("wrong") and not result.elements and not result.digest:
+    if is_read_back(result):
         observation = replace(observation, status="wrong-value")
     return Examination(case, observation, result, expect(case, reruns.library))
 

@@ -1,22 +1,23 @@
 """Runs changed cases on a real backend, within a budget."""
 
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 
-from opconform.backends.driver import Driver, NotUsable
+from opconform.backends.driver import Driver
 from opconform.backends.registry import Backend
 from opconform.cases.case import Case
 from opconform.engine.examiner import Examination, Examiner
-from opconform.engine.startup import start_backends
+from opconform.engine.startup import Started, start_backends
 from opconform.errors import InputError
 from opconform.spec.library import Library
 
-# Counted in reruns, so that the result does not depend on the machine's speed. The seconds guard slow backends.
+# Counted in reruns, so that causes do not depend on the machine's speed. Only reproductions have a clock.
 RERUNS_PER_STEP = 150
 RERUNS_PER_BACKEND = 4_000
-SECONDS_PER_BACKEND = 180.0
+SECONDS_FOR_REPRODUCTIONS = 120.0
 _COST_OF_A_NEW_WORKER = 15
 
 
@@ -24,26 +25,27 @@ class NoMoreReruns(Exception):
     """The message says why."""
 
 
-Start = Callable[[Backend, float], AbstractContextManager[Driver]]
+Start = Callable[[Sequence[Backend], float], AbstractContextManager[list[Started]]]
 
 
 @contextmanager
-def started(backend: Backend, timeout: float) -> Iterator[Driver]:
-    with start_backends([backend], requested=True, timeout=timeout) as (one,):
-        if one.driver is None:
-            raise NotUsable(one.info.reason)
-        yield one.driver
+def started(backends: Sequence[Backend], timeout: float) -> Iterator[list[Started]]:
+    with start_backends(backends, requested=True, timeout=timeout) as workers:
+        yield workers
 
 
 class Reruns:
-    """Workers start when they are first needed."""
+    """Workers start together, when the first is needed: one as in the run, and one with each switch off."""
 
-    def __init__(self, backend: Backend | None, library: Library, timeout: float, start: Start) -> None:
+    def __init__(
+        self, backend: Backend | None, switches: Sequence[str], library: Library, timeout: float, start: Start
+    ) -> None:
+        """`switches` are the backend's options that are on."""
         self.backend, self.library = backend, library
-        self._timeout, self._start = timeout, start
+        self._switches, self._timeout, self._start = switches, timeout, start
         self._drivers: dict[str | None, Driver] = {}
         self._workers = ExitStack()
-        self._deadline = time.monotonic() + SECONDS_PER_BACKEND
+        self._deadline = math.inf
         self._left, self._left_in_step = RERUNS_PER_BACKEND, RERUNS_PER_STEP
         self._why_not = None if backend else "the backend was not at hand"
 
@@ -53,40 +55,51 @@ class Reruns:
     def stop(self, reason: str) -> None:
         self._why_not = reason
 
+    def start_clock(self) -> None:
+        self._deadline = time.monotonic() + SECONDS_FOR_REPRODUCTIONS
+
     def begin_step(self) -> None:
         self._left_in_step = RERUNS_PER_STEP
 
     def forget(self) -> None:
         """The next case runs in a new process."""
-        for driver in self._drivers.values():
-            driver.close()
+        self.driver().close()
         self._spend(_COST_OF_A_NEW_WORKER)
 
-    def driver(self, without: str | None = None) -> Driver:
-        """`without` is an option to switch off."""
-        if without not in self._drivers:
-            if self._why_not or self.backend is None:
-                raise NoMoreReruns(self._why_not)
-            options = {**self.backend.options, **({without: "false"} if without else {})}
+    def driver(self) -> Driver:
+        if not self._drivers and not self._why_not:
             try:
-                starting = self._start(replace(self.backend, options=options), self._timeout)
-                self._drivers[without] = self._workers.enter_context(starting)
-            except (NotUsable, InputError) as reason:
-                if without is None:
-                    self.stop(f"the backend did not start again: {reason}")
-                raise NoMoreReruns(f"the backend did not start again: {reason}") from None
-        return self._drivers[without]
+                self._start_workers(self._switches)
+            except InputError:  # the adapter refuses to have one of them off
+                self._start_workers(())
+        if not self._drivers:
+            raise NoMoreReruns(self._why_not)
+        return self._drivers[None]
+
+    def _start_workers(self, switches: Sequence[str]) -> None:
+        assert self.backend
+        variants = [replace(self.backend, options={**self.backend.options, name: "false"}) for name in switches]
+        workers = self._workers.enter_context(self._start([self.backend, *variants], self._timeout))
+        if workers[0].driver is None:
+            self.stop(f"the backend did not start again: {workers[0].info.reason}")
+        else:
+            self._drivers = {
+                name: each.driver for name, each in zip([None, *switches], workers, strict=True) if each.driver
+            }
 
     def switches(self) -> list[str]:
-        """The options that are on, and can be switched off."""
-        return [name for name, value in self.driver().greeting.options.items() if value is True]
+        """The options that are on, and without which the backend starts."""
+        self.driver()
+        return [name for name in self._drivers if name]
 
     def examine(self, case: Case, without: str | None = None) -> Examination:
+        """`without` is one of the switches."""
         if self._why_not:
             raise NoMoreReruns(self._why_not)
         if min(self._left, self._left_in_step) <= 0 or time.monotonic() > self._deadline:
             raise NoMoreReruns("the budget for reruns was spent")
-        (examination,) = Examiner(self.driver(without), self.library, fit_models=False).examine([case])
+        driver = self._drivers[without] if without else self.driver()
+        (examination,) = Examiner(driver, self.library, fit_models=False).examine([case])
         costs = {"crash": _COST_OF_A_NEW_WORKER, "timeout": RERUNS_PER_STEP}
         self._spend(costs.get(examination.verdict.outcome, 1))
         return examination

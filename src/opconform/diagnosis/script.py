@@ -3,13 +3,15 @@
 import ast
 import re
 from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 
-from opconform.adapter import Array, Program
+from opconform.adapter import NO_DEVICE, Array, Program
 from opconform.backends.driver import Driver
 from opconform.cases.describe import describe_program
 from opconform.diagnosis.literals import dtype_literal, literal
@@ -74,7 +76,7 @@ def _expectations(examination: Examination) -> list[list[_Expected]]:
         [
             _expected(
                 value.name,
-                [each.answers[value.name].map(lambda a, run=run: a[run, ...]) for each in batch.alternatives],  # type: ignore[misc]
+                [each.answers[value.name].map(itemgetter((run, ...))) for each in batch.alternatives],
                 any(each.consistent for each in batch.alternatives),
             )
             for value in examination.case.program.outputs
@@ -99,19 +101,29 @@ def _constants(program: Program) -> dict[str, Array]:
     return {each.name: each.array for each in program.constants if each.name in taken}
 
 
-def _render(adapter: Path, context: dict[str, Any]) -> str:
+@cache
+def _environment(folder: Path | None) -> jinja2.Environment:
+    """It keeps the templates that it has compiled."""
     own = Path(__file__).with_name("templates")
-    beside = adapter.suffix == ".py" and (adapter.parent / TEMPLATE).is_file()
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([own, adapter.parent] if beside else [own]),
+        loader=jinja2.FileSystemLoader([own, folder] if folder else [own]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {"py": literal, "dtype": dtype_literal, "comment": _comment, "sizes": _sizes}
+    return environment
+
+
+def _render(adapter: Path, context: dict[str, Any]) -> tuple[str, ast.Module]:
+    beside = adapter.suffix == ".py" and (adapter.parent / TEMPLATE).is_file()
+    environment = _environment(adapter.parent if beside else None)
     try:
-        return environment.get_template(TEMPLATE if beside else _FALLBACK).render(context)
-    except jinja2.TemplateError as error:
+        text = environment.get_template(TEMPLATE if beside else _FALLBACK).render(context)
+        return text, ast.parse(text)
+    except (jinja2.TemplateError, SyntaxError) as error:
+        if not beside:
+            raise
         raise InputError(f"this template cannot be used: {error}", adapter.parent / TEMPLATE) from None
 
 
@@ -119,7 +131,7 @@ def write_script(examination: Examination, program: Program, driver: Driver, tit
     """`program` is the examination's, as this backend takes it."""
     case, observation, greeting = examination.case, examination.observation, driver.greeting
     values = (*program.inputs, *program.outputs)
-    text = _render(
+    text, tree = _render(
         Path(driver.backend.location),
         {
             "title": title,
@@ -137,6 +149,7 @@ def write_script(examination: Examination, program: Program, driver: Driver, tit
             "check": _what_to_check(examination),
             "outcome": examination.verdict.outcome,
             "message": examination.verdict.message,
+            "no_device": greeting.device == NO_DEVICE,
             "read_back": observation.status.startswith("wrong"),
             "printed": re.sub(COUNTERS, "", observation.compile_stdout + "".join(r.stdout for r in observation.runs)),
             "counters": COUNTERS,
@@ -144,7 +157,7 @@ def write_script(examination: Examination, program: Program, driver: Driver, tit
             "timeout": driver.timeout,
         },
     )
-    names = {each.id for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name)}
+    names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
     imports = "".join(f"import {name}\n" for name in _IMPORTED_WHEN_USED if name in names)
     text = text.replace("\nimport numpy as np\n", f"\n{imports}import numpy as np\n", 1)
     return re.sub(r"\n{4,}", "\n\n\n", text).rstrip() + "\n"

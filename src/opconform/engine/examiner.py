@@ -28,6 +28,7 @@ class Examination:
     """The other op of a chain whose refusal excuses the case."""
     models: tuple[str, ...] = ()
     """Those that reproduce a wrong output."""
+    diagnosis_fault: str = ""
 
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
@@ -40,6 +41,7 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         dtype=case.dtype,
         cause=sole_cause(examination.models),
         models=examination.models,
+        diagnosis_fault=examination.diagnosis_fault,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),
@@ -104,10 +106,14 @@ class Examiner:
         except Exception as error:
             message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
             return Examination(case, observation, Verdict(outcome="not-run", message=message))
-        models: tuple[str, ...] = ()
-        if verdict.failed and self._fit_models:
+        examination = Examination(case, observation, verdict, expectation)
+        if not (verdict.failed and self._fit_models):
+            return examination
+        try:
             models = fitting_models(case, expectation, observation, verdict, self.library, records)
-        return Examination(case, observation, verdict, expectation, models=models)
+        except Exception as error:  # the verdict stands without a cause
+            return replace(examination, diagnosis_fault=f"{type(error).__name__}: {error}")
+        return replace(examination, models=models)
 
     @staticmethod
     def _may_be_the_packs_fault(examination: Examination) -> bool:

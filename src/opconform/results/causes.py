@@ -43,8 +43,12 @@ def is_modelled(cause: str) -> bool:
 
 
 def what_it_does(model: str) -> str:
-    """One model, as words that follow the op's name."""
+    """As words that follow the op's name."""
+    if "+" in model:
+        return ", and ".join(map(what_it_does, model.split("+")))
     cause, _, detail = model.partition(":")
+    if model == "nan-passed-on:parameter":
+        return "passes its input on when a parameter is NaN"
     if cause in _WHAT:
         return _WHAT[cause].format(detail.replace(",", " and "))
     verb = {"comparison": "compares", "record": "prints"}.get(detail, "computes")

@@ -1,13 +1,12 @@
 """Findings: failures that share a backend, an op and a cause."""
 
-import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from opconform.results.causes import cause_of, what_it_does
 from opconform.results.file import Run
+from opconform.results.messages import gist, is_read_back, symptom
 from opconform.results.model import FindingLine, ResultLine
 from opconform.text import shorten
 
@@ -21,12 +20,6 @@ _SYMPTOMS = {
     "timeout": "hangs",
     "error": "raises an error",
 }
-# What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
-_INCIDENTAL = re.compile(
-    r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?[\w.]*\d[\w.+-]*"
-    r"|\b(?:b?float|double|half|bool|u?int|long|short|char|byte)\b|\s+",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -43,23 +36,11 @@ class Finding:
     """Evidence and reproduction, where there was time for them."""
 
 
-def symptom(outcome: str, message: str) -> str:
-    """The outcome, and for one that is known by its message, a digest of the message's lasting part."""
-    if outcome == "crash":
-        message = message.partition("\n")[0]
-    elif outcome == "wrong-effect":
-        message = re.sub(r"'.*'|\".*\"", "", message)
-    elif outcome != "error":
-        return outcome
-    lasting = _INCIDENTAL.sub("", message).encode(errors="backslashreplace")
-    return f"{outcome}-{hashlib.sha256(lasting).hexdigest()[:6]}"
-
-
 def finding_key(result: ResultLine) -> str:
     if result.cause is None:
-        return f"unexplained-{symptom(result.outcome, result.message)}"
+        return f"unexplained-{symptom(result)}"
     # Two errors with one cause, such as the optimiser, are two bugs to report.
-    return f"{result.cause}-{symptom(result.outcome, result.message)}" if result.outcome == "error" else result.cause
+    return f"{result.cause}-{symptom(result)}" if result.outcome == "error" else result.cause
 
 
 def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:
@@ -68,12 +49,6 @@ def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[Re
     for result in sorted((each for each in results if each.failed), key=lambda each: each.case):
         groups[result.backend, result.op, finding_key(result)].append(result)
     return groups
-
-
-def _gist(message: str) -> str:
-    """The end of a message's longest line, since runtimes put their source's places first."""
-    line = " ".join(max(message.splitlines() or [""], key=len).split()).rstrip(".")
-    return line if len(line) <= 100 else "..." + line[-97:].partition(" ")[2]
 
 
 def _what_happens(results: Sequence[ResultLine]) -> str:
@@ -85,10 +60,12 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
         main, *others = max(sorted(counts), key=counts.__getitem__).split("+")
         # One model may be the whole story in some cases, and then the others are findings of their own.
         always = [each for each in others if all(each in model.split("+") for model in counts)]
-        return ", and ".join(map(what_it_does, [main, *always]))
+        return what_it_does("+".join([main, *always]))
     what = _SYMPTOMS[first.outcome]
     if first.outcome == "error":
-        return f'{what}, "{_gist(first.message)}"'
+        return f'{what}, "{gist(first.message)}"'
+    if is_read_back(first) and first.message:
+        return f"is compiled wrongly: {gist(first.message)}"
     if first.message and first.outcome != "timeout":
         return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
     ulps = [each.accuracy.worst_ulps for each in results if each.accuracy]
@@ -97,15 +74,23 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
     return what
 
 
+def _joined(conditions: Sequence[str]) -> str:
+    """One `only` serves them all."""
+    *others, last = (conditions[0], *(each.removeprefix("only ") for each in conditions[1:]))
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> str:
-    """What one finding's failures have in common. Each condition is in words such as `on a later run`."""
+    """What one finding's failures have in common. Each condition is in words such as `only on a scalar`."""
     first = results[0]
     what = f"{first.op} {_what_happens(results)}"
     if conditions:
-        return f"{what}, {' and '.join(conditions)}."
-    if first.cause is None:
-        return f"{what}. The cause is unexplained."
-    return f"{what}." if first.cause in map(cause_of, first.models) else f"{what}: {first.cause.replace('-', ' ')}."
+        return f"{what}, {_joined(conditions)}."
+    if first.cause:
+        return f"{what}." if first.cause in map(cause_of, first.models) else f"{what}, {first.cause.replace('-', ' ')}."
+    if all(each.diagnosis_fault for each in results):
+        return f"{what}. Its diagnosis failed, through a fault in opconform."
+    return f"{what}." if is_read_back(first) and first.message else f"{what}. The cause is unexplained."
 
 
 def findings(run: Run) -> list[Finding]:

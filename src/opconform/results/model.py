@@ -91,6 +91,8 @@ class ResultLine(Verdict):
     cause: str | None = None
     models: tuple[str, ...] = ()
     """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
+    diagnosis_fault: str = ""
+    """What went wrong in opconform while it tried those models. It says nothing of the backend."""
     extension: str | None = None
     sweep: Swept | None = None
     seconds: float = 0.0

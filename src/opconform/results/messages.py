@@ -1,0 +1,50 @@
+"""What a backend's message has in common with others of its kind, and the part of it that a reader needs."""
+
+import hashlib
+import re
+
+from opconform.text import shorten
+from opconform.verdict.model import Verdict
+
+_GIST = 160
+# What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
+_INCIDENTAL = re.compile(
+    r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?[\w.]*\d[\w.+-]*"
+    r"|\b(?:b?float|double|half|bool|u?int|long|short|char|byte)\b|\s+",
+    re.IGNORECASE,
+)
+_SOURCE_PLACE = re.compile(r"[\w./+-]{1,300}\.(?:cc|cpp|cxx|cuh?|h|hpp|py):\d+:?")
+# As __PRETTY_FUNCTION__ spells one, up to the text that follows it.
+_SIGNATURE = re.compile(r"^.*::[\w~<>]+\((?:[^()]|\([^()]*\))*\)(?: const)?(?: \[with [^\]]*\])? (?=\w)")
+
+
+def is_read_back(verdict: Verdict) -> bool:
+    """Whether it was seen in the compiled program, with nothing run."""
+    return verdict.outcome.startswith("wrong") and not (verdict.elements or verdict.digest or verdict.mismatch)
+
+
+def symptom(verdict: Verdict) -> str:
+    """The outcome, and for one that is known by its message, a digest of the message's lasting part."""
+    outcome, message = verdict.outcome, verdict.message
+    if outcome == "crash":
+        message = message.partition("\n")[0]
+    elif outcome == "wrong-effect":
+        message = re.sub(r"'.*'|\".*\"", "", message)
+    elif outcome == "wrong-value" and is_read_back(verdict):
+        message = message.rpartition(", and ")[2]  # without the name of the parameter
+    elif outcome != "error":
+        return outcome
+    lasting = _INCIDENTAL.sub("", message).encode(errors="backslashreplace")
+    return f"{outcome}-{hashlib.sha256(lasting).hexdigest()[:6]}"
+
+
+def _without_places(line: str) -> str:
+    """Runtimes put the place in their source before their point, or in brackets after it."""
+    line = re.sub(rf"\((?:at )?{_SOURCE_PLACE.pattern}\)", "", line)
+    return _SIGNATURE.sub("", _SOURCE_PLACE.split(line)[-1]).strip()
+
+
+def gist(message: str) -> str:
+    """An error in one line: its longest, without places in the runtime's source and C++ signatures."""
+    lines = [" ".join(line.split()) for line in message.splitlines()] or [""]
+    return shorten((max(map(_without_places, lines), key=len) or max(lines, key=len)).rstrip("."), _GIST)
