@@ -83,7 +83,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.fixture
 def opconform_case(request: pytest.FixtureRequest) -> Callable[[], None]:
     """Call it to run one case on one backend. It fails, skips or returns."""
-    return partial(_session(request.config).check, *request.param, request.node.user_properties)
+    backend, plan = request.param
+    return partial(_session(request.config).check, backend, plan, request.node.user_properties)
 
 
 class _ExecutionWatch:

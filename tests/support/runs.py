@@ -5,8 +5,8 @@ from opconform.results.model import EndLine, ResultLine, RunLine
 
 WHEN = "2000-01-01T00:00:00+00:00"
 HOSTILE = (
-    '</script><img src=x onerror="window.attacked=1"> ]]> <!-- & [link](javascript:x) | `x` [red]\x1b[2J\x00\x08\ud800\uffff'
-    "\n::error::x"
+    '</script><img src=x onerror="window.attacked=1"> ]]> <!-- & [link](javascript:x) | `x` [red]'
+    "\x1b[2J\x00\x08\ud800\uffff\n::error::x"
 )
 
 

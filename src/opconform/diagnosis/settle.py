@@ -36,5 +36,5 @@ def without_coincidences(failures: Sequence[ResultLine]) -> list[ResultLine]:
         own = Counter(each.dtype for each in wrong if each.cause == cause)
         if own.total() < sum(unexplained[dtype] for dtype in own):
             doubtful.add(cause)
-    withdrawn = {each.case for each in wrong if each.cause in doubtful and each.cause in map(cause_of, each.models)}
+    withdrawn = {each.case for each in wrong if each.cause in doubtful and each.cause in [*map(cause_of, each.models)]}
     return [with_cause(each, None) if each.case in withdrawn else each for each in failures]

@@ -20,8 +20,14 @@ def _line(
     results: Sequence[ResultLine], said: str, evidence: Sequence[str], reproduction: Reproduction | None = None
 ) -> FindingLine:
     first = results[0]
-    place = {"backend": first.backend, "op": first.op, "key": finding_key(first)}
-    return FindingLine(**place, sentence=said, evidence=tuple(evidence), reproduction=reproduction)
+    return FindingLine(
+        backend=first.backend,
+        op=first.op,
+        key=finding_key(first),
+        sentence=said,
+        evidence=tuple(evidence),
+        reproduction=reproduction,
+    )
 
 
 def undiagnosed(results: Sequence[ResultLine], error: Exception) -> FindingLine:

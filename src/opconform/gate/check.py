@@ -54,7 +54,9 @@ def deviation(baseline: Baseline, backend: str, result: ResultLine, today: datet
     if known and known.signature == seen:
         return _expired(known) if known.entry.has_expired(today) else None
     if result.outcome == "pass":
-        return known and Deviation("unexpected-pass", f"now passing, though the entry '{known.name}' lists them")
+        if known is None:
+            return None
+        return Deviation("unexpected-pass", f"now passing, though the entry '{known.name}' lists them")
     before = (
         f"the entry '{known.name}' has {str(known.signature).split()[0]}" if known else "the baseline expects a pass"
     )

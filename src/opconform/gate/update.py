@@ -7,7 +7,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
-from ruamel.yaml.nodes import MappingNode, Node
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, Pins, pins_path, pins_text
@@ -33,7 +33,7 @@ Fresh = dict[str, dict[str, dict[str, Any]]]
 
 def _entry_names(run: Run) -> dict[tuple[str, str], tuple[str, dict[str, Any]]]:
     """For each failure and refusal, by backend and case, its entry's name and fields."""
-    named = {}
+    named: dict[tuple[str, str], tuple[str, dict[str, Any]]] = {}
     for finding in findings(run):
         summary = shorten(printable(" ".join(finding.sentence.split())), 300)
         fields: dict[str, Any] = {"summary": summary, "outcome": None, "cases": 0}
@@ -91,7 +91,7 @@ def _repinned(baseline: Baseline, run: Run) -> tuple[Pins, Fresh]:
 def _last_line(node: Node) -> int:
     if isinstance(node, MappingNode) and not node.flow_style:
         return max(_last_line(part) for part in node.value[-1])
-    if isinstance(node.value, list) and not node.flow_style:
+    if isinstance(node, SequenceNode) and not node.flow_style:
         return _last_line(node.value[-1])
     # An empty value lies where the next thing starts, and a block of text ends at the start of a line.
     return -1 if node.start_mark.index == node.end_mark.index else int(node.end_mark.line - (node.end_mark.column == 0))

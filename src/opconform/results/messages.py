@@ -9,7 +9,7 @@ from opconform.verdict.model import Verdict
 _GIST = 160
 # What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
 _INCIDENTAL = re.compile(
-    r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?[\w.]*\d[\w.+-]*"
+    r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?(?<![\w.])[\w.]*\d[\w.+-]*"
     r"|\b(?:b?float|double|half|bool|u?int|long|short|char|byte)\b|\s+",
     re.IGNORECASE,
 )

@@ -33,7 +33,7 @@ def _import_file(path: Path) -> ModuleType:
 def adapter_class(location: str, attribute: str | None) -> type[Adapter]:
     """The class in a file or module: the one named, or else the only one."""
     module = _import_file(Path(location)) if location.endswith(".py") else importlib.import_module(location)
-    found = [
+    found: list[Any] = [
         item
         for name, item in vars(module).items()
         if inspect.isclass(item)
@@ -44,7 +44,8 @@ def adapter_class(location: str, attribute: str | None) -> type[Adapter]:
     if len(found) != 1:
         wanted = f"a subclass of Adapter named {attribute}" if attribute else "exactly one subclass of Adapter"
         raise Unusable(f"{location} must define {wanted}, with environment() and compile()")
-    return found[0]
+    adapter: type[Adapter] = found[0]
+    return adapter
 
 
 def typed_options(defaults: Mapping[str, Any], given: Mapping[str, str]) -> dict[str, Any]:
