@@ -20,7 +20,8 @@ def bump(name: str) -> None:
         raise InputError(f"{profile.label} has already changed. Stash the change, bump, and then bring it back.")
     kept, newest = profiles_folder() / profile.label, profiles_folder() / f"{profile.name}.yaml"
     documents = spec_documents(profile_suite(profile.label))
-    (kept / "pinned").mkdir(parents=True)
+    for folder in ("pinned", "templates"):
+        (kept / folder).mkdir(parents=True)
     for bundled_as, document in documents.items():
         shutil.copyfile(document.path, kept / bundled_as.removeprefix("specs/"))
     # Git keeps no empty folder, and without this one the version would take later pinned cases.

@@ -47,7 +47,7 @@ def test_openvino(tmp_path):
             "Clip/13/float32/both/fed/len259": "pass",
             "Clip/13/float64/both/fed/len259": "wrong-value",
             "Clip/13/float64/pinned/constant/finer-than-float32": "wrong-value",
-            "Clip/13/int8/both/fed/dynamic": "pass",
+            "Clip/13/int8/max-only/fed/dynamic": "pass",
             "ThresholdedRelu/22/float32/default/plain/len259": "wrong-value",
             "ThresholdedRelu/22/float32/pinned/plain/minus-infinity": "wrong-value",
             "Print/1/bfloat16/default/plain/rank0": "pass",
@@ -70,7 +70,7 @@ def test_openvino_does_not_load_its_telemetry(tmp_path):
 
 @needs("jax")
 def test_jax(tmp_path):
-    messages = ("newline", "braces", "percent", "quotes", "non-ascii")
+    messages = ("newline", "percent", "quotes", "non-ascii")
     found = check(
         tmp_path,
         "jax-cpu",
@@ -83,10 +83,13 @@ def test_jax(tmp_path):
             "ThresholdedRelu/22/float32/default/plain/gradient": "pass",
             "ThresholdedRelu/22/int8/alpha-2.5/attribute/integers-len259": "pass",
             **{f"Print/1/float32/{message}/attribute/effect": "pass" for message in messages},
+            "Print/1/float32/braces/attribute/effect": "wrong-effect",
             "Print/1/float32/message/attribute/effect-order": "pass",
             "Print/1/float64/default/plain/payload-2x3": "pass",
         },
     )
+    # JAX looks for a placeholder only up to the first brace, and so leaves an escaped format unformatted.
+    assert "{{}} {{0}} {{x}} {{{{ x = {};" in found["Print/1/float32/braces/attribute/effect"]["stdout"]
     assert float(first_wrong(found["Clip/13/float32/both/fed/len259"])[1]) == 0  # a flushed subnormal
 
 

@@ -55,6 +55,8 @@ def test_a_certificate_outlives_a_new_version_of_its_profile(tmp_path):
     spec = tmp_path / "specs/Clip.yaml"
     spec.write_text(spec.read_text().replace("  unit: {min: -1, max: 1}\n", ""))
     (tmp_path / "cases/pinned/Clip.yaml").unlink()
+    template = tmp_path / "specs/templates/conversion.yaml"
+    template.write_text(template.read_text() + "lowest_opset: 6\n")
     assert "Recorded onnx-core@" in python("scripts/profiles.py", "record").stdout
     assert count("onnx-core") == 0 < count("onnx-core@1")
     assert python(*verify).returncode == 0

@@ -67,7 +67,7 @@ def test_it_opens_on_each_backends_verdict_and_the_findings(page, report):
     page.goto(report)
     expect(page.locator(".verdicts .toned")).to_have_text(["✕ Fails: 1 finding", "✓ Passes"])
     expect(page.locator(".finding")).to_contain_text("x = nan")
-    expect(page.locator(".finding")).to_contain_text("2 of 3 executed cases, in float32")
+    expect(page.locator(".finding")).to_contain_text("1 of 3 executed cases, in float32")
 
 
 def test_clicks_lead_from_the_matrix_to_an_element_and_the_link_survives_a_reload(page, report):

@@ -11,6 +11,7 @@ from opconform.results.finding import findings
 from opconform.results.model import BackendInfo
 from support.planted_driver import PlantedDriver, start_in_process
 from support.planted_faults import FAULTS
+from support.planted_rights import RIGHTS
 
 
 def _answers(observation):
@@ -19,11 +20,12 @@ def _answers(observation):
 
 
 def failures(suite, plans, names, *, most=None, fit_models=True):
-    """For each fault, the results of the cases that it fails. `most` is how many are enough."""
-    drivers = {name: PlantedDriver.of(f"fault={name}") for name in names}
+    """For each fault or right backend, the results of the cases that it fails. `most` is how many are enough."""
+    drivers = {name: PlantedDriver.of(f"{'fault' if name in FAULTS else 'right'}={name}") for name in names}
+    ops = {name: (FAULTS | RIGHTS)[name].op for name in names}
     faultless, found = PlantedDriver.of("fault="), defaultdict(list)
     for plan in plans:
-        waiting = [name for name in names if FAULTS[name].op == plan.spec.op and len(found[name]) != most]
+        waiting = [name for name in names if ops[name] in (None, plan.spec.op) and len(found[name]) != most]
         if not waiting or plan.scenario.extension:
             continue
         case = suite.build(plan)

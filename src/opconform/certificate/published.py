@@ -31,7 +31,7 @@ class Published(Stored):
     profile: str
     cases: int
     specs: dict[str, str]
-    """The digest of each spec and each file of pinned cases."""
+    """The digest of each spec, each template and each file of pinned cases."""
     ops: dict[str, OpCases]
 
 
@@ -52,15 +52,17 @@ def profile_suite(profile: str, seed: int = 0) -> Suite:
 
 
 def spec_documents(suite: Suite) -> dict[str, Document]:
-    """The files from which the suite's cases come, by their names in a bundle."""
+    """The files from which the suite's cases come, each as it is written, by their names in a bundle."""
     tested = dict.fromkeys(plan.spec for plan in suite.plans)
     ops = {spec.op for spec in tested}
     for scenario in {id(plan.scenario): plan.scenario for plan in suite.plans}.values():
         ops |= {step.op for step in (*scenario.before, *scenario.after)}
         ops |= {scenario.parameters_through} if scenario.parameters_through else set()
-    documents = {f"specs/{suite.library[op].op}.yaml": suite.library[op].document for op in sorted(ops)}
-    pinned = [path for spec in tested if (path := pinned_path(spec)).exists()]
-    return documents | {f"specs/pinned/{path.name}": read_yaml(path) for path in pinned}
+    specs = [suite.library[op] for op in sorted(ops)]
+    paths = {f"specs/{spec.op}.yaml": spec.files[0] for spec in specs}
+    paths |= {f"specs/templates/{path.name}": path for spec in specs for path in spec.files[1:]}
+    paths |= {f"specs/pinned/{path.name}": path for spec in tested if (path := pinned_path(spec)).exists()}
+    return {name: read_yaml(path) for name, path in paths.items()}
 
 
 def describe_profile(label: str) -> Published:

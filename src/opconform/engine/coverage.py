@@ -13,8 +13,9 @@ _BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, 
 
 
 def spec_digest(spec: Spec) -> str:
-    """The same however the file's lines end."""
-    return hashlib.sha256(b"\n".join(spec.document.path.read_bytes().splitlines())).hexdigest()[:16]
+    """Of the file and its templates, and the same however their lines end."""
+    lines = [line for path in spec.files for line in path.read_bytes().splitlines()]
+    return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 
 def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:

@@ -1,0 +1,45 @@
+"""`core` against backends that share no code with the oracle: every wrong one is caught, and no right one accused."""
+
+import math
+
+import pytest
+
+from support.commands import opconform, results
+from support.planted_driver import PLANTED
+from support.planted_faults import FAULTS
+from support.planted_rights import RIGHTS
+from support.planted_survey import failures
+
+OPS = ("Clip", "ThresholdedRelu", "Print")
+
+
+def size(plan):
+    return max(map(math.prod, plan.layout.shapes), default=0)
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_every_wrong_backend_is_caught(core, op):
+    names = [name for name, fault in FAULTS.items() if fault.op == op]
+    found = failures(core, sorted(core.plans, key=size), names, most=1, fit_models=False)
+    assert len(names) >= 10
+    assert [name for name in names if not found[name]] == []
+
+
+def test_the_function_body_passes_every_case(tmp_path):
+    done = opconform("run", "-b", f"{PLANTED},right=function-body", "--out", tmp_path)
+    assert done.returncode == 0, done.stdout
+    judged = [each for each in results(tmp_path) if not each.get("extension")]
+    assert len(judged) > 3_000
+    assert {each["outcome"] for each in judged} == {"pass"}
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_no_right_backend_is_accused(core, op):
+    """On one small case for each version, dtype, setting and scenario, which is what readings depend on."""
+    plans = {}
+    for plan in sorted(core.plans, key=lambda each: abs(size(each) - 259)):
+        if plan.spec.op == op:
+            plans.setdefault((*plan.id.split("/")[:4], id(plan.scenario)), plan)
+    found = failures(core, plans.values(), list(RIGHTS), most=1, fit_models=False)
+    assert len(plans) > 50
+    assert {name: each[0].case for name, each in found.items() if each} == {}
