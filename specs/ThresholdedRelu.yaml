@@ -32,7 +32,8 @@ corners:
       nan: {why: Arithmetic on NaN gives NaN., set: {dx: nan}}
 
 values:
-  x: [edges(T), "around(alpha, T)"]
+  # The last two tell a comparison in float16, one in float32, and one with an epsilon apart.
+  x: [edges(T), "around(alpha, T)", alpha + abs(alpha) * 2**-16, alpha + abs(alpha) * 2**-32]
 
 settings:
   default: {}

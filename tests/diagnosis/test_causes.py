@@ -45,9 +45,9 @@ def test_the_cause_is_named_and_no_other(core, name, dtype):
     assert all(each.detail.evidence for each in found)
 
 
-@pytest.mark.parametrize("name", ["threshold-of-magnitude", "threshold-shifts", "print-float32-as-tf32"])
-def test_what_fits_no_model_is_unexplained(core, name):
-    (finding,) = findings_of(core, name, "float32")
+@pytest.mark.parametrize("name", ["threshold-shifts", "threshold-then-relu", "threshold-with-epsilon"])
+def test_what_only_looks_like_a_known_cause_is_unexplained(core, name):
+    (finding,) = findings_of(core, name, "float64")
     assert finding.cause is None
     assert finding.sentence.endswith("The cause is unexplained.")
 

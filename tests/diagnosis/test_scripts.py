@@ -32,7 +32,8 @@ def alone(script):
 
 
 def changed(script, old, new):
-    assert old in (text := script.read_text())
+    text = script.read_text()
+    assert old in text
     script.write_text(text.replace(old, new))
     return script
 

@@ -203,7 +203,9 @@ FAULTS = {
     "clip-int64-via-int32": clip(via("int32"), "computed-in-int32", of("int64")),
     "clip-int16-via-float16": clip(via("float16"), "computed-in-float16", of("int16")),
     "clip-uint8-as-signed": clip(as_signed, "unsigned-as-signed", of("uint8")),
-    "clip-uint32-as-signed-in-body": clip(as_signed, "unsigned-as-signed", of("uint32"), body()),
+    "clip-uint32-as-signed-in-body": clip(
+        as_signed, "unsigned-as-signed", of("uint32"), body(), also=("only-in-vector-body",)
+    ),
     "clip-uint64-as-signed-fed-max": clip(
         as_signed, "unsigned-as-signed", lambda c: c.dtype == "uint64" and c.forms.get("max") == "fed"
     ),
@@ -247,7 +249,11 @@ FAULTS = {
     ),
     "threshold-keeps-nan": threshold(kept_where(lambda x, alpha: ~(x <= alpha)), "nan-passed-on"),
     "threshold-keeps-nan-in-tail": threshold(
-        nan_gives(lambda c: c.x), "nan-passed-on", lambda c: c.dtype == "float16" and c.x.size > 8, tail(8)
+        nan_gives(lambda c: c.x),
+        "nan-passed-on",
+        lambda c: c.dtype == "float16" and c.x.size > 8,
+        tail(8),
+        also=("only-in-vector-tail",),
     ),
     "threshold-by-mask": threshold(
         lambda c: np.where(np.isnan(c.x), c.zero, c.x * convert(convert(c.x, "float64") > c.alpha, c.x.dtype)),
@@ -323,7 +329,10 @@ FAULTS = {
         lambda c: c.dtype == "int64" and c.forms.get("min") == c.forms.get("max") == "constant",
     ),
     "clip-attributes-in-float16": clip(
-        rounded_bounds("float16"), "parameter-rounded", lambda c: c.version == 6 and c.dtype == "float32"
+        rounded_bounds("float16"),
+        "parameter-rounded",
+        lambda c: c.version == 6 and c.dtype == "float32",
+        also=("wrong-default", "infinity-passed-on"),
     ),
     "threshold-ignores-alpha": threshold(lambda c: right(c.but(alpha=None)), "parameter-ignored"),
     "threshold-zero-alpha-is-absent": threshold(
@@ -385,18 +394,25 @@ FAULTS = {
     ),
     "print-rank-5-reversed": copy(lambda c: c.x.T.reshape(c.x.shape), "only-above-rank", lambda c: c.x.ndim >= 5),
     "threshold-large-default-alpha": threshold(
-        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**16
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**16, also=("only-above-size",)
     ),
     "threshold-huge-default-alpha": threshold(
-        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**20
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.size > 2**20, also=("only-above-size",)
     ),
     "threshold-scalar-default-alpha": threshold(
-        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.ndim == 0
+        lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.x.ndim == 0, also=("only-at-rank-0",)
     ),
-    "clip-scalar-ignores-max": clip(lambda c: right(c.but(max=None)), "parameter-ignored", lambda c: c.x.ndim == 0),
-    "clip-scalar-ignores-min": clip(lambda c: right(c.but(min=None)), "parameter-ignored", lambda c: c.x.ndim == 0),
+    "clip-scalar-ignores-max": clip(
+        lambda c: right(c.but(max=None)), "parameter-ignored", lambda c: c.x.ndim == 0, also=("only-at-rank-0",)
+    ),
+    "clip-scalar-ignores-min": clip(
+        lambda c: right(c.but(min=None)), "parameter-ignored", lambda c: c.x.ndim == 0, also=("only-at-rank-0",)
+    ),
     "clip-large-needs-both-bounds": clip(
-        unchanged, "parameter-ignored", lambda c: c.dtype == "float32" and c.x.size > 2**14 and len(c.operands) == 2
+        unchanged,
+        "parameter-ignored",
+        lambda c: c.dtype == "float32" and c.x.size > 2**14 and len(c.operands) == 2,
+        also=("only-above-size",),
     ),
     "clip-loses-last-whole-block": clip(
         zeros,

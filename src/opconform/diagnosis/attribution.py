@@ -1,6 +1,6 @@
 """Settles the causes of one op's failures on one backend: first by the models that fit, then by reruns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ from functools import partial
 from opconform.cases.case import Case, Plan
 from opconform.cases.selection import Suite
 from opconform.diagnosis.conditions import Condition, Failure
+from opconform.diagnosis.evidence import gather
 from opconform.diagnosis.fitting import fitting_models
 from opconform.diagnosis.inquiry import Inquiry
+from opconform.diagnosis.models import predictions_of
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.settle import fewest_causes, with_cause, without_coincidences
-from opconform.results.causes import is_modelled
+from opconform.results.causes import cause_of, is_modelled
 from opconform.results.finding import finding_key
 from opconform.results.messages import symptom
 from opconform.results.model import ResultLine
@@ -23,10 +25,17 @@ _INQUIRIES_PER_GROUP = 6
 _FRUITLESS_INQUIRIES = 2
 _EARLIER_CASES = 32
 _SMALL = 2**12
+_MINOR = 10
+_ROUNDED = "parameter-rounded"
 
 
 def _blames_a_parameter(cause: str | None) -> bool:
     return cause is not None and cause.startswith(("parameter", "wrong-default"))
+
+
+def _differs_in_setting(plan: Plan, other: Plan) -> bool:
+    alike = (plan.version, plan.types, plan.form, plan.layout) == (other.version, other.types, other.form, other.layout)
+    return alike and plan.scenario is other.scenario
 
 
 def _spread(items: Sequence[ResultLine], count: int) -> list[ResultLine]:
@@ -90,6 +99,7 @@ class Attribution:
     def settle(self) -> None:
         self._fit_sweeps()
         self._update(fewest_causes(list(self.results.values())))
+        self._challenge_rounding()
         for wanted in (lambda cause: cause is None, _blames_a_parameter):
             for group in self.groups():
                 if wanted(group[0].cause):
@@ -107,6 +117,32 @@ class Attribution:
                         seen.case, seen.expectation, seen.observation, seen.verdict, self._suite.library
                     )
                     self._update([result.model_copy(update={"models": fit})])
+
+    def _challenge_rounding(self) -> None:
+        """A rounded parameter is rounded at every setting. So the model goes if a setting passes that it says fails."""
+        claimed = [each for each in self.results.values() if each.cause == _ROUNDED and each.case in self.plans]
+        if not claimed or claimed[0].sweep:
+            return
+        example, models = self.plans[claimed[0].case], set(claimed[0].models)
+        self._reruns.begin_step()
+        with suppress(NoMoreReruns):
+            for plan in self.plans.values():
+                if plan.id not in self.results and _differs_in_setting(plan, example):
+                    models -= self._refuted_by(self._suite.build(plan))
+        if not any(cause_of(model) == _ROUNDED for model in models):
+            rest = [
+                each.model_copy(update={"models": tuple(m for m in each.models if cause_of(m) != _ROUNDED)})
+                for each in self.results.values()
+            ]
+            self._update(fewest_causes(rest))
+
+    def _refuted_by(self, case: Case) -> set[str]:
+        seen = self._reruns.examine(case)
+        if seen.verdict.outcome != "pass" or not seen.verdict.elements or seen.expectation is None:
+            return set()
+        evidence = gather(case, seen.expectation, seen.observation.runs, self._suite.library)
+        made = predictions_of(_ROUNDED, evidence) if evidence else []
+        return {each.model for each in made if each.refutations.any()}
 
     def _earlier(self, result: ResultLine) -> list[Case]:
         own = self.plans[result.case]
@@ -155,9 +191,11 @@ class Attribution:
     def _claim(self, example: ResultLine, inquiry: Inquiry, condition: Condition) -> None:
         """Gives the condition's cause to the failures that were in it, as far as controls bear that out."""
         alike, rivals = symptom(example), defaultdict(list)
+        sizes = Counter(each.cause for each in self.results.values())
         for each in self.results.values():
-            # Among unexplained failures, one that happens to fit a model may well have their cause.
-            open_ = each.cause is None or (is_modelled(each.cause) and example.cause in (None, each.cause))
+            # Beside unexplained failures, or far more of another cause, one that fits a model may do so by chance.
+            weak = example.cause in (None, each.cause) or _MINOR * sizes[each.cause] <= sizes[example.cause]
+            open_ = each.cause is None or (is_modelled(each.cause) and weak)
             if open_ and each.case != example.case and symptom(each) == alike and self._was_in(condition, each):
                 rivals[each.cause].append(each)
         claimed, controls = [example], 0

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -143,7 +143,7 @@ def when_empty() -> Condition:
         "only on an empty tensor",
         "It passes when each empty axis is given one element.",
         lambda it: any(0 in shape for shape in it.shapes),
-        lambda it, reruns: reruns.passes(filled(it.alone, it.library)),
+        lambda it, reruns: it.is_gone(reruns, filled(it.alone, it.library)),
     )
 
 
@@ -249,12 +249,20 @@ def when_strided() -> Condition:
     )
 
 
+def others_fail_alone(case: Case, reruns: Reruns) -> bool:
+    """Then the chain is not to blame."""
+    others = (replace(case, tested=place) for place in range(len(case.program.nodes)) if place != case.tested)
+    return any(reruns.examine(variations.isolated(each, reruns.library)).verdict.failed for each in others)
+
+
 def in_a_chain(ops: Sequence[str]) -> Condition:
     return Condition(
         "only-in-a-chain",
         f"only in the chain {'-'.join(ops)}",
-        "The op passes alone, on the values that reach it in the chain.",
+        "Each op passes alone, on the values that reach it in the chain.",
         lambda it: [node.op for node in it.case.program.nodes] == list(ops),
-        lambda it, reruns: it.is_gone(reruns, variations.isolated(it.alone, it.library)),
+        lambda it, reruns: (
+            it.is_gone(reruns, variations.isolated(it.alone, it.library)) and not others_fail_alone(it.alone, reruns)
+        ),
         outranks_parameters=False,
     )

@@ -57,16 +57,25 @@ class Evidence:
         if not self.operands:
             found = any(test(numbers.widen(array)).any() for run in self.case.runs for array in run.values())
             return np.full(self.wrong.shape, found)
-        return np.asarray(np.logical_or.reduce([test(each) for each in (*self.operands.values(), *self._upstream)]))
+        return np.asarray(np.logical_or.reduce([test(each) for each in (*self.operands.values(), *self.upstream)]))
 
     @cached_property
-    def _upstream(self) -> list[Array]:
+    def upstream(self) -> list[Array]:
         """In a chain, what the first op was given. A special value there may have come through."""
         own = self.case.node.inputs.values()
         others = [
             array for name, array in self.case.runs[0].items() if name not in own and not self.case.program.gradient
         ]
         return [np.broadcast_to(numbers.widen(each), self.wrong.shape) for each in others]
+
+    @cached_property
+    def under_another_reading(self) -> Array:
+        """The wrong elements that some reading allows, though not the one that the rest of the case follows."""
+        allowed = np.zeros_like(self.wrong)
+        if any(corner.consistent for corner in self.library[self.case.node.op].file.corners.values()):
+            for place, answer in self.answers_of(self.case):
+                allowed[place] |= answer.admits(self.actual[place])
+        return np.asarray(allowed & self.wrong)
 
     def answers_of(self, case: Case) -> list[tuple[slice, Answer]]:
         """What the oracle allows for a changed case, each with the elements that it is about."""
@@ -127,9 +136,9 @@ def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
 
 
 def gather(case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library) -> Evidence | None:
-    """For the first output with a wrong value. None for a reduction that is too large to evaluate many times."""
+    """For the first wrong output, or else the first. None for a reduction too large to evaluate many times."""
     comparisons = [each for each in compare(case, expectation, runs) if each.actual.size]
-    output = next(each.output for each in comparisons if each.wrong.any())
+    output = max(comparisons, key=lambda each: bool(each.wrong.any())).output
     node, elementwise = case.node, is_elementwise(case, library)
     if not elementwise and case.size > _LARGEST_WHOLE_CASE:
         return None

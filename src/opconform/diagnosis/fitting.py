@@ -88,7 +88,9 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
             )
             for run in observation.runs
         ]
-        if right_for(variations.in_dtype(case, "float64", "float32", narrowed), replace(observation, runs=runs)):
+        if right_for(
+            variations.in_dtype(case, library, "float64", "float32", narrowed), replace(observation, runs=runs)
+        ):
             yield "computed-in-float32:record"
 
 

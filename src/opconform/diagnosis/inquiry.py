@@ -18,7 +18,7 @@ from opconform.diagnosis.models import reproduced_by
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.examiner import Examination
 from opconform.oracle.answers import expect
-from opconform.results.causes import NOT_DETERMINISTIC
+from opconform.results.causes import NOT_DETERMINISTIC, READINGS_MIXED
 from opconform.results.messages import symptom
 from opconform.spec import numbers
 from opconform.verdict.judge import judge
@@ -60,6 +60,8 @@ class Inquiry:
                 self.conditions.append(condition)
             elif self.smallest:
                 self._simplify()
+                if self._cause == READINGS_MIXED:
+                    self.conditions.clear()  # any part of the case that follows one reading passes
         except NoMoreReruns as reason:
             self.cut_short = str(reason)
 
@@ -168,7 +170,8 @@ class Inquiry:
         if any(value.strided for value in self._now.case.program.inputs):
             self._adopts(lambda: variations.contiguous(self._now.case), conditions.when_strided())
         if len(ops := [node.op for node in self._now.case.program.nodes]) > 1:
-            self._adopts(lambda: variations.isolated(self._now.case, library), conditions.in_a_chain(ops))
+            chain = None if conditions.others_fail_alone(self._now.case, self._reruns) else conditions.in_a_chain(ops)
+            self._adopts(lambda: variations.isolated(self._now.case, library), chain)
 
     def _other_forms(self) -> None:
         failure = self._failure()

@@ -14,7 +14,7 @@ from opconform.adapter import Array, dtype_name
 from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Check, Evidence
-from opconform.results.causes import cause_of
+from opconform.results.causes import READINGS_MIXED, cause_of
 from opconform.spec import numbers
 from opconform.spec.meaning import Answer
 
@@ -71,7 +71,8 @@ def _predicted(model: str, evidence: Evidence, cases: Iterable[Case], check: Che
             open_[place] |= False if answer.undefined is None else answer.undefined
         if reproduced.all():
             break
-    return Prediction(model, reproduced & evidence.wrong, ~(reproduced | open_ | evidence.wrong))
+    hits = reproduced & evidence.wrong & ~evidence.under_another_reading  # those need no change
+    return Prediction(model, hits, ~(reproduced | open_ | evidence.wrong))
 
 
 def _described(model: str, evidence: Evidence, subject: Array, symptom: Array) -> Prediction:
@@ -132,7 +133,8 @@ def _converted_back(answer: Answer, actual: Array) -> Array:
     if answer.dtype in dtypes.FLOATS:
         low, high = dtypes.finite_range(own)
         values = numbers.widen(answer.value)
-        reproduced |= ((values < low) | (values >= float(high + 1))) & _survives(actual, answer.dtype)
+        overflows = (values < low) | (values >= float(high + 1))
+        reproduced |= (overflows | answer.admits(_converted(actual, answer.dtype))) & _survives(actual, answer.dtype)
     return np.asarray(reproduced)
 
 
@@ -145,7 +147,8 @@ def _narrower_types(evidence: Evidence) -> Iterator[Prediction]:
                     continue
             conversions = [_converted] if own == f"u{other}" else [_converted, _saturated]
             conversions += [_converted_and_flushed] if own in dtypes.FLOATS else []
-            cases = (variations.in_dtype(evidence.case, own, other, partial(each, dtype=other)) for each in conversions)
+            retyped = partial(variations.in_dtype, evidence.case, evidence.library, own, other)
+            cases = (retyped(partial(each, dtype=other)) for each in conversions)
             model = "unsigned-as-signed" if own == f"u{other}" else f"computed-in-{other}"
             yield _predicted(model, evidence, cases, _converted_back)
 
@@ -163,7 +166,7 @@ def _narrower_comparison(evidence: Evidence) -> Iterator[Prediction]:
             chosen = answer.admits(_converted(actual, other))
             return np.asarray(chosen & (_survives(actual, other) | evidence.any_operand(evidence.values.__eq__)))
 
-        case = variations.in_dtype(evidence.case, own, other, partial(_converted, dtype=other))
+        case = variations.in_dtype(evidence.case, evidence.library, own, other, partial(_converted, dtype=other))
         yield _predicted(f"computed-in-{other}:comparison", evidence, [case], check)
 
 
@@ -191,7 +194,10 @@ def _special_values(evidence: Evidence) -> Iterator[Prediction]:
     actual, expected = evidence.values, numbers.widen(evidence.expected)
     nan, infinite = evidence.any_operand(np.isnan), evidence.any_operand(np.isinf)
     largest = dtypes.finite_range(evidence.dtype)[1]
-    yield _described("infinity-made-nan", evidence, infinite & ~nan & ~np.isnan(expected), np.isnan(actual))
+    # Multiplying by a mask spoils the infinity of one sign only, whatever the parameters are.
+    data = [*list(evidence.operands.values())[:1], *evidence.upstream] if evidence.operands else []
+    for given in (infinite & ~nan, *(test(each) for each in data for test in (np.isinf, np.isneginf, np.isposinf))):
+        yield _described("infinity-made-nan", evidence, given & ~np.isnan(expected), np.isnan(actual))
     overflows = np.isinf(expected) & (np.sign(actual) == np.sign(expected))
     yield _described("infinity-saturated", evidence, overflows, np.abs(actual) == largest)
     if evidence.operands:
@@ -301,14 +307,19 @@ def _equality(evidence: Evidence) -> Iterator[Prediction]:
             yield Prediction(f"wrong-at-equality:{first},{second}", equal & evidence.wrong, equal & ~evidence.wrong)
 
 
+def _mixed_readings(evidence: Evidence) -> Iterator[Prediction]:
+    yield Prediction(READINGS_MIXED, evidence.under_another_reading, np.zeros_like(evidence.wrong))
+
+
 # In the order of preference, where two reproduce the same cases. Each with how its causes' names begin.
 _FAMILIES: dict[Callable[[Evidence], Iterator[Prediction]], tuple[str, ...]] = {
+    _mixed_readings: (READINGS_MIXED,),
+    _rounded_parameters: ("parameter-rounded",),  # computing in a narrower type implies it, so it claims less
     _narrower_types: ("computed-in-", "unsigned-"),
     _flushing: ("subnormals-",),
     _special_values: ("nan-", "infinity-"),
     _equality: ("wrong-at-equality",),
     _ignored_parameters: ("parameter-ignored",),
-    _rounded_parameters: ("parameter-rounded",),
     _other_parameters: ("parameters-swapped", "wrong-default"),
     _narrower_comparison: ("computed-in-",),
 }
@@ -321,7 +332,7 @@ def _plainly_wrong(evidence: Evidence) -> Array:
     operands = [numbers.as_float(each) for each in evidence.operands.values()]
     expected = numbers.as_float(numbers.widen(evidence.expected))
     plain = [evidence.wrong, operands[0] * 2 % 1 == 0, np.abs(numbers.as_float(evidence.values) - expected) > 1]
-    plain += [np.abs(each) <= 100 for each in (*operands, expected)]
+    plain += [np.abs(numbers.as_float(each)) <= 100 for each in (*operands, *evidence.upstream, expected)]
     plain += [np.abs(first - second) > 1 for first, second in combinations(operands, 2)]
     return np.asarray(np.logical_and.reduce(plain))
 
@@ -331,16 +342,21 @@ def predictions(evidence: Evidence) -> list[Prediction]:
     a backend that is wrong everywhere costs little."""
     with np.errstate(all="ignore"):
         coarse = {family: list(family(evidence)) for family in (_ignored_parameters, _other_parameters)}
-        left = [_plainly_wrong(evidence), *(~each.hits for made in coarse.values() for each in made)]
+        left = [_plainly_wrong(evidence), ~evidence.under_another_reading]
+        left += [~each.hits for made in coarse.values() for each in made]
         if np.logical_and.reduce(left).any():
             return []
         made = (coarse[family] if family in coarse else family(evidence) for family in _FAMILIES)
         return [each for each in chain.from_iterable(made) if each.hits.any()]
 
 
-def reproduced_by(cause: str, evidence: Evidence) -> Array:
-    """The wrong elements that a model of this cause reproduces."""
+def predictions_of(cause: str, evidence: Evidence) -> list[Prediction]:
     with np.errstate(all="ignore"):
         made = [each for family, names in _FAMILIES.items() if cause.startswith(names) for each in family(evidence)]
-    hits = [each.hits for each in made if cause_of(each.model) == cause]
+    return [each for each in made if cause_of(each.model) == cause]
+
+
+def reproduced_by(cause: str, evidence: Evidence) -> Array:
+    """The wrong elements that a model of this cause reproduces."""
+    hits = [each.hits for each in predictions_of(cause, evidence)]
     return np.asarray(np.logical_or.reduce([np.zeros_like(evidence.wrong), *hits]))

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from opconform.results.causes import cause_of
 from opconform.results.model import ResultLine
 
+_FEW = 2
+
 
 def with_cause(result: ResultLine, cause: str | None) -> ResultLine:
     return result if result.cause == cause else result.model_copy(update={"cause": cause})
@@ -28,13 +30,16 @@ def fewest_causes(failures: Sequence[ResultLine]) -> list[ResultLine]:
 
 def without_coincidences(failures: Sequence[ResultLine]) -> list[ResultLine]:
     """A fault that no model knows will look like one in a few cases. So a model's cause is withdrawn where it has
-    fewer cases than are unexplained, among the wrong values of the dtypes in which it appears."""
+    fewer cases than are unexplained, among the wrong values of its dtypes, or of all dtypes if it has very few."""
     wrong = [each for each in failures if each.outcome == "wrong-value"]
     unexplained = Counter(each.dtype for each in wrong if each.cause is None)
     doubtful = set()
     for cause in {each.cause for each in wrong} - {None}:
         own = Counter(each.dtype for each in wrong if each.cause == cause)
-        if own.total() < sum(unexplained[dtype] for dtype in own):
+        # Any coarse approximation fits a narrower type on some inputs, so there a single exception is enough.
+        approximate = str(cause).startswith("computed-in-") and any(each.accuracy for each in wrong)
+        rivals = unexplained.total() if own.total() <= _FEW else sum(unexplained[dtype] for dtype in own)
+        if (0 if approximate else own.total()) < rivals:
             doubtful.add(cause)
     withdrawn = {each.case for each in wrong if each.cause in doubtful and each.cause in [*map(cause_of, each.models)]}
     return [with_cause(each, None) if each.case in withdrawn else each for each in failures]

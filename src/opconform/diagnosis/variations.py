@@ -176,7 +176,7 @@ def with_parameters(case: Case, library: Library, values: Mapping[str, Any]) -> 
     return with_node(changed, inputs=inputs, attributes=attributes)
 
 
-def in_dtype(case: Case, old: str, new: str, convert: Callable[[Array], Array]) -> Case:
+def in_dtype(case: Case, library: Library, old: str, new: str, convert: Callable[[Array], Array]) -> Case:
     """With one dtype replaced throughout. Only the oracle can take it."""
 
     def swapped(items: Mapping[str, Any]) -> dict[str, Any]:
@@ -186,4 +186,5 @@ def in_dtype(case: Case, old: str, new: str, convert: Callable[[Array], Array]) 
         replace(node, types=swapped(node.types), attributes=swapped(node.attributes)) for node in case.program.nodes
     )
     retyped = replace(case, program=replace(case.program, nodes=nodes))
-    return with_tensors(retyped, lambda _, array: convert(array) if dtype_name(array) == old else array)
+    axes = {case.node.inputs.get(name) for name in library[case.node.op].list_inputs}
+    return with_tensors(retyped, lambda name, it: convert(it) if dtype_name(it) == old and name not in axes else it)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 NOT_DETERMINISTIC = "not-deterministic"
+READINGS_MIXED = "readings-mixed"
 
 # Each follows the op's name. {} takes the detail of the model.
 _WHAT = {
@@ -22,6 +23,7 @@ _WHAT = {
     "wrong-default": "has a wrong default for {}",
     "dtype-promoted": "promotes its result to {}",
     "dtype-narrowed": "narrows its result to {}",
+    READINGS_MIXED: "follows one reading in some elements and another in others, where one must hold for all",
     "computed-in-place": "writes its result over its input",
 }
 

@@ -68,10 +68,12 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
         return f"is compiled wrongly: {gist(first.message)}"
     if first.message and first.outcome != "timeout":
         return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
-    ulps = [each.accuracy.worst_ulps for each in results if each.accuracy]
-    if len(ulps) == len(results) and max(ulps) < 1e6:
-        return f"is less accurate than its bound, by up to {max(ulps):,.1f} ULP from the exact result"
-    return what
+    measured = [each.accuracy for each in results if each.accuracy]
+    if len(measured) < len(results) or (worst := max(each.worst_ulps for each in measured)) >= 1e6:
+        return what
+    if all(each.worst_ulps <= each.bound_ulps for each in measured):
+        return "is within its bound in ULPs, but leaves its range or misses a special value"
+    return f"is less accurate than its bound, by up to {worst:,.1f} ULP from the exact result"
 
 
 def _joined(conditions: Sequence[str]) -> str:

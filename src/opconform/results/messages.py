@@ -6,7 +6,7 @@ import re
 from opconform.text import shorten
 from opconform.verdict.model import Verdict
 
-_GIST = 160
+_GIST, _POINT = 160, 30
 # What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
 _INCIDENTAL = re.compile(
     r"(?:/[\w.+-]+)+/|[\[({<][-\w\s,.?]*[\])}>]|[-+]?\b(?:inf|nan)\b|[-+]?(?<![\w.])[\w.]*\d[\w.+-]*"
@@ -47,4 +47,8 @@ def _without_places(line: str) -> str:
 def gist(message: str) -> str:
     """An error in one line: its longest, without places in the runtime's source and C++ signatures."""
     lines = [" ".join(line.split()) for line in message.splitlines()] or [""]
-    return shorten((max(map(_without_places, lines), key=len) or max(lines, key=len)).rstrip("."), _GIST)
+    line = (max(map(_without_places, lines), key=len) or max(lines, key=len)).rstrip(".")
+    # Each layer of a runtime puts its own words and a colon before the point.
+    if len(line) > _GIST and (colon := line.rfind(": ", 0, -_POINT)) >= 0:
+        line = line[colon + 2 :]
+    return shorten(line, _GIST)

@@ -1,0 +1,26 @@
+"""Causes on real backends, where one op may have several faults."""
+
+from importlib.util import find_spec
+
+import pytest
+
+from support.commands import lines, opconform
+
+
+def keys(out, backend, *cases):
+    opconform("run", "-b", backend, *(word for case in cases for word in ("--case", case)), "--out", out)
+    return {(line["op"], line["key"]) for line in lines(out) if line["type"] == "finding"}
+
+
+@pytest.mark.skipif(not find_spec("onnxruntime"), reason="onnxruntime is not installed")
+def test_reductions_on_onnxruntime(tmp_path):
+    found = keys(tmp_path, "onnxruntime-cpu", "ReduceMax/20/float32", "ReduceSum/13/int64")
+    assert found - {("ReduceMax", "unexplained-wrong-value")} == {
+        ("ReduceMax", "readings-mixed"),
+        ("ReduceSum", "computed-in-float64"),
+    }
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
+def test_a_coarse_approximation_is_not_put_down_to_a_narrower_type(tmp_path):
+    assert keys(tmp_path, "torch-cpu", "Erf/13/bfloat16") <= {("Erf", "unexplained-wrong-value")}
