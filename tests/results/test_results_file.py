@@ -8,7 +8,7 @@ from opconform.errors import InputError
 from opconform.results import file
 from opconform.results.file import read_run
 from opconform.results.model import Departure, FindingLine, GateLine
-from support.commands import ROOT
+from support.commands import ROOT, lines, opconform
 from support.runs import HOSTILE, element, result, run_of, saved
 
 FROZEN = ROOT / "tests/frozen/results-1"
@@ -40,6 +40,25 @@ def test_every_kind_of_line_reads_back(tmp_path, monkeypatch, small_run):
     assert (first is second) == (small_run == 0)
     changed = run.results[1].model_copy(update={"cause": "x"})
     assert (changed.cause, run.results[3].cause) == ("x", None)
+
+
+def holds(read, stored):
+    """Later releases may add fields, and must keep all that was stored."""
+    if isinstance(stored, dict):
+        return all(name in read and holds(read[name], value) for name, value in stored.items())
+    if isinstance(stored, list):
+        return len(read) == len(stored) and all(map(holds, read, stored))
+    return read == stored
+
+
+def test_the_frozen_sample_of_format_1_opens_whole_and_gives_reports(tmp_path):
+    stored = lines(FROZEN)
+    assert {line["type"] for line in stored} == {"run", "result", "finding", "gate", "end"}
+    assert holds(json.loads(json.dumps(dumped(read_run(FROZEN)))), stored)
+    done = opconform("report", FROZEN, "--out", tmp_path)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert holds(lines(tmp_path), stored)
+    assert "ThresholdedRelu passes NaN on" in (tmp_path / "summary.md").read_text()
 
 
 def test_an_unbounded_error_is_strict_json(tmp_path):
