@@ -212,9 +212,10 @@ def _special_values(evidence: Evidence) -> Iterator[Prediction]:
         copied = numbers.same(actual, next(iter(evidence.operands.values())))
         yield Prediction("nan-passed-on:parameter", subject & copied & evidence.wrong, subject & ~copied)
     bound = np.zeros(actual.shape, bool)
-    for name, value in parameters.items():
-        if value is None:  # a limit stands in for it
-            bound |= np.abs(actual) >= min(largest, dtypes.finite_range("float32")[1])
+    attributes = evidence.library[evidence.case.node.op].file.attributes
+    for name in parameters if evidence.operands else ():
+        if name not in evidence.operands and (name not in attributes or attributes[name].type == "float"):
+            bound |= np.abs(actual) >= min(largest, dtypes.finite_range("float32")[1])  # a limit stands in for it
         elif name in evidence.operands:
             given = evidence.operands[name]
             bound |= (actual == given) | (evidence.actual == _converted(given, evidence.dtype))

@@ -60,6 +60,9 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
         main, *others = max(sorted(counts), key=counts.__getitem__).split("+")
         # One model may be the whole story in some cases, and then the others are findings of their own.
         always = [each for each in others if all(each in model.split("+") for model in counts)]
+        if cause_of(main) in ("parameter-ignored", "wrong-default"):  # each case may show it for another parameter
+            names = {name for model in counts for name in model.split("+")[0].partition(":")[2].split(",")}
+            main = f"{cause_of(main)}:{','.join(sorted(names))}"
         return what_it_does("+".join([main, *always]))
     what = _SYMPTOMS[first.outcome]
     if first.outcome == "error":
