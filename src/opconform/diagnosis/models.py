@@ -174,7 +174,9 @@ def _flushing(evidence: Evidence) -> Iterator[Prediction]:
     case = evidence.case
     if (own := case.dtype if case.dtype in dtypes.FLOATS else evidence.dtype) not in dtypes.FLOATS:
         return
-    small_result = _is_subnormal(numbers.widen(evidence.expected), own)
+    small_result = _is_subnormal(
+        numbers.widen(evidence.expected), evidence.dtype if evidence.dtype in dtypes.FLOATS else own
+    )
     subject = small_result | evidence.any_operand(partial(_is_subnormal, dtype=own))
     if (subject & evidence.wrong).any():
         floats = {name: value for name, value in case.node.attributes.items() if isinstance(value, float)}
@@ -315,9 +317,9 @@ def _mixed_readings(evidence: Evidence) -> Iterator[Prediction]:
 # In the order of preference, where two reproduce the same cases. Each with how its causes' names begin.
 _FAMILIES: dict[Callable[[Evidence], Iterator[Prediction]], tuple[str, ...]] = {
     _mixed_readings: (READINGS_MIXED,),
+    _flushing: ("subnormals-",),
     _rounded_parameters: ("parameter-rounded",),  # computing in a narrower type implies it, so it claims less
     _narrower_types: ("computed-in-", "unsigned-"),
-    _flushing: ("subnormals-",),
     _special_values: ("nan-", "infinity-"),
     _equality: ("wrong-at-equality",),
     _ignored_parameters: ("parameter-ignored",),
