@@ -1,6 +1,7 @@
 """ONNX Runtime on the CPU, and what its other providers share with that."""
 
 import ctypes
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -12,6 +13,7 @@ from onnxruntime.capi import onnxruntime_pybind11_state as errors
 from opconform.adapter import Adapter, Array, Environment, Program, Runner, Unsupported, dtype_name, numpy_dtype
 
 BFLOAT16 = 16  # ONNX's code for it
+SMALL = 512  # elements
 REFUSALS = (
     "is under development",
     "Unsupported model IR version",
@@ -27,6 +29,15 @@ def _is_refusal(error: Exception, program: Program) -> bool:
     if lacking and all(node.op != lacking[1] for node in program.nodes):
         return True
     return isinstance(error, errors.NotImplemented) or any(words in str(error) for words in REFUSALS)
+
+
+def _is_large(program: Program) -> bool:
+    """Starting and ending a pool of threads takes longer than all else in a small case."""
+    sizes = [
+        math.prod(program.dimensions[size][1] if isinstance(size, str) else size for size in value.shape)
+        for value in (*program.inputs, *program.outputs)
+    ]
+    return max(sizes) > SMALL
 
 
 def _to_array(value: Any) -> Array:
@@ -73,18 +84,18 @@ class OnnxRuntimeCpu(Adapter):
 
     def load(self, program: Program) -> Any:
         try:
-            return self.session(program.onnx)
+            return self.session(program.onnx, self.options["threads"] if _is_large(program) else 1)
         except Exception as error:
             if _is_refusal(error, program):
                 raise Unsupported(str(error)) from error
             raise
 
-    def session(self, model: bytes) -> Any:
-        return onnxruntime.InferenceSession(model, self.settings(), providers=["CPUExecutionProvider"])
+    def session(self, model: bytes, threads: int) -> Any:
+        return onnxruntime.InferenceSession(model, self.settings(threads), providers=["CPUExecutionProvider"])
 
-    def settings(self) -> Any:
+    def settings(self, threads: int) -> Any:
         settings = onnxruntime.SessionOptions()
-        settings.intra_op_num_threads = self.options["threads"]
+        settings.intra_op_num_threads = threads
         settings.add_session_config_entry("session.intra_op.allow_spinning", "0")
         if not self.options["optimize"]:
             settings.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

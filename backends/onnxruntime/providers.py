@@ -67,8 +67,8 @@ class OnProvider(OnnxRuntimeCpu):
             return False
         return True
 
-    def session(self, model: bytes) -> Any:
-        settings = self.settings()
+    def session(self, model: bytes, threads: int) -> Any:
+        settings = self.settings(threads)
         settings.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         settings.enable_profiling, settings.profile_file_prefix = True, self._profile_prefix
         providers = None
@@ -92,7 +92,7 @@ class OnProvider(OnnxRuntimeCpu):
         return self._proven(session, runner(session, program))
 
     def _probe(self) -> None:
-        session = self.session(PROBE)
+        session = self.session(PROBE, 1)
         self._proven(session, lambda inputs: session.run(None, inputs))({"x": np.zeros(1, np.float32)})
 
     def _proven(self, session: Any, run: Runner) -> Runner:

@@ -49,9 +49,7 @@ class _Graph:
 
 def _parameter_inputs(link: Link, parameters: Parameters, shape: list[int] | None) -> dict[str, Array]:
     return {
-        name: np.broadcast_to(
-            parameters[name], parameters[name].shape if each.shape == "list" else shape or each.shape or ()
-        ).copy()
+        name: np.full(parameters[name].shape if each.shape == "list" else shape or each.shape or (), parameters[name])
         for name, each in link.spec.inputs(link.version).items()
         if name in parameters
     }
@@ -74,6 +72,8 @@ def _output_shape(shapes: list[tuple[int | str, ...]]) -> tuple[int | str, ...]:
 
 def _feed_parameters(plan: Plan, tested: Link, fed: list[str], data: list[dict[str, Array]]) -> list[Inputs]:
     """Adds the fed parameters to each run. A scenario's later settings take turns with the plan's."""
+    if not fed:
+        return list(data)
     spec, scenario = plan.spec, plan.scenario
     later = [spec.parameters(spec.settings[name], plan.version, plan.types) for name in scenario.then]
     turns = [plan.parameters, *(plan.parameters | given for given in later if given is not None)]

@@ -41,6 +41,8 @@ def _link(spec: Spec, step: Step, opset: int, source: str, target: str, outer: T
 
 def link_chain(library: Library, spec: Spec, version: int, types: Types, scenario: Scenario) -> Chain | None:
     """The chain at the lowest opset that has all its ops and still this version of the op under test."""
+    if not (scenario.before or scenario.after or scenario.parameters_through or spec.file.lowest_opset > version):
+        return Chain(spec.opset(version), (), (), None)
     source = dtype_of(next(iter(spec.file.inputs.values())).type, types)
     target = source if scenario.unused else dtype_of(next(iter(spec.file.outputs.values())), types)
     last = len(scenario.after) - 1

@@ -16,14 +16,14 @@ from opconform.cases.values import every_value
 from opconform.spec import numbers
 
 # A prime, so that a large tensor compresses well and a misplaced block still shows.
-_PERIOD = 1_021
+PERIOD = 1_021
 _REPLACEMENTS_TRIED = 64
 
 
 def _laid_out(layout: Layout, first: Array, fill: Array, turn: int) -> list[Array]:
     """One input's tensor for each run: the listed values first, then the fill."""
     listed = len(first)
-    rows = np.concatenate([repeated(first, turn, listed), repeated(fill, turn, _PERIOD)])
+    rows = np.concatenate([repeated(first, turn, listed), repeated(fill, turn, PERIOD)])
     if layout.fill == "rotate":
         (size,) = layout.shapes[0]
         # With several inputs there are too many rows to move one step at a time.
@@ -37,7 +37,7 @@ def _laid_out(layout: Layout, first: Array, fill: Array, turn: int) -> list[Arra
         if covered and len(runs) >= max(layout.runs, len(layout.shapes)):
             break
         size = math.prod(shape)
-        period = _PERIOD if 2 * listed <= _PERIOD else len(rows)
+        period = PERIOD if 2 * listed <= PERIOD else len(rows)
         tensor = repeated(rows[:period], shown, size)
         if size >= 2 * listed:
             # The listed values also end the tensor, where a kernel handles what is left over.
@@ -86,7 +86,8 @@ def _generated(plan: Plan, supply: Supply) -> list[Columns]:
     if layout.fill == "survey":
         return [{name: np.concatenate([column, supply.fill[name]]) for name, column in supply.listed.items()}]
     listed = supply.brief if layout.brief else supply.listed
-    turn = zlib.crc32(plan.id.encode())
+    # Cases that differ only in form get the same data, so that a difference in outcome is the form's.
+    turn = zlib.crc32(plan.id.replace(f"/{plan.form}/", "/").encode())
     tensors = [_laid_out(layout, column, supply.fill[name], turn) for name, column in listed.items()]
     return [dict(zip(listed, run, strict=True)) for run in zip(*tensors, strict=True)]
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports the engine only when it runs, so that `--help` is quick."""
 
+import gc
 import importlib
 import io
 import os
@@ -45,6 +46,7 @@ def _root(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine never uses BLAS, whose idle threads spin
+    gc.set_threshold(20_000)  # cases leave few cycles, and the default looks for them every few hundred objects
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     signal.signal(signal.SIGTERM, signal.default_int_handler)

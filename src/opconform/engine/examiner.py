@@ -9,12 +9,13 @@ from opconform.backends.observation import Observation
 from opconform.cases.case import Case
 from opconform.cases.describe import describe_program
 from opconform.diagnosis.fitting import fitting_models
-from opconform.oracle.answers import Expectation, expect
+from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
 from opconform.results.model import ResultLine
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
+from opconform.verdict.periodic import periodic_pass
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Examination:
     observation: Observation
     verdict: Verdict
     expectation: Expectation | None = None
-    """None where the backend declined in a way that needs no oracle."""
+    """Always there for a wrong output. Some passes and refusals are settled without it."""
     lacking: str | None = None
     """The other op of a chain whose refusal excuses the case."""
     models: tuple[str, ...] = ()
@@ -100,7 +101,15 @@ class Examiner:
             )
         mapping = self.driver.greeting.mapping
         records = mapping.records if mapping else None
+        alone = len(case.program.nodes) == 1 and not case.program.gradient
         try:
+            if alone and observation.status == "unsupported" and not observation.runs:
+                allowed = may_refuse_alone(case, self.library)
+                return Examination(
+                    case, observation, Verdict(outcome="unsupported", allowed=allowed, message=observation.message)
+                )
+            if passed := periodic_pass(case, observation, self.library):
+                return Examination(case, observation, passed)
             expectation = expect(case, self.library)
             verdict = judge(case, expectation, observation, self.library, records)
         except Exception as error:

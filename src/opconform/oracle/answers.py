@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from opconform.adapter import Array, Node
 from opconform.cases.case import Case, Inputs
+from opconform.oracle.memory import evaluate_runs
 from opconform.spec.library import Library
-from opconform.spec.meaning import Alternative, Answer, evaluate, reduction_slices
+from opconform.spec.meaning import Alternative, Answer, reaches_a_refusal, reduction_slices
 from opconform.spec.slices import Slices
 
 
@@ -73,7 +75,7 @@ def _through(case: Case, node: Node, state: Alternative, library: Library) -> It
         names[gradient.upstream], results[gradient.result] = gradient.upstream, gradient.result
     sources = {operand: state.answers[name] for operand, name in names.items()}
     given = {**node.attributes, **{name: source.value for name, source in sources.items()}}
-    for own in evaluate(spec, node.version, node.types, given, gradient=gradient is not None, stacked=True):
+    for own in evaluate_runs(spec, node.version, node.types, given, gradient=gradient is not None):
         answers = {results[name]: _inherit(answer, list(sources.values())) for name, answer in own.answers.items()}
         yield Alternative(
             state.choices + own.choices if node is case.node else state.choices,
@@ -90,21 +92,38 @@ def _alternatives(case: Case, values: Mapping[str, Array], library: Library) -> 
     return states
 
 
-def expect(case: Case, library: Library) -> Expectation:
+def _batches(case: Case, library: Library) -> Iterator[tuple[range, dict[str, Array]]]:
+    """The inputs and constants of each stretch of runs with equal shapes."""
     constants = {each.name: each.array for each in case.program.constants}
-    spec, node = library[case.node.op], case.node
     # Operands that broadcast need one rank behind the run axis. A reduction's input must keep its own.
-    rank = max(array.ndim for array in (*constants.values(), *case.runs[0].values())) if spec.elementwise else 0
+    ranks = [array.ndim for array in (*constants.values(), *case.runs[0].values())]
+    rank = max(ranks) if library[case.node.op].elementwise else 0
     # Constants get the run axis too, so that every answer has it.
-    constants = _stacked([constants], rank)
-    batches, start = [], 0
+    constants, start = _stacked([constants], rank), 0
     for _, group in groupby(case.runs, key=lambda inputs: [array.shape for array in inputs.values()]):
         runs = list(group)
-        values = constants | _stacked(runs, rank)
+        yield range(start, start + len(runs)), constants | _stacked(runs, rank)
+        start += len(runs)
+
+
+def _operands(node: Node, values: Mapping[str, Array]) -> dict[str, Any]:
+    return {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
+
+
+def expect(case: Case, library: Library) -> Expectation:
+    spec, node, batches = library[case.node.op], case.node, []
+    for runs, values in _batches(case, library):
         slices = None
         if not spec.elementwise:
-            given = {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
-            slices = reduction_slices(spec, node.version, node.types, given, stacked=True)
-        batches.append(Batch(range(start, start + len(runs)), _alternatives(case, values, library), slices))
-        start += len(runs)
+            slices = reduction_slices(spec, node.version, node.types, _operands(node, values), stacked=True)
+        batches.append(Batch(runs, _alternatives(case, values, library), slices))
     return Expectation(batches)
+
+
+def may_refuse_alone(case: Case, library: Library) -> bool:
+    """`Expectation.may_refuse` for one node with no gradient, at a fraction of the cost."""
+    spec, node = library[case.node.op], case.node
+    return any(corner.may_refuse for corner in spec.file.corners.values()) and any(
+        reaches_a_refusal(spec, node.version, node.types, _operands(node, values))
+        for _, values in _batches(case, library)
+    )

@@ -3,7 +3,9 @@
 import ast
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, reduce
 from itertools import pairwise
 from typing import Any
@@ -30,6 +32,20 @@ CONSTANTS: dict[str, Operand] = {
     "false": np.asarray(False),
     **{name: name for name in dtypes.ALL},
 }
+
+
+_silenced = ContextVar("silenced", default=False)
+
+
+@contextmanager
+def silently() -> Iterator[None]:
+    """Without numpy's warnings. Put it around many expressions, since entering it costs as much as a short one."""
+    token = _silenced.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _silenced.reset(token)
 
 
 class ExpressionError(ValueError):
@@ -76,7 +92,9 @@ class Expression:
 
     def _guarded(self, lookup: Lookup, expect: Callable[[Operand], Operand]) -> Operand:
         try:
-            with np.errstate(all="ignore"):
+            if _silenced.get():
+                return expect(self._compiled(lookup))
+            with silently():
                 return expect(self._compiled(lookup))
         except ExpressionError:
             raise
@@ -167,6 +185,11 @@ def _integer_list(*items: Operand) -> Array:
 
 
 def _call(function: Callable[..., Operand], arguments: list[_Compiled]) -> _Compiled:
+    match arguments:
+        case [only]:
+            return lambda lookup: function(only(lookup))
+        case [first, second]:
+            return lambda lookup: function(first(lookup), second(lookup))
     return lambda lookup: function(*[argument(lookup) for argument in arguments])
 
 
@@ -175,7 +198,7 @@ def _chained(comparisons: list[Callable[..., Array]]) -> Callable[..., Operand]:
         results = [compare(*pair) for compare, pair in zip(comparisons, pairwise(operands), strict=True)]
         return np.asarray(reduce(np.logical_and, results))
 
-    return apply
+    return apply if len(comparisons) > 1 else comparisons[0]
 
 
 def _logical(is_or: bool, operands: list[_Compiled]) -> _Compiled:

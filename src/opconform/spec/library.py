@@ -1,6 +1,7 @@
 """The specs at hand: those that ship with the suite, and the user's."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from opconform.errors import InputError, suggest
@@ -30,6 +31,7 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
     return list(files.values())
 
 
+@cache
 def fold(op: str) -> str:
     """One key for `ThresholdedRelu`, `thresholded_relu` and the like."""
     return "".join(c for c in op.lower() if c not in "_- ")
@@ -52,11 +54,11 @@ class Library:
         return fold(op) in self._loaded or fold(op) in self._paths
 
     def __getitem__(self, op: str) -> Spec:
-        if op not in self:
-            raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
-        if fold(op) not in self._loaded:
-            self._loaded[fold(op)] = load_spec(self._paths[fold(op)])
-        return self._loaded[fold(op)]
+        if (key := fold(op)) not in self._loaded:
+            if key not in self._paths:
+                raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
+            self._loaded[key] = load_spec(self._paths[key])
+        return self._loaded[key]
 
     @property
     def ops(self) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.spec import numbers
-from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.expression import Expression, ExpressionError, silently
 from opconform.spec.model import Corner, Reading, Tolerance
 from opconform.spec.operators import Operand, tensor, where
 from opconform.spec.refinement import refine
@@ -37,9 +37,8 @@ class Answer:
 
     def map(self, function: Callable[[Array], Array]) -> "Answer":
         """With every array sliced or reshaped alike."""
-        low, high, undefined, flushable = (
-            None if part is None else function(part) for part in (self.low, self.high, self.undefined, self.flushable)
-        )
+        parts = (self.low, self.high, self.undefined, self.flushable)
+        low, high, undefined, flushable = [None if part is None else function(part) for part in parts]
         return Answer(function(self.value), low, high, undefined, flushable, self.ideal and self.ideal.map(function))
 
     @property
@@ -48,10 +47,13 @@ class Answer:
 
     def admits(self, actual: Array) -> Array:
         """Which elements pass. A zero's sign and a NaN's payload never matter."""
-        widened = numbers.widen(actual)
-        admitted = numbers.same(widened, numbers.widen(self.value))
+        # numpy compares 16-bit floats slowly, and other dtypes fastest as they are.
+        native = actual.dtype == self.value.dtype and self.dtype not in ("float16", "bfloat16")
+        working = np.asarray if native else numbers.widen
+        widened = working(actual)
+        admitted = numbers.same(widened, working(self.value))
         if self.low is not None and self.high is not None:
-            admitted = admitted | ((numbers.widen(self.low) <= widened) & (widened <= numbers.widen(self.high)))
+            admitted = admitted | ((working(self.low) <= widened) & (widened <= working(self.high)))
         if self.flushable is not None:
             admitted = admitted | (self.flushable & (widened == 0))
         return admitted if self.undefined is None else admitted | self.undefined
@@ -116,7 +118,12 @@ class _Scope:
             return self.meaning[name].evaluate(self)
         # In its own replacement, a name means what it was before.
         replacement = reading.set[name]
-        earlier = cache(lambda: self._define(name, index))
+
+        def earlier() -> Operand:
+            if (key := f"{name} before {index}") not in self._values:
+                self._values[key] = self._define(name, index)
+            return self._values[key]
+
         value = replacement.evaluate(lambda other: earlier() if other == name else self(other))
         try:
             return value if mask.all() else where(mask, value, earlier())
@@ -148,8 +155,9 @@ def _corners_for(spec: Spec, version: int, results: tuple[str, ...]) -> list[tup
 def _branches(scope: _Scope, corners: Sequence[tuple[str, Corner]], version: int) -> Iterator[_Scope]:
     for index, (name, corner) in enumerate(corners):
         mask = corner.when.condition(scope)
-        readings = {label: reading for label, reading in corner.readings.items() if reading.applies_to(version)}
-        if readings and mask.any():
+        if not np.count_nonzero(mask):
+            continue
+        if readings := {label: reading for label, reading in corner.readings.items() if reading.applies_to(version)}:
             for label, reading in readings.items():
                 applied = _Applied(Choice(name, label), reading, mask, corner.may_refuse)
                 yield from _branches(scope.under(applied), corners[index + 1 :], version)
@@ -227,16 +235,14 @@ def _answer(spec: Spec, scope: _Scope, name: str, dtype: str, frame: _Frame) -> 
             dtype = str(applied.reading.types[name].evaluate(scope))
     _require_shape(scope.result(name), frame, scope.meaning[name])
     if spec.tolerance and dtype in spec.tolerance.ulps and dtype in dtypes.FLOATS:
-        with np.errstate(all="ignore"):
-            answer = _approximate(spec, spec.tolerance, scope, name, dtype, frame)
+        answer = _approximate(spec, spec.tolerance, scope, name, dtype, frame)
     else:
         answer = Answer(numbers.narrow(scope.result(name), dtype))
     low, high, undefined = answer.low, answer.high, None
     for _, reading, mask, _ in scope.applied:
         if name in reading.between:
             ends = numbers.align(*(end.tensor(scope) for end in reading.between[name]))
-            with np.errstate(all="ignore"):
-                least, greatest = (numbers.narrow(np.asarray(pick(*ends)), dtype) for pick in (np.minimum, np.maximum))
+            least, greatest = (numbers.narrow(np.asarray(pick(*ends)), dtype) for pick in (np.minimum, np.maximum))
             low = np.where(mask, least, answer.value if low is None else low)
             high = np.where(mask, greatest, answer.value if high is None else high)
         if reading.undefined:
@@ -291,6 +297,32 @@ def evaluate(
     results = {name: dtype_of(type_name, types) for name, type_name in file.outputs.items()}
     if gradient and file.gradient:
         results[file.gradient.result] = dtype_of(next(iter(file.inputs.values())).type, types)
+    whole, frame = _scope_of(spec, version, types, given, stacked)
+    with silently():
+        return [
+            Alternative(
+                tuple(applied.choice for applied in scope.applied),
+                {name: _answer(spec, scope, name, dtype, frame) for name, dtype in results.items()},
+                any(applied.may_refuse for applied in scope.applied),
+                frozenset(each.choice.corner for each in scope.applied if file.corners[each.choice.corner].consistent),
+            )
+            for scope in _branches(whole, _corners_for(spec, version, tuple(results)), version)
+        ]
+
+
+def reaches_a_refusal(spec: Spec, version: int, types: Types, given: Mapping[str, Any]) -> bool:
+    """Whether some alternative of `evaluate` may be refused, on stacked runs. No result is worked out."""
+    corners = _corners_for(spec, version, tuple(spec.file.outputs))
+    last = max((place for place, (_, corner) in enumerate(corners) if corner.may_refuse), default=None)
+    if last is None:
+        return False
+    with silently():
+        scopes = _branches(_scope_of(spec, version, types, given, stacked=True)[0], corners[: last + 1], version)
+        return any(applied.may_refuse for scope in scopes for applied in scope.applied)
+
+
+def _scope_of(spec: Spec, version: int, types: Types, given: Mapping[str, Any], stacked: bool) -> tuple[_Scope, _Frame]:
+    file = spec.file
     slices = reduction_slices(spec, version, types, given, stacked)
     given = {**given, **spec.attribute_operands(version, types, given)}
     operands = {name: as_operand(value) for name, value in given.items() if name not in spec.lists}
@@ -300,13 +332,4 @@ def evaluate(
         known[f"{name}.dtype"] = dtype_name(stored) if isinstance(stored, np.ndarray) else dtype_of(each.type, types)
     frame = _arranged(spec, known, slices)
     known["version"] = np.asarray(version)
-    corners = _corners_for(spec, version, tuple(results))
-    return [
-        Alternative(
-            tuple(applied.choice for applied in scope.applied),
-            {name: _answer(spec, scope, name, dtype, frame) for name, dtype in results.items()},
-            any(applied.may_refuse for applied in scope.applied),
-            frozenset(each.choice.corner for each in scope.applied if file.corners[each.choice.corner].consistent),
-        )
-        for scope in _branches(_Scope(known, file.meaning, ()), corners, version)
-    ]
+    return _Scope(known, file.meaning, ()), frame

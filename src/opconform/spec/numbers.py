@@ -6,6 +6,7 @@ operands, or the result, elements become Python numbers. A result is rounded onc
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,17 @@ def number(value: float) -> Array:
 
 def widen(array: Array) -> Array:
     name = dtype_name(array)
-    if name in ("bool", "uint64"):
+    if name in ("float64", "int64", "uint64", "bool"):
         return array
+    if name not in dtypes.FLOATS:
+        return array.astype(np.int64)
     with np.errstate(invalid="ignore"):  # signalling NaNs
-        return array.astype(np.float64 if name in dtypes.FLOATS else np.int64, copy=False)
+        return array.astype(np.float64)
 
 
 def magnitude(integers: Array) -> int:
+    if integers.size == 1:
+        return abs(int(integers.item()))
     return max(abs(int(integers.min())), abs(int(integers.max()))) if integers.size else 0
 
 
@@ -44,6 +49,8 @@ def is_integral(array: Array) -> bool:
 
 def align(*arrays: Array) -> tuple[Array, ...]:
     """The arrays in one working type that holds all their values."""
+    if len(arrays) == 2 and arrays[0].dtype is arrays[1].dtype:
+        return arrays
     kinds = {array.dtype.kind for array in arrays}
     if len(kinds) == 1:
         return arrays
@@ -97,6 +104,8 @@ def _to_bfloat16(values: Array) -> Array:
 
 def narrow(values: Array, dtype: str) -> Array:
     """Store in a dtype: floats round to nearest even; integers truncate and wrap."""
+    if dtype in dtypes.INTEGERS and values.dtype.kind in "biu":
+        return values.astype(dtype, copy=False)
     with np.errstate(all="ignore"):
         if dtype == "bool":
             return np.asarray(values != 0, dtype=bool)
@@ -119,6 +128,8 @@ def narrow(values: Array, dtype: str) -> Array:
 def same(first: Array, second: Array) -> Array:
     """Equality of working values, where NaN equals NaN and the zeros are equal."""
     first, second = align(first, second)
+    if first.dtype.kind in "biu":
+        return np.asarray(first == second)
     return np.asarray((first == second) | ((first != first) & (second != second)), dtype=bool)
 
 
@@ -162,7 +173,12 @@ def step(values: Array, dtype: str, count: int) -> Array:
 
 def decimal(element: Array) -> str:
     """The shortest decimal that names this element in its own dtype."""
-    name = dtype_name(element)
+    return _decimal(dtype_name(element), element.tobytes())
+
+
+@lru_cache(maxsize=4096)
+def _decimal(name: str, stored: bytes) -> str:
+    element = np.frombuffer(stored, dtypes.storage(name))
     value = widen(element).item()
     if name not in dtypes.FLOATS or name == "float64" or not math.isfinite(value):
         return str(value).lower()

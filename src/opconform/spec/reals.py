@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,11 @@ def mp() -> Any:
     context = mpmath.MPContext()
     context.prec = _BITS
     return context
+
+
+@lru_cache(maxsize=2**14)
+def _real(number: float) -> Any:
+    return mp().mpf(number)
 
 
 @contextmanager
@@ -64,7 +69,7 @@ class RealFunction:
                     break
             else:
                 try:
-                    value = exact(*[item if type(item) is real else real(item) for item in items])
+                    value = exact(*[item if type(item) is real else _real(item) for item in items])
                 except ZeroDivisionError:
                     value = None
                 if type(value) is real and value.man:  # a zero, an infinity and NaN have no mantissa

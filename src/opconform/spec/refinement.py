@@ -1,8 +1,10 @@
 """float64 results of approximate ops, from mpmath. That is slow, so each distinct row of inputs is computed once."""
 
+import math
 import zlib
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -25,12 +27,24 @@ def _rows(matrix: Array) -> list[bytes]:
     return matrix.view(f"V{matrix.shape[1] * matrix.itemsize}").ravel().tolist()  # type: ignore[no-any-return]
 
 
+def _rest(value: Any, nearest: float, ulp: float) -> float:
+    """(value - nearest) / ulp. In integers, because mpmath's own arithmetic would cost as much as the op."""
+    if type(value) is not reals.mp().mpf or not math.isfinite(nearest):
+        return 0.0
+    negative, mantissa, exponent, _ = value._mpf_
+    shift = math.frexp(ulp)[1] - 1 - exponent
+    return (
+        float((int(-mantissa if negative else mantissa) - (int(nearest / ulp) << shift)) / (1 << shift))
+        if shift > 0
+        else 0.0
+    )
+
+
 def _split(values: Array) -> Array:
     """Side by side: the nearest float64s, and the rest in ULPs."""
     nearest = numbers.as_float(values)
-    rest = reals.RealFunction(np.subtract, lambda a, b: a - b)(values, nearest)
-    rest = reals.RealFunction(np.divide, lambda a, b: a / b)(rest, numbers.ulp(nearest, "float64"))
-    return np.hstack([nearest, np.nan_to_num(numbers.as_float(rest), posinf=0, neginf=0)])
+    rest = numbers.each(_rest, values, nearest, numbers.ulp(nearest, "float64"))
+    return np.hstack([nearest, numbers.as_float(rest)])
 
 
 def refine(

@@ -1,7 +1,7 @@
 """A loaded spec, and the questions that the later stages ask of it."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -38,6 +38,8 @@ class Spec:
         self.lists = self.list_inputs | {name for name, each in self.file.attributes.items() if each.type == "ints"}
         self.op = self.file.op
         self.versions = sorted(self.file.signatures)
+        self.inputs: Callable[[int], Mapping[str, Input]] = cache(partial(_at_version, self.file.inputs))
+        self.attributes: Callable[[int], Mapping[str, Attribute]] = cache(partial(_at_version, self.file.attributes))
 
     def _numbered(self, name: str) -> dict[str, Input]:
         first = self.file.inputs[name]
@@ -45,12 +47,6 @@ class Spec:
             raise self.document.error("a variadic input must be the only input, with no constants", "inputs", name)
         later = first.model_copy(update={"optional": True})
         return {f"{name}{n}": later if n > 1 else first for n in range(1, limits.VARIADIC_INPUTS + 1)}
-
-    def inputs(self, version: int) -> dict[str, Input]:
-        return {name: each for name, each in self.file.inputs.items() if each.applies_to(version)}
-
-    def attributes(self, version: int) -> dict[str, Attribute]:
-        return {name: each for name, each in self.file.attributes.items() if each.applies_to(version)}
 
     def data_inputs(self, version: int) -> list[str]:
         """The inputs that take the generated values, as opposed to parameters."""
@@ -138,6 +134,10 @@ class Spec:
         return self.document.error(str(error), *keys)
 
 
+def _at_version(operands: Mapping[str, Any], version: int) -> dict[str, Any]:
+    return {name: each for name, each in operands.items() if each.applies_to(version)}
+
+
 def _label(name: str, value: Expression) -> str:
     return name + "".join(c for c in value.text if c.isascii() and (c.isalnum() or c in ".-"))
 
@@ -154,17 +154,23 @@ def as_operand(value: Any) -> Operand:
 
 def attribute_value(attribute: Attribute, expression: Expression, types: Types) -> Any:
     """The Python value that a node carries, or None if the attribute's type cannot hold it."""
-    if attribute.type == "bool":
-        return bool(expression.condition(types.__getitem__))
-    if attribute.type in ("string", "dtype"):
-        text = expression.evaluate(types.__getitem__)
+    return _attribute_value(attribute.type, expression, tuple(types.items()))
+
+
+@lru_cache(maxsize=4096)
+def _attribute_value(kind: str, expression: Expression, types: tuple[tuple[str, str], ...]) -> Any:
+    lookup = dict(types).__getitem__
+    if kind == "bool":
+        return bool(expression.condition(lookup))
+    if kind in ("string", "dtype"):
+        text = expression.evaluate(lookup)
         if not isinstance(text, str):
             raise ExpressionError("a string attribute needs text, in inner quotes: \"'text'\"", expression)
         return text
-    stored = _stored(expression.tensor(types.__getitem__), "int64" if "int" in attribute.type else "float32")
+    stored = _stored(expression.tensor(lookup), "int64" if "int" in kind else "float32")
     if stored is None:
         return None
-    return tuple(stored.ravel().tolist()) if attribute.type == "ints" else stored.item()
+    return tuple(stored.ravel().tolist()) if kind == "ints" else stored.item()
 
 
 def _stored(value: Array, dtype: str) -> Array | None:
