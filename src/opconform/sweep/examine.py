@@ -59,6 +59,7 @@ class SweepExaminer:
         self._chunk = min(len(sweep.span(0)), _CPU_CHUNK if on_cpu else _DEVICE_CHUNK)
         # Every part has this program, so that the backend compiles it once.
         self._case = sweep.case_on(sweep.plans[0], sweep.values(range(self._chunk)))
+        self._proofs: dict[tuple[int, bytes], ResultLine | None] = {}
 
     def result(self, place: int) -> ResultLine:
         plan = self._sweep.plans[place]
@@ -67,7 +68,8 @@ class SweepExaminer:
     def _pieces(self, plan: Plan, span: range) -> Iterator[ResultLine]:
         """The worker runs the next chunk, transfers included, while this one is judged."""
         sweep = self._sweep
-        proofs: dict[tuple[int, bytes], ResultLine | None] = {}
+        # A proof that shows a reading quotes its own inputs, which must not depend on the parts that came before.
+        proofs = self._proofs = {claim: proof for claim, proof in self._proofs.items() if proof and not proof.readings}
         shown: dict[tuple[int, bytes], tuple[int, float]] = {}
         observations = self._driver.observe_range(self._case, sweep.library, sweep.varying, span)
         for start, observation in zip(span[:: self._chunk], observations, strict=False):

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -92,13 +93,19 @@ def _buffer_faults(case: Case, runs: list[ObservedRun]) -> Iterator[str]:
                 yield f"the result was not written into the buffer of {target}"
 
 
+@cache
+def _unsigned_and_infinity(dtype: str) -> tuple[Array, Array]:
+    bits = dtypes.bits_type(dtype)
+    return np.asarray(np.iinfo(bits).max >> 1, bits), np.asarray(np.inf, dtypes.storage(dtype)).view(bits)
+
+
 def _with_one_nan(array: Array, dtype: str) -> Array:
     if dtype not in dtypes.FLOATS:
         return array
-    bits = array.view(dtypes.bits_type(dtype))
-    unsigned = bits.dtype.type(np.iinfo(bits.dtype).max >> 1)
-    infinity = np.asarray(np.inf, array.dtype).view(bits.dtype)
-    return np.where(bits & unsigned > infinity, unsigned, bits)
+    unsigned, infinity = _unsigned_and_infinity(dtype)
+    bits = array.view(unsigned.dtype).copy()
+    np.putmask(bits, bits & unsigned > infinity, unsigned)
+    return bits
 
 
 def output_digest(runs: list[ObservedRun]) -> str:
