@@ -77,10 +77,10 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
     for name in case.node.attributes:
         if right_for(variations.with_parameters(case, library, {name: None}), observation):
             yield f"parameter-ignored:{name}"
-    if case.dtype == "float64":
+    if case.dtype in ("float64", "int32", "int64"):
 
         def narrowed(array: Array) -> Array:
-            return array.astype(np.float32) if dtype_name(array) == "float64" else array
+            return array.astype(np.float32) if dtype_name(array) == case.dtype else array
 
         runs = [
             replace(
@@ -89,7 +89,7 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
             for run in observation.runs
         ]
         if right_for(
-            variations.in_dtype(case, library, "float64", "float32", narrowed), replace(observation, runs=runs)
+            variations.in_dtype(case, library, case.dtype, "float32", narrowed), replace(observation, runs=runs)
         ):
             yield "computed-in-float32:record"
 
