@@ -147,7 +147,7 @@ def test_an_old_onnxruntime(tmp_path):
         {
             "Clip/13/int64/both/constant/len259": "wrong-value",
             "Clip/13/int64/pinned/constant/low-half-taken-as-signed": "wrong-value",
-            "Clip/13/int64/both/constant/len1": "pass",
+            "Clip/13/int64/min-only/constant/len1": "pass",
             "Clip/13/int32/both/constant/len259": "pass",
         },
     )

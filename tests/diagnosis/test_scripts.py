@@ -45,7 +45,7 @@ def on(module, backend, case, said):
 @pytest.mark.parametrize(
     ("backend", "case", "said"),
     [
-        on("onnx", "onnx-reference", "Sign/13/float32/default/plain/survey", "is wrong at"),
+        on("onnx", "onnx-reference", "Erf/13/float64/default/plain/len1", "is wrong at"),
         on("openvino", "openvino-cpu", "Clip/13/float32/both/constant/len259", "is wrong at"),
         on("jax", "jax-cpu", "Clip/13/bfloat16/both/fed/len259", "is wrong at"),
         on("paddle", "paddle-cpu", "ThresholdedRelu/22/float32/default/plain/len259", "is wrong at"),

@@ -13,7 +13,7 @@ _INCIDENTAL = re.compile(
     r"|\b(?:b?float|double|half|bool|u?int|long|short|char|byte)\b|\s+",
     re.IGNORECASE,
 )
-_SOURCE_PLACE = re.compile(r"[\w./+-]{1,300}\.(?:cc|cpp|cxx|cuh?|h|hpp|py):\d+:?")
+_SOURCE_PLACE = re.compile(r"(?<![\w./+-])[\w./+-]+\.(?:cc|cpp|cxx|cuh?|h|hpp|py):\d+:?")
 # As __PRETTY_FUNCTION__ spells one, up to the text that follows it.
 _SIGNATURE = re.compile(r"^.*::[\w~<>]+\((?:[^()]|\([^()]*\))*\)(?: const)?(?: \[with [^\]]*\])? (?=\w)")
 
