@@ -1,5 +1,4 @@
 format: 1
-include: [mapping-*.yaml]
 ops:
   Clip:
     - scalars: [min, max]

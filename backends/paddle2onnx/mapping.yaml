@@ -1,5 +1,4 @@
 format: 1
-include: [mapping-*.yaml]
 exports_onnx: true
 ops:
   Clip:
