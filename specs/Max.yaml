@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 1
 op: Max
-extends: [variadic, extremum]
+extends: [variadic, extremum, pairwise-extremum]
 rule: The greatest of the inputs, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Max.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 1
 op: Min
-extends: [variadic, extremum]
+extends: [variadic, extremum, pairwise-extremum]
 rule: The least of the inputs, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Min.html
 signatures:

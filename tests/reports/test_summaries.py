@@ -221,6 +221,23 @@ def test_a_divergence_is_put_down_to_the_corner_on_which_the_backends_differ():
     assert [(each.name, each.diverging) for each in found] == [("bound", [A]), ("unspecified-value", [C]), ("nan", [])]
 
 
+def test_the_summaries_count_the_cases_that_backends_pass_with_different_answers():
+    same = [result(A, backend=name, digest="1") for name in ("one", "two")]
+    failing = [result(B, digest="1"), result(B, "wrong-value", "two", digest="2")]
+    apart = [result(C, backend=name, digest=name) for name in ("one", "two", "three")]
+    for summary in (terminal, markdown):
+        assert "different answers" not in summary(run_of(*same, *failing))
+        assert "Backends pass 1 case with different answers" in summary(run_of(*same, *failing, *apart))
+
+
+def test_faults_read_back_from_a_build_are_kept_apart_and_not_called_executed():
+    said = {A: "min is -3, and the layer has 0.0", B: "max is 6, and the layer has 0.0"}
+    said[C] = "min is -inf, and the layer has -3.4e+38"
+    read_back = {"elements": 0, "digest": "", "mismatch": None}
+    run = run_of(*(result(case, "wrong-value", message=text, **read_back) for case, text in said.items()))
+    assert [each.reach for each in Overview(run).findings] == [f"{n} of 3 judged cases, in float32" for n in (2, 1)]
+
+
 def test_thinning_an_error_curve_keeps_its_peak():
     def with_errors(case, curve):
         worst = max(ulps for _, ulps in curve)

@@ -202,6 +202,21 @@ def test_a_consistent_reading_is_recorded_and_a_mixed_one_is_explained(library):
     assert {element.index for element in verdict.mismatch.elements} == {(9,)}
 
 
+@pytest.mark.parametrize(("op", "beats"), [("Max", np.greater), ("Min", np.less)])
+def test_the_first_pair_of_many_inputs_may_treat_nan_in_its_own_way(op, beats, library):
+    """As ONNX Runtime 1.18 does, where the first two broadcast otherwise than the third."""
+    pairs = (lambda a, b: np.where(beats(a, b), a, b), lambda a, b: np.where(beats(b, a), b, a))
+    for first, further in (pairs, pairs[::-1]):
+
+        def kernel(first=first, further=further, **inputs):
+            terms = list(inputs.values())
+            return reduce(further, terms[2:], reduce(first, terms[:2]))
+
+        judged = dict(verdicts(library, f"{op}/13/float32", kernel))
+        assert {each.outcome for each in judged.values()} == {"pass"}
+        assert any("-then-" in used.reading for each in judged.values() for used in each.readings)
+
+
 def test_a_wrong_reduction_shows_the_telling_members_of_its_slice(library):
     glob = "ReduceMax/20/float32/last/constant/moving-35x35"
     ((_, verdict),) = verdicts(library, glob, FAULTS["NaN dropped at one place of a slice"][1])

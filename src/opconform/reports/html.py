@@ -99,6 +99,7 @@ def _finding(presented: Presented, overview: Overview, numbers: dict[str, int]) 
         "happened": wording.what_happened(finding.example),
         "cases": sorted(numbers[each.case] for each in finding.results),
         "executed": overview.tally(finding.backend, finding.op).executed,
+        "how_seen": wording.how_seen(finding),
         "evidence": detail.evidence if detail else (),
         "reproduction": detail.reproduction.model_dump() if detail and detail.reproduction else None,
         "folder": f"{FOLDER}/{presented.name}",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from opconform.reports import wording
+from opconform.reports.portability import count_diverging
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings
 from opconform.results.joining import joined
@@ -200,4 +201,8 @@ class Overview:
             notes.append(f"{wording.listed(foreign)} {verb} not read ONNX, so a failure there is a difference from it.")
         if any(each.accuracy for each in self.run.results):
             notes.append(wording.TOLERANCE_POLICY)
+        if diverging := count_diverging(self.run.results):
+            notes.append(
+                f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."
+            )
         return notes

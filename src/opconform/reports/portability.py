@@ -28,6 +28,12 @@ def _merit(passes: Sequence[ResultLine]) -> tuple[int, int]:
     return len(passes), -passes[0].elements
 
 
+def count_diverging(results: Iterable[ResultLine]) -> int:
+    first: dict[str, str | None] = {}
+    passes = (each for each in results if each.outcome == "pass" and each.digest)
+    return len({each.case for each in passes if first.setdefault(each.case, each.digest) != each.digest})
+
+
 def corners(cases: Iterable[Sequence[ResultLine | None]]) -> list[Corner]:
     """`cases` has each case's results. Corners that were reached without a divergence come last."""
     found: dict[tuple[str, str], Corner] = {}

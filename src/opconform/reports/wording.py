@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from opconform import dtypes
 from opconform.results.finding import Finding
+from opconform.results.messages import is_read_back
 from opconform.results.model import BackendInfo, ResultLine, RunLine
 from opconform.text import counted, printable
 from opconform.verdict.model import Element
@@ -52,10 +53,15 @@ def what_happened(result: ResultLine) -> str:
     return one_line(f"{result.outcome}: {result.message}" if result.message else result.outcome)
 
 
+def how_seen(finding: Finding) -> str:
+    """A fault that is read back from a build shows with nothing executed."""
+    return "judged" if any(map(is_read_back, finding.results)) else "executed"
+
+
 def reach(finding: Finding, executed: int) -> str:
     """`executed` counts the op's cases that the backend passed or failed."""
     affected = sorted({each.dtype for each in finding.results}, key=dtype_order)
-    return f"{len(finding.results):,} of {counted(executed, 'executed case')}, in {listed(affected)}"
+    return f"{len(finding.results):,} of {counted(executed, f'{how_seen(finding)} case')}, in {listed(affected)}"
 
 
 def standard(header: RunLine, op: str, results: Sequence[ResultLine]) -> str:

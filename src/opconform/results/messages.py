@@ -31,7 +31,9 @@ def symptom(verdict: Verdict) -> str:
     elif outcome == "wrong-effect":
         message = re.sub(r"'.*'|\".*\"", "", message)
     elif outcome == "wrong-value" and is_read_back(verdict):
-        message = message.rpartition(", and ")[2]  # without the name of the parameter
+        # Without the parameter's name. Losing an infinity or a NaN is another fault than losing a number.
+        given, _, found = message.rpartition(", and ")
+        message = f"{found} special" if re.search(r"\b(inf|nan)$", given) else found
     elif outcome != "error":
         return outcome
     lasting = _INCIDENTAL.sub("", message).encode(errors="backslashreplace")

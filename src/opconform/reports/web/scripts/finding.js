@@ -57,7 +57,7 @@ export async function findingView(at) {
         { class: "card" },
         facts([
           ["Backend", backend.about],
-          ["Reach", `${count(finding.cases.length)} of ${counted(finding.executed, `executed ${finding.op} case`)}`],
+          ["Reach", `${count(finding.cases.length)} of ${counted(finding.executed, `${finding.how_seen} ${finding.op} case`)}`],
           ["Dtypes", h("div", { class: "row tags" }, run.dtypes.filter((dtype) => byDtype.has(dtype)).map(dtypeTag))],
           ["Evidence", finding.evidence.length ? finding.evidence.map((each) => h("div", {}, each)) : finding.cause ? "" : unexplained],
         ]),
