@@ -1,5 +1,6 @@
 """Causes on real backends, where one op may have several faults."""
 
+import os
 from importlib.util import find_spec
 
 import pytest
@@ -24,3 +25,16 @@ def test_reductions_on_onnxruntime(tmp_path):
 @pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
 def test_a_coarse_approximation_is_not_put_down_to_a_narrower_type(tmp_path):
     assert keys(tmp_path, "torch-cpu", "Erf/13/bfloat16") <= {("Erf", "unexplained-wrong-value")}
+
+
+@pytest.mark.skipif(not find_spec("openvino"), reason="openvino is not installed")
+def test_a_narrower_type_is_seen_where_its_result_saturates(tmp_path):
+    assert keys(tmp_path, "openvino-cpu", "Cosh/22/float64") == {("Cosh", "computed-in-float32")}
+
+
+@pytest.mark.skipif(
+    "onnxruntime-cpu" not in os.environ.get("OPCONFORM_TEST_INSTALL", ""), reason="it installs a release"
+)
+def test_a_reduction_of_nothing_is_not_put_down_to_a_narrower_type(tmp_path):
+    found = keys(tmp_path, "onnxruntime-cpu==1.18.1", "ReduceMin/20/int32/all/plain/0x2")
+    assert found == {("ReduceMin", "only-when-empty")}

@@ -128,7 +128,12 @@ def _converted_back(answer: Answer, actual: Array) -> Array:
     if answer.dtype == own:
         return answer.admits(actual)
     if own in dtypes.FLOATS:
-        return np.asarray(answer.admits(_converted(actual, answer.dtype)) & _survives(actual, answer.dtype))
+        narrow = _converted(actual, answer.dtype)
+        admitted = answer.admits(narrow)
+        if answer.dtype in dtypes.FLOATS:  # a conversion that saturates does so on the way back too
+            at_limit = np.abs(numbers.widen(narrow)) == dtypes.finite_range(answer.dtype)[1]
+            admitted = admitted | (at_limit & answer.admits(_converted(numbers.widen(narrow) * np.inf, answer.dtype)))
+        return np.asarray(admitted & _survives(actual, answer.dtype))
     reproduced = _converted(answer.value, own) == actual
     if answer.dtype in dtypes.FLOATS:
         low, high = dtypes.finite_range(own)
@@ -139,6 +144,8 @@ def _converted_back(answer: Answer, actual: Array) -> Array:
 
 
 def _narrower_types(evidence: Evidence) -> Iterator[Prediction]:
+    if not evidence.operands and not any(next(iter(run.values())).size for run in evidence.case.runs):
+        return  # a reduction of nothing computes in no type
     for own in dict.fromkeys(evidence.case.node.types.values()):
         for other in _NARROWER.get(own, ()):
             if evidence.dtype == own:  # most are ruled out here, without the oracle
