@@ -1,6 +1,6 @@
 """The element types that the suite knows, by numpy's names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -39,17 +39,17 @@ SPELLINGS = {
 }
 
 
-def canonical(spelling: str) -> str:
-    """numpy's name for a dtype, however it was typed."""
+def canonical(spelling: str, others: Iterable[str] = ()) -> str:
+    """numpy's name for a dtype, however it was typed. `others` are further words that may have been meant."""
     name = SPELLINGS.get(spelling.strip().lower())
     if name is None:
-        raise InputError(f"unknown dtype '{spelling}'. {suggest(spelling, ALL)}")
+        raise InputError(f"unknown dtype '{spelling}'. {suggest(spelling, [*ALL, *others])}")
     return name
 
 
 def expand(spelling: str) -> tuple[str, ...]:
     """The dtypes that a dtype's or a group's name stands for."""
-    return GROUPS.get(spelling.strip().lower()) or (canonical(spelling),)
+    return GROUPS.get(spelling.strip().lower()) or (canonical(spelling, GROUPS),)
 
 
 @cache

@@ -23,6 +23,8 @@ EXPLAINED = {
     "threshold-tail-unwritten": "float32",
     "clip-int64-low-half-signed": "int64",
     "clip-16-bit-index": "int16",
+    "threshold-left-channels-last": "float32",
+    "clip-rank-above-6": "int16",
     "threshold-drops-relu": "float32",
     "threshold-output-not-cleared": "float32",
     "threshold-cache-ignores-alpha": "float32",
@@ -45,9 +47,18 @@ def test_the_cause_is_named_and_no_other(core, name, dtype):
     assert all(each.detail.evidence for each in found)
 
 
-@pytest.mark.parametrize("name", ["threshold-shifts", "threshold-then-relu", "threshold-with-epsilon"])
-def test_what_only_looks_like_a_known_cause_is_unexplained(core, name):
-    (finding,) = findings_of(core, name, "float64")
+@pytest.mark.parametrize(
+    ("name", "dtype"),
+    [
+        ("threshold-shifts", "float64"),
+        ("threshold-then-relu", "float64"),
+        ("threshold-with-epsilon", "float64"),
+        ("threshold-with-float32-epsilon", "float32"),
+        ("clip-last-of-whole-blocks", "float32"),
+    ],
+)
+def test_what_only_looks_like_a_known_cause_is_unexplained(core, name, dtype):
+    (finding,) = findings_of(core, name, dtype)
     assert finding.cause is None
     assert finding.sentence.endswith("The cause is unexplained.")
 

@@ -65,8 +65,9 @@ def comparable(folder):
 
 
 def test_a_killed_workers_share_is_redone_once_and_the_results_equal_a_local_runs(cluster, tmp_path):
-    log = tmp_path / "log"
-    workers = cluster.workers({"NEEDLE_SLEEP": "0.004"}, {"NEEDLE_SLEEP": "0.004"})
+    log, brake = tmp_path / "log", tmp_path / "brake"
+    brake.touch()  # a second worker joins only if what is left takes longer than it does to start
+    workers = cluster.workers(*[{"NEEDLE_SLOW_WHILE": str(brake)}] * 2)
     run = ["run", "-b", f"{NEEDLE},first=0x40000000,log={log}", "--case", "Clip/13/*int32", "--case", "Clip/1?/float32"]
     command = [*COMMAND, *run, "--scheduler", cluster.address, "--out", tmp_path / "remote"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
@@ -75,6 +76,7 @@ def test_a_killed_workers_share_is_redone_once_and_the_results_equal_a_local_run
             wait_until(lambda: len({parent for _, parent in logged(log, "compile")}) == 2)
             backend, victim = list(dict.fromkeys(logged(log, "compile")))[1]
             next(each for each in workers if each.pid == victim).kill()
+            brake.unlink()
             said = process.communicate(timeout=300)[1]
         finally:
             process.kill()

@@ -105,6 +105,18 @@ def test_a_killed_run_resumes_and_repeats_nothing(tmp_path, arguments, stop_at):
         assert [line["elements"] for line in results(out)] == [256, 256]
 
 
+def test_resuming_never_vouches_for_a_backend_that_has_changed(tmp_path):
+    adapter, out = tmp_path / "mine.py", tmp_path / "out"
+    adapter.write_text(NEEDLE.read_text())
+    arguments = ["run", "-b", adapter, "--case", "Print/1/int8/default/plain/len?", "--out", out, "--resume"]
+    assert opconform(*arguments).returncode == 0
+    again = opconform(*arguments)
+    assert (again.returncode, "resuming, with" in again.stderr) == (0, False)
+    adapter.write_text(f"{NEEDLE.read_text()}# edited")
+    edited = opconform(*arguments)
+    assert (edited.returncode, "the adapter of" in edited.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("change", "env", "words"),
     [(["--seed", "1"], {}, "the selection"), ([], {"NEEDLE_VERSION": "2"}, "the version, device or options")],

@@ -121,6 +121,15 @@ def test_an_update_on_a_part_keeps_the_rest(path, run_with):
     assert found(path, run_with(f"{KNOWN} 8=none")) == []
 
 
+def test_a_backend_that_the_baseline_lacks_is_said_to_be_missing(path, run_with):
+    def said():
+        return [each.message for each in check_run(read_baseline(path, 0), run_with("1=negate"), TODAY).departures]
+
+    assert not any("no entries" in each for each in said())
+    edit(path, "unruly.py:", "another.py:")
+    assert any("it has no entries for" in each for each in said())
+
+
 def test_notes_and_comments_survive_an_update_even_beside_a_dropped_entry(path, run_with):
     lines = path.read_text().split("\n")
     names = [number for number, line in enumerate(lines) if line.startswith("    Print/")]

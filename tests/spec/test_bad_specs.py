@@ -52,6 +52,9 @@ def refusal(tmp_path, content):
     [
         ("signatures:", "signatrues:", 3, "Did you mean 'signatures'?"),
         ("default:", "defualt:", 7, "Did you mean 'default'?"),
+        ("float32, float64", "flaots", 4, "Did you mean 'floats'?"),
+        ("values:\n", "accuracy: {ulps: 1, range: [1, -1], source: s}\nvalues:\n", 11, "from its least value"),
+        ("values:\n", "accuracy: {ulps: .nan, source: s}\nvalues:\n", 11, "cannot be NaN"),
         ("op:", "Op:", 2, "Did you mean 'op'?"),
         ("outputs: {y: T}\n", "", 1, "'outputs' is missing"),
         ("format: 1", "format: 99", 1, "format"),

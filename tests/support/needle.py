@@ -35,7 +35,8 @@ class Needle(Adapter):
         if any(node.op not in ("Clip", "Print") for node in program.nodes) or len(program.nodes) > 1:
             raise Unsupported("only Clip and Print")
         self.note("compile")
-        time.sleep(self.options["sleep"] / 1000 + float(os.environ.get("NEEDLE_SLEEP", 0)))
+        slowed = "NEEDLE_SLOW_WHILE" in os.environ and Path(os.environ["NEEDLE_SLOW_WHILE"]).exists()
+        time.sleep(self.options["sleep"] / 1000 + float(os.environ.get("NEEDLE_SLEEP", 0)) + 0.04 * slowed)
         (node,) = program.nodes
 
         def run(inputs):

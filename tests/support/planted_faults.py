@@ -271,6 +271,7 @@ FAULTS = {
         tail(4),
     ),
     "threshold-with-epsilon": threshold(kept_where(lambda x, alpha: x > alpha + 1e-12), None, of("float64")),
+    "threshold-with-float32-epsilon": threshold(kept_where(lambda x, alpha: x - alpha > 1e-7), None, of("float32")),
     "threshold-of-magnitude": threshold(kept_where(lambda x, alpha: np.abs(x) > alpha), None),
     "threshold-shifts": threshold(lambda c: np.fmax(c.x - convert(c.alpha, c.x.dtype), c.zero), None),
     "threshold-fills-with-alpha": threshold(lambda c: np.fmax(c.x, convert(c.alpha, c.x.dtype)), None),
@@ -386,8 +387,14 @@ FAULTS = {
     "threshold-squeezes": threshold(
         lambda c: np.squeeze(right(c)), None, lambda c: c.x.ndim > 1, also=("only-above-rank",)
     ),
+    "clip-skips-columns": clip(
+        unchanged, None, lambda c: c.x.ndim > 1 and c.x.shape[-1] == 1, also=("parameter-ignored", "only-above-rank")
+    ),
+    "clip-last-of-whole-blocks": clip(
+        zeros, None, lambda c: c.x.size % 64 == 0, lambda c: np.arange(c.x.size).reshape(c.x.shape) == c.x.size - 1
+    ),
     "threshold-left-channels-last": threshold(
-        lambda c: right(c).transpose(0, 2, 3, 1).reshape(c.x.shape), "only-above-rank", lambda c: c.x.ndim == 4
+        lambda c: right(c).transpose(0, 2, 3, 1).reshape(c.x.shape), "only-at-rank-4", lambda c: c.x.ndim == 4
     ),
     "threshold-dynamic-default-alpha": threshold(
         lambda c: right(c.but(alpha=None)), "parameter-ignored", lambda c: c.dynamic
@@ -422,7 +429,7 @@ FAULTS = {
     ),
     "clip-blocked-channels-lose-the-rest": clip(
         unchanged,
-        "only-above-rank",
+        "only-at-rank-4",
         lambda c: c.x.ndim == 4 and c.x.shape[1] > 16,
         lambda c: np.indices(c.x.shape)[1] >= c.x.shape[1] // 16 * 16,
         ("parameter-ignored",),

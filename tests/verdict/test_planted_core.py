@@ -33,6 +33,14 @@ def test_the_function_body_passes_every_case(tmp_path):
     assert {each["outcome"] for each in judged} == {"pass"}
 
 
+def test_an_error_in_another_op_of_a_chain_is_shown_and_not_excused(tmp_path):
+    backend = f"{PLANTED},right=relu-raises-on-integers"
+    done = opconform("run", "-b", backend, "--case", "Clip/13/int32/both/constant/after-*", "--out", tmp_path)
+    (broken,) = (each for each in results(tmp_path) if each["case"].endswith("/after-relu"))
+    assert (broken["outcome"], broken.get("allowed", False)) == ("unsupported", False)
+    assert "could not run 1 chain: Relu raises an error even alone: TypeError" in done.stdout
+
+
 @pytest.mark.parametrize("op", OPS)
 def test_no_right_backend_is_accused(core, op):
     """On one small case for each version, dtype, setting and scenario, which is what readings depend on."""

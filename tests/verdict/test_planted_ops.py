@@ -105,6 +105,11 @@ FAULTS = {
     "two ULPs past the bound in float16": ("Sigmoid/13/float16", moved(sigmoid, -12)),
     "float64 through float32": ("Sin/22/float64", lambda x: np.sin(x.astype(np.float32)).astype(x.dtype)),
     "a tail cut off": ("Sigmoid/13/float32", lambda x: sigmoid(np.clip(x, -80, None)) * (x != -np.inf)),
+    "a short cut taken too early": ("Softplus/22/float32", lambda x: np.where(x > 10, x, np.logaddexp(x, 0))),
+    "one entry of a table is off": (
+        "Log/13/float32",
+        lambda x: wide(np.log)(x) * np.where((x > 1000) & (x < 1024), np.float32(1.001), np.float32(1)),
+    ),
     "the formula overflows": ("Softplus/22/float32", lambda x: np.log(np.exp(x) + 1)),
     "below the range": ("Softplus/22/float32", lambda x: np.logaddexp(x, 0) - np.float32(1e-9) * (abs(x) < 99)),
     "int64 through float64": (

@@ -12,7 +12,7 @@ from opconform.cases.case import Plan
 from opconform.cases.layouts import Layout, Shape
 from opconform.cases.reductions import sliced_runs
 from opconform.cases.supply import Columns, Supply, crossed, data_types, repeated, supply_for
-from opconform.cases.values import every_value
+from opconform.cases.values import every_value, float32_grid
 from opconform.spec import numbers
 
 # A prime, so that a large tensor compresses well and a misplaced block still shows.
@@ -83,6 +83,8 @@ def _generated(plan: Plan, supply: Supply) -> list[Columns]:
         return _broadcast_runs(supply, shapes)
     if layout.fill == "exhaustive":
         return [_exhaustive(supply)]
+    if layout.fill == "grid":
+        return [dict.fromkeys(supply.pools, float32_grid())]
     if layout.fill == "survey":
         return [{name: np.concatenate([column, supply.fill[name]]) for name, column in supply.listed.items()}]
     listed = supply.brief if layout.brief else supply.listed

@@ -12,10 +12,11 @@ class Layout:
     name: str
     shapes: tuple[Shape, ...]
     """The runs take these in turn. A dimension that differs among them is declared dynamic."""
-    fill: Literal["cover", "rotate", "exhaustive", "survey"] = "cover"
+    fill: Literal["cover", "rotate", "exhaustive", "grid", "survey"] = "cover"
     """cover: every listed value appears, in as many runs as that takes.
     rotate: every listed value visits every position, one step a run.
     exhaustive: every value of the dtype.
+    grid: a float32 in each step of bfloat16.
     survey: one run, as long as the listed values and the fill."""
     runs: int = 1
     """The fewest runs."""
@@ -43,6 +44,7 @@ def _fixed(*shapes: Shape) -> tuple[Layout, ...]:
 EDGES = Layout("len259", ((259,),))
 ROTATION = Layout("len67", ((67,),), "rotate")
 EXHAUSTIVE = Layout("every-value", ((0,),), "exhaustive")
+GRID = Layout("grid", ((0,),), "grid")
 
 SHAPES = (
     *_fixed(*((length,) for length in (1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 128, 129, 256))),
@@ -67,6 +69,7 @@ SHAPES = (
     Layout("dynamic-empty", ((9, 3), (0, 3), (23, 3))),
     Layout("dynamic-rank3", ((2, 3, 7), (7, 3, 2), (5, 3, 9))),
     Layout("rerun", ((131,),), runs=4),
+    *_fixed((67, 1), (1, 19, 1, 1)),  # axes of 1 at the ends, which get squeezed away
 )
 
 # Past these sizes kernels split their work.

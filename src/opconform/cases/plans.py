@@ -111,6 +111,8 @@ class _Planner:
         width = sum(dtypes.storage(dtype).itemsize for dtype in inputs[: 2 if spec.variadic else None])
         if width <= 2 and "bool" not in inputs and self.version == spec.versions[-1]:
             yield from self.cross(main, forms, layouts.EXHAUSTIVE)
+        if inputs == ["float32"] and self._plain_typing and not spec.variadic:
+            yield from self.cross(main, forms, layouts.GRID)
         yield from self.cross(self.resolve(spec.constant_settings), forms, layouts.SURVEY)
 
     @property
@@ -201,7 +203,7 @@ def _most_cases(spec: Spec) -> int:
     main = len(spec.main_settings)
     each = 2 * len(spec.settings) + 9 * main + 2 * len(layouts.SHAPES) + 4
     if spec.file.crossing == "lean" and spec.elementwise:
-        each = len(spec.settings) + (len(layouts.BRIEF_SHAPES) + 3) * main
+        each = len(spec.settings) + (len(layouts.BRIEF_SHAPES) + 4) * main
     if len(spec.file.inputs) > 1:
         each += 2 * len(layouts.ONTO_FIRST + layouts.ONTO_OTHERS) * main
     each += main * sum(len(each.constants) for each in spec.file.inputs.values())

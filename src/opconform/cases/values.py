@@ -90,6 +90,13 @@ def random_values(seed: int, dtype: str) -> Array:
     return values
 
 
+def float32_grid() -> Array:
+    """128 finite values in each binade, so that no range wider than a sixty-fourth of its numbers goes untried."""
+    high = np.arange(2**16, dtype=np.uint32)
+    values = (high << 16 | high * 40_503 & 0xFFFF).view(np.float32)  # the low bits are scattered
+    return np.asarray(values[np.isfinite(values)])
+
+
 def every_value(dtype: str) -> Array:
     if dtype == "bool":
         return np.array([False, True])

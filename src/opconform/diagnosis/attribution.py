@@ -1,7 +1,7 @@
 """Settles the causes of one op's failures on one backend: first by the models that fit, then by reruns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -26,7 +26,6 @@ _FRUITLESS_INQUIRIES = 2
 _EARLIER_CASES = 32
 _SMALL = 2**12
 _MINOR = 10
-_ROUNDED = "parameter-rounded"
 
 
 def _blames_a_parameter(cause: str | None) -> bool:
@@ -99,7 +98,8 @@ class Attribution:
     def settle(self) -> None:
         self._fit_sweeps()
         self._update(fewest_causes(list(self.results.values())))
-        self._challenge_rounding()
+        self._challenge(lambda model: cause_of(model) == "parameter-rounded")
+        self._challenge(lambda model: model.endswith(":comparison"))
         for wanted in (lambda cause: cause is None, _blames_a_parameter):
             for group in self.groups():
                 if wanted(group[0].cause):
@@ -118,30 +118,35 @@ class Attribution:
                     )
                     self._update([result.model_copy(update={"models": fit})])
 
-    def _challenge_rounding(self) -> None:
-        """A rounded parameter is rounded at every setting. So the model goes if a setting passes that it says fails."""
-        claimed = [each for each in self.results.values() if each.cause == _ROUNDED and each.case in self.plans]
+    def _challenge(self, is_doubtful: Callable[[str], bool]) -> None:
+        """Such a model holds at every setting. So it goes if a setting passes that it says fails."""
+        claimed = [
+            each
+            for each in self.results.values()
+            if each.case in self.plans and any(is_doubtful(m) and cause_of(m) == each.cause for m in each.models)
+        ]
         if not claimed or claimed[0].sweep:
             return
-        example, models = self.plans[claimed[0].case], set(claimed[0].models)
+        cause, example = str(claimed[0].cause), self.plans[claimed[0].case]
+        models = {model for model in claimed[0].models if cause_of(model) == cause}
         self._reruns.begin_step()
         with suppress(NoMoreReruns):
             for plan in self.plans.values():
-                if plan.id not in self.results and _differs_in_setting(plan, example):
-                    models -= self._refuted_by(self._suite.build(plan))
-        if not any(cause_of(model) == _ROUNDED for model in models):
+                if models and plan.id not in self.results and _differs_in_setting(plan, example):
+                    models -= self._refuted_by(self._suite.build(plan), cause)
+        if not models:
             rest = [
-                each.model_copy(update={"models": tuple(m for m in each.models if cause_of(m) != _ROUNDED)})
+                each.model_copy(update={"models": tuple(m for m in each.models if not is_doubtful(m))})
                 for each in self.results.values()
             ]
             self._update(fewest_causes(rest))
 
-    def _refuted_by(self, case: Case) -> set[str]:
+    def _refuted_by(self, case: Case, cause: str) -> set[str]:
         seen = self._reruns.examine(case)
         if seen.verdict.outcome != "pass" or not seen.verdict.elements or seen.expectation is None:
             return set()
         evidence = gather(case, seen.expectation, seen.observation.runs, self._suite.library)
-        made = predictions_of(_ROUNDED, evidence) if evidence else []
+        made = predictions_of(cause, evidence) if evidence else []
         return {each.model for each in made if each.refutations.any()}
 
     def _earlier(self, result: ResultLine) -> list[Case]:

@@ -151,15 +151,16 @@ def flattened(case: Case, library: Library) -> Case:
     return variations.with_data(variations.expanded(case, library), library, np.ravel)
 
 
-def at_rank(rank: int) -> Condition:
-    """0, or the lowest that fails."""
+def at_rank(rank: int, *, or_above: bool) -> Condition:
+    """`rank` is the lowest that fails."""
+    passing = [rank - 1] if or_above else [each for each in (rank - 1, rank + 1) if each >= 0]
     return Condition(
-        "only-above-rank" if rank else "only-at-rank-0",
-        f"only at rank {rank} or above" if rank else "only on a scalar",
-        f"The same elements pass at rank {rank - 1 if rank else 1}.",
+        "only-above-rank" if or_above else f"only-at-rank-{rank}",
+        f"only at rank {rank}{' or above' * or_above}" if rank else "only on a scalar",
+        f"The same elements pass at rank {' and '.join(map(str, passing))}.",
         lambda it: (
             variations.takes_any_shape(it.case, it.library)
-            and (len(it.shapes[0]) >= rank if rank else not it.shapes[0])
+            and (len(it.shapes[0]) >= rank if or_above else len(it.shapes[0]) == rank)
         ),
         lambda it, reruns: reruns.passes(flattened(it.alone, it.library)),
     )

@@ -210,7 +210,7 @@ class Inquiry:
         if len(shape) == 1:
             return True
         found = len(self.conditions)
-        if self._adopts(lambda: conditions.flattened(case, library), conditions.at_rank(len(shape))):
+        if self._adopts(lambda: conditions.flattened(case, library), conditions.at_rank(len(shape), or_above=False)):
             return True
         if len(self.conditions) > found and shape:
 
@@ -218,7 +218,8 @@ class Inquiry:
                 return variations.with_data(case, library, lambda each: each.reshape(-1, *shape[1 - rank :]))
 
             lowest = _least(1, len(shape), lambda rank: self._adopts(partial(at_rank, rank)))
-            self.conditions[-1] = conditions.at_rank(lowest)
+            higher = variations.with_data(self._now.case, library, lambda each: each[None])
+            self.conditions[-1] = conditions.at_rank(lowest, or_above=not self._reruns.passes(higher))
         return False
 
     def _as_one_repeated_value(self) -> bool:
@@ -260,9 +261,13 @@ class Inquiry:
                 places = wrong_places(WHOLE_VECTORS + 1)
                 if places.size and places.max() < WHOLE_VECTORS:
                     return [conditions.in_vector_body(smallest)]
-        if smallest > 1 and self._reruns.passes(repeated(1)):
+        if smallest > 1 and self._reruns.passes(repeated(1)) and self._longer_ones_fail(repeated, smallest):
             return [conditions.above_size(smallest)]
         return []
+
+    def _longer_ones_fail(self, of_length: Callable[[int], Case], length: int) -> bool:
+        """Or the fault belongs to some lengths, and not to being large."""
+        return not any(self._reruns.passes(of_length(longer)) for longer in (length + 1, 2 * length + 3))
 
     def _cut_each_axis(self) -> None:
         for axis in range(-len(self._shape()), 0):
@@ -275,5 +280,9 @@ class Inquiry:
             _least(0, stop, partial(lambda stop, count: fails(stop - count, stop), stop))
         if len(self._shape()) == 1 and (size := self._shape()[0]) > WHOLE_VECTORS:
             failure, condition = self._failure(), conditions.above_size(size)
+
+            def tiled(count: int) -> Case:
+                return variations.with_data(failure.case, self._library, lambda each: np.resize(each, count))
+
             if condition.applies(failure) and condition.control(failure, self._reruns):
-                self.conditions.append(condition)
+                self.conditions += [condition] if self._longer_ones_fail(tiled, size) else []

@@ -18,7 +18,7 @@ _MOST_LOSSES = 3
 
 def weight(plan: Plan) -> int:
     """About how many elements its inputs have."""
-    return 2**16 if plan.layout.fill == "exhaustive" else sum(map(math.prod, plan.layout.shapes))
+    return 2**16 if plan.layout.fill in ("exhaustive", "grid") else sum(map(math.prod, plan.layout.shapes))
 
 
 class Backlog:

@@ -11,6 +11,7 @@ from opconform.cases.describe import describe_program
 from opconform.diagnosis.fitting import fitting_models
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
+from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import ResultLine
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
@@ -139,7 +140,8 @@ class Examiner:
         return [node for node in case.program.nodes if node.op != case.op]
 
     def _excused(self, examination: Examination) -> Examination:
-        """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone."""
+        """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone.
+        An error in one is no fault of the op under test, and no excuse either."""
         assert examination.expectation
         mapping = self.driver.greeting.mapping
         for probe in probes(examination.case, examination.expectation):
@@ -148,7 +150,10 @@ class Examiner:
                 newest = replace(probe.node, version=self.library[probe.op].versions[-1])
                 probe = replace(probe, program=replace(probe.program, nodes=(newest,)))
             (observation,) = self.driver.observe([probe], self.library)
-            if observation.status in ("unsupported", "error"):
+            if observation.status == "error":
+                message = f"{probe.op} {BREAKS_A_CHAIN}: {observation.message}"
+                examination = replace(examination, verdict=Verdict(outcome="unsupported", message=message))
+            if observation.status == "unsupported":
                 message = f"it lacks {probe.op}, which this chain needs: {observation.message}"
                 verdict = Verdict(outcome="unsupported", allowed=True, message=message)
                 return replace(examination, verdict=verdict, lacking=probe.op)

@@ -17,6 +17,7 @@ def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
     for each in sorted(header.backends, key=lambda each: each.backend):
         if each.usable:
             yield f"the version, device or options of {each.backend}", (each.version, each.device, each.settings)
+            yield f"the adapter of {each.backend}", each.adapter_digest
     yield "the list of ops", sorted(header.ops)
     for op in sorted(header.ops):
         yield f"the spec of {op}", header.ops[op].digest
@@ -31,4 +32,6 @@ def earlier_results(out: Path, header: RunLine, ids: Collection[str]) -> list[Re
     for (name, old), (_, new) in zip(_facts(earlier.header), _facts(header), strict=True):
         if old != new:
             raise InputError(f"cannot resume: {name} has changed. Without --resume, the run starts afresh.", path)
-    return [result for result in earlier.results if result.outcome != "not-run" and result.case in ids]
+    kept = [result for result in earlier.results if result.outcome != "not-run" and result.case in ids]
+    # A finished run has nothing to resume. Keeping it would vouch for a build that was never tried.
+    return [] if earlier.end and all(result.outcome != "not-run" for result in earlier.results) else kept

@@ -1,5 +1,6 @@
 """Starts the backends of a run, and describes them and the run for its first line."""
 
+import hashlib
 import platform
 import threading
 from collections.abc import Iterator, Sequence
@@ -7,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 
 from opconform import __version__
 from opconform.adapter import NO_DEVICE
-from opconform.backends.driver import Driver, NotUsable
+from opconform.backends.driver import Driver, Greeting, NotUsable
 from opconform.backends.environments import interpreter_for
 from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.backends.release import is_release
@@ -59,6 +61,12 @@ def _driver(backend: Backend, timeout: float, stop: threading.Event) -> Driver:
     return driver
 
 
+def _adapter_digest(backend: Backend, greeting: Greeting) -> str:
+    file = Path(backend.location)
+    source = file.read_bytes() if file.suffix == ".py" else b""
+    return hashlib.sha256(source + repr(greeting.mapping).encode()).hexdigest()[:16]
+
+
 def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Event) -> Started:
     info = BackendInfo(
         backend=backend.label,
@@ -79,6 +87,7 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
         return Started(backend, info.model_copy(update={"reason": why}), None)
     facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
     facts |= {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
+    facts["adapter_digest"] = _adapter_digest(backend, greeting)
     return Started(driver.backend, info.model_copy(update=facts), driver)
 
 

@@ -60,6 +60,8 @@ def deviation(baseline: Baseline, backend: str, result: ResultLine, today: datet
     before = (
         f"the entry '{known.name}' has {str(known.signature).split()[0]}" if known else "the baseline expects a pass"
     )
+    if backend not in baseline.entries:
+        before += f", as it has no entries for '{backend}'"
     if result.outcome == "unsupported":
         return Deviation("newly-unsupported", f"now unsupported, where {before}")
     if known and not str(known.signature).startswith("unsupported"):

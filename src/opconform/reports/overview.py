@@ -11,6 +11,7 @@ from opconform.reports.portability import count_diverging
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings
 from opconform.results.joining import joined
+from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import BackendInfo, Departure, ResultLine
 from opconform.results.status import why_incomplete
 from opconform.results.sweep import PART
@@ -201,6 +202,12 @@ class Overview:
             notes.append(f"{wording.listed(foreign)} {verb} not read ONNX, so a failure there is a difference from it.")
         if any(each.accuracy for each in self.run.results):
             notes.append(wording.TOLERANCE_POLICY)
+        broken = defaultdict(list)
+        for result in self.run.results:
+            if result.outcome == "unsupported" and result.message.partition(" ")[2].startswith(BREAKS_A_CHAIN):
+                broken[result.backend].append(result.message)
+        for backend, said in sorted(broken.items()):
+            notes.append(f"{backend} could not run {counted(len(said), 'chain')}: {wording.one_line(min(said), 200)}")
         if diverging := count_diverging(self.run.results):
             notes.append(
                 f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."

@@ -6,6 +6,8 @@ import re
 from opconform.text import shorten
 from opconform.verdict.model import Verdict
 
+BREAKS_A_CHAIN = "raises an error even alone"
+"""Follows the name of another op of a chain, in the message of a case that it kept from running."""
 _GIST, _POINT = 160, 30
 # What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
 _INCIDENTAL = re.compile(

@@ -206,6 +206,8 @@ def _approximate(spec: Spec, tolerance: Tolerance, scope: _Scope, name: str, dty
     bound = numbers.as_float(tolerance.ulps[dtype].tensor(scope))
     if (bound < 0).any():
         raise ExpressionError("a bound cannot be negative", tolerance.ulps[dtype])
+    if np.isnan(bound).all() and not tolerance.ulps[dtype].names:
+        raise ExpressionError("a bound cannot be NaN", tolerance.ulps[dtype])
     bound = np.fmax(bound, 0.0)
     if not frame.folded:
         # Special values: what a zero or an infinity makes 0, 1 or -1 is exactly that.
@@ -222,6 +224,8 @@ def _approximate(spec: Spec, tolerance: Tolerance, scope: _Scope, name: str, dty
     flushable = (low < smallest_normal) & (high > -smallest_normal)
     if tolerance.range:
         least, greatest = (numbers.widen(numbers.narrow(end.tensor(scope), dtype)) for end in tolerance.range)
+        if (least > greatest).any():
+            raise ExpressionError("a range goes from its least value to its greatest", tolerance.range[0])
         low, high = np.fmax(low, least), np.fmin(high, greatest)
         flushable = flushable & (least < smallest_normal) & (greatest > -smallest_normal)
     finite = np.isfinite(exact)
