@@ -24,7 +24,7 @@ EXPLAINED = {
     "clip-int64-low-half-signed": "int64",
     "clip-16-bit-index": "int16",
     "threshold-left-channels-last": "float32",
-    "clip-rank-above-6": "int16",
+    "threshold-rows-past-255": "float32",
     "threshold-drops-relu": "float32",
     "threshold-output-not-cleared": "float32",
     "threshold-cache-ignores-alpha": "float32",

@@ -423,7 +423,7 @@ FAULTS = {
     ),
     "clip-loses-last-whole-block": clip(
         zeros,
-        "only-above-size",
+        None,
         lambda c: c.dtype == "float32" and c.x.size % 1024 == 0,
         lambda c: c.index >= c.x.size - 1024,
     ),

@@ -218,8 +218,8 @@ class Inquiry:
                 return variations.with_data(case, library, lambda each: each.reshape(-1, *shape[1 - rank :]))
 
             lowest = _least(1, len(shape), lambda rank: self._adopts(partial(at_rank, rank)))
-            higher = variations.with_data(self._now.case, library, lambda each: each[None])
-            self.conditions[-1] = conditions.at_rank(lowest, or_above=not self._reruns.passes(higher))
+            higher = (variations.with_data(self._now.case, library, partial(np.expand_dims, axis=a)) for a in (0, -1))
+            self.conditions[-1] = conditions.at_rank(lowest, or_above=not all(map(self._reruns.passes, higher)))
         return False
 
     def _as_one_repeated_value(self) -> bool:
