@@ -6,11 +6,11 @@ backends:
   jax-cpu:
     Clip/allowed-refusals:
       outcome: unsupported
-      cases: 2651
+      cases: 2713
     Clip/subnormals-flushed:
       summary: Clip flushes subnormal numbers to zero.
       outcome: wrong-value
-      cases: 330
+      cases: 338
       reason:
       upstream:
       expires:
@@ -26,11 +26,11 @@ backends:
       expires:
     ThresholdedRelu/allowed-refusals:
       outcome: unsupported
-      cases: 332
+      cases: 338
     ThresholdedRelu/subnormals-flushed:
       summary: ThresholdedRelu flushes subnormal numbers to zero.
       outcome: wrong-value
-      cases: 51
+      cases: 52
       reason:
       upstream:
       expires:

@@ -23,7 +23,7 @@ backends:
       expires:
     Clip/unsupported:
       outcome: unsupported
-      cases: 908
+      cases: 934
     Print/allowed-refusals:
       outcome: unsupported
       cases: 137
@@ -32,4 +32,4 @@ backends:
       cases: 274
     ThresholdedRelu/unsupported:
       outcome: unsupported
-      cases: 222
+      cases: 228

@@ -10,49 +10,49 @@ backends:
     Clip/computed-in-float32:
       summary: Clip computes in float32, which cannot hold every value of its dtype.
       outcome: wrong-value
-      cases: 486
+      cases: 500
       reason:
       upstream:
       expires:
     Clip/computed-in-int32:
       summary: Clip computes in int32, which cannot hold every value of its dtype.
       outcome: wrong-value
-      cases: 430
+      cases: 444
       reason:
       upstream:
       expires:
     Clip/nan-replaced-by-bound:
       summary: Clip replaces NaN by a bound.
       outcome: wrong-value
-      cases: 169
+      cases: 174
       reason:
       upstream:
       expires:
     Clip/subnormals-flushed:
       summary: Clip flushes subnormal numbers to zero.
       outcome: wrong-value
-      cases: 106
+      cases: 108
       reason:
       upstream:
       expires:
     Clip/unexplained-wrong-value:
       summary: Clip gives wrong values. The cause is unexplained.
       outcome: wrong-value
-      cases: 151
+      cases: 155
       reason:
       upstream:
       expires:
     Clip/unsigned-as-signed:
       summary: Clip takes unsigned integers for signed ones.
       outcome: wrong-value
-      cases: 167
+      cases: 173
       reason:
       upstream:
       expires:
     Clip/wrong-default:
       summary: Clip has a wrong default for max and min.
       outcome: wrong-value
-      cases: 29
+      cases: 31
       reason:
       upstream:
       expires:
@@ -62,7 +62,7 @@ backends:
     Print/computed-in-int32:
       summary: Print computes in int32, which cannot hold every value of its dtype.
       outcome: wrong-value
-      cases: 40
+      cases: 42
       reason:
       upstream:
       expires:
@@ -72,14 +72,14 @@ backends:
     ThresholdedRelu/computed-in-float32:
       summary: ThresholdedRelu computes in float32, which cannot hold every value of its dtype.
       outcome: wrong-value
-      cases: 133
+      cases: 137
       reason:
       upstream:
       expires:
     ThresholdedRelu/infinity-made-nan:
       summary: ThresholdedRelu turns an infinity into NaN.
       outcome: wrong-value
-      cases: 302
+      cases: 312
       reason:
       upstream:
       expires:

@@ -6,7 +6,7 @@ backends:
   paddle-cpu:
     Clip/allowed-refusals:
       outcome: unsupported
-      cases: 2577
+      cases: 2639
     Clip/dtype-promoted:
       summary: Clip promotes its result to float32, only with the option pir on.
       outcome: wrong-dtype
@@ -17,7 +17,7 @@ backends:
     Clip/nan-replaced-by-bound:
       summary: Clip replaces NaN by a bound.
       outcome: wrong-value
-      cases: 43
+      cases: 45
       reason:
       upstream:
       expires:
@@ -31,7 +31,7 @@ backends:
     Clip/subnormals-flushed:
       summary: Clip flushes subnormal numbers to zero.
       outcome: wrong-value
-      cases: 114
+      cases: 116
       reason:
       upstream:
       expires:
@@ -65,11 +65,11 @@ backends:
       expires:
     Clip/unsupported:
       outcome: unsupported
-      cases: 1123
+      cases: 1151
     Clip/wrong-default:
       summary: Clip has a wrong default for max and min.
       outcome: wrong-value
-      cases: 86
+      cases: 88
       reason:
       upstream:
       expires:
@@ -96,14 +96,14 @@ backends:
       expires:
     Print/unsupported:
       outcome: unsupported
-      cases: 280
+      cases: 292
     ThresholdedRelu/allowed-refusals:
       outcome: unsupported
-      cases: 278
+      cases: 284
     ThresholdedRelu/infinity-made-nan:
       summary: ThresholdedRelu turns an infinity into NaN.
       outcome: wrong-value
-      cases: 170
+      cases: 174
       reason:
       upstream:
       expires:
@@ -116,4 +116,4 @@ backends:
       expires:
     ThresholdedRelu/unsupported:
       outcome: unsupported
-      cases: 347
+      cases: 351

@@ -6,20 +6,20 @@ backends:
   torch-cpu:
     Clip/allowed-refusals:
       outcome: unsupported
-      cases: 2351
+      cases: 2413
     Clip/unsupported:
       outcome: unsupported
-      cases: 486
+      cases: 498
     Print/allowed-refusals:
       outcome: unsupported
       cases: 59
     ThresholdedRelu/allowed-refusals:
       outcome: unsupported
-      cases: 236
+      cases: 242
     ThresholdedRelu/nan-passed-on:
       summary: ThresholdedRelu passes NaN on where a number is required.
       outcome: wrong-value
-      cases: 377
+      cases: 385
       reason:
       upstream:
       expires:
