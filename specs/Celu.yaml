@@ -16,7 +16,7 @@ meaning:
 accuracy:
   ulps: where(x < 0, 21, 3)  # the function body divides a positive x by alpha, and multiplies it back
   floor: where(x < 0, 2 * epsilon(T) * abs(alpha), 0)  # exp(x) - 1 cancels near 0
-  range: [-abs(scale), inf]
+  range: [-abs(scale), "where(x < 0, 0, inf)"]
   source: WebNN elu, div and mul
 main_settings: [alpha0.3]
 examples:

@@ -16,10 +16,10 @@ meaning:
 accuracy:
   ulps: where(x < 0, 18, 0)
   floor: 2 * epsilon(T) * abs(alpha)  # exp(x) - 1 cancels near 0
-  range: ["minimum(asymptote, 0)", inf]
+  range: ["minimum(asymptote, 0)", "where(x < 0, maximum(asymptote, 0), x)"]
   source: WebNN elu
 main_settings: [alpha0.3]
 examples:
   - given: {x: [-1, 2, -inf, -1e-8]}
     expect: {y: [-0.63212055, 2, -1, 0]}
-    reject: {y: [-0.632, "above(2, T)", nan, 1e-6]}
+    reject: {y: [-0.632, "above(2, T)", nan, 1e-8]}
