@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
-from opconform.cases.selection import Selection, select
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.library import Library
 from support.planted_faults import FAULTS
 from support.planted_survey import diagnosed, failures, grade

@@ -14,6 +14,6 @@ def library():
 
 @pytest.fixture(scope="session")
 def core(library):
-    from opconform.cases.selection import Selection, select
+    from opconform.sources.catalogue.selection import Selection, select
 
     return select(Selection(), library)

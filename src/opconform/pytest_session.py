@@ -9,8 +9,6 @@ from typing import Any
 
 import pytest
 
-from opconform.cases.case import Plan
-from opconform.cases.selection import Selection
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.preflight import load_suite
 from opconform.engine.startup import Started, choose_backends, start_backends
@@ -19,6 +17,8 @@ from opconform.gate.baseline import read_baseline
 from opconform.gate.check import ADVICE, deviation
 from opconform.results.identity import backend_key
 from opconform.results.model import ResultLine
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
 
 

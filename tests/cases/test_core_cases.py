@@ -8,12 +8,12 @@ import pytest
 
 from opconform import dtypes
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.cases.build import build_case
-from opconform.cases.onnx_model import to_onnx
-from opconform.cases.pinned import PinnedFile, read_pinned
-from opconform.cases.selection import Selection, select
+from opconform.graph.onnx_model import to_onnx
 from opconform.oracle.answers import expect
 from opconform.resources import bundled
+from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.pinned import PinnedFile, read_pinned
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.literals import literal_tensor
 from opconform.spec.numbers import widen
 from opconform.verdict.judge import judge

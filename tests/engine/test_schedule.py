@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from opconform.cases.selection import Selection, select
 from opconform.engine.backlog import weight
 from opconform.engine.run import RunOptions, run_to_folder, shard_places
 from opconform.results.file import read_run
+from opconform.sources.catalogue.selection import Selection, select
 from support.commands import COMMAND, ROOT, lines, opconform, results
 from support.waiting import logged, wait_until
 

@@ -11,7 +11,7 @@ import pytest
 from onnx.backend.test.case import node as node_cases
 
 from opconform import dtypes
-from opconform.spec.meaning import evaluate
+from opconform.oracle.meaning import evaluate
 from opconform.spec.profiles import load_profile
 
 OPS = [*load_profile("onnx-elementwise").ops, *load_profile("onnx-reductions").ops]

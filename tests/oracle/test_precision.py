@@ -4,8 +4,8 @@ import mpmath
 import numpy as np
 import pytest
 
-from opconform.cases.selection import Selection, select
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.numbers import ulp, widen
 
 mp = mpmath.MPContext()

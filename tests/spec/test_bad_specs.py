@@ -5,9 +5,9 @@ import codecs
 import pytest
 
 from opconform import limits
-from opconform.cases.selection import Selection
 from opconform.engine.preflight import checked_library, load_suite
 from opconform.errors import InputError
+from opconform.sources.catalogue.selection import Selection
 
 GOOD = """\
 format: 1

@@ -7,11 +7,11 @@ import onnx
 import pytest
 
 from opconform import dtypes
-from opconform.cases.onnx_model import to_onnx
-from opconform.cases.selection import Selection, select
 from opconform.engine.preflight import preflight
+from opconform.graph.onnx_model import to_onnx
 from opconform.oracle.answers import expect
 from opconform.resources import bundled
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.profiles import load_profile
 from opconform.spec.schema import spec_schema
 from opconform.yamlfile import read_yaml

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from opconform import dtypes
-from opconform.cases.values import every_value
-from opconform.spec.meaning import evaluate
+from opconform.oracle.meaning import evaluate
+from opconform.oracle.tolerance import Ideal
+from opconform.sources.catalogue.values import every_value
 from opconform.spec.numbers import narrow, step, ulp, widen
-from opconform.spec.tolerance import Ideal
 from opconform.verdict.values import ulp_distance
 
 

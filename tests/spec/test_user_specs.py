@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from opconform.cases.selection import Selection
 from opconform.engine.preflight import checked_library, load_suite
 from opconform.resources import bundled
+from opconform.sources.catalogue.selection import Selection
 from opconform.spec import model
 from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
 

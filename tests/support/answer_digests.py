@@ -8,10 +8,10 @@ from collections import defaultdict
 import numpy as np
 
 from opconform import dtypes
-from opconform.cases.digest import case_digest
-from opconform.cases.selection import Selection
 from opconform.engine.preflight import load_suite
+from opconform.graph.digest import case_digest
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.selection import Selection
 
 _LARGEST_CASE = 2**18  # elements. Larger cases repeat the values of smaller ones.
 

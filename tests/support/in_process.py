@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from opconform.backends.lowering import Declined, lower
 from opconform.backends.mapping import read_mapping
 from opconform.backends.observation import from_reply
-from opconform.cases.selection import Selection, select
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.verdict.judge import judge
 from opconform.worker.execute import execute
 from support.shipped import ROOT

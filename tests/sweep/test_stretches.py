@@ -7,10 +7,10 @@ import pytest
 
 from opconform.errors import InputError
 from opconform.oracle.answers import expect
+from opconform.sources.sweep.plan import SweepRequest, plan_sweep
+from opconform.sources.sweep.stretches import Stretches
 from opconform.spec import numbers
 from opconform.spec.library import Library
-from opconform.sweep.plan import SweepRequest, plan_sweep
-from opconform.sweep.stretches import Stretches
 
 SPEC = """
 format: 1

@@ -5,7 +5,7 @@ from opconform.engine.run import RunOptions, run_to_folder
 from opconform.errors import InputError
 from opconform.results.file import read_run
 from opconform.results.joining import join_sweeps
-from opconform.sweep.plan import SweepRequest, plan_sweep
+from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 from support.commands import ROOT, lines, opconform, results
 
 NEEDLE = ROOT / "tests/support/needle.py"

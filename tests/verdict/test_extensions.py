@@ -7,8 +7,8 @@ import pytest
 
 from opconform.backends.driver import Driver
 from opconform.backends.registry import resolve
-from opconform.cases.build import build_case
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.build import build_case
 from opconform.verdict.judge import judge
 from opconform.verdict.records import shows
 from support.commands import ROOT

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.cases.selection import Selection, select
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.verdict.judge import judge
 
 

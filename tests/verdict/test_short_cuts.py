@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.cases.data import PERIOD
-from opconform.cases.selection import Selection, select
 from opconform.oracle.answers import expect, may_refuse_alone
+from opconform.sources.catalogue.data import PERIOD
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.verdict.judge import judge
 from opconform.verdict.periodic import periodic_pass
 

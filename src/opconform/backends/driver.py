@@ -14,8 +14,8 @@ from opconform.backends.mapping import MappingFile, read_mapping
 from opconform.backends.observation import Observation, from_reply
 from opconform.backends.process import WorkerLost, WorkerProcess
 from opconform.backends.registry import Backend
-from opconform.cases.case import Case
 from opconform.errors import InputError
+from opconform.graph.case import Case
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.spec.library import Library
 from opconform.worker import wire

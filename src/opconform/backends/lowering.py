@@ -10,8 +10,8 @@ from typing import Any
 from opconform import dtypes
 from opconform.adapter import Node, Program
 from opconform.backends.mapping import MappingFile, Rule
-from opconform.cases.case import Case
-from opconform.cases.onnx_model import has_onnx_form, to_onnx
+from opconform.graph.case import Case
+from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.spec import numbers
 from opconform.spec.library import Library
 

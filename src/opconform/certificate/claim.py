@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from opconform import dtypes
-from opconform.cases.case import Plan
-from opconform.cases.chains import link_chain
-from opconform.cases.selection import Suite
+from opconform.sources.catalogue.chains import link_chain
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library, fold
 from opconform.spec.model import Dtypes, Version
 from opconform.yamlfile import Document, Section, read_yaml

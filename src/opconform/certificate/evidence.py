@@ -10,9 +10,9 @@ from pydantic import Field, NonNegativeInt
 from opconform import dtypes, limits
 from opconform.adapter import Array
 from opconform.backends.observation import Observation, ObservedRun, Output, Status
-from opconform.cases.case import Case
-from opconform.cases.digest import case_digest, little_endian
 from opconform.certificate.invalid import Invalid
+from opconform.graph.case import Case
+from opconform.graph.digest import case_digest, little_endian
 from opconform.verdict.model import Stored
 
 _TENSOR_ELEMENTS = 4 * limits.TENSOR_ELEMENTS

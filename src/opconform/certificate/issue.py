@@ -12,8 +12,6 @@ from typing import Literal
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from opconform.backends.driver import Driver
-from opconform.cases.digest import joint_digest
-from opconform.cases.selection import Suite
 from opconform.certificate import archive, wording
 from opconform.certificate.archive import ArchiveWriter
 from opconform.certificate.claim import Claim, ClaimFile
@@ -30,9 +28,11 @@ from opconform.engine.startup import run_header
 from opconform.errors import InputError
 from opconform.exchange.examine import examine_in_order
 from opconform.exchange.returned import ReturnedFolder
+from opconform.graph.digest import joint_digest
 from opconform.oracle.answers import expect
 from opconform.results.file import FILE_NAME, ResultsWriter
 from opconform.results.model import BackendInfo, ResultLine, RunLine
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library
 
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, Literal
 
-from opconform.cases.digest import case_digest, joint_digest
-from opconform.cases.pinned import pinned_path
-from opconform.cases.selection import Selection, Suite, select
 from opconform.errors import InputError
+from opconform.graph.digest import case_digest, joint_digest
 from opconform.resources import bundled
+from opconform.sources.catalogue.pinned import pinned_path
+from opconform.sources.catalogue.selection import Selection, Suite, select
 from opconform.spec.library import Library
 from opconform.verdict.model import Stored
 from opconform.yamlfile import Document, read_yaml

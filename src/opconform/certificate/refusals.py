@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.observation import Observation
-from opconform.cases.case import Case
-from opconform.cases.onnx_model import has_onnx_form
+from opconform.graph.case import Case
+from opconform.graph.onnx_model import has_onnx_form
 from opconform.oracle.answers import Expectation
 from opconform.spec.library import Library
 from opconform.text import shorten

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from opconform import dtypes
-from opconform.cases.case import Case
-from opconform.cases.selection import Suite
 from opconform.certificate.claim import Claim
 from opconform.certificate.refusals import Ground
 from opconform.certificate.statement import Counts, OpSummary, Refusal, Summary
+from opconform.graph.case import Case
+from opconform.sources.catalogue.selection import Suite
 from opconform.text import counted, shorten
 from opconform.verdict.model import Verdict
 

@@ -13,8 +13,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from pydantic import ConfigDict
 
 from opconform.backends.observation import Observation
-from opconform.cases.case import Case
-from opconform.cases.digest import case_digest, joint_digest
 from opconform.certificate import archive, wording
 from opconform.certificate.archive import Archive, open_archive
 from opconform.certificate.claim import ClaimFile
@@ -28,6 +26,8 @@ from opconform.certificate.refusals import Ground, MappingFacts, ground_for_refu
 from opconform.certificate.statement import PREDICATE_TYPE, STATEMENT_TYPE, Certificate, Outline, Statement
 from opconform.certificate.tally import Standing, Tally
 from opconform.errors import InputError
+from opconform.graph.case import Case
+from opconform.graph.digest import case_digest, joint_digest
 from opconform.oracle.answers import expect
 from opconform.spec.library import Library
 from opconform.spec.profiles import load_profile

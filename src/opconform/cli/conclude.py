@@ -7,7 +7,6 @@ import datetime
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opconform.cases.selection import Suite
 from opconform.engine.aftermath import diagnosed
 from opconform.engine.run import RunOptions, prepare_folder
 from opconform.errors import InputError
@@ -17,6 +16,7 @@ from opconform.gate.update import update_baseline
 from opconform.reports.publish import publish
 from opconform.results.file import read_run, write_run
 from opconform.results.status import FAILED, OK, exit_status
+from opconform.sources.catalogue.selection import Suite
 
 
 @dataclass(frozen=True)

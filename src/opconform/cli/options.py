@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 if TYPE_CHECKING:
-    from opconform.cases.selection import Suite
+    from opconform.sources.catalogue.selection import Suite
 
 
 def _positive(seconds: float) -> float:
@@ -42,8 +42,8 @@ DEFAULT_OUT = Path("reports/latest")
 
 
 def suite_from(profile: str | None, ops: Ops, dtypes: Dtypes, cases: Cases, specs: Specs, seed: int) -> "Suite":
-    from opconform.cases.selection import Selection
     from opconform.engine.preflight import load_suite
+    from opconform.sources.catalogue.selection import Selection
 
     selection = Selection(
         profile=profile,

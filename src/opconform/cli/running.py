@@ -10,8 +10,8 @@ from typer import Option
 from opconform.errors import InputError
 
 if TYPE_CHECKING:
-    from opconform.cases.selection import Suite
     from opconform.engine.run import RunOptions
+    from opconform.sources.catalogue.selection import Suite
 
 Shard = Annotated[str | None, Option("--shard", metavar="I/N", help="Only the Ith of N equal shares, from 1.")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]

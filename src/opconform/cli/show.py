@@ -6,11 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from opconform.cases.case import Case, Plan
-from opconform.cases.describe import describe_array, describe_program
-from opconform.cases.selection import Suite
+from opconform.graph.case import Case
+from opconform.graph.describe import describe_array, describe_program
 from opconform.oracle.answers import Batch, Expectation, expect
 from opconform.oracle.records import expected_records
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.numbers import decimal
 from opconform.text import counted
 from opconform.verdict.values import Position, allowed_at, inputs_at

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from opconform.cases.case import Case, Plan
-from opconform.cases.selection import Suite
 from opconform.diagnosis.conditions import Condition, Failure
 from opconform.diagnosis.evidence import gather
 from opconform.diagnosis.fitting import fitting_models
@@ -15,10 +13,13 @@ from opconform.diagnosis.inquiry import Inquiry
 from opconform.diagnosis.models import predictions_of
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.settle import fewest_causes, with_cause, without_coincidences
+from opconform.graph.case import Case
 from opconform.results.causes import cause_of, is_modelled
 from opconform.results.finding import finding_key
 from opconform.results.messages import symptom
 from opconform.results.model import ResultLine
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite
 
 _CONTROLS = 8
 _INQUIRIES_PER_GROUP = 6

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.reruns import Reruns
+from opconform.graph.case import Case
 from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.messages import symptom
 from opconform.spec.library import Library

@@ -8,12 +8,12 @@ import numpy as np
 
 from opconform.adapter import Array, Constant, dtype_name
 from opconform.backends.observation import ObservedRun
-from opconform.cases.case import Case
 from opconform.diagnosis.variations import is_elementwise
+from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
+from opconform.oracle.meaning import Answer
 from opconform.spec import numbers
 from opconform.spec.library import Library
-from opconform.spec.meaning import Answer
 from opconform.verdict.judge import compare
 from opconform.verdict.values import Comparison
 

@@ -8,8 +8,6 @@ from functools import partial
 from typing import TypeVar
 
 from opconform.backends.registry import Backend
-from opconform.cases.case import Plan
-from opconform.cases.selection import Suite
 from opconform.diagnosis.attribution import Attribution
 from opconform.diagnosis.reruns import Reruns, Start, started
 from opconform.diagnosis.writeup import undiagnosed, written_up
@@ -17,6 +15,8 @@ from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import Run
 from opconform.results.finding import grouped
 from opconform.results.model import BackendInfo, FindingLine, ResultLine
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite
 
 T = TypeVar("T")
 

@@ -9,10 +9,10 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, Output
-from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Evidence, gather
 from opconform.diagnosis.models import Prediction, holds, predictions
+from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
 from opconform.spec import numbers
 from opconform.spec.library import Library

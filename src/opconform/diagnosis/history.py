@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from opconform.cases.case import Case
 from opconform.diagnosis import conditions
 from opconform.diagnosis.conditions import Condition, manner
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.examiner import Examination
+from opconform.graph.case import Case
 from opconform.verdict.model import Verdict
 
 _REPEATS = 4

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from opconform.adapter import Array
-from opconform.cases.case import Case
 from opconform.diagnosis import conditions, variations
 from opconform.diagnosis.conditions import WHOLE_VECTORS, Condition, Failure
 from opconform.diagnosis.evidence import Evidence, gather
@@ -17,6 +16,7 @@ from opconform.diagnosis.history import repeat
 from opconform.diagnosis.models import reproduced_by
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.examiner import Examination
+from opconform.graph.case import Case
 from opconform.oracle.answers import expect
 from opconform.results.causes import NOT_DETERMINISTIC, READINGS_MIXED
 from opconform.results.messages import symptom

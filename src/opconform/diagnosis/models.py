@@ -11,12 +11,12 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
-from opconform.cases.case import Case
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Check, Evidence
+from opconform.graph.case import Case
+from opconform.oracle.meaning import Answer
 from opconform.results.causes import READINGS_MIXED, cause_of
 from opconform.spec import numbers
-from opconform.spec.meaning import Answer
 
 VECTOR_WIDTHS = (2, 4, 8, 16, 32, 64)
 _NO_COINCIDENCE = 3

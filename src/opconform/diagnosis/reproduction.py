@@ -9,12 +9,12 @@ from dataclasses import replace
 from opconform import __version__
 from opconform.backends.lowering import Declined, lower
 from opconform.backends.observation import Observation
-from opconform.cases.describe import describe_program
 from opconform.diagnosis import variations
 from opconform.diagnosis.inquiry import Inquiry
 from opconform.diagnosis.reruns import Reruns
 from opconform.diagnosis.script import write_script
 from opconform.engine.examiner import Examination
+from opconform.graph.describe import describe_program
 from opconform.oracle.answers import expect
 from opconform.results.messages import is_read_back
 from opconform.results.model import BackendInfo, OpInfo, Reproduction, ResultLine

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from opconform.backends.driver import Driver
 from opconform.backends.registry import Backend
-from opconform.cases.case import Case
 from opconform.engine.examiner import Examination, Examiner
 from opconform.engine.startup import Started, start_backends
 from opconform.errors import InputError
+from opconform.graph.case import Case
 from opconform.spec.library import Library
 
 # Counted in reruns, so that causes do not depend on the machine's speed. Only reproductions have a clock.

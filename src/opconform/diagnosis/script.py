@@ -13,11 +13,11 @@ import numpy as np
 
 from opconform.adapter import NO_DEVICE, Array, Program
 from opconform.backends.driver import Driver
-from opconform.cases.describe import describe_program
 from opconform.diagnosis.literals import dtype_literal, literal
 from opconform.engine.examiner import Examination
 from opconform.errors import InputError
-from opconform.spec.meaning import Answer
+from opconform.graph.describe import describe_program
+from opconform.oracle.meaning import Answer
 from opconform.text import printable
 
 TEMPLATE = "reproduce.py.jinja"

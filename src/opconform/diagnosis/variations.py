@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter import Array, Constant, Node, Value, dtype_name
-from opconform.cases.case import Case, Inputs
+from opconform.graph.case import Case, Inputs
 from opconform.oracle.answers import expect
 from opconform.spec.library import Library
 

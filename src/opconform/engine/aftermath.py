@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opconform.backends.registry import Backend
-from opconform.cases.selection import Suite
 from opconform.diagnosis.explain import explain
 from opconform.engine.run import RunOptions
 from opconform.engine.startup import choose_backends
 from opconform.errors import InputError
 from opconform.results.file import Run
 from opconform.results.model import BackendInfo
-from opconform.sweep.plan import Sweep, failing_cases
+from opconform.sources.catalogue.selection import Suite
+from opconform.sources.sweep.plan import Sweep, failing_cases
 
 
 def explained(run: Run, suite: Suite, backends: Sequence[Backend], timeout: float) -> Run:

@@ -5,9 +5,9 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
-from opconform.cases.case import Plan
 from opconform.engine.lane import DEATHS, Task, is_answer
 from opconform.results.model import ResultLine
+from opconform.sources.catalogue.plan import Plan
 
 _BATCH_ELEMENTS = 2**21
 _PACKS_PER_BATCH = 4

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from opconform.cases.selection import Suite
 from opconform.engine.lane import Event, Lost, Site, Task
 from opconform.engine.remote import Description, Held, explain_here, stop_lanes
 from opconform.errors import InputError
 from opconform.results.file import Run
+from opconform.sources.catalogue.selection import Suite
 
 try:
     import distributed

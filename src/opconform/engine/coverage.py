@@ -5,8 +5,8 @@ import hashlib
 import onnx
 
 from opconform import dtypes
-from opconform.cases.selection import Suite
 from opconform.results.model import OpCoverage
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.spec import Spec
 
 _BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name) })": name for name in dtypes.ALL}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from opconform.adapter import Node, Program, Value, dtype_name
 from opconform.backends.driver import Driver
 from opconform.backends.observation import Observation
-from opconform.cases.case import Case
-from opconform.cases.describe import describe_program
 from opconform.diagnosis.fitting import fitting_models
+from opconform.graph.case import Case
+from opconform.graph.describe import describe_program
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
 from opconform.results.messages import BREAKS_A_CHAIN

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from opconform.backends.registry import Backend
-from opconform.cases.selection import Suite
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.startup import start_backends
+from opconform.engine.sweep_examiner import SweepExaminer
 from opconform.results.model import BackendInfo, ResultLine
-from opconform.sweep.examine import SweepExaminer
-from opconform.sweep.plan import Sweep
+from opconform.sources.catalogue.selection import Suite
+from opconform.sources.sweep.plan import Sweep
 
 DEATHS = ("crash", "timeout")
 

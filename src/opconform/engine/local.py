@@ -13,10 +13,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from opconform.backends.registry import Backend
-from opconform.cases.selection import Suite
 from opconform.engine.lane import Event, Finished, Lane, Lost, Site, Task
 from opconform.errors import InputError
 from opconform.results.model import ResultLine
+from opconform.sources.catalogue.selection import Suite
 from opconform.worker.memory import keep_freed_memory
 
 _STOPPING = {signal.SIGINT, signal.SIGTERM}

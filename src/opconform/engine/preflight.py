@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from opconform.cases.build import build_case
-from opconform.cases.case import Plan
-from opconform.cases.selection import Selection, Suite, plans_of, select
 from opconform.errors import InputError, suggest
+from opconform.lint.examples import check_examples
+from opconform.lint.onnx_schema import compare_with_onnx
 from opconform.oracle.answers import expect
 from opconform.oracle.records import expected_records
-from opconform.spec.examples import check_examples
+from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Selection, Suite, plans_of, select
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.model import Step
-from opconform.spec.onnx_schema import compare_with_onnx
 from opconform.spec.spec import Spec
 from opconform.spec.structure import check_setting
 

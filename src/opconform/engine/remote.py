@@ -10,7 +10,6 @@ from pathlib import Path
 
 from opconform import __version__
 from opconform.backends.process import Cancelled
-from opconform.cases.selection import Selection, Suite, select
 from opconform.engine.aftermath import explained
 from opconform.engine.coverage import spec_digest
 from opconform.engine.lane import Event, Finished, Lane, Opened, Task
@@ -18,8 +17,9 @@ from opconform.engine.startup import choose_backends, identity, start_backends
 from opconform.errors import InputError
 from opconform.results.file import Run
 from opconform.results.model import BackendInfo
+from opconform.sources.catalogue.selection import Selection, Suite, select
+from opconform.sources.sweep.plan import Sweep, SweepRequest, plan_sweep
 from opconform.spec.library import Library
-from opconform.sweep.plan import Sweep, SweepRequest, plan_sweep
 
 _stops: weakref.WeakValueDictionary[str, threading.Event] = weakref.WeakValueDictionary()
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opconform.backends.registry import known_backends
-from opconform.cases.selection import Suite
 from opconform.engine.backlog import weight
 from opconform.engine.lane import Pool
 from opconform.engine.local import LocalPool
@@ -18,6 +17,7 @@ from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import FILE_NAME, ResultsWriter
 from opconform.results.model import ResultLine, RunLine
+from opconform.sources.catalogue.selection import Suite
 from opconform.text import counted
 
 OUTPUT_FILES = (FILE_NAME, "report.html", "junit.xml", "summary.md")

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from opconform.cases.case import Plan
 from opconform.engine.backlog import Backlog
 from opconform.engine.lane import Event, Finished, Lost, Opened, Pool, Site
 from opconform.engine.startup import identity
 from opconform.errors import InputError
 from opconform.results.model import BackendInfo, ResultLine
+from opconform.sources.catalogue.plan import Plan
 
 _STARTING_AT_ONCE = 4
 

@@ -16,11 +16,11 @@ from opconform.backends.driver import Driver, Greeting, NotUsable
 from opconform.backends.environments import interpreter_for
 from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.backends.release import is_release
-from opconform.cases.selection import Suite
 from opconform.engine.coverage import onnx_coverage, spec_digest
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.spec import Spec
 
 _STARTING_AT_ONCE = 4

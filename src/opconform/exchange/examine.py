@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from opconform.backends.driver import Driver
-from opconform.cases.case import Case
-from opconform.cases.selection import Suite
 from opconform.engine.examiner import Examination, Examiner
+from opconform.graph.case import Case
+from opconform.sources.catalogue.selection import Suite
 
 _BATCH_CASES = 64
 _BATCH_ELEMENTS = 2**21

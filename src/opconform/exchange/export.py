@@ -8,15 +8,16 @@ from pathlib import Path
 
 from opconform import __version__
 from opconform.backends.lowering import Declined, lower
-from opconform.cases.case import Case, Plan
-from opconform.cases.digest import case_digest, program_digest
-from opconform.cases.selection import Suite
 from opconform.engine.examiner import _alone
 from opconform.engine.run import prepare_folder
 from opconform.errors import InputError, suggest
 from opconform.exchange.manifest import DEVICE, DEVICE_TEMPLATE, MANIFEST, MODEL, Exported, Manifest, data_set
 from opconform.exchange.tensors import tensor_bytes
+from opconform.graph.case import Case
+from opconform.graph.digest import case_digest, program_digest
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import StringConstraints, ValidationError
 
-from opconform.cases.selection import Selection
 from opconform.errors import InputError
+from opconform.sources.catalogue.selection import Selection
 from opconform.verdict.model import Stored
 from opconform.yamlfile import Section, read_text, read_yaml
 

@@ -8,8 +8,8 @@ from onnx import TensorProto, numpy_helper
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.observation import Output
-from opconform.cases.digest import little_endian
-from opconform.cases.onnx_model import element_type
+from opconform.graph.digest import little_endian
+from opconform.graph.onnx_model import element_type
 from opconform.text import shorten
 
 _FILE_BYTES = 2**29

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter import Array, Node
-from opconform.cases.case import Case, Inputs
+from opconform.graph.case import Case, Inputs
+from opconform.oracle.meaning import Alternative, Answer, reaches_a_refusal, reduction_slices
 from opconform.oracle.memory import evaluate_runs
+from opconform.oracle.slices import Slices
 from opconform.spec.library import Library
-from opconform.spec.meaning import Alternative, Answer, reaches_a_refusal, reduction_slices
-from opconform.spec.slices import Slices
 
 
 @dataclass(frozen=True)

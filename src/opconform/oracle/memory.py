@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter import Array
-from opconform.spec.meaning import Alternative, evaluate
+from opconform.oracle.meaning import Alternative, evaluate
 from opconform.spec.spec import Spec, Types
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opconform.adapter import Array, Node
-from opconform.cases.case import Case
+from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation
 from opconform.spec.library import Library
 from opconform.spec.spec import as_operand

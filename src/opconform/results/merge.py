@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from opconform.cases.selection import Selection
 from opconform.errors import InputError
 from opconform.results.file import Run
 from opconform.results.model import BackendInfo, Departure, EndLine, FindingLine, GateLine, Part, ResultLine, RunLine
+from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted
 
 Runs = Mapping[Path, Run]

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from opconform.cases.selection import Selection
 from opconform.results.sweep import Swept
+from opconform.sources.catalogue.selection import Selection
 from opconform.verdict.model import Stored, Verdict
 
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from opconform.cases.selection import Selection
 from opconform.results.model import Part, RunLine
+from opconform.sources.catalogue.selection import Selection
 
 
 def missing_parts(header: RunLine) -> list[str]:

@@ -12,7 +12,7 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, ObservedRun
-from opconform.cases.case import Case
+from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation
 from opconform.oracle.records import expected_records
 from opconform.spec import numbers

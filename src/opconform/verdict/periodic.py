@@ -6,9 +6,9 @@ import numpy as np
 
 from opconform.adapter import Array
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.cases.case import Case
-from opconform.cases.data import PERIOD
+from opconform.graph.case import Case
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.data import PERIOD
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge, output_digest
 from opconform.verdict.model import Verdict

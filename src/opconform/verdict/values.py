@@ -8,10 +8,10 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
-from opconform.cases.case import Case
+from opconform.graph.case import Case
 from opconform.oracle.answers import Batch
+from opconform.oracle.meaning import Alternative, Answer, Choice
 from opconform.spec import numbers
-from opconform.spec.meaning import Alternative, Answer, Choice
 from opconform.spec.numbers import decimal
 from opconform.verdict.model import Allowed, Element, Number, ReadingUsed
 

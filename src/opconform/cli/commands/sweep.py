@@ -43,7 +43,7 @@ def sweep(
     from opconform.engine.run import RunOptions
     from opconform.results.file import read_run, write_run
     from opconform.results.joining import join_sweeps
-    from opconform.sweep.plan import SweepRequest, plan_sweep
+    from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 
     run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
     paths = tuple(map(str, specs or ()))

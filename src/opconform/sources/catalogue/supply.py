@@ -8,8 +8,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from opconform.adapter import Array
-from opconform.cases.case import Plan
-from opconform.cases.values import listed_values, ordinary_values, random_values, special_values
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.values import listed_values, ordinary_values, random_values, special_values
 from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.operators import Operand

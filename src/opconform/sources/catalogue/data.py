@@ -8,11 +8,11 @@ import numpy as np
 
 from opconform import limits
 from opconform.adapter import Array
-from opconform.cases.case import Plan
-from opconform.cases.layouts import Layout, Shape
-from opconform.cases.reductions import sliced_runs
-from opconform.cases.supply import Columns, Supply, crossed, data_types, repeated, supply_for
-from opconform.cases.values import every_value, float32_grid
+from opconform.sources.catalogue.layouts import Layout, Shape
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.reductions import sliced_runs
+from opconform.sources.catalogue.supply import Columns, Supply, crossed, data_types, repeated, supply_for
+from opconform.sources.catalogue.values import every_value, float32_grid
 from opconform.spec import numbers
 
 # A prime, so that a large tensor compresses well and a misplaced block still shows.

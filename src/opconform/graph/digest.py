@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 
 from opconform.adapter import Array, Program, Value, dtype_name
-from opconform.cases.case import Case
+from opconform.graph.case import Case
 
 
 def little_endian(array: Array) -> bytes:

@@ -9,14 +9,14 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
+from opconform.oracle.refinement import refine
+from opconform.oracle.slices import Slices, slices_of
+from opconform.oracle.tolerance import Ideal
 from opconform.spec import numbers
 from opconform.spec.expression import Expression, ExpressionError, silently
 from opconform.spec.model import Corner, Reading, Tolerance
 from opconform.spec.operators import Operand, tensor, where
-from opconform.spec.refinement import refine
-from opconform.spec.slices import Slices, slices_of
 from opconform.spec.spec import Spec, Types, as_operand, dtype_of
-from opconform.spec.tolerance import Ideal
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
-from opconform.cases.case import Plan
-from opconform.cases.supply import Columns, Supply, crossed, repeated
+from opconform.oracle.slices import Slices, slices_of
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.supply import Columns, Supply, crossed, repeated
 from opconform.spec import numbers
-from opconform.spec.slices import Slices, slices_of
 
 _MOST_RUNS = 128
 _PERIOD = 1_021  # a prime, so that slices differ

@@ -6,14 +6,14 @@ from typing import Any, Literal
 from pydantic import Field
 
 from opconform.adapter import Array
-from opconform.cases.case import Plan
-from opconform.cases.layouts import Layout
-from opconform.cases.plans import ALONE, case_id, forms_for
 from opconform.errors import suggest
+from opconform.oracle.slices import slices_of
 from opconform.resources import bundled
+from opconform.sources.catalogue.generate import ALONE, case_id, forms_for
+from opconform.sources.catalogue.layouts import Layout
+from opconform.sources.catalogue.plan import Plan
 from opconform.spec.literals import literal_operands
 from opconform.spec.model import Dtype, Form, Identifier, Slug, Version
-from opconform.spec.slices import slices_of
 from opconform.spec.spec import Spec
 from opconform.yamlfile import Document, Section, read_yaml
 

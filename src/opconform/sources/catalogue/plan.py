@@ -1,14 +1,11 @@
-"""A case, and the plan from which it is built."""
+"""The plan from which a case of the catalogue is built."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from opconform.adapter import Array, Node, Program
-from opconform.cases.layouts import Layout
+from opconform.graph.case import Inputs
+from opconform.sources.catalogue.layouts import Layout
 from opconform.spec.model import Scenario
 from opconform.spec.spec import Parameters, Spec, Types
-
-Inputs = Mapping[str, Array]
 
 
 @dataclass(frozen=True)
@@ -39,27 +36,3 @@ class Plan:
     @property
     def is_onnx(self) -> bool:
         return self.spec.file.onnx and self.scenario.extension is None
-
-
-@dataclass(frozen=True)
-class Case:
-    """A program, compiled once, and the inputs of each of its runs."""
-
-    id: str
-    op: str
-    dtype: str
-    program: Program
-    runs: tuple[Inputs, ...]
-    tested: int = 0
-    """The index of the node under test."""
-    watch: str | None = None
-    """The aspect of the printed records that is judged, if any."""
-
-    @property
-    def node(self) -> Node:
-        return self.program.nodes[self.tested]
-
-    @property
-    def size(self) -> int:
-        """Input elements, over all runs."""
-        return sum(array.size for inputs in self.runs for array in inputs.values())

@@ -6,10 +6,10 @@ import numpy as np
 
 from opconform.adapter import Array
 from opconform.errors import suggest
+from opconform.oracle.meaning import Alternative, evaluate
 from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
 from opconform.spec.literals import literal_operands, literal_tensor
-from opconform.spec.meaning import Alternative, evaluate
 from opconform.spec.model import Example
 from opconform.spec.spec import Spec, Types
 

@@ -9,15 +9,16 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.driver import Driver
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.cases.case import Case, Plan
 from opconform.engine.examiner import Examination, result_line
+from opconform.graph.case import Case
 from opconform.oracle.answers import expect
 from opconform.results.joining import joined
 from opconform.results.model import ResultLine
 from opconform.results.sweep import Swept, ranges_of
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.sweep.plan import Sweep
+from opconform.sources.sweep.stretches import Stretches
 from opconform.spec import numbers
-from opconform.sweep.plan import Sweep
-from opconform.sweep.stretches import Stretches
 from opconform.verdict.judge import compare, judge
 from opconform.verdict.model import Element, Number, Verdict
 from opconform.verdict.values import Comparison

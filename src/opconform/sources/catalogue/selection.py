@@ -6,11 +6,12 @@ from fnmatch import fnmatchcase
 from pydantic import BaseModel, ConfigDict
 
 from opconform import dtypes
-from opconform.cases.build import build_case
-from opconform.cases.case import Case, Plan
-from opconform.cases.pinned import pinned_plans
-from opconform.cases.plans import generate_plans
 from opconform.errors import InputError
+from opconform.graph.case import Case
+from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.generate import generate_plans
+from opconform.sources.catalogue.pinned import pinned_plans
+from opconform.sources.catalogue.plan import Plan
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library, fold
 from opconform.spec.profiles import Profile, load_profile

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from opconform import dtypes, limits
-from opconform.cases import layouts
-from opconform.cases.case import Plan
-from opconform.cases.chains import link_chain
-from opconform.cases.layouts import Layout
+from opconform.oracle.slices import slices_of
+from opconform.sources.catalogue import layouts
+from opconform.sources.catalogue.chains import link_chain
+from opconform.sources.catalogue.layouts import Layout
+from opconform.sources.catalogue.plan import Plan
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Setting
-from opconform.spec.slices import slices_of
 from opconform.spec.spec import Parameters, Spec, Types, dtype_of
 
 ALONE = Scenario(why="The op alone.")

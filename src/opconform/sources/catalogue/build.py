@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, dtype_name
-from opconform.cases.case import Case, Inputs, Plan
-from opconform.cases.chains import Link, link_chain
-from opconform.cases.data import data_runs
+from opconform.graph.case import Case, Inputs
+from opconform.oracle.slices import slices_of
+from opconform.sources.catalogue.chains import Link, link_chain
+from opconform.sources.catalogue.data import data_runs
+from opconform.sources.catalogue.plan import Plan
 from opconform.spec.library import Library
-from opconform.spec.slices import slices_of
 from opconform.spec.spec import Parameters, dtype_of
 
 

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from opconform.cases.case import Plan
+from opconform.sources.catalogue.plan import Plan
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.operators import Operand
 from opconform.spec.spec import as_operand, dtype_of

@@ -1,0 +1,1 @@
+"""Graphs of specified ops: a case, its text, its digest and its ONNX model."""

@@ -1,0 +1,1 @@
+"""Where cases come from: the catalogue that the specs generate, and sweeps."""
