@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Abs
 extends: [unary, wrapping]
 rule: The absolute value of each element.

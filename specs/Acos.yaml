@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Acos
 extends: unit-interval
 rule: The arccosine, from 0 to pi.

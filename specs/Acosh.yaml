@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Acosh
 extends: real
 rule: The inverse hyperbolic cosine, and NaN below 1.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Add
 extends: [binary, wrapping, nearly-neutral]
 rule: The sum of two tensors, with broadcasting.

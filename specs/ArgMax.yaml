@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ArgMax
 extends: arg
 rule: The index of the greatest element along the axis, the first or last of equals.

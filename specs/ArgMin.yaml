@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ArgMin
 extends: arg
 rule: The index of the least element along the axis, the first or last of equals.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Asin
 extends: unit-interval
 rule: The arcsine, from -pi/2 to pi/2.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Atan
 extends: real
 rule: The arctangent, from -pi/2 to pi/2.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Atanh
 extends: unit-interval
 rule: The inverse hyperbolic tangent.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: BitCast
 rule: Each element's bits, read as another dtype of the same width.
 source: https://onnx.ai/onnx/operators/onnx__BitCast.html

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: BitShift
 extends: binary
 rule: a's bits, moved b places. A right shift keeps the sign.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Cast
 extends: conversion
 rule: Each element in another dtype. Floats round to nearest, or toward zero into integers; integers wrap.

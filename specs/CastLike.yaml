@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: CastLike
 extends: conversion
 rule: Each element in the dtype of the second input, as Cast converts it.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Ceil
 extends: rounding
 rule: The least whole number that is not below each element.

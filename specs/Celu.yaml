@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Celu
 extends: [exponential, rounded-attributes, nan-through-maximum]
 rule: alpha * (exp(x / alpha) - 1) where x is negative, and otherwise x.

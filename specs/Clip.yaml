@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Clip
 rule: Each element is limited to the interval from min to max, and is otherwise unchanged.
 source: https://onnx.ai/onnx/operators/onnx__Clip.html

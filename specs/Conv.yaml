@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Conv
 rule: With one channel and a 1x1 kernel, a convolution multiplies each element by the weight.
 source: https://onnx.ai/onnx/operators/onnx__Conv.html

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Div
 extends: [binary, integer-division, nearly-neutral]
 rule: The quotient of two tensors, with broadcasting. Integers round toward zero.

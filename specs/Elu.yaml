@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Elu
 extends: [exponential, rounded-attributes, activation]
 rule: alpha * (exp(x) - 1) where x is negative, and otherwise x.

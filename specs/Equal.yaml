@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Equal
 extends: comparison
 rule: Where two tensors are equal. NaN equals nothing, and the zeros are equal.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Expm1
 extends: exponential
 rule: exp(x) - 1, without losing a small result.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Floor
 extends: rounding
 rule: The greatest whole number that is not above each element.

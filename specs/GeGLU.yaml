@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: GeGLU
 extends: gelu
 rule: Gelu of the first input, times the second.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Gelu
 extends: gelu
 rule: x times the normal distribution's cumulative probability at x, or a tanh approximation of that.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: GreaterOrEqual
 extends: comparison
 rule: Where a is above b or equal to it.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: HardSigmoid
 extends: [real, rounded-attributes, activation]
 rule: alpha * x + beta, limited to the interval from 0 to 1.

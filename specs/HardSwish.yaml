@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: HardSwish
 extends: [real, indeterminate, activation]
 rule: x times x / 6 + 0.5, the latter limited to the interval from 0 to 1.

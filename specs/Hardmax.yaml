@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Hardmax
 extends: along-axis
 rule: 1 at the first greatest element along the axis, and 0 elsewhere.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Identity
 extends: unary
 rule: The output is a copy of the input.

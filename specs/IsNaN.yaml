@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: IsNaN
 extends: unary
 rule: Which elements are NaN.

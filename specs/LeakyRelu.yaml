@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: LeakyRelu
 extends: [real, rounded-attributes, indeterminate, activation]
 rule: alpha * x where x is negative, and otherwise x.

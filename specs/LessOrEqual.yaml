@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: LessOrEqual
 extends: comparison
 rule: Where a is below b or equal to it.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Log1p
 extends: real
 rule: ln(1 + x), without losing a small result.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: LogSoftmax
 extends: softmax
 rule: The logarithm of the softmax along the axis.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Max
 extends: [variadic, extremum, pairwise-extremum]
 rule: The greatest of the inputs, with broadcasting.

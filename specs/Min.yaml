@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Min
 extends: [variadic, extremum, pairwise-extremum]
 rule: The least of the inputs, with broadcasting.

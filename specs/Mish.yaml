@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Mish
 extends: [exponential, indeterminate]
 rule: x * tanh(softplus(x)).

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Mod
 extends: [binary, integer-division]
 rule: The remainder, with the divisor's sign, or with the dividend's if fmod is 1.

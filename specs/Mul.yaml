@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Mul
 extends: [binary, wrapping, nearly-neutral]
 rule: The product of two tensors, with broadcasting.

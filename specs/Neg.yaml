@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Neg
 extends: [unary, wrapping]
 rule: Each element with its sign flipped.

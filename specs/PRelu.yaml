@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: PRelu
 extends: [binary, wrapping]
 rule: slope * x where x is negative, and otherwise x.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Pow
 rule: a to the power b, with broadcasting, in a's dtype.
 source: https://onnx.ai/onnx/operators/onnx__Pow.html

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Print
 rule: The output is a copy of the input, and each run prints one record of it.
 source: https://www.paddlepaddle.org.cn/documentation/docs/en/api/paddle/static/Print_en.html

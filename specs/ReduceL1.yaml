@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceL1
 extends: [reduce, summation]
 rule: The sum of absolute values along the axes.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceL2
 extends: [reduce, summation]
 rule: The square root of the sum of squares along the axes.

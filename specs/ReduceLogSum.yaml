@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceLogSum
 extends: [reduce, summation]
 rule: The logarithm of the sum along the axes.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceLogSumExp
 extends: reduce
 rule: The logarithm of the sum of exponentials along the axes.

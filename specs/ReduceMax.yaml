@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceMax
 extends: reduce-extremum
 rule: The greatest element along the axes.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceProd
 extends: reduce
 rule: The product along the axes, and 1 of nothing.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ReduceSum
 extends: [reduce, summation]
 rule: The sum along the axes, and 0 of nothing.

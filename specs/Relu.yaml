@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Relu
 extends: [unary, nan-through-maximum, activation]
 rule: A negative element becomes 0.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Round
 extends: rounding
 rule: The nearest whole number, and the even one for a half.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Selu
 extends: [exponential, rounded-attributes]
 rule: gamma * alpha * (exp(x) - 1) where x is negative, and otherwise gamma * x.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Shrink
 extends: [unary, rounded-attributes]
 rule: x + bias below -lambd, x - bias above lambd, and 0 between them.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Sigmoid
 extends: [exponential, activation]
 rule: 1 / (1 + exp(-x)).

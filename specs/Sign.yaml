@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Sign
 extends: unary
 rule: 1 for a positive element, -1 for a negative one, and 0 for 0.

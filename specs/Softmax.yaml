@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Softmax
 extends: softmax
 rule: exp(x), divided by its sum along the axis.

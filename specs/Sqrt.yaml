@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Sqrt
 extends: real
 rule: The square root, and NaN for a negative element.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Sub
 extends: [binary, wrapping, nearly-neutral]
 rule: The difference of two tensors, with broadcasting.

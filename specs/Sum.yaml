@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Sum
 extends: [variadic, summation]
 rule: The sum of the inputs, with broadcasting.

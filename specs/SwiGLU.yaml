@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: SwiGLU
 extends: swish
 rule: Swish of the first input, times the second.

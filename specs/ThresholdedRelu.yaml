@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: ThresholdedRelu
 rule: An element above alpha is kept. Any other, NaN included, becomes 0.
 source: https://onnx.ai/onnx/operators/onnx__ThresholdedRelu.html

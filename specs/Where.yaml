@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=spec.schema.json
-format: 1
+format: 2
 op: Where
 rule: The element of a where the condition holds, and otherwise that of b, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Where.html

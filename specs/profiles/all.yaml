@@ -1,5 +1,5 @@
 format: 1
 name: all
-version: 1
+version: 2
 summary: Every spec.
 ops: all

@@ -1,6 +1,6 @@
 format: 1
 name: onnx-elementwise
-version: 1
+version: 2
 summary: The elementwise ops of ONNX.
 ops: [
   Abs, Acos, Acosh, Add, And, Asin, Asinh, Atan, Atanh, BitCast, BitShift, BitwiseAnd, BitwiseNot, BitwiseOr,

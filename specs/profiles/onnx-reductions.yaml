@@ -1,6 +1,6 @@
 format: 1
 name: onnx-reductions
-version: 1
+version: 2
 summary: The ops of ONNX that work along axes, from the Reduce family to Softmax.
 ops: [
   ArgMax, ArgMin, Hardmax, LogSoftmax, ReduceL1, ReduceL2, ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMean,

@@ -3,9 +3,16 @@
 from pathlib import Path
 from typing import Literal
 
+from opconform.rules import NEWEST_RULES
+
 _PACKAGE = Path(__file__).resolve().parent
 
 
 def bundled(folder: Literal["specs", "backends", "cases"]) -> Path:
     in_wheel = _PACKAGE / "_bundled" / folder
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parents[1] / folder
+
+
+def shipped_specs(rules: int) -> Path:
+    """The folder of the specs that judge under these rules. Those of earlier rules are kept, and never change."""
+    return bundled("specs") if rules == NEWEST_RULES else bundled("specs") / "kept" / str(rules)

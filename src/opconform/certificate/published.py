@@ -58,7 +58,7 @@ def spec_documents(suite: Suite) -> dict[str, Document]:
     for scenario in {id(plan.scenario): plan.scenario for plan in suite.plans}.values():
         ops |= {step.op for step in (*scenario.before, *scenario.after)}
         ops |= {scenario.parameters_through} if scenario.parameters_through else set()
-    specs = [suite.library[op] for op in sorted(ops)]
+    specs = [suite.generating_library[op] for op in sorted(ops)]
     paths = {f"specs/{spec.op}.yaml": spec.files[0] for spec in specs}
     paths |= {f"specs/templates/{path.name}": path for spec in specs for path in spec.files[1:]}
     paths |= {f"specs/pinned/{path.name}": path for spec in tested if (path := pinned_path(spec)).exists()}

@@ -1,11 +1,13 @@
 """The specs at hand: those that ship with the suite, and the user's."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
 
 from opconform.errors import InputError, suggest
-from opconform.resources import bundled
+from opconform.resources import shipped_specs
+from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.spec.spec import Spec
 from opconform.spec.structure import check_structure
 from opconform.yamlfile import read_yaml
@@ -37,30 +39,56 @@ def fold(op: str) -> str:
     return "".join(c for c in op.lower() if c not in "_- ")
 
 
-class Library:
-    """A shipped spec is read only when needed, so its file is named after its op. A user's replaces it."""
+@cache
+def _shipped_paths(rules: int) -> dict[str, Path]:
+    return {fold(path.stem): path for path in spec_files([shipped_specs(rules)])}
 
-    def __init__(self, user_paths: Sequence[Path] = (), shipped: Path | None = None) -> None:
-        self._paths = {fold(path.stem): path for path in spec_files([shipped or bundled("specs")])}
-        self._loaded: dict[str, Spec] = {}
+
+@cache
+def _load_shipped(path: Path) -> Spec:
+    return load_spec(path)
+
+
+class Library:
+    """The specs that judge under one set of rules: the shipped ones, and the user's, which replace those.
+
+    A shipped spec is read only when needed, so its file is named after its op.
+    """
+
+    def __init__(self, user_paths: Sequence[Path] = (), rules: int = NEWEST_RULES) -> None:
+        self.rules = rules
+        self._own: dict[str, Spec] = {}
         for path in spec_files(user_paths):
             spec = load_spec(path)
-            if twin := self._loaded.get(fold(spec.op)):
+            if twin := self._own.get(fold(spec.op)):
                 raise spec.document.error(f"{spec.op} is also defined in {twin.document.path}", "op")
-            self._loaded[fold(spec.op)] = spec
-        self.user_specs = list(self._loaded.values())
+            self._own[fold(spec.op)] = spec
+        self.user_specs = list(self._own.values())
+
+    def under(self, rules: int) -> "Library":
+        """The same user's specs, among the shipped specs of other rules."""
+        other = copy(self)
+        other.rules = rules
+        return other
 
     def __contains__(self, op: str) -> bool:
-        return fold(op) in self._loaded or fold(op) in self._paths
+        return fold(op) in self._own or fold(op) in _shipped_paths(self.rules)
 
     def __getitem__(self, op: str) -> Spec:
-        if (key := fold(op)) not in self._loaded:
-            if key not in self._paths:
-                raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
-            self._loaded[key] = load_spec(self._paths[key])
-        return self._loaded[key]
+        return self._own.get(fold(op)) or self.shipped(op)
+
+    def shipped(self, op: str) -> Spec:
+        """The shipped spec of an op, whatever the user's replace."""
+        if (path := _shipped_paths(self.rules).get(fold(op))) is None:
+            raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
+        return _load_shipped(path)
+
+    def as_step(self, op: str) -> Spec:
+        """The spec by which an op joins a scenario's chain: its first, so that the chain's bytes never change."""
+        first = self.under(FIRST_RULES)
+        return first[op] if op in first else self[op]
 
     @property
     def ops(self) -> list[str]:
-        names = {key: path.stem for key, path in self._paths.items()}
-        return sorted((names | {key: spec.op for key, spec in self._loaded.items()}).values())
+        names = {key: path.stem for key, path in _shipped_paths(self.rules).items()}
+        return sorted((names | {key: spec.op for key, spec in self._own.items()}).values())

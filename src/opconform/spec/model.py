@@ -1,4 +1,4 @@
-"""Format 1 of a spec. The docstrings here become the JSON Schema that editors show."""
+"""The format of a spec. The docstrings here become the JSON Schema that editors show."""
 
 import math
 from typing import Annotated, Any, Literal
@@ -239,7 +239,7 @@ class Example(Section):
 class SpecFile(Section):
     """One operator: its signatures, its meaning, and what to generate."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     op: Identifier
     extends: Annotated[list[str], BeforeValidator(_listed, list[str] | str)] = Field(default=[])
     """Templates from specs/templates, in order. This file's keys are merged on top of theirs."""

@@ -1,7 +1,6 @@
 """Profiles: named, versioned sets of cases.
 
-The newest version is `specs/profiles/NAME.yaml`, and uses the shipped specs. An older one is kept as
-`NAME@N.yaml`, with the specs and pinned cases that it had in the folder `NAME@N/`.
+The newest version is `specs/profiles/NAME.yaml`, and an older one is `NAME@N.yaml`.
 """
 
 from pathlib import Path
@@ -21,6 +20,8 @@ class Profile(Section):
     format: Literal[1]
     name: Slug
     version: Version
+    kept: Version | None = None
+    """Its cases come from the specs in `specs/kept/N`, and so never change. By default, from the live specs."""
     summary: str
     ops: list[Identifier] | Literal["all"]
     onnx_only: bool = False
@@ -29,12 +30,6 @@ class Profile(Section):
     @property
     def label(self) -> str:
         return f"{self.name}@{self.version}"
-
-    @property
-    def kept_specs(self) -> Path | None:
-        """The folder of an older version's own specs."""
-        folder = profiles_folder() / self.label
-        return folder if folder.is_dir() else None
 
 
 def profile_names() -> list[str]:

@@ -26,7 +26,7 @@ Parameters = dict[str, Any]
 
 class Spec:
     def __init__(self, document: Document) -> None:
-        self.document, self.files = extended(document, template_folder(document.path))
+        self.document, self.files = extended(document, template_folder(document))
         self.file = self.document.parse(SpecFile)
         self.variadic = next((name for name, each in self.file.inputs.items() if each.variadic), None)
         """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""

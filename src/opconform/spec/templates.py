@@ -7,7 +7,8 @@ from typing import Any
 
 from opconform import limits
 from opconform.errors import suggest
-from opconform.resources import bundled
+from opconform.resources import shipped_specs
+from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.yamlfile import Document, read_yaml
 
 
@@ -32,10 +33,9 @@ def _template(path: Path) -> tuple[Document, tuple[Path, ...]]:
     return extended(read_yaml(path), path.parent)
 
 
-def template_folder(spec_path: Path) -> Path:
-    """A kept version of a profile has its own templates, beside its specs."""
-    beside = spec_path.resolve().parent / "templates"
-    return beside if beside.is_relative_to(bundled("specs")) and beside.is_dir() else bundled("specs") / "templates"
+def template_folder(document: Document) -> Path:
+    """A spec of format 1 extends the templates that were shipped with that format, so it keeps its meaning."""
+    return shipped_specs(FIRST_RULES if str(document.data.get("format")) == "1" else NEWEST_RULES) / "templates"
 
 
 def extended(document: Document, folder: Path) -> tuple[Document, tuple[Path, ...]]:

@@ -12,6 +12,7 @@ from opconform.verdict.plot import Plot
 
 Outcome = Literal[
     "pass",
+    "unjudged",
     "wrong-value",
     "wrong-dtype",
     "wrong-shape",

@@ -55,7 +55,9 @@ def link_chain(library: Library, spec: Spec, version: int, types: Types, scenari
         if spec.file.onnx and spec.version_at(opset) != version:
             break
         links = [
-            link for step, *ends in steps if (link := _link(library[step.op], step, opset, ends[0], ends[1], types))
+            link
+            for step, *ends in steps
+            if (link := _link(library.as_step(step.op), step, opset, ends[0], ends[1], types))
         ]
         if len(links) == len(steps):
             through = links.pop() if scenario.parameters_through else None

@@ -38,10 +38,20 @@ class Suite:
     selection: Selection
     profile: Profile | None
     library: Library
+    """The specs that judge. A plan's own spec may be a kept one, which only says how its case is built."""
     plans: list[Plan]
 
     def build(self, plan: Plan) -> Case:
         return build_case(plan, self.library, self.selection.seed)
+
+    @property
+    def generating_library(self) -> Library:
+        """The specs from which the plans come."""
+        return _generating(self.profile, self.library)
+
+
+def _generating(profile: Profile | None, library: Library) -> Library:
+    return library.under(profile.kept) if profile and profile.kept else library
 
 
 def plans_of(spec: Spec, library: Library) -> list[Plan]:
@@ -85,14 +95,13 @@ def select(selection: Selection, library: Library) -> Suite:
     default = None if selection.ops or selection.cases else "core"
     name = default if selection.profile is None else selection.profile
     profile = None if name is None else load_profile(name)
-    if profile and profile.kept_specs:
-        library = Library([spec.document.path for spec in library.user_specs], shipped=profile.kept_specs)
+    generating = _generating(profile, library)
     wanted_dtypes = {dtype for spelling in selection.dtypes for dtype in dtypes.expand(spelling)}
     globs = [_normal_glob(glob) for glob in selection.cases]
     plans = [
         plan
-        for op in _chosen_ops(selection, profile, library, globs)
-        for plan in plans_of(library[op], library)
+        for op in _chosen_ops(selection, profile, generating, globs)
+        for plan in plans_of(generating[op], generating)
         if (not wanted_dtypes or plan.dtype in wanted_dtypes)
         and (not profile or not profile.onnx_only or plan.is_onnx)
         and (not globs or any(_matches(plan.id, glob) for glob in globs))

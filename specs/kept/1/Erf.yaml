@@ -1,0 +1,12 @@
+format: 1
+op: Erf
+extends: real
+rule: The error function.
+source: https://onnx.ai/onnx/operators/onnx__Erf.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: erf(x)}
+accuracy: {ulps: {floats: 16, float16: 4, bfloat16: 4}, range: [-1, 1], source: OpenCL erf}
+values: {x: ["steps(-4, 4, 65)"]}
+examples:
+  - {given: {x: [1, 1e-20, -inf]}, expect: {y: [0.8427008, 1.1283792e-20, -1]}, reject: {y: [0.84, 0, "above(-1, T)"]}}

@@ -1,0 +1,10 @@
+format: 1
+op: Greater
+extends: comparison
+rule: Where a is above b.
+source: https://onnx.ai/onnx/operators/onnx__Greater.html
+signatures:
+  13: {T: [numbers]}
+meaning: {y: a > b}
+examples:
+  - {given: {a: [2, 1, nan], b: [1, 1, 1]}, expect: {y: [true, false, false]}}

@@ -1,0 +1,15 @@
+format: 1
+op: Hardmax
+extends: along-axis
+rule: 1 at the first greatest element along the axis, and 0 elsewhere.
+source: https://onnx.ai/onnx/operators/onnx__Hardmax.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: "where(position(x) == least(where(x == largest(x), position(x), count(x))), 1, 0)"}
+corners:
+  nan-input:
+    when: any(isnan(x))
+    readings:
+      undefined: {why: Nothing is said of NaN., undefined: true}
+examples:
+  - {given: {x: [1, 3, 3, 2]}, expect: {y: [0, 1, 0, 0]}, reject: {y: [1, 0, 1, 1]}}

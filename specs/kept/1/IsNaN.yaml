@@ -1,0 +1,12 @@
+format: 1
+op: IsNaN
+extends: unary
+rule: Which elements are NaN.
+source: https://onnx.ai/onnx/operators/onnx__IsNaN.html
+signatures:
+  13: {T: [floats]}
+  20: {T: [floats]}
+outputs: {y: bool}
+meaning: {y: isnan(x)}
+examples:
+  - {given: {x: [nan, inf, 1]}, expect: {y: [true, false, false]}}

@@ -1,0 +1,23 @@
+format: 1
+op: LogSoftmax
+extends: softmax
+rule: The logarithm of the softmax along the axis.
+source: https://onnx.ai/onnx/operators/onnx__LogSoftmax.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: shifted - log(total)}
+corners:
+  infinite-input:
+    when: top == inf
+    readings:
+      function-body: {why: "The body subtracts the maximum, which makes the sum NaN."}
+      prose: {why: The prose takes the logarithm of 0., set: {y: "where(x == inf, nan, -inf)"}}
+accuracy:
+  ulps: 3 * n + 6
+  floor: (3 * n + 3) * epsilon(T)  # the logarithm of a sum near 1
+  range: [-inf, 0]
+  source: WebNN softmax; OpenCL log
+examples:
+  - given: {x: [[0, 0], [0, -200]]}
+    expect: {y: [[-0.6931472, -0.6931472], [0, -200]]}
+    reject: {y: [[0.5, -0.69], [1e-9, -inf]]}

@@ -1,0 +1,10 @@
+format: 1
+op: Max
+extends: [variadic, extremum, pairwise-extremum]
+rule: The greatest of the inputs, with broadcasting.
+source: https://onnx.ai/onnx/operators/onnx__Max.html
+signatures:
+  13: {T: [numbers]}
+meaning: {y: largest(terms), neutral: -inf}
+examples:
+  - {given: {x1: [1, 5, nan, nan], x2: [2, 2, 2, 2], x3: 3}, expect: {y: [3, 5, nan, 3]}, reject: {y: [2, 3, 2, -inf]}}

@@ -1,0 +1,10 @@
+format: 1
+op: Neg
+extends: [unary, wrapping]
+rule: Each element with its sign flipped.
+source: https://onnx.ai/onnx/operators/onnx__Neg.html
+signatures:
+  13: {T: [floats, signed]}
+meaning: {y: -x}
+examples:
+  - {given: {x: [-2.5, 3, inf]}, expect: {y: [2.5, -3, -inf]}}

@@ -1,0 +1,11 @@
+format: 1
+op: Reciprocal
+extends: real
+rule: 1 / x.
+source: https://onnx.ai/onnx/operators/onnx__Reciprocal.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: 1 / x}
+accuracy: {ulps: {floats: 2, float32: 2.5}, source: WebNN reciprocal; OpenCL divide}
+examples:
+  - {given: {x: [4, 0, -inf]}, expect: {y: [0.25, inf, 0]}}

@@ -1,0 +1,12 @@
+format: 1
+op: ReduceL1
+extends: [reduce, summation]
+rule: The sum of absolute values along the axes.
+source: https://onnx.ai/onnx/operators/onnx__ReduceL1.html
+signatures:
+  13: {T: [floats, int32, int64, uint32, uint64]}
+  18: {T: [floats, int32, int64, uint32, uint64]}
+meaning: {terms: abs(x), y: total}
+accuracy: {ulps: "where(whole, 0, n)", range: [0, inf], source: WebNN reduceL1}
+examples:
+  - {given: {x: [[1, -2], [-3, 4]], axes: [-1], keepdims: 0}, expect: {y: [3, 7]}}

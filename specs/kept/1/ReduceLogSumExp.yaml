@@ -1,0 +1,33 @@
+format: 1
+op: ReduceLogSumExp
+extends: reduce
+rule: The logarithm of the sum of exponentials along the axes.
+source: https://onnx.ai/onnx/operators/onnx__ReduceLogSumExp.html
+signatures:
+  13: {T: [floats, int32, int64, uint32, uint64]}
+  18: {T: [floats, int32, int64, uint32, uint64]}
+  28: {T: [floats]}
+meaning:
+  n: count(x)
+  shift: where(isfinite(largest(x)), largest(x), 0)
+  y: shift + log(sum(exp(x - shift)))
+corners:
+  integer-result:
+    when: isinteger(T) and n > 0
+    readings:
+      either-way:
+        why: No rounding rule is given, and the function body computes in float64.
+        between: {y: [floor(y - abs(y) * 2**-50), ceil(y + abs(y) * 2**-50)]}
+  integer-overflow:
+    when: isinteger(T) and not lowest(T) < y - abs(y) * 2**-50 <= y + abs(y) * 2**-50 < highest(T)
+    readings:
+      undefined: {why: Nothing is said of a result that the integer type cannot hold., undefined: true}
+accuracy:
+  ulps: 2 * n + 18
+  floor: (2 * n + 18) * epsilon(T)  # the logarithm of a sum near 1
+  source: WebNN reduceLogSumExp
+values: {x: [edges(T), 89, -104, 710, -1000]}
+examples:
+  - given: {x: [[0, 0], [1000, 1000], [-inf, -inf]], axes: [1], keepdims: 0}
+    expect: {y: [0.6931472, 1000.6932, -inf]}
+    reject: {y: [0, inf, nan]}

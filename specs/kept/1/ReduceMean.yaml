@@ -1,0 +1,22 @@
+format: 1
+op: ReduceMean
+extends: [reduce, summation]
+rule: The mean along the axes.
+source: https://onnx.ai/onnx/operators/onnx__ReduceMean.html
+signatures:
+  13: {T: [floats, int32, int64, uint32, uint64]}
+  18: {T: [floats, int32, int64, uint32, uint64]}
+meaning: {terms: x, y: "(total - fmod(total, n)) // n if isinteger(T) else total / n"}
+corners:
+  of-nothing:
+    when: n == 0
+    may_refuse: true
+    readings:
+      undefined: {why: The prose leaves the mean of no values undefined., undefined: true}
+  integer-mean:
+    when: isinteger(T) and total % n != 0
+    readings:
+      either-way: {why: No rounding rule is given., between: {y: [total // n, total // n + 1]}}
+accuracy: {ulps: n + 2, floor: "(n + 2) * ulp(mass / n, T)", source: WebNN reduceMean}
+examples:
+  - {given: {x: [[1, 2], [3, 5]], axes: [1], keepdims: 0}, expect: {y: [1.5, 4]}}

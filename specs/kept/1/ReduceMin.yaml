@@ -1,0 +1,13 @@
+format: 1
+op: ReduceMin
+extends: reduce-extremum
+rule: The least element along the axes.
+source: https://onnx.ai/onnx/operators/onnx__ReduceMin.html
+signatures:
+  13: {T: [floats, int8, int32, int64, uint8, uint32, uint64]}
+  18: {T: [floats, int8, int32, int64, uint8, uint32, uint64]}
+  20: {T: [floats, int8, int32, int64, uint8, uint32, uint64, bool]}
+meaning: {y: least(terms) if count(x) > 0 else of_nothing, neutral: inf, extreme: highest(T)}
+examples:
+  - {given: {x: [[1, 2], [inf, inf]], axes: [1]}, expect: {y: [[1], [inf]]}, reject: {y: [[0], [highest(T)]]}}
+  - {types: {T: int8}, given: {x: []}, expect: {y: [127]}}

@@ -1,0 +1,29 @@
+format: 1
+op: ReduceProd
+extends: reduce
+rule: The product along the axes, and 1 of nothing.
+source: https://onnx.ai/onnx/operators/onnx__ReduceProd.html
+signatures:
+  13: {T: [floats, int32, int64, uint32, uint64]}
+  18: {T: [floats, int32, int64, uint32, uint64]}
+meaning:
+  factor: where(x == 0 or isinf(x), 1, 1.0 * abs(x))
+  large: prod(maximum(factor, 1))
+  small: prod(minimum(factor, 1))
+  y: prod(where(large > highest(T), 0, x)) if isinteger(T) else prod(x)
+corners:
+  partial-product:
+    when: >
+      isfloat(T) and (large > highest(T) and (small < 1 or any(x == 0))
+      or small < smallest_normal(T) and (large > 1 or any(isinf(x))))
+    readings:
+      undefined: {why: "No order is given, and a partial product may overflow or vanish.", undefined: true}
+  integer-overflow:
+    when: isinteger(T) and large > highest(T)
+    readings:
+      undefined: {why: Nothing is said of a partial product that the type cannot hold., undefined: true}
+accuracy: {ulps: count(x), source: WebNN reduceProduct}
+fill:
+  x: where(x < 0, -1, 1) * (0.75 + abs(x) / 16 if isfloat(T) else where(x % 4 > 3.7, 3, 1))
+examples:
+  - {given: {x: [[2, -3], [0, inf]], axes: [1], keepdims: 0}, expect: {y: [-6, nan]}, reject: {y: [6, 0]}}

@@ -1,0 +1,16 @@
+format: 1
+op: ReduceSum
+extends: [reduce, summation]
+rule: The sum along the axes, and 0 of nothing.
+source: https://onnx.ai/onnx/operators/onnx__ReduceSum.html
+signatures:
+  13: {T: [floats, int32, int64, uint32, uint64]}
+inputs:
+  axes: {since: 13}
+attributes:
+  axes: null
+  noop_with_empty_axes: {since: 13}
+meaning: {terms: x, y: total}
+accuracy: {ulps: "where(whole, 0, n)", floor: "n * ulp(mass, T)", source: WebNN reduceSum}
+examples:
+  - {given: {x: [[1, 2], [3, 4]], axes: [0]}, expect: {y: [[4, 6]]}, reject: {y: [[3, "above(6, T)"]]}}

@@ -1,0 +1,11 @@
+format: 1
+op: Sigmoid
+extends: [exponential, activation]
+rule: 1 / (1 + exp(-x)).
+source: https://onnx.ai/onnx/operators/onnx__Sigmoid.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: 1 / (1 + exp(-x))}
+accuracy: {ulps: {floats: 34, float16: 10, bfloat16: 10}, range: [0, 1], source: WebNN sigmoid}
+examples:
+  - {given: {x: [0, -20, inf]}, expect: {y: [0.5, 2.0611537e-9, 1]}, reject: {y: [0.501, 0, "below(1, T)"]}}

@@ -1,0 +1,21 @@
+format: 1
+op: Softmax
+extends: softmax
+rule: exp(x), divided by its sum along the axis.
+source: https://onnx.ai/onnx/operators/onnx__Softmax.html
+signatures:
+  13: {T: [floats]}
+meaning: {y: exp(shifted) / total}
+corners:
+  infinite-input:
+    when: top == inf
+    readings:
+      function-body: {why: "The body subtracts the maximum, which makes the sum NaN."}
+      prose: {why: The prose divides a finite exponential by infinity., set: {y: "where(x == inf, nan, 0)"}}
+accuracy:
+  # exp turns the rounding of x - top, half a ULP, into as many ULPs as that difference is large.
+  ulps: where(shifted > -800, 3 * n + 3 - shifted, 0)
+  range: [0, 1]
+  source: WebNN softmax
+examples:
+  - {given: {x: [[0, 1], [1000, 1000], [0, -inf]]}, expect: {y: [[0.26894143, 0.7310586], [0.5, 0.5], [1, 0]]}}

@@ -1,0 +1,16 @@
+format: 1
+op: Where
+rule: The element of a where the condition holds, and otherwise that of b, with broadcasting.
+source: https://onnx.ai/onnx/operators/onnx__Where.html
+signatures:
+  9: {T: [ieee-floats, integers, bool]}
+  16: {T: [numbers, bool]}
+inputs:
+  condition: {type: bool, constants: [0, 1]}
+  a: {type: T}
+  b: {type: T, constants: [0, lowest(T)]}
+outputs: {y: T}
+crossing: lean
+meaning: {y: "where(condition, a, b)"}
+examples:
+  - {given: {condition: [true, false], a: [1, nan], b: [inf, 4]}, expect: {y: [1, 4]}, reject: {y: [nan, nan]}}

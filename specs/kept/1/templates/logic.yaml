@@ -1,0 +1,3 @@
+extends: binary
+inputs:
+  b: {constants: [0, 1]}

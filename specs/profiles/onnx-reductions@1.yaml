@@ -1,0 +1,10 @@
+format: 1
+name: onnx-reductions
+version: 1
+kept: 1
+summary: The ops of ONNX that work along axes, from the Reduce family to Softmax.
+ops: [
+  ArgMax, ArgMin, Hardmax, LogSoftmax, ReduceL1, ReduceL2, ReduceLogSum, ReduceLogSumExp, ReduceMax, ReduceMean,
+  ReduceMin, ReduceProd, ReduceSum, ReduceSumSquare, Softmax,
+]
+onnx_only: true
