@@ -10,11 +10,11 @@ from typing import Any
 import pytest
 
 from opconform.engine.examiner import Examiner, result_line
-from opconform.engine.preflight import load_suite
 from opconform.engine.startup import Started, choose_backends, start_backends
 from opconform.errors import InputError
 from opconform.gate.baseline import read_baseline
 from opconform.gate.check import ADVICE, deviation
+from opconform.lint.preflight import load_suite
 from opconform.results.identity import backend_key
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.plan import Plan

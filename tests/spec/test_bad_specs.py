@@ -5,8 +5,8 @@ import codecs
 import pytest
 
 from opconform import limits
-from opconform.engine.preflight import checked_library, load_suite
 from opconform.errors import InputError
+from opconform.lint.preflight import checked_library, load_suite
 from opconform.sources.catalogue.selection import Selection
 
 GOOD = """\

@@ -7,8 +7,8 @@ import onnx
 import pytest
 
 from opconform import dtypes
-from opconform.engine.preflight import preflight
 from opconform.graph.onnx_model import to_onnx
+from opconform.lint.preflight import preflight
 from opconform.oracle.answers import expect
 from opconform.resources import bundled
 from opconform.sources.catalogue.selection import Selection, select

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from opconform.engine.preflight import checked_library, load_suite
+from opconform.lint.preflight import checked_library, load_suite
 from opconform.resources import bundled
 from opconform.sources.catalogue.selection import Selection
 from opconform.spec import model

@@ -8,8 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from opconform import dtypes
-from opconform.engine.preflight import load_suite
 from opconform.graph.digest import case_digest
+from opconform.lint.preflight import load_suite
 from opconform.oracle.answers import expect
 from opconform.sources.catalogue.selection import Selection
 

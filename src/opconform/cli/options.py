@@ -42,7 +42,7 @@ DEFAULT_OUT = Path("reports/latest")
 
 
 def suite_from(profile: str | None, ops: Ops, dtypes: Dtypes, cases: Cases, specs: Specs, seed: int) -> "Suite":
-    from opconform.engine.preflight import load_suite
+    from opconform.lint.preflight import load_suite
     from opconform.sources.catalogue.selection import Selection
 
     selection = Selection(

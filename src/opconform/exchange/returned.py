@@ -8,12 +8,12 @@ from pathlib import Path
 from opconform.backends.driver import Driver, Greeting
 from opconform.backends.lowering import Declined, lower
 from opconform.backends.observation import Observation, ObservedRun, Status
-from opconform.engine.preflight import load_suite
 from opconform.errors import InputError
 from opconform.exchange.manifest import MANIFEST, MODEL, Exported, data_set, read_device, read_manifest
 from opconform.exchange.tensors import Unreadable, read_output, tensor_bytes
 from opconform.graph.case import Case, Inputs
 from opconform.graph.digest import case_digest, program_digest
+from opconform.lint.preflight import load_suite
 from opconform.results.model import BackendInfo
 from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library

@@ -64,7 +64,7 @@ def lint(
     paths: Annotated[list[Path], typer.Argument(help="Spec files, or folders of them.", metavar="PATH...")],
 ) -> None:
     """Check specs: structure, expressions, examples, and signatures against ONNX's."""
-    from opconform.engine.preflight import preflight
+    from opconform.lint.preflight import preflight
     from opconform.spec.library import Library, load_spec, spec_files
 
     files = spec_files(paths)

@@ -39,8 +39,8 @@ def sweep(
 ) -> None:
     """Run one op on every value of a dtype, and report the failing ranges and the worst error."""
     from opconform.cli.conclude import conclude, open_gate
-    from opconform.engine.preflight import checked_library
     from opconform.engine.run import RunOptions
+    from opconform.lint.preflight import checked_library
     from opconform.results.file import read_run, write_run
     from opconform.results.joining import join_sweeps
     from opconform.sources.sweep.plan import SweepRequest, plan_sweep
