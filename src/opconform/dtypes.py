@@ -64,7 +64,7 @@ def bits_type(name: str) -> np.dtype[Any]:
 
 
 @cache
-def float_info(name: str) -> np.finfo[Any]:
+def float_info(name: str) -> "np.finfo[Any]":  # numpy before 2.2 cannot subscript it
     finfo: Callable[[Any], np.finfo[Any]] = ml_dtypes.finfo
     return finfo(storage(name))
 

@@ -72,7 +72,7 @@ class RealFunction:
                     value = exact(*[item if type(item) is real else _real(item) for item in items])
                 except ZeroDivisionError:
                     value = None
-                if type(value) is real and value.man:  # a zero, an infinity and NaN have no mantissa
+                if type(value) is real and value._mpf_[1]:  # a zero, an infinity and NaN have no mantissa
                     return value
             return float(self.fast(*map(np.float64, map(float, items))))
 
