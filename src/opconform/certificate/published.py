@@ -3,15 +3,18 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from opconform.errors import InputError
 from opconform.graph.digest import case_digest, joint_digest
-from opconform.resources import bundled
+from opconform.resources import bundled, shipped_specs
+from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.pinned import pinned_path
 from opconform.sources.catalogue.selection import Selection, Suite, select
 from opconform.spec.library import Library
+from opconform.spec.spec import Spec
 from opconform.verdict.model import Stored
 from opconform.yamlfile import Document, read_yaml
 
@@ -38,7 +41,7 @@ class Published(Stored):
 def _without_prose(item: Any) -> Any:
     if isinstance(item, dict):  # as pairs, because the order of a spec's keys has meaning
         return {"pairs": [[key, _without_prose(value)] for key, value in item.items() if key not in _PROSE]}
-    return [_without_prose(each) for each in item] if isinstance(item, list) else item
+    return [_without_prose(part) for part in item] if isinstance(item, list) else item
 
 
 def spec_digest(document: Document) -> str:
@@ -47,22 +50,47 @@ def spec_digest(document: Document) -> str:
     return hashlib.sha256(json.dumps(_without_prose(data), default=str).encode()).hexdigest()
 
 
-def profile_suite(profile: str, seed: int = 0) -> Suite:
-    return select(Selection(profile=profile, seed=seed), Library())
+def spec_digests(documents: Mapping[str, Document]) -> dict[str, str]:
+    return {name: spec_digest(document) for name, document in documents.items()}
+
+
+def profile_suite(profile: str, seed: int = 0, rules: int = NEWEST_RULES) -> Suite:
+    return select(Selection(profile=profile, seed=seed), Library(rules=rules))
+
+
+def _chain_ops(suite: Suite) -> set[str]:
+    """The ops that stand around the tested ones."""
+    scenarios = {id(plan.scenario): plan.scenario for plan in suite.plans}.values()
+    ops = {step.op for scenario in scenarios for step in (*scenario.before, *scenario.after)}
+    return ops | {scenario.parameters_through for scenario in scenarios if scenario.parameters_through}
+
+
+def _name_in_bundle(path: Path, generating_rules: int) -> str:
+    """A name says under which rules a file was shipped, so it stays the same when the live specs are later kept."""
+    # Oldest first, because the kept folders lie inside the live one.
+    rules = next(rules for rules in range(FIRST_RULES, NEWEST_RULES + 1) if path.is_relative_to(shipped_specs(rules)))
+    folder = "specs" if rules == generating_rules else f"specs/rules-{rules}"
+    return f"{folder}/{path.relative_to(shipped_specs(rules)).as_posix()}"
+
+
+def _documents(specs: Iterable[Spec], suite: Suite) -> dict[str, Document]:
+    """The specs and their templates, each as it is written, by their names in a bundle."""
+    paths = {_name_in_bundle(path, suite.generating_library.rules): path for spec in specs for path in spec.files}
+    return {name: read_yaml(path) for name, path in sorted(paths.items())}
 
 
 def spec_documents(suite: Suite) -> dict[str, Document]:
-    """The files from which the suite's cases come, each as it is written, by their names in a bundle."""
+    """The files from which the suite's cases come, by their names in a bundle."""
     tested = dict.fromkeys(plan.spec for plan in suite.plans)
-    ops = {spec.op for spec in tested}
-    for scenario in {id(plan.scenario): plan.scenario for plan in suite.plans}.values():
-        ops |= {step.op for step in (*scenario.before, *scenario.after)}
-        ops |= {scenario.parameters_through} if scenario.parameters_through else set()
-    specs = [suite.generating_library[op] for op in sorted(ops)]
-    paths = {f"specs/{spec.op}.yaml": spec.files[0] for spec in specs}
-    paths |= {f"specs/templates/{path.name}": path for spec in specs for path in spec.files[1:]}
-    paths |= {f"specs/pinned/{path.name}": path for spec in tested if (path := pinned_path(spec)).exists()}
-    return {name: read_yaml(path) for name, path in paths.items()}
+    steps = map(suite.generating_library.as_step, _chain_ops(suite))
+    pinned = [path for path in map(pinned_path, tested) if path.exists()]
+    return _documents([*tested, *steps], suite) | {f"specs/pinned/{path.name}": read_yaml(path) for path in pinned}
+
+
+def judging_documents(suite: Suite) -> dict[str, Document]:
+    """The files by which the suite's cases are judged, by their names in a bundle."""
+    ops = {plan.spec.op for plan in suite.plans} | _chain_ops(suite)
+    return _documents((suite.library[op] for op in ops), suite)
 
 
 def describe_profile(label: str) -> Published:
@@ -74,8 +102,8 @@ def describe_profile(label: str) -> Published:
     return Published(
         profile=label,
         cases=len(suite.plans),
-        specs={name: spec_digest(document) for name, document in spec_documents(suite).items()},
-        ops={op: OpCases(cases=len(each), digest=joint_digest(each)) for op, each in digests.items()},
+        specs=spec_digests(spec_documents(suite)),
+        ops={op: OpCases(cases=len(of_op), digest=joint_digest(of_op)) for op, of_op in digests.items()},
     )
 
 
@@ -89,9 +117,9 @@ def read_record(label: str) -> Published:
     return Published.model_validate_json(record_path(label).read_bytes())
 
 
-def published_suite(profile: str, seed: int) -> tuple[Suite, Published]:
+def published_suite(profile: str, seed: int, rules: int = NEWEST_RULES) -> tuple[Suite, Published]:
     """The whole profile, once it is sure that this installation's specs are the published ones."""
-    suite = profile_suite(profile, seed)
+    suite = profile_suite(profile, seed, rules)
     assert suite.profile
     record, documents = read_record(suite.profile.label), spec_documents(suite)
     advice = "Install opconform again, or publish a new version of the profile."
