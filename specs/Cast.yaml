@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Cast
-extends: conversion
+extends: [conversion, cast-chains]
 rule: Each element in another dtype. Floats round to nearest, or toward zero into integers; integers wrap.
 source: https://onnx.ai/onnx/operators/onnx__Cast.html
 signatures:

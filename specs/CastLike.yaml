@@ -15,5 +15,6 @@ inputs:
   x: T1
   like: {type: T2, shape: []}
 settings: {default: {like: 0}}
+families: {rounds-twice: {define: {like: 0}}}
 examples:
   - {types: {T2: int32}, given: {x: [-1.9, 2.5], like: 0}, expect: {y: [-1, 2]}}

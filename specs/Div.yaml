@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Div
-extends: [binary, integer-division, nearly-neutral]
+extends: [binary, integer-division, nearly-neutral, widened]
 rule: The quotient of two tensors, with broadcasting. Integers round toward zero.
 source: https://onnx.ai/onnx/operators/onnx__Div.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Erf
-extends: real
+extends: [real, widened]
 rule: The error function.
 source: https://onnx.ai/onnx/operators/onnx__Erf.html
 signatures:

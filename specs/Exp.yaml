@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Exp
-extends: exponential
+extends: [exponential, widened]
 rule: e to the power x.
 source: https://onnx.ai/onnx/operators/onnx__Exp.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Gelu
-extends: gelu
+extends: [gelu, widened]
 rule: x times the normal distribution's cumulative probability at x, or a tanh approximation of that.
 source: https://onnx.ai/onnx/operators/onnx__Gelu.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Hardmax
-extends: along-axis
+extends: [along-axis, far-extremes]
 rule: 1 at the first greatest element along the axis, and 0 elsewhere.
 source: https://onnx.ai/onnx/operators/onnx__Hardmax.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Log
-extends: real
+extends: [real, widened]
 rule: The natural logarithm.
 source: https://onnx.ai/onnx/operators/onnx__Log.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: LogSoftmax
-extends: softmax
+extends: [softmax, softmax-slices]
 rule: The logarithm of the softmax along the axis.
 source: https://onnx.ai/onnx/operators/onnx__LogSoftmax.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Max
-extends: [variadic, extremum, pairwise-extremum]
+extends: [variadic, extremum, pairwise-extremum, widened]
 rule: The greatest of the inputs, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Max.html
 signatures:

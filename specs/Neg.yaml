@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Neg
-extends: [unary, wrapping]
+extends: [unary, wrapping, widened]
 rule: Each element with its sign flipped.
 source: https://onnx.ai/onnx/operators/onnx__Neg.html
 signatures:

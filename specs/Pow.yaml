@@ -3,6 +3,7 @@ format: 2
 op: Pow
 rule: a to the power b, with broadcasting, in a's dtype.
 source: https://onnx.ai/onnx/operators/onnx__Pow.html
+extends: [widened]
 signatures:
   13: {T: [floats, int32, int64], T1: [ieee-floats, integers]}
   15: {T: [floats, int32, int64], T1: [numbers]}

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Reciprocal
-extends: real
+extends: [real, widened]
 rule: 1 / x.
 source: https://onnx.ai/onnx/operators/onnx__Reciprocal.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceL1
-extends: [reduce, summation]
+extends: [reduce, summation, long-slices]
 rule: The sum of absolute values along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceL1.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceL2
-extends: [reduce, summation]
+extends: [reduce, summation, long-slices]
 rule: The square root of the sum of squares along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceL2.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceLogSum
-extends: [reduce, summation]
+extends: [reduce, summation, long-slices]
 rule: The logarithm of the sum along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceLogSum.html
 signatures:
@@ -24,5 +24,8 @@ corners:
       undefined: {why: An integer cannot be NaN or minus infinity., undefined: true}
 accuracy: {ulps: n + 18, floor: 2 * sum_error / abs(total), source: WebNN reduceLogSum}
 fill: {x: abs(x)}
+families:
+  long-slices: {inputs: {x: {fill: abs(value)}}}
+  one-long-slice: {choices: {data: {negative: null}}}
 examples:
   - {given: {x: [[1, 1], [0, 0], [-1, -1]], axes: [1], keepdims: 0}, expect: {y: [0.6931472, -inf, nan]}}

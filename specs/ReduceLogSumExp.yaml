@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceLogSumExp
-extends: reduce
+extends: [reduce, softmax-slices]
 rule: The logarithm of the sum of exponentials along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceLogSumExp.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceMin
-extends: reduce-extremum
+extends: [reduce-extremum, far-extremes]
 rule: The least element along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceMin.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceSumSquare
-extends: [reduce, summation]
+extends: [reduce, summation, long-slices]
 rule: The sum of squares along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceSumSquare.html
 signatures:

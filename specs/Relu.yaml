@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Relu
-extends: [unary, nan-through-maximum, activation]
+extends: [unary, nan-through-maximum, activation, widened]
 rule: A negative element becomes 0.
 source: https://onnx.ai/onnx/operators/onnx__Relu.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Sigmoid
-extends: [exponential, activation]
+extends: [exponential, activation, widened]
 rule: 1 / (1 + exp(-x)).
 source: https://onnx.ai/onnx/operators/onnx__Sigmoid.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Sqrt
-extends: real
+extends: [real, widened]
 rule: The square root, and NaN for a negative element.
 source: https://onnx.ai/onnx/operators/onnx__Sqrt.html
 signatures:

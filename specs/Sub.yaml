@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Sub
-extends: [binary, wrapping, nearly-neutral]
+extends: [binary, wrapping, nearly-neutral, followed]
 rule: The difference of two tensors, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Sub.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Sum
-extends: [variadic, summation]
+extends: [variadic, summation, widened]
 rule: The sum of the inputs, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Sum.html
 signatures:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Tanh
-extends: [exponential, activation]
+extends: [exponential, activation, widened]
 rule: The hyperbolic tangent.
 source: https://onnx.ai/onnx/operators/onnx__Tanh.html
 signatures:

@@ -32,3 +32,26 @@ values:
     - around(2**24 + 3, T1)
     - 256
     - 2**32
+families:
+  rounds-twice:
+    why: These lie just beside a tie of the result, and float64 rounds them onto it.
+    choices:
+      T1: [int64, uint64]
+      T2: [float32, bfloat16]
+    crossed: [version]
+    define: {half: 2**-24 if T2 == float32 else 2**-8}
+    inputs:
+      x:
+        values:
+          - cast(2**53 * (1 + half), int64) + 1
+          - cast(2**54 * (1 + 3 * half), int64) - 1
+          - cast(2**60 * (1 + half), int64) + 1
+          - cast(2**60 * (1 + 3 * half), int64) - 1
+          - cast(2**62 * (1 + 5 * half), int64) + 1
+          - -cast(2**60 * (1 + half), int64) - 1
+          - -cast(2**62 * (1 + 3 * half), int64) + 1
+          - cast(2**63 * (1 + half), uint64) + 1
+          - cast(2**63 * (1 + 3 * half), uint64) - 1
+          - cast(2**64 * (1 - half / 2), uint64) - 1
+        shape: [67]
+        pattern: varied

@@ -15,7 +15,10 @@ LISTED_VALUES = 4_096
 RUNS_PER_CASE = 1_024
 CHAIN_STEPS = 8
 TEMPLATES = 8
-VARIADIC_INPUTS = 5
+VARIADIC_INPUTS = 64
 CASES_PER_OP = 100_000
+CHOICES = 32  # in a family
+OPTIONS = 64  # in a choice
+SEARCH_STEPS = 1_000_000  # for the covering arrays of a family
 
 DEFAULT_TIMEOUT = 60.0  # seconds for one case

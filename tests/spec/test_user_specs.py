@@ -4,12 +4,13 @@ from pathlib import Path
 from opconform.lint.preflight import checked_library, load_suite
 from opconform.resources import bundled
 from opconform.sources.catalogue.selection import Selection
-from opconform.spec import model
+from opconform.spec import families, model
 from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests/frozen/spec-1"
 MANUAL = (ROOT / "docs/specs.md").read_text()
+CASES = (ROOT / "docs/cases.md").read_text()
 
 
 def test_specs_of_format_1_load_and_give_the_same_case_ids():
@@ -23,7 +24,11 @@ def test_the_first_spec_of_the_manual_passes_lint(tmp_path):
 
 
 def test_the_manual_names_every_key_function_and_template():
-    sections = [each for each in vars(model).values() if getattr(each, "model_fields", None)]
+    sections = [
+        each for module in (model, families) for each in vars(module).values() if getattr(each, "model_fields", None)
+    ]
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     templates = {path.stem for path in (bundled("specs") / "templates").glob("*.yaml")}
-    assert {*keys, *FUNCTIONS, *LIST_FUNCTIONS, *templates} - set(re.findall(r"`([\w-]+)", MANUAL)) == set()
+    assert {*keys, *FUNCTIONS, *LIST_FUNCTIONS, *templates, *families.PATTERNS} - set(
+        re.findall(r"`([\w-]+)", MANUAL + CASES)
+    ) == set()

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictI
 from opconform import dtypes, limits
 from opconform.errors import InputError
 from opconform.spec.expression import Expression
+from opconform.spec.families import Family
 from opconform.yamlfile import Section
 
 
@@ -78,7 +79,7 @@ class Input(Versioned):
     shape: Shape | Literal["list"] | None = None
     """A fixed shape, `[]` for a scalar, or `list` for axes. It makes the input a parameter, which settings give."""
     variadic: StrictBool = False
-    """It stands for one input or more, which the meaning combines with folds. It must be the only input."""
+    """It stands for 1 to 64 inputs, which the meaning combines with folds. It must be the only input."""
     constants: list[Expression] = Field(default=[], max_length=limits.LISTED_VALUES)
     """Each is also tried as a constant scalar in this input's place, since optimisers rewrite those."""
 
@@ -281,4 +282,6 @@ class SpecFile(Section):
     main_settings: list[Slug] = Field(default=[])
     """The settings that are crossed with shapes and sizes. By default, the first."""
     scenarios: dict[Slug, Scenario] = Field(default={})
+    families: dict[Slug, Family] = Field(default={}, max_length=limits.DEFINITIONS)
+    """Cases that are declared by choices, constraints and the roles of the inputs."""
     examples: list[Example] = Field(default=[])

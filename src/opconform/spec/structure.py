@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from opconform import dtypes, limits
 from opconform.errors import suggest
 from opconform.spec.expression import CONSTANTS
+from opconform.spec.family_checks import check_families
 from opconform.spec.folds import FOLDS
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.spec import Spec
@@ -96,6 +97,8 @@ def _check_expressions(spec: Spec) -> None:
     defined = [*operands, *file.meaning, *([file.gradient.upstream] if file.gradient else [])]
     parameters = [*types, *file.attributes, *(name for name, each in file.inputs.items() if each.shape is not None)]
     for keys, expression in spec.expressions():
+        if keys[0] == "families":
+            continue
         lists_values = keys[0] == "values" or (keys[0] == "scenarios" and keys[2] == "values")
         computes = keys[0] in ("meaning", "corners", "accuracy")
         if computes:
@@ -180,7 +183,8 @@ def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
     for key in ("gradient", "in_place", "strided", "watch", "lod", "parameter_shape", "parameter_type"):
         if getattr(scenario, key) and not scenario.extension:
             raise spec.document.error(f"'{key}' is outside ONNX, so name an 'extension'", *keys, key)
-    for key in ("before", "after", "parameters_through", "then", "parameter_shape", "in_place", "lod", "keep"):
+    chain_keys = ("before", "after", "keep") if spec.file.format == 1 else ()
+    for key in (*chain_keys, "parameters_through", "then", "parameter_shape", "in_place", "lod"):
         if getattr(scenario, key) and spec.file.reduction:
             raise spec.document.error(f"a reduction cannot have '{key}'", *keys, key)
     if (scenario.gradient or scenario.in_place) and (scenario.before or scenario.after):
@@ -216,3 +220,4 @@ def check_structure(spec: Spec) -> None:
             check_setting(spec, setting, spec, "settings", name)
     for name, scenario in file.scenarios.items():
         _check_scenario(spec, name, scenario)
+    check_families(spec)

@@ -1,59 +1,14 @@
 """Builds a plan into a case: the program's nodes and values, and the inputs of each run."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, dtype_name
+from opconform.adapter import Array, Constant, Gradient, Program, Value, dtype_name
 from opconform.graph.case import Case, Inputs
 from opconform.oracle.slices import slices_of
 from opconform.sources.catalogue.chains import Link, link_chain
 from opconform.sources.catalogue.data import data_runs
+from opconform.sources.catalogue.family_cases import build_family_case
+from opconform.sources.catalogue.graph_builder import GraphBuilder, parameter_inputs
 from opconform.sources.catalogue.plan import Plan
 from opconform.spec.library import Library
-from opconform.spec.spec import Parameters, dtype_of
-
-
-class _Graph:
-    """Collects nodes, and names their values after the specs' operands."""
-
-    def __init__(self, taken: Sequence[str]) -> None:
-        self.nodes: list[Node] = []
-        self.constants: list[Constant] = []
-        self.dtypes: dict[str, str] = {}
-        self._taken = set(taken)
-
-    def fresh(self, name: str) -> str:
-        unique = next(each for each in (name, *(f"{name}{n}" for n in range(2, 99))) if each not in self._taken)
-        self._taken.add(unique)
-        return unique
-
-    def add(self, link: Link, inputs: dict[str, str], outputs: dict[str, str], *, in_place: bool = False) -> str:
-        """Adds a node, and returns the name of its first output."""
-        spec, declared = link.spec, link.spec.attributes(link.version)
-        attributes = {name: value for name, value in link.parameters.items() if name in declared}
-        attributes |= {name: link.types[each.of] for name, each in declared.items() if each.of}
-        ordered = {name: inputs[name] for name in spec.inputs(link.version) if name in inputs}
-        self.nodes.append(Node(spec.op, link.version, ordered, outputs, attributes, link.types, in_place))
-        self.dtypes |= {value: dtype_of(spec.file.outputs[name], link.types) for name, value in outputs.items()}
-        return next(iter(outputs.values()))
-
-    def add_step(self, link: Link, source: str) -> str:
-        """Adds another op of the chain, with its parameters as constants."""
-        declared = link.spec.inputs(link.version)
-        inputs = {name: source for name in link.spec.data_inputs(link.version) if not declared[name].optional}
-        for name, array in _parameter_inputs(link, link.parameters, None).items():
-            inputs[name] = self.fresh(name)
-            self.constants.append(Constant(inputs[name], array))
-        return self.add(link, inputs, {name: self.fresh(name.lower()) for name in link.spec.file.outputs})
-
-
-def _parameter_inputs(link: Link, parameters: Parameters, shape: list[int] | None) -> dict[str, Array]:
-    return {
-        name: np.full(parameters[name].shape if each.shape == "list" else shape or each.shape or (), parameters[name])
-        for name, each in link.spec.inputs(link.version).items()
-        if name in parameters
-    }
 
 
 def _declared_shape(arrays: list[Array], dimensions: dict[str, tuple[int, int]]) -> tuple[int | str, ...]:
@@ -78,7 +33,7 @@ def _feed_parameters(plan: Plan, tested: Link, fed: list[str], data: list[dict[s
     spec, scenario = plan.spec, plan.scenario
     later = [spec.parameters(spec.settings[name], plan.version, plan.types) for name in scenario.then]
     turns = [plan.parameters, *(plan.parameters | given for given in later if given is not None)]
-    arrays = [_parameter_inputs(tested, given, scenario.parameter_shape) for given in turns]
+    arrays = [parameter_inputs(tested, given, scenario.parameter_shape) for given in turns]
     return [inputs | {name: arrays[run % len(arrays)][name] for name in fed} for run, inputs in enumerate(data)]
 
 
@@ -86,10 +41,12 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
     spec, scenario = plan.spec, plan.scenario
     chain = link_chain(library, spec, plan.version, plan.types, scenario)
     assert chain, "plans are made only for chains that link"
+    if plan.combination:
+        return build_family_case(plan, chain, seed)
     tested = Link(spec, plan.version, plan.types, plan.parameters)
     data = data_runs(plan, seed)
-    parameters = _parameter_inputs(tested, plan.parameters, scenario.parameter_shape)
-    graph = _Graph([*data[0], *parameters, *spec.file.meaning])
+    parameters = parameter_inputs(tested, plan.parameters, scenario.parameter_shape)
+    graph = GraphBuilder([*data[0], *parameters, *spec.file.meaning])
 
     inputs = {name: name for name in (*data[0], *parameters)}
     first = next(iter(data[0]))
@@ -110,6 +67,7 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
         if chain.through:
             inputs[name] = graph.add_step(chain.through, name)
     tested_index = len(graph.nodes)
+    unreduced = list(graph.dtypes)
     last = graph.add(tested, inputs, {name: name for name in spec.file.outputs}, in_place=scenario.in_place)
     last = inputs[first] if scenario.unused else last
     for link in chain.after:
@@ -129,7 +87,9 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
         for name, array in runs[0].items()
     }
     if spec.elementwise:
-        shape = _output_shape([*(each.shape for each in declared.values()), *(c.array.shape for c in graph.constants)])
+        shape = _output_shape(
+            [*(value.shape for value in declared.values()), *(c.array.shape for c in graph.constants)]
+        )
     else:
         slices = slices_of(spec, plan.version, plan.types, plan.parameters, runs[0][first].shape)
         assert slices, "plans are made only for shapes that the axes fit"
@@ -137,7 +97,10 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
     results = [last, *list(spec.file.outputs)[1:]]
     if scenario.expose:
         results += [name for name in graph.dtypes if name not in results]
-    outputs = [Value(name, graph.dtypes[name], shape, lod) for name in results]
+    if scenario.unused:
+        unreduced += [name for name in graph.dtypes if name not in spec.file.outputs]
+    shapes = {} if spec.elementwise else dict.fromkeys(unreduced, declared[first].shape)
+    outputs = [Value(name, graph.dtypes[name], shapes.get(name, shape), lod) for name in results]
     gradient = None
     if scenario.gradient and spec.file.gradient:
         gradient = Gradient(first, spec.file.gradient.upstream)

@@ -1,6 +1,7 @@
 """Fits a scenario's other ops around the op under test: their versions, dtypes and parameters."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Step
@@ -25,18 +26,29 @@ class Chain:
     after: tuple[Link, ...]
     through: Link | None
 
+    @property
+    def steps(self) -> tuple[Link, ...]:
+        return *self.before, *self.after
+
+
+@lru_cache(maxsize=256)
+def _typings_by_ends(spec: Spec, version: int) -> dict[tuple[str, str], Types]:
+    """The first typing for each dtype of the first input and of the first output."""
+    first_input, first_output = next(iter(spec.file.inputs.values())).type, next(iter(spec.file.outputs.values()))
+    typings: dict[tuple[str, str], Types] = {}
+    for types in spec.typings(version):
+        typings.setdefault((dtype_of(first_input, types), dtype_of(first_output, types)), types)
+    return typings
+
 
 def _link(spec: Spec, step: Step, opset: int, source: str, target: str, outer: Types) -> Link | None:
     """The step as an op from one dtype to another, if it has that signature at the opset."""
     version = spec.version_at(opset) if spec.file.onnx else spec.versions[-1]
     if version is None:
         return None
-    first_input, first_output = (next(iter(spec.file.inputs.values())).type, next(iter(spec.file.outputs.values())))
-    for types in spec.typings(version):
-        if (dtype_of(first_input, types), dtype_of(first_output, types)) == (source, target):
-            parameters = spec.parameters(step.given, version, {**outer, **types})
-            return None if parameters is None else Link(spec, version, types, parameters)
-    return None
+    types = _typings_by_ends(spec, version).get((source, target))
+    parameters = None if types is None else spec.parameters(step.given, version, {**outer, **types})
+    return None if types is None or parameters is None else Link(spec, version, types, parameters)
 
 
 def link_chain(library: Library, spec: Spec, version: int, types: Types, scenario: Scenario) -> Chain | None:

@@ -8,10 +8,17 @@ import numpy as np
 
 from opconform import limits
 from opconform.adapter import Array
+from opconform.sources.catalogue.input_values import (
+    Columns,
+    InputValues,
+    crossed,
+    data_types,
+    input_values_for,
+    repeated,
+)
 from opconform.sources.catalogue.layouts import Layout, Shape
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.reductions import sliced_runs
-from opconform.sources.catalogue.supply import Columns, Supply, crossed, data_types, repeated, supply_for
 from opconform.sources.catalogue.values import every_value, float32_grid
 from opconform.spec import numbers
 
@@ -47,12 +54,12 @@ def _laid_out(layout: Layout, first: Array, fill: Array, turn: int) -> list[Arra
     return runs
 
 
-def _broadcast_runs(supply: Supply, shapes: list[Shape]) -> list[Columns]:
+def _broadcast_runs(drawn: InputValues, shapes: list[Shape]) -> list[Columns]:
     """Each input on its own: listed values and random ones take turns, and the smallest shows all its special ones."""
     sequences, runs = {}, 2
-    for (name, pool), shape in zip(supply.pools.items(), shapes, strict=True):
-        size, fill = math.prod(shape), supply.random[name]
-        listed = pool if size >= len(pool) else supply.specials[name]
+    for (name, pool), shape in zip(drawn.pools.items(), shapes, strict=True):
+        size, fill = math.prod(shape), drawn.random[name]
+        listed = pool if size >= len(pool) else drawn.specials[name]
         sequences[name] = np.concatenate([np.stack([repeated(fill[::2], 0, len(listed)), listed], 1).ravel(), fill])
         runs = max(runs, -(-2 * len(listed) // size) if size else 1)
     return [
@@ -64,48 +71,48 @@ def _broadcast_runs(supply: Supply, shapes: list[Shape]) -> list[Columns]:
     ]
 
 
-def _exhaustive(supply: Supply) -> Columns:
-    types = data_types(supply.plan)
-    every = {name: every_value(dtype) for name, dtype in types.items() if supply.pools[name].itemsize <= 2}
+def _exhaustive(drawn: InputValues) -> Columns:
+    types = data_types(drawn.plan)
+    every = {name: every_value(dtype) for name, dtype in types.items() if drawn.pools[name].itemsize <= 2}
     if len(every) == len(types) and math.prod(map(len, every.values())) <= 2**16:
         return crossed(every)
     first = next(iter(types))
-    others = {name: np.resize(column, len(every[first])) for name, column in supply.fill.items()}
+    others = {name: np.resize(column, len(every[first])) for name, column in drawn.fill.items()}
     return {**others, first: every[first]}
 
 
-def _generated(plan: Plan, supply: Supply) -> list[Columns]:
+def _generated(plan: Plan, drawn: InputValues) -> list[Columns]:
     layout = plan.layout
     if layout.slices:
-        return sliced_runs(plan, supply)
+        return sliced_runs(plan, drawn)
     if layout.operands:
-        shapes = [layout.operands[place % len(layout.operands)] for place in range(len(supply.pools))]
-        return _broadcast_runs(supply, shapes)
+        shapes = [layout.operands[place % len(layout.operands)] for place in range(len(drawn.pools))]
+        return _broadcast_runs(drawn, shapes)
     if layout.fill == "exhaustive":
-        return [_exhaustive(supply)]
+        return [_exhaustive(drawn)]
     if layout.fill == "grid":
-        return [dict.fromkeys(supply.pools, float32_grid())]
+        return [dict.fromkeys(drawn.pools, float32_grid())]
     if layout.fill == "survey":
-        return [{name: np.concatenate([column, supply.fill[name]]) for name, column in supply.listed.items()}]
-    listed = supply.brief if layout.brief else supply.listed
+        return [{name: np.concatenate([column, drawn.fill[name]]) for name, column in drawn.listed.items()}]
+    listed = drawn.brief if layout.brief else drawn.listed
     # Cases that differ only in form get the same data, so that a difference in outcome is the form's.
     turn = zlib.crc32(plan.id.replace(f"/{plan.form}/", "/").encode())
-    tensors = [_laid_out(layout, column, supply.fill[name], turn) for name, column in listed.items()]
+    tensors = [_laid_out(layout, column, drawn.fill[name], turn) for name, column in listed.items()]
     return [dict(zip(listed, run, strict=True)) for run in zip(*tensors, strict=True)]
 
 
-def _avoiding(plan: Plan, supply: Supply, runs: list[Columns]) -> list[Columns]:
+def _avoiding(plan: Plan, drawn: InputValues, runs: list[Columns]) -> list[Columns]:
     """Where the spec's `avoid` holds, the last input takes random values in turn until it does not."""
     avoid, name = plan.spec.file.avoid, list(runs[0])[-1]
     assert avoid
     shared = plan.layout.constant == len(runs[0]) - 1  # a constant is one array, in every run
     runs = [run if shared else {**run, name: run[name].copy()} for run in runs]
     pending = runs
-    for replacement in (*supply.random[name][:_REPLACEMENTS_TRIED], *supply.specials[name]):
+    for replacement in (*drawn.random[name][:_REPLACEMENTS_TRIED], *drawn.specials[name]):
         changed = []
         for run in pending:
             operands = {other: numbers.widen(array) for other, array in run.items()}
-            if (avoided := avoid.condition({**supply.known, **operands}.__getitem__)).any():
+            if (avoided := avoid.condition({**drawn.known, **operands}.__getitem__)).any():
                 avoided, places = np.broadcast_arrays(avoided, np.arange(run[name].size).reshape(run[name].shape))
                 run[name].reshape(-1)[places[avoided]] = replacement
                 changed.append(run)
@@ -119,9 +126,9 @@ def data_runs(plan: Plan, seed: int) -> list[Columns]:
     """The data inputs of each run."""
     if plan.data is not None:
         return [dict(plan.data)] * plan.layout.runs
-    supply = supply_for(plan, seed)
-    runs = _generated(plan, supply)
+    drawn = input_values_for(plan, seed)
+    runs = _generated(plan, drawn)
     if plan.layout.constant is not None:
         name = list(runs[0])[plan.layout.constant]
         runs = [{**run, name: runs[0][name]} for run in runs]
-    return _avoiding(plan, supply, runs) if plan.spec.file.avoid and not plan.scenario.values else runs
+    return _avoiding(plan, drawn, runs) if plan.spec.file.avoid and not plan.scenario.values else runs

@@ -9,8 +9,9 @@ from opconform import dtypes, limits
 from opconform.oracle.slices import slices_of
 from opconform.sources.catalogue import layouts
 from opconform.sources.catalogue.chains import link_chain
+from opconform.sources.catalogue.family_plans import family_plans
 from opconform.sources.catalogue.layouts import Layout
-from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.plan import Plan, case_id
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.spec import Parameters, Spec, Types, dtype_of
@@ -20,11 +21,8 @@ _USUAL_FORMS = ("constant", "fed")
 _ALL_FORMS = (*_USUAL_FORMS, "node", "constant-fed", "fed-constant")
 # Most runtimes stop short of the newest opset, so the version in force at this one is also tried in depth.
 _COMMON_OPSET = 22
+_OPERAND_COUNTS = (1, 3, 5)
 _LARGE_DTYPES = ("float32", "float16", "int32", "uint8", "bool")
-
-
-def case_id(op: str, version: int, types: Types, setting: str, form: str, last: str) -> str:
-    return f"{op}/{version}/{'-'.join(types.values())}/{setting}/{form}/{last}"
 
 
 def forms_for(spec: Spec, version: int, parameters: Parameters, wanted: tuple[str, ...]) -> list[str]:
@@ -85,7 +83,7 @@ class _Planner:
         several = [*layouts.ONTO_FIRST, *(layouts.ONTO_OTHERS if spec.file.broadcast == "multidirectional" else ())]
         several = several if len(spec.data_inputs(self.version)) > 1 and spec.file.broadcast != "none" else []
         if spec.variadic:
-            counts = [(count, layouts.BRIEF_ROTATION) for count in (1, 3, limits.VARIADIC_INPUTS)]
+            counts = [(count, layouts.BRIEF_ROTATION) for count in _OPERAND_COUNTS]
             counts += [(3, layout) for layout in several[::2]]
             several += [replace(layout, name=f"{layout.name}-of{count}", inputs=count) for count, layout in counts]
         return several
@@ -201,16 +199,16 @@ def _plans(spec: Spec, library: Library) -> Iterator[Plan]:
 def _most_cases(spec: Spec) -> int:
     """An upper bound that takes no time to reach."""
     main = len(spec.main_settings)
-    each = 2 * len(spec.settings) + 9 * main + 2 * len(layouts.SHAPES) + 4
+    per_typing = 2 * len(spec.settings) + 9 * main + 2 * len(layouts.SHAPES) + 4
     if spec.file.crossing == "lean" and spec.elementwise:
-        each = len(spec.settings) + (len(layouts.BRIEF_SHAPES) + 4) * main
+        per_typing = len(spec.settings) + (len(layouts.BRIEF_SHAPES) + 4) * main
     if len(spec.file.inputs) > 1:
-        each += 2 * len(layouts.ONTO_FIRST + layouts.ONTO_OTHERS) * main
-    each += main * sum(len(each.constants) for each in spec.file.inputs.values())
+        per_typing += 2 * len(layouts.ONTO_FIRST + layouts.ONTO_OTHERS) * main
+    per_typing += main * sum(len(declared.constants) for declared in spec.file.inputs.values())
     for scenario in spec.file.scenarios.values():
-        each += (len(scenario.settings or ()) or main) * len(scenario.forms) * len(scenario.shapes)
+        per_typing += (len(scenario.settings or ()) or main) * len(scenario.forms) * len(scenario.shapes)
     typings = sum(math.prod(map(len, signature.values())) for signature in spec.file.signatures.values())
-    return each * typings
+    return per_typing * typings
 
 
 def generate_plans(spec: Spec, library: Library) -> list[Plan]:
@@ -219,4 +217,4 @@ def generate_plans(spec: Spec, library: Library) -> list[Plan]:
     if _most_cases(spec) > limits.CASES_PER_OP:
         cause = f"its dtypes, settings and scenarios cross into more than the limit of {limits.CASES_PER_OP:,} cases"
         raise spec.document.error(cause, "signatures")
-    return list(_plans(spec, library))
+    return [*_plans(spec, library), *family_plans(spec, library)]

@@ -9,9 +9,9 @@ from opconform.adapter import Array
 from opconform.errors import suggest
 from opconform.oracle.slices import slices_of
 from opconform.resources import bundled
-from opconform.sources.catalogue.generate import ALONE, case_id, forms_for
+from opconform.sources.catalogue.generate import ALONE, forms_for
 from opconform.sources.catalogue.layouts import Layout
-from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.plan import Plan, case_id
 from opconform.spec.literals import literal_operands
 from opconform.spec.model import Dtype, Form, Identifier, Slug, Version
 from opconform.spec.spec import Spec

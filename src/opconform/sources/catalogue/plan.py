@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 
 from opconform.graph.case import Inputs
+from opconform.sources.catalogue.choices import Combination
 from opconform.sources.catalogue.layouts import Layout
 from opconform.spec.model import Scenario
 from opconform.spec.spec import Parameters, Spec, Types
+
+
+def case_id(op: str, version: int, types: Types, setting: str, form: str, last: str) -> str:
+    return f"{op}/{version}/{'-'.join(types.values())}/{setting}/{form}/{last}"
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,10 @@ class Plan:
     scenario: Scenario
     data: Inputs | None = None
     """A pinned case's inputs, in place of generated ones."""
+    combination: Combination | None = None
+    """For a case of a family, the options that it takes. Its layout then only names it, and tells its size."""
+    outputs: tuple[str, ...] = ()
+    """For a pinned case of an op with optional outputs, those that it has."""
 
     @property
     def dtype(self) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.oracle.slices import Slices, slices_of
+from opconform.sources.catalogue.input_values import Columns, InputValues, crossed, repeated
 from opconform.sources.catalogue.plan import Plan
-from opconform.sources.catalogue.supply import Columns, Supply, crossed, repeated
 from opconform.spec import numbers
 
 _MOST_RUNS = 128
@@ -29,7 +29,7 @@ def _ordinary(fill: Array, slices: Slices) -> list[Array]:
         kinds = kinds if dtype in dtypes.FLOATS else kinds[1 : 2 if dtype in dtypes.UNSIGNED else 3]
         variants = [fill, *(numbers.narrow(kind, dtype) for kind in kinds)]
     large = slices.count * slices.length > 2_000
-    return [_background(each, slices.count, slices.length) for each in variants[: 2 if large else None]]
+    return [_background(variant, slices.count, slices.length) for variant in variants[: 2 if large else None]]
 
 
 def _with_planted(fill: Array, values: Array, places: list[list[int]], length: int) -> Array:
@@ -52,7 +52,7 @@ def _planted(fill: Array, listed: Array, length: int) -> Array:
         [[length - 1]] * len(listed),
         [[place, (place + length // 2) % length] for place in inside],
     ]
-    places = [each for pattern in patterns for each in pattern]
+    places = [columns for pattern in patterns for columns in pattern]
     return _with_planted(fill, np.tile(listed, len(patterns)), places, length)
 
 
@@ -67,9 +67,9 @@ def _moving(fill: Array, listed: Array, length: int) -> Array:
 _EXTREMES = (np.argmax, np.argmin)
 
 
-def sliced_runs(plan: Plan, supply: Supply) -> list[Columns]:
-    ((name, listed),), kind = supply.pools.items(), plan.layout.slices
-    fill, runs = supply.random[name], []
+def sliced_runs(plan: Plan, drawn: InputValues) -> list[Columns]:
+    ((name, listed),), kind = drawn.pools.items(), plan.layout.slices
+    fill, runs = drawn.random[name], []
     for shape in plan.layout.shapes:
         slices = slices_of(plan.spec, plan.version, plan.types, plan.parameters, shape)
         assert slices, "plans are made only for shapes that the axes fit"

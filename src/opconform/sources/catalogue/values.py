@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -63,9 +63,18 @@ def special_values(listed: Array) -> Array:
     return listed[list(dict.fromkeys(chosen))]
 
 
-def _words(seed: int, dtype: str) -> Array:
+@cache
+def edge_values(dtype: str) -> Array:
+    return listed_values([Expression(f"edges({dtype})")], dtype, {})
+
+
+def random_words(key: str, count: int) -> Array:
     """From SHAKE-128, because numpy does not promise the same stream in every release."""
-    return np.frombuffer(hashlib.shake_128(f"{seed}/{dtype}".encode()).digest(8 * FILL_SIZE), "<u8")
+    return np.frombuffer(hashlib.shake_128(key.encode()).digest(8 * count), "<u8")
+
+
+def _words(seed: int, dtype: str) -> Array:
+    return random_words(f"{seed}/{dtype}", FILL_SIZE)
 
 
 @lru_cache(maxsize=256)

@@ -13,9 +13,9 @@ from opconform.errors import InputError, suggest
 from opconform.graph.case import Case
 from opconform.results.model import ResultLine
 from opconform.results.sweep import WHOLE, part_name
-from opconform.sources.catalogue.generate import ALONE, case_id, forms_for
+from opconform.sources.catalogue.generate import ALONE, forms_for
 from opconform.sources.catalogue.layouts import Layout
-from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.plan import Plan, case_id
 from opconform.sources.catalogue.selection import Selection, Suite
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.library import Library

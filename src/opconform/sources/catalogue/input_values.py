@@ -19,7 +19,7 @@ Columns = dict[str, Array]
 """Values for each data input, equally many: the inputs' elements at one position form a row."""
 
 _MOST_ROWS = 2**16
-_KEPT_SUPPLIES = 64
+_MOST_REMEMBERED = 64
 _FILL_FOR_MPMATH = 251
 _ORDINARY_ROWS = 5
 
@@ -68,7 +68,7 @@ def needs_mpmath(plan: Plan) -> bool:
 
 
 @dataclass(frozen=True)
-class Supply:
+class InputValues:
     plan: Plan
     known: Mapping[str, Operand]
     """The type variables and parameters."""
@@ -130,7 +130,7 @@ def _random(plan: Plan, name: str, dtype: str, seed: int) -> Array:
     return random_values(seed, dtype) if spec.elementwise else ordinary_values(seed, dtype)
 
 
-def _supply(plan: Plan, seed: int) -> Supply:
+def _input_values(plan: Plan, seed: int) -> InputValues:
     spec, scenario = plan.spec, plan.scenario
     given = plan.parameters | spec.attribute_operands(plan.version, plan.types, plan.parameters)
     known = dict.fromkeys((*spec.file.inputs, *spec.file.attributes)) | dict(plan.types)
@@ -148,14 +148,14 @@ def _supply(plan: Plan, seed: int) -> Supply:
             fill[name] = np.resize(pools[name], len(fill[name]))
         if needs_mpmath(plan):
             fill[name] = fill[name][:_FILL_FOR_MPMATH]
-    return Supply(plan, known, pools, fill)
+    return InputValues(plan, known, pools, fill)
 
 
-_supplies: dict[tuple[object, ...], Supply] = {}
+_remembered: dict[tuple[object, ...], InputValues] = {}
 
 
-def supply_for(plan: Plan, seed: int) -> Supply:
-    """Plans that differ only in form or layout have one supply. It keeps its plan, so those ids stay its own."""
+def input_values_for(plan: Plan, seed: int) -> InputValues:
+    """Plans that differ only in form or layout share their values, which keep a plan and so its `id`s alive."""
     key = (
         plan.spec,
         plan.version,
@@ -165,8 +165,8 @@ def supply_for(plan: Plan, seed: int) -> Supply:
         plan.layout.inputs,
         seed,
     )
-    if (supply := _supplies.get(key)) is None:
-        if len(_supplies) >= _KEPT_SUPPLIES:
-            _supplies.clear()
-        supply = _supplies[key] = _supply(plan, seed)
-    return supply
+    if (drawn := _remembered.get(key)) is None:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        drawn = _remembered[key] = _input_values(plan, seed)
+    return drawn

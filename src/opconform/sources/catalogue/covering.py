@@ -1,0 +1,158 @@
+"""Covering arrays: a few rows in which every allowed pair of options, or every triple, appears.
+
+A row has an option, by its index, for each choice. The search is greedy and uses no random numbers, so it gives the
+same rows everywhere. Published profiles hold those rows: another search needs a new key to ask for it.
+"""
+
+import math
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from opconform import limits
+
+Row = tuple[int, ...]
+OPEN = -1
+"""In a row, a choice that is not made yet."""
+
+_Meeting = tuple[tuple[int, int], ...]
+"""Some choices in ascending order, each with one of its options."""
+
+
+class SearchLimitError(Exception):
+    """The choices combine in too many ways to search."""
+
+
+@dataclass(frozen=True)
+class Constraint:
+    choices: frozenset[int]
+    """All those on which it depends."""
+    holds: Callable[[Row], bool]
+    """Is asked only when those choices are made."""
+
+
+def _with(row: Row, choice: int, option: int) -> Row:
+    return (*row[:choice], option, *row[choice + 1 :])
+
+
+class _Group:
+    """Choices that constraints tie to each other, and to no others."""
+
+    def __init__(self, sizes: Sequence[int], constraints: list[Constraint]) -> None:
+        self.choices = sorted({choice for constraint in constraints for choice in constraint.choices})
+        self._sizes, self._constraints = sizes, constraints
+        self._known: dict[Row, bool] = {}
+
+    def can_complete(self, row: Row) -> bool:
+        key = tuple([row[choice] for choice in self.choices])
+        if (found := self._known.get(key)) is None:
+            if len(self._known) > limits.SEARCH_STEPS:
+                raise SearchLimitError
+            found = self._known[key] = self._search(row)
+        return found
+
+    def _search(self, row: Row) -> bool:
+        waiting = []
+        for constraint in self._constraints:
+            if unmade := [choice for choice in constraint.choices if row[choice] == OPEN]:
+                waiting.append((len(unmade), min(unmade)))
+            elif not constraint.holds(row):
+                return False
+        if not waiting:
+            return True
+        _, choice = min(waiting)
+        return any(self.can_complete(_with(row, choice, option)) for option in range(self._sizes[choice]))
+
+
+class AllowedRows:
+    """The rows that meet some constraints."""
+
+    def __init__(self, sizes: Sequence[int], constraints: Sequence[Constraint]) -> None:
+        self.sizes = sizes
+        tied: list[list[Constraint]] = []
+        for constraint in constraints:
+            touching = [group for group in tied if any(other.choices & constraint.choices for other in group)]
+            tied = [group for group in tied if group not in touching]
+            tied.append([*(other for group in touching for other in group), constraint])
+        self._groups = [_Group(sizes, group) for group in tied]
+        self._group_of = {choice: group for group in self._groups for choice in group.choices}
+
+    def _fits(self, row: Row, changed: int) -> bool:
+        """Whether a row that could be completed still can, after one more choice."""
+        return changed not in self._group_of or self._group_of[changed].can_complete(row)
+
+    def _every(self, row: Row, choices: Sequence[int]) -> Iterator[Row]:
+        if not choices:
+            yield row
+            return
+        for option in range(self.sizes[choices[0]]):
+            if self._fits(further := _with(row, choices[0], option), choices[0]):
+                yield from self._every(further, choices[1:])
+
+    def covering(self, crossed: Sequence[int], strength: int) -> Iterator[Row]:
+        """For each allowed combination of the crossed choices, a covering array of the others."""
+        start = tuple(0 if size == 1 else OPEN for size in self.sizes)
+        if not all(self.sizes) or not all(group.can_complete(start) for group in self._groups):
+            return
+        crossed = [choice for choice in dict.fromkeys(crossed) if start[choice] == OPEN]
+        others = [choice for choice, option in enumerate(start) if option == OPEN and choice not in crossed]
+        together = list(combinations(others, min(strength, len(others))))
+        meetings = sum(math.prod(self.sizes[choice] for choice in choices) for choices in together)
+        if meetings * math.prod(self.sizes[choice] for choice in crossed) > limits.SEARCH_STEPS:
+            raise SearchLimitError
+        for row in self._every(start, crossed):
+            yield from self._cover(row, others, together) if others else [row]
+
+    def _cover(self, start: Row, choices: list[int], together: list[tuple[int, ...]]) -> Iterator[Row]:
+        # Each array starts its turns elsewhere, so that what one leaves to chance, another does differently.
+        turn = zlib.crc32(repr(start).encode())
+        hardest_first = sorted(together, key=lambda some: -math.prod(self.sizes[choice] for choice in some))
+        wanted = [
+            meeting
+            for some in hardest_first
+            for meeting in product(*([(choice, option) for option in range(self.sizes[choice])] for choice in some))
+        ]
+        unmet, uses = set(wanted), Counter[tuple[int, int]]()
+        for meeting in wanted:
+            if meeting not in unmet:
+                continue
+            row = start
+            for choice, option in meeting:
+                row = _with(row, choice, option)
+            if not all(self._fits(row, choice) for choice, _ in meeting):
+                unmet.remove(meeting)
+                continue
+            turn += 1
+            for choice in choices[turn % len(choices) :] + choices[: turn % len(choices)]:
+                if row[choice] == OPEN:
+                    made = [(other, row[other]) for other in choices if row[other] != OPEN]
+                    row = self._best(row, choice, list(combinations(made, len(meeting) - 1)), unmet, uses, turn)
+            made = [(choice, row[choice]) for choice in choices]
+            unmet.difference_update(combinations(made, len(meeting)))
+            uses.update(made)
+            yield row
+
+    def _best(
+        self,
+        row: Row,
+        choice: int,
+        partners: list[_Meeting],
+        unmet: set[_Meeting],
+        uses: Counter[tuple[int, int]],
+        turn: int,
+    ) -> Row:
+        """The row with the option that brings most new meetings, and of those the one that is least used."""
+        size = self.sizes[choice]
+        sides = [
+            (tuple(made for made in some if made[0] < choice), tuple(made for made in some if made[0] > choice))
+            for some in partners
+        ]
+
+        def rank(option: int) -> tuple[int, int, int]:
+            own = ((choice, option),)
+            return -sum([left + own + right in unmet for left, right in sides]), uses[own[0]], (option + turn) % size
+
+        rows = (_with(row, choice, option) for option in sorted(range(size), key=rank))
+        return next(further for further in rows if self._fits(further, choice))

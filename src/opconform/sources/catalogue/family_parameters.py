@@ -1,0 +1,54 @@
+"""The operands that a family gives by name: attributes, and inputs such as axes and bounds."""
+
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.sources.catalogue.choices import Combination, blamed
+from opconform.spec import numbers
+from opconform.spec.expression import ExpressionError
+from opconform.spec.model import Input
+from opconform.spec.spec import Parameters, Types, dtype_of
+
+
+def _attribute(kind: str, value: Any) -> Any:
+    """The Python value that a node carries. ValueError says what the attribute takes instead."""
+    if (kind == "string") != isinstance(value, str):
+        raise ValueError("text" if kind == "string" else "numbers")
+    if kind == "string":
+        return value
+    dtype = {"int": "int64", "ints": "int64", "bool": "bool"}.get(kind, "float32")
+    if not numbers.fits(value, dtype).all() or (value.ndim and kind != "ints"):
+        raise ValueError("a list of integers" if kind == "ints" else f"one {dtype}")
+    stored = numbers.narrow(value, dtype)
+    return tuple(stored.ravel().tolist()) if kind == "ints" else stored.item()
+
+
+def _input(declared: Input, value: Array | str, types: Types) -> Array:
+    if isinstance(value, str):
+        raise ValueError("numbers")
+    if declared.shape == "list":
+        value = value.ravel()
+    elif declared.shape is not None:
+        if value.size != 1 and list(value.shape) != declared.shape:
+            raise ValueError(f"the shape {declared.shape}")
+        value = np.resize(value, declared.shape)
+    return numbers.narrow(value, dtype_of(declared.type, types))
+
+
+def parameters_of(combination: Combination) -> Parameters:
+    spec = combination.choices.spec
+    attributes, inputs = spec.attributes(combination.version), spec.inputs(combination.version)
+    parameters: Parameters = {}
+    for name, operand in combination.choices.operands.items():
+        if (value := combination.lookup(name)) is None:
+            continue
+        try:
+            if operand in attributes:
+                parameters[operand] = _attribute(attributes[operand].type, value)
+            else:
+                parameters[operand] = _input(inputs[operand], value, combination.types)
+        except ValueError as error:
+            raise ExpressionError(f"'{operand}' takes {error}", blamed(combination.formula(name))) from None
+    return parameters

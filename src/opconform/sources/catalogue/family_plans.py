@@ -1,0 +1,164 @@
+"""Turns a spec's families into plans: one for each row of their covering arrays."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from opconform import dtypes, limits
+from opconform.errors import InputError, suggest
+from opconform.sources.catalogue.chains import link_chain
+from opconform.sources.catalogue.choices import Choices, Combination
+from opconform.sources.catalogue.covering import AllowedRows, Constraint, SearchLimitError
+from opconform.sources.catalogue.family_inputs import declared_shape, form_of, present_inputs
+from opconform.sources.catalogue.family_parameters import parameters_of
+from opconform.sources.catalogue.layouts import Layout
+from opconform.sources.catalogue.plan import Plan, case_id
+from opconform.spec import numbers
+from opconform.spec.families import UNNAMED, FamilyStep, names_in
+from opconform.spec.library import Library
+from opconform.spec.model import Scenario, Step
+from opconform.spec.spec import Spec
+from opconform.spec.structure import check_setting
+
+_LONGEST_NAME = 200  # the last part of an id names a folder in an export
+
+
+class _FamilyPlanner:
+    def __init__(self, choices: Choices, library: Library) -> None:
+        self.choices, self.library = choices, library
+        self.spec, self.family = choices.spec, choices.family
+        forms = {tensor.form.text for tensor in self.family.inputs.values() if tensor.form}
+        # The id has parts of its own for the version, the dtypes and the forms.
+        self.named = [choice for choice in self.family.choices if choice not in (*choices.variables, *forms)]
+        self._scenario: Callable[[tuple[str, ...], str | None], Scenario] = cache(self._make_scenario)
+
+    def _error(self, cause: str, *keys: object) -> InputError:
+        name = self.choices.name
+        return self.spec.document.error(f"in the family '{name}': {cause}", "families", name, *keys)
+
+    def _constraint(self, names: set[str], holds: Callable[[Combination], bool]) -> Constraint:
+        choices, run = self.choices, self.choices.index["run"]
+        each_run = run in choices.behind(names)
+        names = names | {"runs"} if each_run else names
+
+        def check(row: tuple[int, ...]) -> bool:
+            combination = Combination(choices, (*row, 0, 0))
+
+            def compute() -> bool:
+                return all(holds(combination.at(index)) for index in range(combination.runs if each_run else 1))
+
+            return bool(choices.remembered(check, names, combination.row, compute))
+
+        return Constraint(frozenset(index for index in choices.behind(names) if index < run), check)
+
+    def _constraints(self) -> Iterator[Constraint]:
+        """The family's own, and those that follow from the signatures."""
+        spec, family, variables = self.spec, self.family, self.choices.variables
+        for variable in variables:
+            yield self._constraint({"version", variable}, partial(self._in_signature, variable))
+        for condition in family.require:
+            yield self._constraint(condition.names, partial(Combination.holds, condition=condition))
+        for name, operand in self.choices.operands.items():
+            if not all(operand in spec.attributes(version) for version in spec.versions):
+                typed = [spec.file.inputs[operand].type] if operand in spec.file.inputs else []
+                yield self._constraint({"version", name, *typed}, partial(self._operand_fits, name, operand))
+        for name, tensor in family.inputs.items():
+            if name in spec.file.inputs and not all(name in spec.inputs(version) for version in spec.versions):
+                yield self._constraint({"version", *names_in(tensor.when)}, partial(self._input_exists, name))
+
+    def _in_signature(self, variable: str, combination: Combination) -> bool:
+        first = self.choices.options[variable][0][0]  # stands in where a version lacks the variable
+        return combination.label(variable) in self.spec.file.signatures[combination.version].get(variable, [first])
+
+    def _operand_fits(self, name: str, operand: str, combination: Combination) -> bool:
+        value, version = combination.lookup(name), combination.version
+        if value is None or operand in self.spec.attributes(version):
+            return True
+        if operand not in self.spec.inputs(version):
+            return False
+        type_name = self.spec.file.inputs[operand].type
+        dtype = combination.label(type_name) if type_name in self.choices.variables else type_name
+        return isinstance(value, str) or bool(numbers.fits(value, dtype).all())
+
+    def _input_exists(self, name: str, combination: Combination) -> bool:
+        declared, when = self.spec.file.inputs[name], self.family.inputs[name].when
+        exists = declared.applies_to(combination.version) or name in self.choices.operands.values()
+        return exists or not declared.optional or (when is not None and not combination.holds(when))
+
+    def _step(self, step: FamilyStep, op: str, *keys: object) -> Step:
+        if op not in self.library:
+            raise self._error(f"unknown op '{op}'. {suggest(op, self.library.ops)}", *keys, "op")
+        spec = self.library.as_step(op)
+        if not spec.elementwise:
+            raise self._error(f"{op} is not elementwise, so it can only be the op under test", *keys, "op")
+        for name in step.inputs.keys() - spec.file.inputs.keys():
+            raise self._error(f"unknown input of {op}: '{name}'. {suggest(name, spec.file.inputs)}", *keys, "inputs")
+        check_setting(spec, step.given, self.spec, "families", self.choices.name, *keys, "with")
+        return Step.model_validate({"op": spec.op}).model_copy(update={"given": step.given})
+
+    def _make_scenario(self, ops: tuple[str, ...], outer_type: str | None) -> Scenario:
+        remaining = iter(ops)
+        before, after = (
+            [self._step(step, next(remaining), side, index) for index, step in enumerate(steps)]
+            for side, steps in (("before", self.family.before), ("after", self.family.after))
+        )
+        return Scenario(why=self.family.why, before=before, after=after, outer_type=outer_type)
+
+    def _chain(self, combination: Combination) -> Scenario:
+        family = self.family
+        steps = [step.op for step in (*family.before, *family.after)]
+        ops = tuple(str(combination.lookup(op)) if self.choices.defines(op) else op for op in steps)
+        return self._scenario(ops, family.outer_type and combination.word(family.outer_type, dtypes.ALL, "a dtype"))
+
+    def _links(self, combination: Combination) -> bool:
+        chain = self._chain(combination)
+        return link_chain(self.library, self.spec, combination.version, combination.types, chain) is not None
+
+    def _plan(self, combination: Combination) -> Plan:
+        spec, version, types = self.spec, combination.version, combination.types
+        parameters = parameters_of(combination)
+        inputs = present_inputs(combination, parameters)
+        forms = [form_of(combination.at(0, present.operand), present) for present in inputs]
+        while len(forms) > 1 and forms[-1] == forms[-2]:
+            forms.pop()
+        labels = [label.replace("_", "-") for label in map(combination.label, self.named) if label != UNNAMED]
+        name = "_".join(labels) or UNNAMED
+        if len(name) > _LONGEST_NAME:
+            raise self._error(f"the labels make a name of more than {_LONGEST_NAME} characters: {name}", "choices")
+        shapes = [
+            [declared_shape(combination.at(run, present.operand), present.tensor) for present in inputs]
+            for run in range(combination.runs)
+        ]
+        if sum(math.prod(shape or ()) for run in shapes for shape in run) > limits.TENSOR_ELEMENTS:
+            raise self._error(f"the inputs of {name} are past the limit of {limits.TENSOR_ELEMENTS:,} elements")
+        layout = Layout(name, tuple((0,) if run[0] is None else run[0] for run in shapes), inputs=len(inputs))
+        form = "-".join(forms)
+        identity = case_id(spec.op, version, types, self.choices.name, form, name)
+        scenario = self._chain(combination)
+        return Plan(identity, spec, version, types, parameters, form, layout, scenario, combination=combination)
+
+    def plans(self) -> list[Plan]:
+        choices, family = self.choices, self.family
+        constraints = list(self._constraints())
+        if family.before or family.after:
+            steps = {step.op for step in (*family.before, *family.after)}
+            names = {"version", *choices.variables, *steps, *names_in(family.outer_type)}
+            constraints.append(self._constraint(names, self._links))
+        allowed = AllowedRows([len(options) for options in choices.listed], constraints)
+        plans: dict[str, Plan] = {}
+        try:
+            for row in allowed.covering([choices.index[choice] for choice in family.crossed], family.strength):
+                plan = self._plan(Combination(choices, (*row, 0, 0)))
+                # Rows that differ only in the form of an absent input are one case.
+                plans.setdefault(plan.id, plan)
+                if len(plans) > limits.CASES_PER_OP:
+                    raise SearchLimitError
+        except SearchLimitError:
+            most = f"{limits.CASES_PER_OP:,} cases or {limits.SEARCH_STEPS:,} steps of search"
+            raise self._error(f"its choices combine past the limit of {most}", "choices") from None
+        return list(plans.values())
+
+
+def family_plans(spec: Spec, library: Library) -> list[Plan]:
+    families = spec.file.families.items()
+    return [plan for name, family in families for plan in _FamilyPlanner(Choices(spec, name, family), library).plans()]
