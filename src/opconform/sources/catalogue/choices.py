@@ -143,7 +143,7 @@ class Combination:
 
     def integers(self, formula: Formula, least: int, greatest: int) -> tuple[int, ...]:
         value = self.value(formula)
-        items = np.ravel(value).tolist() if isinstance(value, np.ndarray) else [None]
+        items: list[Any] = np.ravel(value).tolist() if isinstance(value, np.ndarray) else [None]
         if not all(type(item) is int and least <= item <= greatest for item in items):
             got = items if isinstance(value, np.ndarray) else value or "nothing"
             cause = f"integers from {least:,} to {greatest:,} are needed, and it gives {got}"

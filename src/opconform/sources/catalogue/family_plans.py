@@ -108,7 +108,8 @@ class _FamilyPlanner:
         family = self.family
         steps = [step.op for step in (*family.before, *family.after)]
         ops = tuple(str(combination.lookup(op)) if self.choices.defines(op) else op for op in steps)
-        return self._scenario(ops, family.outer_type and combination.word(family.outer_type, dtypes.ALL, "a dtype"))
+        outer_type = combination.word(family.outer_type, dtypes.ALL, "a dtype") if family.outer_type else None
+        return self._scenario(ops, outer_type)
 
     def _links(self, combination: Combination) -> bool:
         chain = self._chain(combination)

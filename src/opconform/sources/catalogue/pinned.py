@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from opconform.adapter import Array
@@ -13,7 +14,7 @@ from opconform.sources.catalogue.generate import ALONE, forms_for
 from opconform.sources.catalogue.layouts import Layout
 from opconform.sources.catalogue.plan import Plan, case_id
 from opconform.spec.literals import literal_operands
-from opconform.spec.model import Dtype, Form, Identifier, Slug, Version
+from opconform.spec.model import Dtype, Form, Identifier, Scenario, Shape, Slug, Step, Version
 from opconform.spec.spec import Spec
 from opconform.yamlfile import Document, Section, read_yaml
 
@@ -24,9 +25,14 @@ class Pinned(Section):
     version: Version
     types: dict[Identifier, Dtype]
     scenario: Slug | None = None
+    after: list[Step] = []
+    outer_type: Dtype | None = None
+    """With `after`, a chain of its own in place of a scenario's."""
     form: Form = "constant"
     runs: int = Field(default=1, ge=1, le=64)
     given: dict[Identifier, Any]
+    shapes: dict[Identifier, Shape] = {}
+    """Shapes to which given inputs are broadcast."""
     expect: dict[Identifier, Any]
     """The right values of the program's outputs. The tests hold the oracle to them."""
 
@@ -54,6 +60,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
     if pinned.version not in spec.versions:
         raise ValueError(f"{spec.op} has no version {pinned.version}")
     given = literal_operands(spec, pinned.version, pinned.types, pinned.given)
+    given |= {operand: np.broadcast_to(given[operand], shape).copy() for operand, shape in pinned.shapes.items()}
     upstream = [spec.file.gradient.upstream] if spec.file.gradient else []
     names = [*spec.data_inputs(pinned.version), *upstream]
     data: dict[str, Array] = {name: given.pop(name) for name in names if name in given}
@@ -61,6 +68,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
     if not spec.elementwise and not slices_of(spec, pinned.version, pinned.types, given, shape):
         raise ValueError(f"the axes do not fit the shape {list(shape)}")
     (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
+    chain = Scenario(why=pinned.seen, after=pinned.after, outer_type=pinned.outer_type) if pinned.after else ALONE
     return Plan(
         case_id(spec.op, pinned.version, pinned.types, "pinned", form, name),
         spec,
@@ -69,7 +77,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
         given,
         form,
         Layout(name, (shape,), runs=pinned.runs),
-        scenarios[pinned.scenario] if pinned.scenario else ALONE,
+        scenarios[pinned.scenario] if pinned.scenario else chain,
         data,
     )
 
