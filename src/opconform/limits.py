@@ -22,3 +22,4 @@ OPTIONS = 64  # in a choice
 SEARCH_STEPS = 1_000_000  # for the covering arrays of a family
 
 DEFAULT_TIMEOUT = 60.0  # seconds for one case
+DEFAULT_DIAGNOSIS_SECONDS = 300.0  # for the reruns that diagnose one backend's failures

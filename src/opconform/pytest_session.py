@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from opconform.diagnosis.fitting import with_hypotheses
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.startup import Started, choose_backends, start_backends
 from opconform.errors import InputError
@@ -49,7 +50,7 @@ class ConformanceSession:
     def check(self, backend: Started, plan: Plan, properties: list[tuple[str, object]]) -> None:
         assert backend.driver
         (examination,) = Examiner(backend.driver, self._suite.library).examine([self._suite.build(plan)])
-        result = result_line(backend.info.backend, examination)
+        result = result_line(backend.info.backend, with_hypotheses(examination))
         facts = {"backend": result.backend, "requested": backend.info.requested, "outcome": result.outcome}
         properties.extend((f"opconform_{name}", value) for name, value in facts.items())
         account = printable("\n".join(self._account(result)))

@@ -5,8 +5,7 @@ from collections import Counter
 
 import pytest
 
-from opconform.engine.backlog import weight
-from opconform.engine.run import RunOptions, run_to_folder, shard_places
+from opconform.engine.run import RunOptions, run_to_folder, shard_of
 from opconform.results.file import read_run
 from opconform.sources.catalogue.selection import Selection, select
 from support.commands import COMMAND, ROOT, lines, opconform, results
@@ -48,7 +47,7 @@ def test_a_slow_backend_holds_up_no_other_even_with_one_job(suite, tmp_path):
     assert not any(order[-64:])
 
 
-def test_a_lost_lane_is_no_fault_of_the_backend_and_its_cases_are_done_once(suite, tmp_path):
+def test_a_lost_runner_is_no_fault_of_the_backend_and_its_cases_are_done_once(suite, tmp_path):
     log, seen, notices = tmp_path / "log", [], []
 
     def on_result(result):
@@ -64,11 +63,11 @@ def test_a_lost_lane_is_no_fault_of_the_backend_and_its_cases_are_done_once(suit
 
 
 def test_shards_are_even_and_hold_each_case_once(core):
-    shards = [shard_places(core, (index, 7)) for index in range(1, 8)]
-    weights = [sum(weight(core.plans[place]) for place in shard) for shard in shards]
-    assert sorted(place for shard in shards for place in shard) == list(range(len(core.plans)))
+    shards = [shard_of(core.entries(), (index, 7)) for index in range(1, 8)]
+    weights = [sum(entry.elements for entry in shard) for shard in shards]
+    assert sorted(entry.id for shard in shards for entry in shard) == sorted(plan.id for plan in core.plans)
     assert max(map(len, shards)) - min(map(len, shards)) <= 1
-    assert max(weights) - min(weights) <= max(map(weight, core.plans))
+    assert max(weights) - min(weights) <= max(plan.elements for plan in core.plans)
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "a/b", "1/99999"])

@@ -1,6 +1,5 @@
 """Drives the planted backend in this process, because starting a worker for each fault would take minutes."""
 
-from contextlib import nullcontext
 from types import SimpleNamespace
 
 from opconform.backends.driver import Greeting
@@ -22,7 +21,7 @@ class _NoCapture:
 class PlantedDriver:
     def __init__(self, backend):
         self.backend = backend
-        self.timeout = 60
+        self.label = backend.label
         options = typed_options(Planted.defaults, backend.options)
         self._adapter = Planted(options)
         self.greeting = Greeting("numpy", "1", "cpu", {}, options, None, [], 1, None)
@@ -49,7 +48,3 @@ class PlantedDriver:
                 yield Observation("unsupported", "no extensions", allowed=True)
             else:
                 yield from_reply(execute(self._adapter, case.program, case.runs, _NoCapture()))
-
-
-def start_in_process(backends, _timeout):
-    return nullcontext([SimpleNamespace(driver=PlantedDriver(backend)) for backend in backends])

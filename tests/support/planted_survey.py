@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from opconform.diagnosis.explain import explain
+from opconform.diagnosis.fitting import with_hypotheses
+from opconform.diagnosis.reruns import RerunSettings
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.startup import run_header
 from opconform.results.file import Run
 from opconform.results.finding import findings
 from opconform.results.model import BackendInfo
-from support.planted_driver import PlantedDriver, start_in_process
+from support.planted_driver import PlantedDriver
 from support.planted_faults import FAULTS
 from support.planted_rights import RIGHTS
 
@@ -34,10 +36,12 @@ def failures(suite, plans, names, *, most=None, fit_models=True):
             driver = drivers[name]
             (observation,) = driver.observe([case], suite.library)
             if _answers(observation) != right:  # judging is most of the cost
-                examiner = Examiner(driver.replaying(case, observation), suite.library, fit_models=fit_models)
+                examiner = Examiner(driver.replaying(case, observation), suite.library)
                 (examination,) = examiner.examine([case])
                 if examination.verdict.failed:
-                    found[name].append(result_line(driver.backend.label, examination))
+                    found[name].append(
+                        result_line(driver.label, with_hypotheses(examination) if fit_models else examination)
+                    )
     return found
 
 
@@ -46,7 +50,7 @@ def diagnosed(suite, name, results):
     backend = PlantedDriver.of(f"fault={name}").backend
     info = BackendInfo(backend=backend.label, name="planted", usable=True, runtime="numpy", settings={"optimize": True})
     header = run_header(replace(suite, plans=suite.plans[:1]), [info])
-    return findings(explain(Run(header, results, None), suite, [backend], start=start_in_process))
+    return findings(explain(Run(header, results, None), suite, [backend], RerunSettings(stand_in=PlantedDriver)))
 
 
 def grade(name, found):

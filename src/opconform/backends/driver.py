@@ -61,6 +61,10 @@ class Driver:
             self.close()
             raise
 
+    @property
+    def label(self) -> str:
+        return self.backend.label
+
     def __enter__(self) -> "Driver":
         return self
 

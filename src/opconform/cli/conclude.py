@@ -7,7 +7,7 @@ import datetime
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opconform.engine.aftermath import diagnosed
+from opconform.diagnosis.placement import diagnosed
 from opconform.engine.run import RunOptions, prepare_folder
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, read_baseline

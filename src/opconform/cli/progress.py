@@ -28,7 +28,7 @@ class RunProgress:
             TimeRemainingColumn(),
             console=self._console,
             transient=True,
-            auto_refresh=False,  # lanes are forked from this process, so it must have no other thread
+            auto_refresh=False,  # runners are forked from this process, so it must have no other thread
         )
         self._tasks: dict[str, TaskID] = {}
         self._done, self._failed, self._resumed = Counter[str](), Counter[str](), Counter[str]()

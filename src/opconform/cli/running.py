@@ -30,11 +30,14 @@ def parse_shard(text: str | None) -> tuple[int, int] | None:
 def run_with_progress(suite: "Suite", options: "RunOptions", out: Path, unit: str = "case") -> None:
     """An interruption ends the run and not the command, so that what was finished is reported."""
     from opconform.cli.progress import RunProgress
+    from opconform.diagnosis.fitting import with_hypotheses
     from opconform.engine.run import run_to_folder
 
     with RunProgress(unit) as progress:
         try:
-            run_to_folder(suite, options, out, progress.start, progress.advance, progress.say, progress.resume)
+            run_to_folder(
+                suite, options, out, progress.start, progress.advance, progress.say, progress.resume, with_hypotheses
+            )
             return
         except KeyboardInterrupt:
             if progress.header is None:

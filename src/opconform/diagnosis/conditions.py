@@ -66,7 +66,7 @@ class Failure:
     def repeated(self, length: int) -> Case:
         return variations.repeated(self.alone, self.library, self.index, length)
 
-    def is_gone(self, reruns: Reruns, control: Case, without: str | None = None) -> bool:
+    def is_gone(self, reruns: Reruns, control: Case, without: str = "") -> bool:
         """An error may come before a runtime finds that it lacks the kernel. If it then declines, the error is gone."""
         outcome = reruns.examine(control, without).verdict.outcome
         return outcome == "pass" or (outcome, self.verdict.outcome) == ("unsupported", "error")

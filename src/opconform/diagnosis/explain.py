@@ -7,18 +7,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
+
+from opconform import dtypes
 from opconform.backends.registry import Backend
 from opconform.diagnosis.attribution import Attribution
-from opconform.diagnosis.reruns import Reruns, Start, started
+from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.writeup import undiagnosed, written_up
-from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import Run
 from opconform.results.finding import grouped
 from opconform.results.model import BackendInfo, FindingLine, ResultLine
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.sweep.plan import Sweep
 
 T = TypeVar("T")
+_DEFAULT_SETTINGS = RerunSettings()
 
 
 class _Pass:
@@ -51,7 +55,7 @@ class _Pass:
         return attribution
 
     def diagnose(self, backend: BackendInfo, failures: dict[str, list[ResultLine]], reruns: Reruns) -> None:
-        """Every cause is settled before the clock starts, so that none depends on the machine's speed."""
+        """Causes come before reproductions, so that they are the last to suffer when time runs out."""
         attributions = []
         for results in failures.values():
             attribution = self._attempt(partial(self._attributed, results, reruns), reruns)
@@ -60,7 +64,6 @@ class _Pass:
             else:
                 attributions.append(attribution)
                 self.settled |= {(each.backend, each.case): each for each in attribution.results.values()}
-        reruns.start_clock()
         for attribution in attributions:
             for group in attribution.groups():
                 op = self._ops.get(group[0].op)
@@ -68,22 +71,34 @@ class _Pass:
                 self.lines.append(undiagnosed(group, line) if isinstance(line, Exception) else line)
 
 
+def _failing_cases(sweep: Sweep, results: Sequence[ResultLine]) -> Suite:
+    """Under the id of each result, an ordinary small case of the inputs on which backends were seen to fail."""
+    seen: dict[str, set[int]] = {result.case: set() for result in results}
+    for result in results:
+        for failing in result.sweep.ranges if result.sweep else ():
+            seen[result.case] |= {int(failing.first.bits, 16), int(failing.last.bits, 16)}
+    plans = []
+    for case, patterns in seen.items():
+        values = np.array(sorted(patterns) or [0], dtypes.bits_type(sweep.dtype)).view(dtypes.storage(sweep.dtype))
+        plans.append(replace(sweep.plan_on(sweep.plans[0], values), id=case))
+    return Suite(sweep.selection, None, sweep.library, plans)
+
+
 def explain(
     run: Run,
     suite: Suite,
     backends: Sequence[Backend] = (),
-    timeout: float = DEFAULT_TIMEOUT,
-    start: Start = started,
+    settings: RerunSettings = _DEFAULT_SETTINGS,
 ) -> Run:
     """The run with its causes settled, and a line for each finding. Only `backends` are run again."""
     at_hand = {backend.label: backend for backend in backends}
     failures: dict[str, dict[str, list[ResultLine]]] = defaultdict(lambda: defaultdict(list))
     for (backend, op, _), results in sorted(grouped(run.results).items()):
         failures[backend][op] += results
-    work = _Pass(run, suite)
+    work = _Pass(run, _failing_cases(suite, run.results) if isinstance(suite, Sweep) else suite)
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
-        with closing(Reruns(at_hand.get(info.backend), switches, suite.library, timeout, start)) as reruns:
+        with closing(Reruns(at_hand.get(info.backend), switches, suite.library, settings)) as reruns:
             work.diagnose(info, failures[info.backend], reruns)
     results = [work.settled.get((each.backend, each.case), each) for each in run.results]
     return replace(run, results=results, findings=work.lines)

@@ -12,6 +12,7 @@ from opconform.backends.observation import Observation, Output
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Evidence, gather
 from opconform.diagnosis.models import Prediction, holds, predictions
+from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
 from opconform.spec import numbers
@@ -116,3 +117,17 @@ def fitting_models(
         if verdict.outcome == "wrong-effect":
             return tuple(_of_buffers(case, observation))
     return ()
+
+
+def with_hypotheses(examination: Examination) -> Examination:
+    """The review that a run hands to the engine, which keeps no outputs once a case is judged."""
+    case, expectation, verdict = examination.case, examination.expectation, examination.verdict
+    if not (verdict.failed and expectation):
+        return examination
+    try:
+        fitting = fitting_models(
+            case, expectation, examination.observation, verdict, examination.library, examination.records
+        )
+    except Exception as error:  # the verdict stands without a cause
+        return replace(examination, diagnosis_fault=f"{type(error).__name__}: {error}")
+    return replace(examination, hypotheses=fitting)

@@ -142,12 +142,10 @@ class Inquiry:
 
     def _first_failing_run(self) -> int:
         case, observation = self._now.case, self._now.observation
-        mapping = self._reruns.driver().greeting.mapping
-        records = mapping.records if mapping else None
         for count in range(1, len(observation.runs) + 1):
             part = variations.with_runs(case, range(count))
             seen = replace(observation, status="ran", runs=observation.runs[:count])
-            if judge(part, expect(part, self._library), seen, self._library, records).failed:
+            if judge(part, expect(part, self._library), seen, self._library, self._now.records).failed:
                 return count - 1
         return min(len(observation.runs), len(case.runs) - 1)
 

@@ -88,7 +88,7 @@ def _as_it_ran(inquiry: Inquiry, result: ResultLine, reruns: Reruns) -> Examinat
     observation = Observation("ran")
     if is_read_back(result):
         observation = replace(observation, status="wrong-value")
-    return Examination(case, observation, result, expect(case, reruns.library))
+    return Examination(case, observation, result, reruns.library, expectation=expect(case, reruns.library))
 
 
 def reproduce(
@@ -103,13 +103,13 @@ def reproduce(
     examination = inquiry.smallest or _as_it_ran(inquiry, result, reruns)
     if examination is None:
         return None
-    case, driver = examination.case, reruns.driver()
+    case, greeting = examination.case, reruns.greeting()
     try:
-        program = lower(case, reruns.library, driver.greeting.mapping, driver.greeting.extensions)
+        program = lower(case, reruns.library, greeting.mapping, greeting.extensions)
     except Declined:
         return None
     title = f"{backend.name}: {sentence}"
-    script = write_script(examination, program, driver, title, steady=not inquiry.unsteady)
+    script = write_script(examination, program, reruns, title, steady=not inquiry.unsteady)
     return Reproduction(
         case=case.id,
         program=describe_program(case.program),

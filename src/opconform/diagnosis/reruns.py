@@ -1,51 +1,60 @@
-"""Runs changed cases on a real backend, within a budget."""
+"""Runs changed cases on a real backend, within a budget of reruns and of time."""
 
-import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-from opconform.backends.driver import Driver
+from opconform.backends.driver import Greeting
 from opconform.backends.registry import Backend
-from opconform.engine.examiner import Examination, Examiner
-from opconform.engine.startup import Started, start_backends
+from opconform.engine.examiner import Examination
+from opconform.engine.inline import inline_scheduler
+from opconform.engine.runner import AnyBackend, Workload
+from opconform.engine.schedule import Scheduler
 from opconform.errors import InputError
 from opconform.graph.case import Case
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
+from opconform.sources.given import GivenCases, entry_for
 from opconform.spec.library import Library
 
-# Counted in reruns, so that causes do not depend on the machine's speed. Only reproductions have a clock.
+# Counted in reruns, so that causes do not depend on the machine's speed unless time runs out.
 RERUNS_PER_STEP = 150
 RERUNS_PER_BACKEND = 4_000
-SECONDS_FOR_REPRODUCTIONS = 120.0
 _COST_OF_A_NEW_WORKER = 15
+_AS_IN_THE_RUN = ""
+"""The scheduler knows the backend by this, and each variant of it by the option that is off."""
 
 
 class NoMoreReruns(Exception):
     """The message says why."""
 
 
-Start = Callable[[Sequence[Backend], float], AbstractContextManager[list[Started]]]
+def _unchanged(backend: Backend) -> AnyBackend:
+    return backend
 
 
-@contextmanager
-def started(backends: Sequence[Backend], timeout: float) -> Iterator[list[Started]]:
-    with start_backends(backends, requested=True, timeout=timeout) as workers:
-        yield workers
+@dataclass(frozen=True)
+class RerunSettings:
+    timeout: float = DEFAULT_TIMEOUT
+    """Seconds for one case."""
+    seconds: float = DEFAULT_DIAGNOSIS_SECONDS
+    """For all the reruns of one backend."""
+    stand_in: Callable[[Backend], AnyBackend] = _unchanged
+    """Gives what answers for a backend, where that is not a worker."""
 
 
 class Reruns:
     """Workers start together, when the first is needed: one as in the run, and one with each switch off."""
 
     def __init__(
-        self, backend: Backend | None, switches: Sequence[str], library: Library, timeout: float, start: Start
+        self, backend: Backend | None, switches: Sequence[str], library: Library, settings: RerunSettings
     ) -> None:
-        """`switches` are the backend's options that are on."""
-        self.backend, self.library = backend, library
-        self._switches, self._timeout, self._start = switches, timeout, start
-        self._drivers: dict[str | None, Driver] = {}
+        """`switches` are the backend's options that are on. Without a backend, nothing can be run again."""
+        self.backend, self.library, self.settings = backend, library, settings
+        self._switches = list(switches)
+        self._scheduler: Scheduler[Examination] | None = None
         self._workers = ExitStack()
-        self._deadline = math.inf
+        self._deadline = time.monotonic() + settings.seconds
         self._left, self._left_in_step = RERUNS_PER_BACKEND, RERUNS_PER_STEP
         self._why_not = None if backend else "the backend was not at hand"
 
@@ -55,58 +64,65 @@ class Reruns:
     def stop(self, reason: str) -> None:
         self._why_not = reason
 
-    def start_clock(self) -> None:
-        self._deadline = time.monotonic() + SECONDS_FOR_REPRODUCTIONS
-
     def begin_step(self) -> None:
         self._left_in_step = RERUNS_PER_STEP
 
     def forget(self) -> None:
         """The next case runs in a new process."""
-        self.driver().close()
+        self._started().end_workers(_AS_IN_THE_RUN)
         self._spend(_COST_OF_A_NEW_WORKER)
 
-    def driver(self) -> Driver:
-        if not self._drivers and not self._why_not:
-            try:
-                self._start_workers(self._switches)
-            except InputError:  # the adapter refuses to have one of them off
-                self._start_workers(())
-        if not self._drivers:
-            raise NoMoreReruns(self._why_not)
-        return self._drivers[None]
-
-    def _start_workers(self, switches: Sequence[str]) -> None:
-        assert self.backend
-        variants = [replace(self.backend, options={**self.backend.options, name: "false"}) for name in switches]
-        workers = self._workers.enter_context(self._start([self.backend, *variants], self._timeout))
-        if workers[0].driver is None:
-            self.stop(f"the backend did not start again: {workers[0].info.reason}")
-        else:
-            self._drivers = {
-                name: each.driver for name, each in zip([None, *switches], workers, strict=True) if each.driver
-            }
+    def greeting(self) -> Greeting:
+        return self._started().greeting(_AS_IN_THE_RUN)
 
     def switches(self) -> list[str]:
         """The options that are on, and without which the backend starts."""
-        self.driver()
-        return [name for name in self._drivers if name]
+        self._started()
+        return self._switches
 
-    def examine(self, case: Case, without: str | None = None) -> Examination:
+    def examine(self, case: Case, without: str = _AS_IN_THE_RUN) -> Examination:
         """`without` is one of the switches."""
         if self._why_not:
             raise NoMoreReruns(self._why_not)
-        if min(self._left, self._left_in_step) <= 0 or time.monotonic() > self._deadline:
+        if min(self._left, self._left_in_step) <= 0:
             raise NoMoreReruns("the budget for reruns was spent")
-        driver = self._drivers[without] if without else self.driver()
-        (examination,) = Examiner(driver, self.library, fit_models=False).examine([case])
+        if time.monotonic() >= self._deadline:
+            raise NoMoreReruns(f"the {self.settings.seconds:g} s that --diagnosis-time allows were spent")
+        (judged,) = self._started().results({without: [entry_for(case)]})
+        if judged.kept is None:
+            raise NoMoreReruns(judged.result.message)
         costs = {"crash": _COST_OF_A_NEW_WORKER, "timeout": RERUNS_PER_STEP}
-        self._spend(costs.get(examination.verdict.outcome, 1))
-        return examination
+        self._spend(costs.get(judged.result.outcome, 1))
+        return judged.kept
 
-    def passes(self, case: Case, without: str | None = None) -> bool:
+    def passes(self, case: Case, without: str = _AS_IN_THE_RUN) -> bool:
         return self.examine(case, without).verdict.outcome == "pass"
 
     def _spend(self, reruns: int) -> None:
         self._left -= reruns
         self._left_in_step -= reruns
+
+    def _started(self) -> Scheduler[Examination]:
+        if not self._scheduler and not self._why_not:
+            try:
+                self._start(self._switches)
+            except InputError:  # the adapter refuses to have one of them off
+                self.close()
+                self._start(())
+        if not self._scheduler:
+            raise NoMoreReruns(self._why_not)
+        return self._scheduler
+
+    def _start(self, switches: Sequence[str]) -> None:
+        assert self.backend
+        variants = {_AS_IN_THE_RUN: self.backend}
+        variants |= {name: replace(self.backend, options={**self.backend.options, name: "false"}) for name in switches}
+        backends = {name: self.settings.stand_in(variant) for name, variant in variants.items()}
+        workload = Workload(GivenCases(self.library), self.settings.timeout, keep=lambda examination: examination)
+        scheduler = self._workers.enter_context(inline_scheduler(workload, backends))
+        main, *others = scheduler.start()
+        self._switches = [name for name, info in zip(switches, others, strict=True) if info.usable]
+        if main.usable:
+            self._scheduler = scheduler
+        else:
+            self.stop(f"the backend did not start again: {main.reason}")

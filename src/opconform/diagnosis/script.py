@@ -12,8 +12,8 @@ import jinja2
 import numpy as np
 
 from opconform.adapter import NO_DEVICE, Array, Program
-from opconform.backends.driver import Driver
 from opconform.diagnosis.literals import dtype_literal, literal
+from opconform.diagnosis.reruns import Reruns
 from opconform.engine.examiner import Examination
 from opconform.errors import InputError
 from opconform.graph.describe import describe_program
@@ -127,16 +127,17 @@ def _render(adapter: Path, context: dict[str, Any]) -> tuple[str, ast.Module]:
         raise InputError(f"this template cannot be used: {error}", adapter.parent / TEMPLATE) from None
 
 
-def write_script(examination: Examination, program: Program, driver: Driver, title: str, *, steady: bool) -> str:
+def write_script(examination: Examination, program: Program, reruns: Reruns, title: str, *, steady: bool) -> str:
     """`program` is the examination's, as this backend takes it."""
-    case, observation, greeting = examination.case, examination.observation, driver.greeting
+    case, observation, greeting = examination.case, examination.observation, reruns.greeting()
+    assert reruns.backend
     values = (*program.inputs, *program.outputs)
     text, tree = _render(
-        Path(driver.backend.location),
+        Path(reruns.backend.location),
         {
             "title": title,
             "listing": describe_program(case.program),
-            "backend": driver.backend,
+            "backend": reruns.backend,
             "options": greeting.options,
             "details": greeting.details,
             "found_on": f"{greeting.runtime} {greeting.version}, {greeting.device}",
@@ -154,7 +155,7 @@ def write_script(examination: Examination, program: Program, driver: Driver, tit
             "printed": re.sub(COUNTERS, "", observation.compile_stdout + "".join(r.stdout for r in observation.runs)),
             "counters": COUNTERS,
             "tries": 1 if steady else _TRIES_IF_UNSTEADY,
-            "timeout": driver.timeout,
+            "timeout": reruns.settings.timeout,
         },
     )
     names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}

@@ -1,1 +1,1 @@
-"""The engine under both fronts: it takes cases through a backend and the oracle to results."""
+"""The one scheduler, which takes a source's cases through backends and the oracle to results."""

@@ -1,21 +1,12 @@
 """Which of ONNX's ops and dtypes have specs, for a run's first line."""
 
-import hashlib
-
 import onnx
 
 from opconform import dtypes
 from opconform.results.model import OpCoverage
 from opconform.sources.catalogue.selection import Suite
-from opconform.spec.spec import Spec
 
 _BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name) })": name for name in dtypes.ALL}
-
-
-def spec_digest(spec: Spec) -> str:
-    """Of the file and its templates, and the same however their lines end."""
-    lines = [line for path in spec.files for line in path.read_bytes().splitlines()]
-    return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 
 def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:

@@ -1,12 +1,12 @@
-"""Takes cases through one backend and the oracle."""
+"""Takes cases through one backend and the oracle, and decides which refusals are allowed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from opconform.adapter import Node, Program, Value, dtype_name
-from opconform.backends.driver import Driver
+from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.observation import Observation
-from opconform.diagnosis.fitting import fitting_models
+from opconform.backends.observer import Observer
 from opconform.graph.case import Case
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
@@ -21,16 +21,61 @@ from opconform.verdict.periodic import periodic_pass
 
 @dataclass(frozen=True)
 class Examination:
+    """One case on one backend: what was asked, what came back, and the verdict."""
+
     case: Case
     observation: Observation
     verdict: Verdict
+    library: Library
+    mapping: MappingFile | None = None
+    """The backend's. One that reads ONNX has none."""
     expectation: Expectation | None = None
     """Always there for a wrong output. Some passes and refusals are settled without it."""
     lacking: str | None = None
     """The other op of a chain whose refusal excuses the case."""
-    models: tuple[str, ...] = ()
-    """Those that reproduce a wrong output."""
+    hypotheses: tuple[str, ...] = ()
+    """Those that reproduce a wrong output. Diagnosis fills these in."""
     diagnosis_fault: str = ""
+
+    @property
+    def records(self) -> RecordFormat | None:
+        return self.mapping.records if self.mapping else None
+
+    def spec_allows_refusal(self) -> bool:
+        """Whether the case's arguments reach a corner in which a backend may refuse them."""
+        if self.expectation:
+            return self.expectation.may_refuse
+        if _is_one_node(self.case):
+            return may_refuse_alone(self.case, self.library)
+        return expect(self.case, self.library).may_refuse
+
+
+def _is_one_node(case: Case) -> bool:
+    return len(case.program.nodes) == 1 and not case.program.gradient
+
+
+def _verdict_by_short_cut(case: Case, observation: Observation, library: Library) -> Verdict | None:
+    """Where it needs no whole expectation."""
+    if observation.allowed and observation.status == "unsupported" and not observation.runs:
+        return Verdict(outcome="unsupported", allowed=True, message=observation.message)
+    if _is_one_node(case) and observation.status == "unsupported" and not observation.runs:
+        return Verdict(outcome="unsupported", allowed=may_refuse_alone(case, library), message=observation.message)
+    return periodic_pass(case, observation, library)
+
+
+def examine_observation(
+    case: Case, observation: Observation, library: Library, mapping: MappingFile | None, *, short_cuts: bool = True
+) -> Examination:
+    """Holds what came back against the oracle. Without `short_cuts`, even a pass has its expectation."""
+    try:
+        if short_cuts and (verdict := _verdict_by_short_cut(case, observation, library)):
+            return Examination(case, observation, verdict, library, mapping)
+        expectation = expect(case, library)
+        verdict = judge(case, expectation, observation, library, mapping.records if mapping else None)
+    except Exception as error:
+        message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
+        return Examination(case, observation, Verdict(outcome="not-run", message=message), library, mapping)
+    return Examination(case, observation, verdict, library, mapping, expectation)
 
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
@@ -41,8 +86,8 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         case=case.id,
         op=case.op,
         dtype=case.dtype,
-        cause=sole_cause(examination.models),
-        models=examination.models,
+        cause=sole_cause(examination.hypotheses),
+        models=examination.hypotheses,
         diagnosis_fault=examination.diagnosis_fault,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
@@ -74,17 +119,16 @@ def probes(case: Case, expectation: Expectation) -> list[Case]:
 
 
 class Examiner:
-    def __init__(self, driver: Driver, library: Library, *, fit_models: bool = True) -> None:
-        self.driver = driver
-        self._fit_models = fit_models
+    def __init__(self, observer: Observer, library: Library) -> None:
+        self.observer = observer
         self.library = library
 
     def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
         """One examination for each case. Those that need a second look come last."""
-        packed = self.driver.greeting.pack_size > 1 and len(cases) > 1
+        packed = self.observer.greeting.pack_size > 1 and len(cases) > 1
         doubtful = []
-        for case, observation in zip(cases, self.driver.observe(cases, self.library), strict=True):
-            examination = self._judged(case, observation)
+        for case, observation in zip(cases, self.observer.observe(cases, self.library), strict=True):
+            examination = examine_observation(case, observation, self.library, self.observer.greeting.mapping)
             if (packed and self._may_be_the_packs_fault(examination)) or self._other_ops(examination):
                 doubtful.append(examination)
             else:
@@ -94,36 +138,6 @@ class Examiner:
                 yield from self.examine([examination.case])
             else:
                 yield self._excused(examination)
-
-    def _judged(self, case: Case, observation: Observation) -> Examination:
-        if observation.allowed:
-            return Examination(
-                case, observation, Verdict(outcome="unsupported", allowed=True, message=observation.message)
-            )
-        mapping = self.driver.greeting.mapping
-        records = mapping.records if mapping else None
-        alone = len(case.program.nodes) == 1 and not case.program.gradient
-        try:
-            if alone and observation.status == "unsupported" and not observation.runs:
-                allowed = may_refuse_alone(case, self.library)
-                return Examination(
-                    case, observation, Verdict(outcome="unsupported", allowed=allowed, message=observation.message)
-                )
-            if passed := periodic_pass(case, observation, self.library):
-                return Examination(case, observation, passed)
-            expectation = expect(case, self.library)
-            verdict = judge(case, expectation, observation, self.library, records)
-        except Exception as error:
-            message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
-            return Examination(case, observation, Verdict(outcome="not-run", message=message))
-        examination = Examination(case, observation, verdict, expectation)
-        if not (verdict.failed and self._fit_models):
-            return examination
-        try:
-            models = fitting_models(case, expectation, observation, verdict, self.library, records)
-        except Exception as error:  # the verdict stands without a cause
-            return replace(examination, diagnosis_fault=f"{type(error).__name__}: {error}")
-        return replace(examination, models=models)
 
     @staticmethod
     def _may_be_the_packs_fault(examination: Examination) -> bool:
@@ -143,13 +157,13 @@ class Examiner:
         """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone.
         An error in one is no fault of the op under test, and no excuse either."""
         assert examination.expectation
-        mapping = self.driver.greeting.mapping
+        mapping = examination.mapping
         for probe in probes(examination.case, examination.expectation):
             if mapping and not mapping.exports_onnx:
                 # Or it would be declined for its version, which says nothing of the op.
                 newest = replace(probe.node, version=self.library[probe.op].versions[-1])
                 probe = replace(probe, program=replace(probe.program, nodes=(newest,)))
-            (observation,) = self.driver.observe([probe], self.library)
+            (observation,) = self.observer.observe([probe], self.library)
             if observation.status == "error":
                 message = f"{probe.op} {BREAKS_A_CHAIN}: {observation.message}"
                 examination = replace(examination, verdict=Verdict(outcome="unsupported", message=message))

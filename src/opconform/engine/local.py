@@ -1,22 +1,22 @@
-"""Lanes as processes on this machine, so that the oracle uses every core."""
+"""Runners as processes on this machine, so that the oracle uses every core."""
 
 import contextlib
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from typing import Any
 
-from opconform.backends.registry import Backend
-from opconform.engine.lane import Event, Finished, Lane, Lost, Site, Task
-from opconform.errors import InputError
-from opconform.results.model import ResultLine
-from opconform.sources.catalogue.selection import Suite
+from opconform.engine.pool import Event, Finished, Lost, Site
+from opconform.engine.runner import AnyBackend, CaseRunner, Judged, Kept, Task, Workload
+from opconform.engine.schedule import Notice, Scheduler
 from opconform.worker.memory import keep_freed_memory
 
 _STOPPING = {signal.SIGINT, signal.SIGTERM}
@@ -48,7 +48,7 @@ class _Outbox:
     def add(self, event: Event) -> None:
         with self._lock:
             self._events.append(event)
-        if not isinstance(event, ResultLine):
+        if not isinstance(event, Judged):
             self._flush()
 
     def _flush(self) -> None:
@@ -65,7 +65,18 @@ class _Outbox:
         os._exit(1)
 
 
-def _serve(channel: Connection, suite: Suite, backend: Backend, timeout: float) -> None:
+def _for_the_parent(error: Exception, label: str) -> Exception:
+    """The error itself if it can be sent, so that the caller can catch it by its class."""
+    origin = f"in the runner of {label}:\n{traceback.format_exc()}"
+    try:
+        copy: Exception = pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(origin)
+    copy.add_note(origin)
+    return copy
+
+
+def _serve(channel: Connection, workload: Workload[Any], backend: AnyBackend) -> None:
     signal.signal(signal.SIGINT, _ignore)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, _leave)
     outbox = _Outbox(channel)
@@ -74,39 +85,41 @@ def _serve(channel: Connection, suite: Suite, backend: Backend, timeout: float) 
     gc.freeze()  # what was inherited stays shared, and is never searched for cycles
     keep_freed_memory()
     try:
-        with contextlib.closing(Lane(suite, backend, timeout)) as lane:
-            outbox.add(lane.opened)
-            while True:
-                for result in lane.results(channel.recv()):
-                    outbox.add(result)
+        with contextlib.closing(CaseRunner(workload, backend)) as runner:
+            outbox.add(runner.opened)
+            for task in _tasks(channel):
+                for judged in runner.results(task):
+                    outbox.add(judged)
                 outbox.add(Finished())
-    except (EOFError, ConnectionError):
-        pass
-    except InputError as error:
-        outbox.add(InputError(str(error)))
-    except Exception:
-        outbox.add(RuntimeError(f"in the lane of {backend.label}:\n{traceback.format_exc()}"))
+    except Exception as error:
+        outbox.add(_for_the_parent(error, backend.label))
+
+
+def _tasks(channel: Connection) -> Iterator[Task]:
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            yield channel.recv()
 
 
 class LocalPool:
-    """Lanes are forked, so they start at once, with the suite's plans and the engine's imports."""
+    """Runners are forked, so they start at once, with the source of cases and the engine's imports."""
 
     batch_cases = 64
     patience = 0.0
 
-    def __init__(self, suite: Suite, backends: Sequence[Backend], timeout: float, jobs: int | None) -> None:
-        self._suite, self._timeout = suite, timeout
+    def __init__(self, workload: Workload[Any], backends: Sequence[AnyBackend], jobs: int | None) -> None:
+        self._workload = workload
         self._backends = {backend.label: backend for backend in backends}
         self._site = Site("this machine", "", jobs or usable_cores())
-        self._lanes: dict[int, tuple[BaseProcess, Connection]] = {}
+        self._runners: dict[int, tuple[BaseProcess, Connection]] = {}
         self._processes: list[BaseProcess] = []
 
     def __enter__(self) -> "LocalPool":
         return self
 
     def __exit__(self, *_: object) -> None:
-        for lane in list(self._lanes):
-            self.close(lane)
+        for runner in list(self._runners):
+            self.close(runner)
         for process in self._processes:
             process.join(_STOP_SECONDS)
             process.kill()
@@ -115,39 +128,48 @@ class LocalPool:
     def sites(self) -> list[Site]:
         return [self._site]
 
-    def open(self, lane: int, site: Site, label: str) -> None:
+    def open(self, runner: int, site: Site, label: str) -> None:
         context = multiprocessing.get_context("fork")
         channel, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end, self._suite, self._backends[label], self._timeout))
+        process = context.Process(target=_serve, args=(far_end, self._workload, self._backends[label]))
         # A signal must not reach the child before it has its own handlers.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
         try:
             process.start()
-            self._lanes[lane] = process, channel
+            self._runners[runner] = process, channel
             self._processes.append(process)
         finally:
             far_end.close()
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def submit(self, lane: int, task: Task) -> None:
+    def submit(self, runner: int, task: Task) -> None:
         with contextlib.suppress(OSError):  # `events` will find it lost
-            self._lanes[lane][1].send(task)
+            self._runners[runner][1].send(task)
 
-    def close(self, lane: int) -> None:
-        process, channel = self._lanes.pop(lane)
+    def close(self, runner: int) -> None:
+        process, channel = self._runners.pop(runner)
         process.terminate()
         channel.close()
 
     def events(self) -> list[tuple[int, Event]]:
-        ready = wait([channel for _, channel in self._lanes.values()], timeout=1)
-        lanes = [lane for lane, (_, channel) in self._lanes.items() if channel in ready]
-        return [(lane, event) for lane in lanes for event in self._receive(lane)]
+        ready = wait([channel for _, channel in self._runners.values()], timeout=1)
+        runners = [runner for runner, (_, channel) in self._runners.items() if channel in ready]
+        return [(runner, event) for runner in runners for event in self._receive(runner)]
 
-    def _receive(self, lane: int) -> list[Event]:
-        process, channel = self._lanes[lane]
+    def _receive(self, runner: int) -> list[Event]:
+        process, channel = self._runners[runner]
         try:
             events: list[Event] = channel.recv()
         except (EOFError, OSError):
             process.join(_STOP_SECONDS)
             return [Lost(f"a process of opconform ended with status {process.exitcode}")]
         return events
+
+
+@contextlib.contextmanager
+def local_scheduler(
+    workload: Workload[Kept], backends: Sequence[AnyBackend], jobs: int | None = None, notice: Notice | None = None
+) -> Iterator[Scheduler[Kept]]:
+    """One with `jobs` runners busy at once: one a core by default. On leaving, every process has ended."""
+    with LocalPool(workload, backends, jobs) as pool:
+        yield Scheduler(pool, [backend.label for backend in backends], notice)

@@ -6,18 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from opconform.backends.observer import Observer
 from opconform.backends.registry import known_backends
-from opconform.engine.backlog import weight
-from opconform.engine.lane import Pool
-from opconform.engine.local import LocalPool
+from opconform.engine.local import local_scheduler
 from opconform.engine.resume import earlier_results
-from opconform.engine.schedule import Scheduler
+from opconform.engine.runner import AnyBackend, Review, Workload
+from opconform.engine.schedule import Notice, Scheduler
 from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
-from opconform.limits import DEFAULT_TIMEOUT
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 from opconform.results.file import FILE_NAME, ResultsWriter
 from opconform.results.model import ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.source import Entry
 from opconform.text import counted
 
 OUTPUT_FILES = (FILE_NAME, "report.html", "junit.xml", "summary.md")
@@ -25,8 +26,8 @@ OUTPUT_FILES = (FILE_NAME, "report.html", "junit.xml", "summary.md")
 
 @dataclass(frozen=True)
 class RunOptions:
-    backends: Sequence[str] = ()
-    """As given to `-b`. None means every usable one."""
+    backends: Sequence[str | Observer] = ()
+    """Each as given to `-b`, or stored outputs. With none, every usable backend runs."""
     jobs: int | None = None
     timeout: float = DEFAULT_TIMEOUT
     python: str | None = None
@@ -35,6 +36,8 @@ class RunOptions:
     scheduler: str | None = None
     """The address of a Dask scheduler."""
     resume: bool = False
+    diagnosis_time: float = DEFAULT_DIAGNOSIS_SECONDS
+    """Seconds for the reruns that follow the run, on each backend."""
 
 
 def prepare_folder(out: Path) -> None:
@@ -47,29 +50,31 @@ def prepare_folder(out: Path) -> None:
         raise InputError(f"cannot write to this folder: {cause}", out) from None
 
 
-def shard_places(suite: Suite, shard: tuple[int, int] | None) -> list[int]:
-    """The indices of a shard's plans. They are dealt in order of size, so that shards take equally long."""
+def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[Entry]:
+    """A shard's entries. They are dealt in order of size, so that shards take equally long."""
     index, count = shard or (1, 1)
-    plans = suite.plans
-    if count > len(plans):
-        raise InputError(f"--shard {index}/{count}: {counted(len(plans), 'case')} cannot fill {count:,} shards")
-    return sorted(sorted(range(len(plans)), key=lambda place: weight(plans[place]))[index - 1 :: count])
+    if count > len(entries):
+        raise InputError(f"--shard {index}/{count}: {counted(len(entries), 'case')} cannot fill {count:,} shards")
+    by_size = sorted(range(len(entries)), key=lambda place: entries[place].elements)
+    return [entries[place] for place in sorted(by_size[index - 1 :: count])]
 
 
 @contextmanager
-def _pool(suite: Suite, options: RunOptions) -> Iterator[tuple[Pool, list[str]]]:
-    """With the labels of the backends to run."""
+def _scheduler(workload: Workload[None], options: RunOptions, notice: Notice) -> Iterator[Scheduler[None]]:
+    labels = [backend for backend in options.backends if isinstance(backend, str)]
     if options.scheduler is not None:
         from opconform.engine.cluster import ClusterPool
 
         # A backend need not exist on this machine, so its name is resolved where it runs.
-        labels = list(dict.fromkeys(label.strip() for label in options.backends)) or list(known_backends())
-        with ClusterPool(options.scheduler, suite, options.python, options.timeout) as cluster:
-            yield cluster, labels
+        labels = list(dict.fromkeys(label.strip() for label in labels)) or list(known_backends())
+        with ClusterPool(options.scheduler, workload, options.python) as cluster:
+            yield Scheduler(cluster, labels, notice)
         return
-    backends = choose_backends(options.backends, options.python)
-    with LocalPool(suite, backends, options.timeout, options.jobs) as pool:
-        yield pool, [backend.label for backend in backends]
+    backends: list[AnyBackend] = [backend for backend in options.backends if not isinstance(backend, str)]
+    if labels or not backends:
+        backends += choose_backends(labels, options.python)
+    with local_scheduler(workload, backends, options.jobs, notice) as scheduler:
+        yield scheduler
 
 
 def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWriter:
@@ -92,21 +97,24 @@ def run_to_folder(
     on_result: Callable[[ResultLine], None] = lambda _: None,
     on_notice: Callable[[str], None] = lambda _: None,
     on_resume: Callable[[list[ResultLine]], None] = lambda _: None,
+    review: Review | None = None,
 ) -> None:
     """Once `on_start` is called the folder holds this run, and stays readable whatever happens."""
-    places = {suite.plans[place].id: place for place in shard_places(suite, options.shard)}
-    with _pool(suite, options) as (pool, labels):
+    entries = {entry.id: entry for entry in shard_of(suite.entries(), options.shard)}
+    workload = Workload[None](suite, options.timeout, review, requested=bool(options.backends))
+    with _scheduler(workload, options, on_notice) as scheduler:
         prepare_folder(out)
-        scheduler = Scheduler(pool, suite.plans, labels, on_notice)
-        backends = [each.model_copy(update={"requested": bool(options.backends)}) for each in scheduler.start()]
-        header = run_header(suite, backends).model_copy(update={"cases": len(places), "shard": options.shard})
-        kept = earlier_results(out, header, places) if options.resume else []
+        backends = [info.model_copy(update={"requested": workload.requested}) for info in scheduler.start()]
+        header = run_header(suite, backends).model_copy(update={"cases": len(entries), "shard": options.shard})
+        kept = earlier_results(out, header, entries) if options.resume else []
         done = {(result.backend, result.case) for result in kept}
-        left = {label: [place for case, place in places.items() if (label, case) not in done] for label in labels}
+        left = {
+            info.backend: [entries[case] for case in entries if (info.backend, case) not in done] for info in backends
+        }
         with _begin_file(out, header, kept) as writer:
             on_start(header)
             on_resume(kept)
-            for result in scheduler.results(left):
-                writer.write(result)
-                on_result(result)
+            for judged in scheduler.results(left):
+                writer.write(judged.result)
+                on_result(judged.result)
             writer.finish()

@@ -9,21 +9,24 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from opconform import __version__
 from opconform.adapter import NO_DEVICE
 from opconform.backends.driver import Driver, Greeting, NotUsable
 from opconform.backends.environments import interpreter_for
+from opconform.backends.observer import Observer
 from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.backends.release import is_release
-from opconform.engine.coverage import onnx_coverage, spec_digest
+from opconform.engine.coverage import onnx_coverage
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.spec.library import spec_digest
 from opconform.spec.spec import Spec
 
-_STARTING_AT_ONCE = 4
+STARTING_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,15 @@ def _adapter_digest(backend: Backend, greeting: Greeting) -> str:
     return hashlib.sha256(source + repr(greeting.mapping).encode()).hexdigest()[:16]
 
 
+def _greeting_facts(greeting: Greeting) -> dict[str, Any]:
+    facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
+    return facts | {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
+
+
+def describe_observer(observer: Observer) -> BackendInfo:
+    return BackendInfo(backend=observer.label, name=observer.label, **_greeting_facts(observer.greeting))
+
+
 def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Event) -> Started:
     info = BackendInfo(
         backend=backend.label,
@@ -85,9 +97,7 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
         driver.close()
         why = f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
         return Started(backend, info.model_copy(update={"reason": why}), None)
-    facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
-    facts |= {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
-    facts["adapter_digest"] = _adapter_digest(backend, greeting)
+    facts = _greeting_facts(greeting) | {"adapter_digest": _adapter_digest(backend, greeting)}
     return Started(driver.backend, info.model_copy(update=facts), driver)
 
 
@@ -101,7 +111,7 @@ def start_backends(
 ) -> Iterator[list[Started]]:
     """On leaving, `stop` is set and every worker has ended."""
     stop = stop or threading.Event()
-    with ExitStack() as drivers, ThreadPoolExecutor(_STARTING_AT_ONCE) as pool:
+    with ExitStack() as drivers, ThreadPoolExecutor(STARTING_AT_ONCE) as pool:
 
         def start(backend: Backend) -> Started:
             started = _start(backend, requested, timeout, stop)

@@ -9,9 +9,7 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.driver import Driver
 from opconform.backends.observation import Observation, ObservedRun, Output
-from opconform.engine.examiner import Examination, result_line
-from opconform.graph.case import Case
-from opconform.oracle.answers import expect
+from opconform.engine.examiner import Examination, examine_observation, result_line
 from opconform.results.joining import joined
 from opconform.results.model import ResultLine
 from opconform.results.sweep import Swept, ranges_of
@@ -19,8 +17,8 @@ from opconform.sources.catalogue.plan import Plan
 from opconform.sources.sweep.plan import Sweep
 from opconform.sources.sweep.stretches import Stretches
 from opconform.spec import numbers
-from opconform.verdict.judge import compare, judge
-from opconform.verdict.model import Element, Number, Verdict
+from opconform.verdict.judge import compare
+from opconform.verdict.model import Element, Number
 from opconform.verdict.values import Comparison
 
 _CPU_CHUNK = 2**19  # stays in the cache, and pays for its message
@@ -127,20 +125,12 @@ class SweepExaminer:
                 for output in run.outputs
             ]
             observation = replace(observation, runs=[replace(run, outputs=outputs)])
-        return self._judged(self._sweep.case_on(plan, values), observation)
-
-    def _judged(self, case: Case, observation: Observation) -> Examination:
-        try:
-            expectation = expect(case, self._sweep.library)
-            verdict = judge(case, expectation, observation, self._sweep.library)
-        except Exception as error:
-            message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
-            return Examination(case, observation, Verdict(outcome="not-run", message=message))
-        return Examination(case, observation, verdict, expectation)
+        case, library = self._sweep.case_on(plan, values), self._sweep.library
+        return examine_observation(case, observation, library, self._driver.greeting.mapping, short_cuts=False)
 
     def _unanswered(self, plan: Plan, patterns: range, observation: Observation) -> ResultLine:
         examination = self._examined(plan, patterns, slice(None), observation)
-        line = result_line(self._driver.backend.label, examination)
+        line = result_line(self._driver.label, examination)
         if not line.failed or observation.status.startswith("wrong"):
             return line
         first, last = map(Number.of, self._sweep.values(patterns[:: max(1, len(patterns) - 1)])[[0, -1]])
@@ -149,7 +139,7 @@ class SweepExaminer:
         return line.model_copy(update={"message": f"{cause} ({where})\n{detail}".strip()})
 
     def _line(self, examination: Examination, patterns: range) -> ResultLine:
-        line = result_line(self._driver.backend.label, examination)
+        line = result_line(self._driver.label, examination)
         if line.outcome not in ("pass", "wrong-value"):
             return line
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from opconform.backends.driver import Driver
+from opconform.diagnosis.fitting import with_hypotheses
 from opconform.engine.examiner import Examination, Examiner
 from opconform.graph.case import Case
 from opconform.sources.catalogue.selection import Suite
@@ -32,7 +33,7 @@ def examine_in_order(suite: Suite, driver: Driver) -> Iterator[Examination]:
     examiner = Examiner(driver, suite.library)
     for cases in _batches(suite, max(_BATCH_CASES, driver.greeting.pack_size)):
         by_id = {examination.case.id: examination for examination in examiner.examine(cases)}
-        yield from (by_id[case.id] for case in cases)
+        yield from (with_hypotheses(by_id[case.id]) for case in cases)
 
 
 def dies_everywhere(suite: Suite, driver: Driver) -> str | None:

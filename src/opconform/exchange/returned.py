@@ -87,6 +87,10 @@ class ReturnedFolder(Driver):
         extensions = list(self.manifest.extensions)
         self.greeting = Greeting(**facts, options={}, mapping=None, extensions=extensions, pack_size=1, max_workers=1)
 
+    @property
+    def label(self) -> str:
+        return self.info.backend
+
     def close(self) -> None:
         pass
 

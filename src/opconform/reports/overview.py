@@ -14,7 +14,7 @@ from opconform.results.joining import joined
 from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import BackendInfo, Departure, ResultLine
 from opconform.results.status import why_incomplete
-from opconform.results.sweep import PART
+from opconform.sources.sweep.parts import PART
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from opconform.results.file import Run
 from opconform.results.model import ResultLine
-from opconform.results.sweep import PART, Swept, joined_ranges
+from opconform.results.sweep import Swept, joined_ranges
+from opconform.sources.sweep.parts import PART
 from opconform.verdict.model import Accuracy, Mismatch
 
 # The first that any piece has is the outcome of the whole.

@@ -1,6 +1,5 @@
 """What a sweep adds to a result."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,15 +9,8 @@ from opconform.adapter import Array
 from opconform.text import counted
 from opconform.verdict.model import Number, Stored
 
-WHOLE = "sweep"
-"""The last piece of a sweep's id."""
-PART = re.compile(rf"(?P<whole>.*/{WHOLE})-[0-9]+of(?P<count>[0-9]+)")
 MOST_RANGES = 64
 _RANGES_SHOWN = 4
-
-
-def part_name(place: int, count: int) -> str:
-    return f"{WHOLE}-{place + 1:0{len(str(count))}}of{count}"
 
 
 class FailingRange(Stored):

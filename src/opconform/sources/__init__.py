@@ -1,1 +1,1 @@
-"""Where cases come from: the catalogue that the specs generate, and sweeps."""
+"""Where cases come from. The catalogue and the sweeps each implement the protocol in `source.py`."""

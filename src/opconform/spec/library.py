@@ -1,5 +1,6 @@
 """The specs at hand: those that ship with the suite, and the user's."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache
@@ -17,6 +18,12 @@ def load_spec(path: Path) -> Spec:
     spec = Spec(read_yaml(path))
     check_structure(spec)
     return spec
+
+
+def spec_digest(spec: Spec) -> str:
+    """Of the file and its templates, and the same however their lines end."""
+    lines = [line for path in spec.files for line in path.read_bytes().splitlines()]
+    return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
 
 def spec_files(paths: Iterable[Path]) -> list[Path]:

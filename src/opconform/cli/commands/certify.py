@@ -78,7 +78,7 @@ def certify(
     from opconform.certificate.issue import Certification, prepare_outputs, scope_of
     from opconform.certificate.keys import read_private_key
     from opconform.cli.progress import RunProgress
-    from opconform.engine.aftermath import diagnosed
+    from opconform.diagnosis.placement import diagnosed
     from opconform.engine.run import RunOptions
     from opconform.engine.startup import choose_backends, start_backends
     from opconform.exchange.examine import dies_everywhere

@@ -1,5 +1,6 @@
 """The plan from which a case of the catalogue is built."""
 
+import math
 from dataclasses import dataclass
 
 from opconform.graph.case import Inputs
@@ -35,6 +36,11 @@ class Plan:
     @property
     def dtype(self) -> str:
         return next(iter(self.types.values()))
+
+    @property
+    def elements(self) -> int:
+        """About how many elements its inputs have."""
+        return 2**16 if self.layout.fill in ("exhaustive", "grid") else sum(map(math.prod, self.layout.shapes))
 
     @property
     def data_inputs(self) -> list[str]:

@@ -1,19 +1,23 @@
 """Turns what the user asked for into plans."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
 
 from pydantic import BaseModel, ConfigDict
 
 from opconform import dtypes
 from opconform.errors import InputError
 from opconform.graph.case import Case
+from opconform.graph.digest import joint_digest
 from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.pinned import pinned_plans
 from opconform.sources.catalogue.plan import Plan
+from opconform.sources.source import Entry
 from opconform.spec.expression import ExpressionError
-from opconform.spec.library import Library, fold
+from opconform.spec.library import Library, fold, spec_digest
 from opconform.spec.profiles import Profile, load_profile
 from opconform.spec.spec import Spec
 
@@ -33,7 +37,7 @@ class Selection(BaseModel):
 
 @dataclass(frozen=True)
 class Suite:
-    """The cases of a selection. Each is built when it is needed."""
+    """The cases of a selection, as a `Source`. Each is built when it is needed."""
 
     selection: Selection
     profile: Profile | None
@@ -43,6 +47,20 @@ class Suite:
 
     def build(self, plan: Plan) -> Case:
         return build_case(plan, self.library, self.selection.seed)
+
+    def entries(self) -> list[Entry]:
+        return [Entry(plan.id, plan.spec.op, plan.dtype, plan.elements, place) for place, plan in enumerate(self.plans)]
+
+    def case(self, entry: Entry) -> Case:
+        return self.build(self.plans[entry.recipe])
+
+    def remake(self) -> Callable[[Library], "Suite"]:
+        return partial(select, self.selection)
+
+    def fingerprint(self) -> str:
+        building = dict.fromkeys(plan.spec for plan in self.plans)
+        specs = [*building, *(self.library[spec.op] for spec in building)]
+        return joint_digest([*map(spec_digest, specs), *(f"{plan.id}\n" for plan in self.plans)])
 
     @property
     def generating_library(self) -> Library:

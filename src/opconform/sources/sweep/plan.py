@@ -1,8 +1,9 @@
 """Turns what the user asked to sweep into parts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -11,12 +12,11 @@ from opconform import dtypes
 from opconform.adapter import Array
 from opconform.errors import InputError, suggest
 from opconform.graph.case import Case
-from opconform.results.model import ResultLine
-from opconform.results.sweep import WHOLE, part_name
 from opconform.sources.catalogue.generate import ALONE, forms_for
 from opconform.sources.catalogue.layouts import Layout
 from opconform.sources.catalogue.plan import Plan, case_id
 from opconform.sources.catalogue.selection import Selection, Suite
+from opconform.sources.sweep.parts import WHOLE, part_name
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.model import Setting
@@ -49,6 +49,9 @@ class Sweep(Suite):
     varying: str
     """The input that takes every value."""
     dtype: str
+
+    def remake(self) -> Callable[[Library], "Sweep"]:
+        return partial(plan_sweep, self.request)
 
     def span(self, place: int) -> range:
         ((size,),) = self.plans[place].layout.shapes
@@ -164,16 +167,3 @@ def plan_sweep(request: SweepRequest, library: Library) -> Sweep:
     whole = case_id(spec.op, version, types, label, form, WHOLE)
     selection = Selection(ops=(spec.op,), dtypes=(dtype,), cases=(whole,), specs=request.specs)
     return Sweep(selection, None, library, plans, request, varying, dtype)
-
-
-def failing_cases(sweep: Sweep, results: Sequence[ResultLine]) -> Suite:
-    """Under the id of each result, an ordinary small case of the inputs on which backends were seen to fail."""
-    seen: dict[str, set[int]] = {result.case: set() for result in results}
-    for result in results:
-        for each in result.sweep.ranges if result.sweep else ():
-            seen[result.case] |= {int(each.first.bits, 16), int(each.last.bits, 16)}
-    plans = []
-    for case, patterns in seen.items():
-        values = np.array(sorted(patterns) or [0], dtypes.bits_type(sweep.dtype)).view(dtypes.storage(sweep.dtype))
-        plans.append(replace(sweep.plan_on(sweep.plans[0], values), id=case))
-    return Suite(sweep.selection, None, sweep.library, plans)

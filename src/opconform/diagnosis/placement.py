@@ -1,0 +1,71 @@
+"""Diagnoses a finished run where its backends are: on this machine, or on the cluster."""
+
+from dataclasses import replace
+from functools import partial
+
+from opconform.diagnosis.explain import explain
+from opconform.diagnosis.reruns import RerunSettings
+from opconform.engine.remote import PortableWorkload
+from opconform.engine.run import RunOptions
+from opconform.engine.runner import Workload
+from opconform.engine.startup import choose_backends, identity, start_backends
+from opconform.errors import InputError
+from opconform.results.file import Run
+from opconform.results.model import BackendInfo
+from opconform.sources.catalogue.selection import Suite
+
+
+def _settings(options: RunOptions) -> RerunSettings:
+    return RerunSettings(options.timeout, options.diagnosis_time)
+
+
+def _failures_of(run: Run, info: BackendInfo) -> Run:
+    failures = [result for result in run.results if result.failed and result.backend == info.backend]
+    return Run(run.header.model_copy(update={"backends": [info]}), failures, run.end)
+
+
+def _on_a_dask_worker(failures: Run, options: RunOptions, workload: PortableWorkload) -> Run | None:
+    """Diagnoses one backend's failures. None if this machine lacks the backend on which they were seen."""
+    (info,) = failures.header.backends
+    backends = choose_backends([info.backend], options.python)
+    with start_backends(backends, requested=True, timeout=options.timeout) as (started,):
+        if not started.driver or identity(started.info) != identity(info):
+            return None
+    suite = workload.here().source
+    assert isinstance(suite, Suite)
+    return explain(failures, suite, backends, _settings(options))
+
+
+def _on_the_cluster(run: Run, suite: Suite, options: RunOptions) -> Run:
+    from opconform.engine.cluster import ClusterPool
+
+    assert options.scheduler is not None
+    parts = [part for info in run.header.backends if (part := _failures_of(run, info)).results]
+    with ClusterPool(options.scheduler, Workload(suite), options.python) as cluster:
+        parts = [
+            cluster.first_answer(partial(_on_a_dask_worker, part, options)) or explain(part, suite) for part in parts
+        ]
+    settled = {(result.backend, result.case): result for part in parts for result in part.results}
+    results = [settled.get((result.backend, result.case), result) for result in run.results]
+    return replace(run, results=results, findings=[line for part in parts for line in part.findings])
+
+
+def reruns_backends(run: Run, options: RunOptions | None) -> bool:
+    """Whether `diagnosed` will run cases again. It does not after an interruption, nor on stored outputs."""
+    has_workers = options is not None and all(isinstance(backend, str) for backend in options.backends)
+    return has_workers and run.end is not None and any(result.failed for result in run.results)
+
+
+def diagnosed(run: Run, suite: Suite, options: RunOptions | None) -> Run:
+    """The run with its causes settled and its findings written. Without reruns, causes come from hypotheses alone."""
+    failing = list(dict.fromkeys(result.backend for result in run.results if result.failed))
+    if not failing:
+        return run
+    if options is None or not reruns_backends(run, options):
+        return explain(run, suite)
+    if options.scheduler is None:
+        return explain(run, suite, choose_backends(failing, options.python), _settings(options))
+    try:
+        return _on_the_cluster(run, suite, options)
+    except (InputError, KeyboardInterrupt):  # the run itself is whole, so it still gets its reports
+        return explain(run, suite)
