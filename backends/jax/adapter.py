@@ -1,6 +1,7 @@
 """JAX, through the calls in mapping.yaml."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -9,9 +10,31 @@ from typing import Any, ClassVar
 import jax
 import numpy as np
 
-from opconform.adapter import Adapter, Array, Environment, Gradient, NvidiaGpu, Program, Runner, Unsupported
+from opconform.adapter import (
+    Adapter,
+    Array,
+    Environment,
+    Gradient,
+    NotRun,
+    NvidiaGpu,
+    Program,
+    Runner,
+    Unsupported,
+    Unusable,
+    Value,
+)
 
 NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED")
+# XLA files these under UNIMPLEMENTED too, but they tell of the installation and not of an op.
+_BAD_TOOLCHAIN = re.compile(r"ptxas\S* (is )?too old|[Ll]ibdevice not found")
+_PROBE = Program(
+    0,
+    inputs=(Value("x", "float32", (2,)),),
+    constants=(),
+    nodes=(),
+    outputs=(Value("y", "float32", (2,)),),
+    source="def model(x): return [jnp.sin(x)]",  # it needs libdevice as well as ptxas
+)
 
 
 def _with_gradient(model: Callable[..., Any], gradient: Gradient) -> Callable[..., Any]:
@@ -57,6 +80,8 @@ class JaxCpu(Adapter):
             try:
                 outputs = model(**{name: self._put(array) for name, array in inputs.items()})
             except Exception as error:
+                if _BAD_TOOLCHAIN.search(str(error)):
+                    raise NotRun(f"XLA's CUDA tools cannot compile for this GPU: {error}") from error
                 if isinstance(error, NotImplementedError) or any(words in str(error) for words in NO_SUCH_DTYPE):
                     raise Unsupported(str(error)) from error
                 raise
@@ -73,6 +98,15 @@ class JaxCpu(Adapter):
 class JaxCuda(JaxCpu):
     defaults: ClassVar = {**JaxCpu.defaults, **NvidiaGpu.defaults}
 
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        """Runs one op, so that a compiler that is too old for the GPU is not blamed on every case."""
+        super().__init__(options)
+        jax.config.update("jax_default_matmul_precision", "highest")  # by default, float32 products use TF32
+        try:
+            self.compile(_PROBE)({"x": np.zeros(2, np.float32)})
+        except Exception as error:
+            raise Unusable(f"JAX cannot run a float32 sine on {self._gpu.name}: {error}") from None
+
     def _open_device(self) -> Any:
         plugin = any(find_spec(f"jax_cuda{major}_plugin") for major in (12, 13))
         missing = [] if plugin else ["JAX's CUDA plugin is not installed. To get it: pip install 'jax[cuda13]'"]
@@ -86,7 +120,7 @@ class JaxCuda(JaxCpu):
 
     def environment(self) -> Environment:
         found = super().environment()
-        return replace(found, details={**found.details, **self._gpu.details})
+        return replace(found, details={**found.details, **self._gpu.details, "tf32": "off"})
 
     def compile(self, program: Program) -> Runner:
         return self._gpu.within_memory(super().compile, program)

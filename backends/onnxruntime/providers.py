@@ -48,6 +48,8 @@ class OnProvider(OnnxRuntimeCpu):
 
     defaults: ClassVar = {**OnnxRuntimeCpu.defaults, "settings": ""}
     max_workers: int | None = 1  # how much memory a strange device has is not known
+    local_settings: Mapping[str, str] = {}
+    """Provider settings that differ from worker to worker, and so are not recorded."""
 
     def start(self, provider: str, settings: Mapping[str, str], plugin_device: Any = None) -> None:
         """A provider that cannot start raises what a missing kernel does, so one float32 op tells them apart."""
@@ -56,13 +58,14 @@ class OnProvider(OnnxRuntimeCpu):
         # A worker ends by being killed, so nothing may be left in this file's place between cases.
         self._profile_prefix = str(Path(tempfile.gettempdir()) / f"opconform-profile-{os.getpid()}")
         try:
-            self._probe()
+            # It is kept, because a provider may tear down its costly shared state with its last session.
+            self._first_session = self.probe(PROBE, (1,))
         except Exception as error:
             raise Unusable(f"{provider} cannot run a float32 Relu: {error}") from None
 
     def healthy(self) -> bool:
         try:
-            self._probe()
+            self.probe(PROBE, (1,))
         except Exception:
             return False
         return True
@@ -73,7 +76,7 @@ class OnProvider(OnnxRuntimeCpu):
         settings.enable_profiling, settings.profile_file_prefix = True, self._profile_prefix
         providers = None
         if self._plugin_device is None:
-            providers = [(self.provider, self.provider_settings)]
+            providers = [(self.provider, {**self.local_settings, **self.provider_settings})]
         else:
             settings.add_provider_for_devices([self._plugin_device], self.provider_settings)
         try:
@@ -91,9 +94,11 @@ class OnProvider(OnnxRuntimeCpu):
         session = self.load(program)
         return self._proven(session, runner(session, program))
 
-    def _probe(self) -> None:
-        session = self.session(PROBE, 1)
-        self._proven(session, lambda inputs: session.run(None, inputs))({"x": np.zeros(1, np.float32)})
+    def probe(self, model: bytes, shape: tuple[int, ...]) -> Any:
+        """Runs a model whose one input is a float32 `x`, and returns its session."""
+        session = self.session(model, 1)
+        self._proven(session, lambda inputs: session.run(None, inputs))({"x": np.zeros(shape, np.float32)})
+        return session
 
     def _proven(self, session: Any, run: Runner) -> Runner:
         """Nodes are placed when the session is made, so the first run's profile speaks for all runs."""

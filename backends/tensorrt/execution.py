@@ -46,11 +46,21 @@ def _listener(library: Library, stream: Stream, on_error: Callable[[Exception], 
     return Listener()
 
 
+def _new_context(library: Library, engine: Any) -> Any:
+    if not library.is_rtx:
+        return engine.create_execution_context()
+    # By default a new shape runs a fallback kernel until its own is compiled, so a verdict would depend on timing.
+    runtime_config = library.require(engine.create_runtime_config(), "create_runtime_config")
+    eager = library.trt.DynamicShapesKernelSpecializationStrategy.EAGER
+    runtime_config.dynamic_shapes_kernel_specialization_strategy = eager
+    return engine.create_execution_context(runtime_config)
+
+
 class Engine:
     def __init__(self, library: Library, runtime: Any, stream: Stream, plan: Any, parts: Sequence[Part]) -> None:
         self._library, self._stream = library, stream
         engine = library.require(runtime.deserialize_cuda_engine(plan), "deserialize_cuda_engine")
-        context = library.require(engine.create_execution_context(), "create_execution_context")
+        context = library.require(_new_context(library, engine), "create_execution_context")
         self._context, self._engine = context, engine  # in the order in which they must be freed
         self._buffers: dict[str, Buffer] = {}
         self._debug = [name for part in parts for name in part.debug]

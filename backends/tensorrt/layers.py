@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_name
 
-from .library import Library, failure
+from .library import Library, failure, without_noise
 from .network import Network, Part
 from .numbers import same_in, scalar
 
@@ -29,12 +29,15 @@ class Layers:
             if wanted is None:
                 continue
             setattr(layer, name, wanted)
-            # A value that TensorRT dislikes is only logged: the layer keeps its default, and builds.
-            self._library.take_errors()
+            # TensorRT refuses a value by logging an error. The layer then keeps its default, and would build.
+            refusal = self._library.take_errors()
             kept = getattr(layer, name)
             may_be_ignored = kind.name == "CLIP" and np.isnan(wanted)
-            if not (may_be_ignored or same_in(self._dtype(output), kept, float(np.float32(wanted)))):
-                raise Miscompiled("value", f"the {kind.name} layer was given {name} = {wanted}, and has {kept}")
+            if may_be_ignored or same_in(self._dtype(output), kept, float(np.float32(wanted))):
+                continue
+            if refusal:
+                raise Unsupported(f"the {kind.name} layer refused {name} = {wanted}: {without_noise(refusal)}")
+            raise Miscompiled("value", f"the {kind.name} layer was given {name} = {wanted}, and has {kept}")
         return output
 
     def clip(self, x: Any, low: float | None, high: float | None) -> Any:
@@ -65,20 +68,24 @@ class Layers:
         return self._output(self._network.add_cast(self._operand(x), data_type))
 
     def reduce(self, x: Any, operation: Any, axes: Any = None, keepdims: int = 1) -> Any:
-        """No axes means all of them."""
+        """No axes means all of them. The layer needs an axis, so a scalar is given one."""
+        if self.rank(x) == 0:
+            return self.reduce(self._with_rank(x, 1), operation, keepdims=0)
         x = self._operand(x)
         return self._output(self._network.add_reduce(x, operation, self._mask(x, axes), bool(keepdims)))
 
     def top_index(self, x: Any, operation: Any, axis: int, keepdims: int = 1) -> Any:
-        """The int32 index output of a TopK layer with k = 1."""
+        """The int32 index output of a TopK layer with k = 1. The layer needs two axes, so a vector becomes a row."""
+        if self.rank(x) == 1:
+            return self._without_axis(self.top_index(self._with_rank(x, 2), operation, 1, keepdims), 0)
         x = self._operand(x)
         index = self._output(self._network.add_topk(x, operation, 1, self._mask(x, axis)), 1)
-        if keepdims:
-            return index
-        axes = self._tensor(np.array([axis % self.rank(x)], np.int64))
-        return self._output(self._network.add_squeeze(index, axes))
+        return index if keepdims else self._without_axis(index, axis % self.rank(x))
 
     def softmax(self, x: Any, axis: int) -> Any:
+        """The layer needs two axes, so a vector becomes a row."""
+        if self.rank(x) == 1:
+            return self._without_axis(self.softmax(self._with_rank(x, 2), 1), 0)
         x = self._operand(x)
         layer = self._added(self._network.add_softmax(x))
         layer.axes = self._mask(x, axis)
@@ -155,6 +162,14 @@ class Layers:
         layer = self._added(self._network.add_shuffle(x))
         layer.reshape_dims = (0,) * own + (1,) * (rank - own)
         layer.second_transpose = (*range(own, rank), *range(own))
+        return self._output(layer)
+
+    def _without_axis(self, x: Any, axis: int) -> Any:
+        """Drops an axis of size 1. A shuffle does it in every release, where the squeeze layer needs 10.7."""
+        kept = [other for other in range(self.rank(x)) if other != axis]
+        layer = self._added(self._network.add_shuffle(x))
+        layer.first_transpose = (*kept, axis)
+        layer.reshape_dims = (0,) * len(kept)
         return self._output(layer)
 
     def _mask(self, x: Any, axes: Any) -> int:

@@ -11,7 +11,7 @@ from opconform.adapter import Unsupported, Unusable
 _LACKS = re.compile(
     r"must have type|requires? (inputs?|.* with) (with )?type|must be of type|[Uu]nsupported .*type"
     r"|type.* (is )?not (supported|allowed)|invalid weights type|Quantized constant|requires? hardware with"
-    r"|UNSUPPORTED_[A-Z_]+:|Plugin not found|No importer registered"
+    r"|UNSUPPORTED_[A-Z_]+:|Plugin not found|No importer registered|has datatype UInt8 but is not"
 )
 # Places in TensorRT's source, and the remark that it adds to any error where there is no driver.
 _NOISE = re.compile(r"\s*In \w+ at \S+:\d+|\n.*catchCudaError.*driver version is insufficient.*")
@@ -21,9 +21,13 @@ def installed_module(names: tuple[str, ...]) -> str | None:
     return next((name for name in names if find_spec(name)), None)
 
 
+def without_noise(message: str) -> str:
+    return _NOISE.sub("", message)
+
+
 def failure(message: str) -> Exception:
     """A refusal if the message says that a dtype or an op is lacking, and otherwise an error."""
-    message = _NOISE.sub("", message)
+    message = without_noise(message)
     return Unsupported(message) if _LACKS.search(message) else RuntimeError(message)
 
 

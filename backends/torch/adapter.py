@@ -100,13 +100,14 @@ class TorchCuda(_Torch):
             ) from None
         torch.cuda.set_per_process_memory_fraction(min(1.0, gpu.memory_limit / total), device)
         torch.set_default_device(device)  # for tensors that a mapping makes
-        torch.backends.cudnn.allow_tf32 = False
+        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
         self.start(Gpu(device, torch.cuda.synchronize))
 
     def environment(self) -> Environment:
         import torch
 
-        built = {"built for CUDA": torch.version.cuda, "cudnn": str(torch.backends.cudnn.version()), "tf32": "off"}
+        tf32 = "on" if torch.backends.cudnn.allow_tf32 or torch.backends.cuda.matmul.allow_tf32 else "off"
+        built = {"built for CUDA": torch.version.cuda, "cudnn": str(torch.backends.cudnn.version()), "tf32": tf32}
         return Environment("torch", torch.__version__, self._gpu.name, {**self._gpu.details, **built})
 
     def compile(self, program: Program) -> Runner:

@@ -4,6 +4,7 @@ It is no adapter, so it cannot be chosen as a backend. Like the real one, it ret
 """
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -87,7 +88,13 @@ class Engine:
     def get_tensor_location(self, name):
         return self.trt.TensorLocation.DEVICE
 
-    def create_execution_context(self):
+    def create_runtime_config(self):
+        lazy = self.trt.DynamicShapesKernelSpecializationStrategy.LAZY
+        config = SimpleNamespace(dynamic_shapes_kernel_specialization_strategy=lazy)
+        return None if self.stand_in.failing == "create_runtime_config" else config
+
+    def create_execution_context(self, config=None):
+        self.strategy = config.dynamic_shapes_kernel_specialization_strategy.name if config else "LAZY"
         return None if self.stand_in.failing == "create_execution_context" else Context(self)
 
     def evaluate(self, values):
@@ -102,7 +109,7 @@ class Context:
         self.engine, self.driver = engine, engine.stand_in.driver
         self.given = {name: engine.shapes[name] for name in engine.inputs if name not in engine.ranges}
         self.addresses, self.listener, self._inferred = {}, None, None
-        self.debugging = dict.fromkeys(engine.debug, True)
+        self.debugging = dict.fromkeys(engine.debug, False)
 
     def _accepts(self, call, condition):
         return bool(condition) and self.engine.stand_in.failing != call

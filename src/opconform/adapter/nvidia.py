@@ -19,7 +19,9 @@ _MOST_WORKERS = 8
 _OUT_OF_MEMORY, _STUB_LIBRARY, _NO_DEVICE = 2, 34, 100
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
 # The words of the driver, TensorRT, torch and XLA, and then those of cuBLAS, cuDNN and ONNX Runtime's arena.
-_FULL = re.compile(r"(?i)out.?of.?memory|_ALLOC_FAILED|Failed to allocate memory|is smaller than requested bytes")
+_FULL = re.compile(
+    r"(?i)out.?of.?memory|_ALLOC(ATION)?_FAILED|Failed to allocate memory|is smaller than requested bytes"
+)
 
 
 class _CudaError(RuntimeError):

@@ -27,7 +27,8 @@ def core_on(route, folder):
         if result["outcome"] == "not-run":
             assert result["message"] == BUILT, case
         if result["outcome"] == "unsupported" and not result.get("allowed"):
-            assert result["dtype"] not in ("float16", "bfloat16", "float32", "int32", "int64"), case
+            has_dtype = result["dtype"] in ("float16", "bfloat16", "float32", "int32", "int64")
+            assert not has_dtype or "layer refused" in result["message"], case
             assert re.search(f"{TENSORRTS_OWN_WORDS}|{GUARDS}", result["message"]), case
     for dtype in ("float16", "bfloat16", "float32", "int32", "int64"):
         for layout in ("rank0", "rank8", "empty", "dynamic", "dynamic-empty", "len1048643"):
@@ -43,11 +44,14 @@ def failures(by_case):
 def test_core_builds_by_layers(tmp_path):
     by_case = core_on("layers", tmp_path)
     assert by_case["Print/1/float32/message/attribute/effect"]["outcome"] == "not-run"
-    dropped = failures(by_case)
-    assert {case.split("/")[3] for case in dropped} == {"infinite", "minus-infinite", "nan"}
-    assert "alpha = inf, and has 1.0" in dropped["ThresholdedRelu/22/float32/infinite/attribute/len259"]["message"]
+    assert failures(by_case) == {}
+    refused = {case: result["message"] for case, result in by_case.items() if "layer refused" in result.get("message", "")}
+    assert len(refused) == 10
+    assert {by_case[case]["outcome"] for case in refused} == {"unsupported"}
+    assert {case.split("/")[3] for case in refused} == {"infinite", "minus-infinite", "nan"}
+    assert "refused alpha = inf: " in refused["ThresholdedRelu/22/float32/infinite/attribute/len259"]
     # The layer keeps float32's limits. That ignores a NaN bound, which is allowed, and is infinite in float16.
-    assert [case for case in dropped if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
+    assert [case for case in refused if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
 
 
 def test_core_builds_through_the_parser_and_its_faults_are_found(tmp_path):

@@ -29,7 +29,12 @@ CLASSES = {
     "tensor": ["ITensor"],
 }
 OURS = {"network.definition", "network.parts", "engine.run"}
-ONLY_FOR_RTX = {"config.num_compute_capabilities", "config.set_compute_capability", "trt.ComputeCapability.CURRENT"}
+ONLY_FOR_RTX = {
+    "config.num_compute_capabilities",
+    "config.set_compute_capability",
+    "trt.ComputeCapability.CURRENT",
+    "trt.DynamicShapesKernelSpecializationStrategy.EAGER",
+}
 
 # All that the bindings take from TensorRT's libraries. Empty functions of these names let them load.
 ENTRY_POINTS = """createInferBuilder_INTERNAL createInferRefitter_INTERNAL createInferRuntime_INTERNAL getPluginRegistry
