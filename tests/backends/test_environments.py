@@ -4,6 +4,7 @@ import functools
 import http.server
 import importlib.util
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -214,6 +215,38 @@ def test_an_environment_whose_python_is_gone_is_built_again(cache):
     python.symlink_to("gone")
     process = opconform("backends", "-b", "../toy==2.0")
     assert process.returncode == 0 and "Installing" in process.stderr
+
+
+@pytest.mark.parametrize("harm", ["delete", "truncate", "rewrite"])
+def test_a_damaged_environment_is_built_again_before_it_can_be_blamed(cache, harm):
+    assert opconform("backends", "-b", "../toy==2.0").returncode == 0
+    (module,) = cache.glob("*/lib/*/site-packages/toy.py")
+    if harm == "delete":
+        shutil.rmtree(module.parent)
+    else:
+        module.write_text("" if harm == "truncate" else "__version__ = '2.0'\ndef copy(x): return x + 1")
+    process = opconform("run", "-b", "../toy==2.0", "--case", CASE, "--out", "out")
+    assert process.returncode == 0 and f"{module.parents[3]} is damaged" in process.stderr
+
+
+def test_damage_that_is_not_mended_is_named(cache, closed_port):
+    assert opconform("backends", "-b", "../toy==2.0").returncode == 0
+    (module,) = cache.glob("*/lib/*/site-packages/toy.py")
+    folder, size = module.parents[3], module.stat().st_size
+    module.write_text("?" * size)
+    unseen = opconform("backends", "-b", "../toy==2.0", env={"COLUMNS": "999"})
+    assert unseen.returncode == 3 and f"delete {folder}" in unseen.stdout
+    module.unlink()
+    no_index = {"COLUMNS": "999", "PIP_INDEX_URL": f"http://127.0.0.1:{closed_port}"}
+    offline = opconform("backends", "-b", "../toy==2.0", env=no_index)
+    assert offline.returncode == 3 and f"{folder} is damaged: {module.relative_to(folder)} is missing" in offline.stdout
+
+
+def test_an_environment_from_before_inventories_is_used_as_it_is(cache):
+    assert opconform("backends", "-b", "../toy==2.0").returncode == 0
+    next(cache.glob("*/inventory.json")).unlink()
+    process = opconform("backends", "-b", "../toy==2.0")
+    assert process.returncode == 0 and "Installing" not in process.stderr
 
 
 @pytest.mark.parametrize("fate", [None, signal.SIGINT, signal.SIGKILL], ids=["concurrent", "interrupted", "killed"])

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from opconform.adapter import Program
 from opconform.backends.lowering import Declined, lower
 from opconform.backends.mapping import MappingFile, read_mapping
 from opconform.backends.observation import Observation, from_reply
+from opconform.backends.process import NotUsable as NotUsable
 from opconform.backends.process import WorkerLost, WorkerProcess
 from opconform.backends.registry import Backend
 from opconform.errors import InputError
@@ -19,14 +21,11 @@ from opconform.graph.case import Case
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.spec.library import Library
 from opconform.worker import wire
+from opconform.worker.blame import explained
 
 _START_SECONDS = 120.0
 _QUICKEST_CASE_SECONDS = 0.0003
 _FEW_CASES = 2
-
-
-class NotUsable(Exception):
-    """The backend cannot run here. The message says why, and what to do."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +43,26 @@ class Greeting:
     max_workers: int | None
 
 
+@dataclass
+class _Job:
+    """A case on its way to the worker."""
+
+    request: dict[str, Any]
+    retried: str = ""
+    """Why it is being run again. It then goes alone, and what happens to it stands."""
+
+
 _read_mapping_once = cache(read_mapping)
 
 
+def _job(program: Program, case: Case) -> _Job:
+    inputs = {name: wire.stacked([run[name] for run in case.runs]) for name in case.runs[0]}
+    return _Job({"program": program, "runs": len(case.runs), "inputs": inputs})
+
+
 class Driver:
+    """Gives cases to one backend, and says what it did with each. It judges nothing."""
+
     def __init__(self, backend: Backend, timeout: float = DEFAULT_TIMEOUT, stop: threading.Event | None = None) -> None:
         """Starts the backend, or raises `NotUsable`. Setting `stop` makes any wait raise `Cancelled`."""
         self.backend = backend
@@ -60,6 +75,7 @@ class Driver:
         except BaseException:
             self.close()
             raise
+        self._pack_size = self.greeting.pack_size
 
     @property
     def label(self) -> str:
@@ -79,93 +95,127 @@ class Driver:
 
     def observe(self, cases: Sequence[Case], library: Library) -> Iterator[Observation]:
         """One observation for each case, in order, each as soon as it is there."""
-        lowered: list[Program | Declined] = []
-        for case in cases:
-            try:
-                lowered.append(lower(case, library, self.greeting.mapping, self.greeting.extensions))
-            except Declined as declined:
-                lowered.append(declined)
-        jobs = [
-            {
-                "program": program,
-                "runs": len(case.runs),
-                "inputs": {name: wire.stacked([run[name] for run in case.runs]) for name in case.runs[0]},
-            }
-            for program, case in zip(lowered, cases, strict=True)
-            if isinstance(program, Program)
-        ]
+        lowered = [self._lowered(case, library) for case in cases]
+        jobs = [_job(item, case) for item, case in zip(lowered, cases, strict=True) if isinstance(item, Program)]
         answers = self._answers(deque(jobs))
         for item in lowered:
-            if isinstance(item, Declined):
-                yield Observation("unsupported", str(item), allowed=item.allowed)
-            else:
-                yield replace(next(answers), source=item.source)
+            yield replace(next(answers), source=item.source) if isinstance(item, Program) else item
 
     def observe_range(self, case: Case, library: Library, varying: str, patterns: range) -> Iterator[Observation]:
         """Runs the case's program with these bit patterns as one input: an observation for each chunk of that
         input's length, until one fails."""
-        try:
-            program = lower(case, library, self.greeting.mapping, self.greeting.extensions)
-        except Declined as declined:
-            yield Observation("unsupported", str(declined), allowed=declined.allowed)
+        program = self._lowered(case, library)
+        if isinstance(program, Observation):
+            yield program
             return
-        if self._unanswered:
-            self.close()
         fixed = dict(case.runs[0])
         chunk = fixed.pop(varying).size
         request = {"key": case.id, "program": program, "fixed": fixed, "varying": varying, "chunk": chunk}
-        try:
-            self._running().send(request | {"start": patterns.start, "stop": patterns.stop}, _START_SECONDS)
-            self._unanswered, abridged = len(patterns) // chunk, False
-            while self._unanswered:
-                if self._unanswered > _FEW_CASES and abridged:
-                    self._running().doze(self._unanswered * _QUICKEST_CASE_SECONDS / 2)
-                reply = self._running().receive(self.timeout)
-                self._unanswered = self._unanswered - 1 if reply["status"] == "ran" else 0
-                if reply.get("restart"):
-                    self.close()
-                observation = from_reply(reply)
-                abridged = all(output.like for run in observation.runs for output in run.outputs)
-                yield replace(observation, source=program.source)
-        except WorkerLost as lost:
-            self.close()
-            yield Observation(lost.status, str(lost), source=program.source)
-        except NotUsable as reason:
-            self.close()
-            yield Observation("not-run", f"the backend did not start again: {reason}")
+        retried = ""
+        while True:
+            try:
+                for observation in self._chunks(request, patterns):
+                    patterns = patterns[chunk:]
+                    yield replace(observation, source=program.source, retried=retried)
+            except WorkerLost as lost:
+                self.close()
+                if lost.from_outside and not retried:
+                    retried = lost.headline
+                    continue
+                yield Observation(lost.status, str(lost), source=program.source)
+            except NotUsable as reason:
+                self.close()
+                yield Observation("not-run", f"the backend did not start again: {reason}")
+            return
 
-    def _answers(self, waiting: deque[dict[str, Any]]) -> Iterator[Observation]:
+    def _chunks(self, request: dict[str, Any], patterns: range) -> Iterator[Observation]:
         if self._unanswered:
-            self.close()  # an earlier caller stopped listening, and its replies must not be taken for these
-        packing, alone, in_company = self.greeting.pack_size > 1, False, False
+            self.close()  # an earlier caller stopped listening
+        self._running().send(request | {"start": patterns.start, "stop": patterns.stop}, _START_SECONDS)
+        self._unanswered, abridged = len(patterns) // request["chunk"], False
+        while self._unanswered:
+            if self._unanswered > _FEW_CASES and abridged:
+                self._running().doze(self._unanswered * _QUICKEST_CASE_SECONDS / 2)
+            reply = self._running().receive(self.timeout)
+            self._unanswered = self._unanswered - 1 if reply["status"] == "ran" else 0
+            if reply.get("restart"):
+                self.close()
+            observation = from_reply(reply)
+            abridged = all(output.like for run in observation.runs for output in run.outputs)
+            yield observation
+
+    def _lowered(self, case: Case, library: Library) -> Program | Observation:
+        """The program as this backend takes it, or the reason that it cannot be given one."""
+        try:
+            return lower(case, library, self.greeting.mapping, self.greeting.extensions)
+        except Declined as declined:
+            return Observation("unsupported", str(declined), allowed=declined.allowed)
+        except InputError:
+            raise
+        except Exception as error:
+            return Observation("not-run", f"opconform cannot write this program for the backend: {explained(error)}")
+
+    def _answers(self, waiting: deque[_Job]) -> Iterator[Observation]:
+        if self._unanswered:
+            self.close()  # an earlier caller stopped listening
+        pack: list[_Job] = []
         while waiting:
             try:
                 if not self._unanswered:
-                    batch = list(waiting)[: 1 if alone else self.greeting.pack_size if packing else None]
-                    in_company = packing and len(batch) > 1
-                    self._running().send(batch, max(self.timeout, _START_SECONDS))
-                    self._unanswered = len(batch)
-                if self._unanswered > _FEW_CASES:
-                    self._running().doze(min(self._unanswered, 64) * _QUICKEST_CASE_SECONDS)
-                # The first reply of a pack waits for the whole pack to be built.
-                reply = self._running().receive(self.timeout * (self._unanswered if in_company else 1))
-                self._unanswered -= 1
-                observation = from_reply(reply)
-                if reply.get("restart"):
-                    self.close()
+                    batch = list(islice(waiting, self._batch_size(waiting[0])))
+                    pack = batch if self.greeting.pack_size > 1 and len(batch) > 1 else []
+                    self._send(batch, packed=bool(pack))
+                observation = self._next_observation()
             except WorkerLost as lost:
                 self.close()
-                if in_company:
-                    alone = True  # any program in the pack may be to blame
+                if pack:
+                    self._break_up(pack, lost)
                     continue
+                if lost.from_outside and not waiting[0].retried:
+                    waiting[0].retried = lost.headline
+                    continue
+                if lost.status == "timeout":
+                    self._pack_size = self.greeting.pack_size  # this case hangs alone, so the size was not to blame
                 observation = Observation(lost.status, str(lost))
             except NotUsable as reason:
                 self.close()
                 for _ in waiting:
                     yield Observation("not-run", f"the backend did not start again: {reason}")
                 return
-            waiting.popleft()
-            yield observation
+            retried = waiting.popleft().retried
+            yield replace(observation, retried=retried) if retried else observation
+
+    def _batch_size(self, first: _Job) -> int | None:
+        if first.retried:
+            return 1
+        return self._pack_size if self.greeting.pack_size > 1 else None
+
+    def _send(self, batch: list[_Job], *, packed: bool) -> None:
+        """Building a pack gets the time of one case, so that a hang there costs no more than any other."""
+        worker = self._running()
+        request = {"cases": [job.request for job in batch], "packing": self.greeting.pack_size > 1}
+        worker.send(request, max(self.timeout, _START_SECONDS))
+        self._unanswered = len(batch)
+        if packed and (error := worker.receive(self.timeout)["error"]):
+            for job in batch:
+                job.retried = f"a pack of {len(batch)} programs was not built: {error}"
+
+    def _next_observation(self) -> Observation:
+        worker = self._running()
+        if self._unanswered > _FEW_CASES:
+            worker.doze(min(self._unanswered, 64) * _QUICKEST_CASE_SECONDS)
+        reply = worker.receive(self.timeout)
+        self._unanswered -= 1
+        if reply.get("restart"):
+            self.close()
+        return from_reply(reply)
+
+    def _break_up(self, pack: list[_Job], lost: WorkerLost) -> None:
+        """Any program in the pack may be to blame, or none, so each that has no answer yet goes alone."""
+        for job in pack:
+            job.retried = f"a pack of {len(pack)} programs was lost: {lost.headline}"
+        if lost.status == "timeout":
+            self._pack_size = max(1, len(pack) // 2)  # packs this large may just be too slow to build
 
     def _running(self) -> WorkerProcess:
         if self._worker is None:
@@ -181,12 +231,16 @@ class Driver:
             self._worker.send(request, _START_SECONDS)
             reply = self._worker.receive(max(self.timeout, _START_SECONDS))
         except WorkerLost as lost:
-            raise NotUsable(f"on starting, {lost}") from None
+            reply = {"status": "unusable", "message": f"on starting, {lost}"}
         status = reply.pop("status")
         if status == "bad-option":
             raise InputError(f"backend '{backend.label}': {reply['message']}")
         if status == "missing" and backend.install:
             raise NotUsable(f"{reply['message']}. To get it: {backend.install}")
+        if status != "ready" and backend.release:
+            folder = Path(backend.python).parent.parent
+            advice = f"If its environment is damaged, delete {folder} to have it built again."
+            raise NotUsable(f"{reply['message']}\n{advice}")
         if status != "ready":
             raise NotUsable(reply["message"])
         mapping = _read_mapping_once(Path(reply["mapping"])) if reply["mapping"] else None

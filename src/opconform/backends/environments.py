@@ -1,4 +1,4 @@
-"""The cache of environments, one for each pinned release. A folder there is whole, or it is not there."""
+"""The cache of environments, one for each pinned release. A folder there is whole, or it is built again."""
 
 import fcntl
 import hashlib
@@ -11,11 +11,12 @@ import threading
 from pathlib import Path
 from typing import IO, Any
 
-from opconform.backends.driver import NotUsable
 from opconform.backends.installer import Installer
-from opconform.backends.process import Cancelled
+from opconform.backends.inventory import damage, take_inventory
+from opconform.backends.process import Cancelled, NotUsable
 from opconform.backends.release import Recipe
 from opconform.text import printable
+from opconform.worker.blame import lack_of
 
 CACHE_VARIABLE = "OPCONFORM_CACHE_DIR"
 _POLL_SECONDS = 0.1
@@ -50,15 +51,25 @@ def _wait_for(lock: IO[Any], wanted: str, stop: threading.Event) -> None:
     raise Cancelled
 
 
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def _build(folder: Path, recipe: Recipe, python: str | None, installer: Installer) -> None:
     unfinished = folder.with_name(f"{folder.name}.unfinished")
-    # Left by an install that was killed, or by a Python that has since been removed.
-    for stale in (unfinished, folder):
-        shutil.rmtree(stale, ignore_errors=True)
-    _say(f"Installing {recipe.requirements[0]} into {folder}")
+    _remove(unfinished)  # left by an install that was killed
+    damaged = f"the environment in {folder} is damaged: {damage(folder)}" if folder.exists() else ""
+    _say(f"Installing {recipe.requirements[0]}{f' again, because {damaged}' if damaged else f' into {folder}'}")
     try:
         installer.build(unfinished, recipe, python)
+        take_inventory(unfinished)
+        _remove(folder)
         unfinished.rename(folder)
+    except NotUsable as reason:
+        raise NotUsable(f"{damaged}, and {reason}" if damaged else str(reason)) from None
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
 
@@ -66,16 +77,17 @@ def _build(folder: Path, recipe: Recipe, python: str | None, installer: Installe
 def interpreter_for(recipe: Recipe, python: str | None, stop: threading.Event) -> str:
     """That of the recipe's environment, which is built if need be: from `python`, or else from one that fits."""
     folder = _cache() / _folder_name(recipe, python)
-    interpreter = folder / "bin" / "python"
     try:
-        if not interpreter.exists():
+        if damage(folder):
             folder.parent.mkdir(parents=True, exist_ok=True)
             with folder.with_name(f"{folder.name}.lock").open("w") as lock:
                 _wait_for(lock, recipe.requirements[0], stop)
-                if not interpreter.exists():
+                if damage(folder):
                     _build(folder, recipe, python, Installer(lock, stop))
     except OSError as error:
+        if lack := lack_of(error):
+            raise NotUsable(f"cannot install {recipe.requirements[0]} in {folder.parent}, because {lack}") from None
         raise NotUsable(
             f"cannot keep environments in {folder.parent}: {error.strerror}. Name another folder in {CACHE_VARIABLE}."
         ) from None
-    return str(interpreter)
+    return str(folder / "bin" / "python")

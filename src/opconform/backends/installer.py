@@ -14,8 +14,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from uv import find_uv_bin
 
-from opconform.backends.driver import NotUsable
-from opconform.backends.process import Cancelled
+from opconform.backends.process import Cancelled, NotUsable
 from opconform.backends.release import Recipe
 from opconform.errors import InputError
 from opconform.text import shorten
@@ -71,6 +70,7 @@ class Installer:
         self._create(folder, recipe, python)
         variables, arguments = _index_settings()
         arguments += ["--python", str(folder), *([] if recipe.build else ["--no-build"])]
+        arguments += ["--link-mode=copy"]  # with links, damage to an environment would reach uv's cache as well
         if recipe.without:
             excluded = folder / "excluded.txt"
             excluded.write_text("\n".join(recipe.without))

@@ -47,6 +47,8 @@ class Observation:
     source: str = ""
     """The Python that the mapping gave."""
     seconds: float = 0.0
+    retried: str = ""
+    """What went wrong on a first attempt, after which the case was run again alone."""
 
 
 def _output(fields: Mapping[str, Any]) -> Output:

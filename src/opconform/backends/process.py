@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 from opconform.errors import InputError
 from opconform.worker import wire
+from opconform.worker.blame import OWN_FAULT, OWN_FAULT_STATUS, explained, lack_of
 
 _BOOT = Path(wire.__file__).with_name("boot.py")
 _POLL_SECONDS = 0.1
@@ -30,10 +31,19 @@ _NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
 _THREADS = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 
+class NotUsable(Exception):
+    """The backend cannot run here. The message says why, and what to do."""
+
+
 class WorkerLost(Exception):
-    def __init__(self, status: Literal["crash", "timeout"], message: str) -> None:
+    """The worker gives no more answers. `status` is the outcome of the case at hand."""
+
+    def __init__(self, status: Literal["crash", "timeout", "not-run"], message: str, *, killed: bool = False) -> None:
         super().__init__(message)
         self.status = status
+        self.headline = message.partition("\n")[0]
+        self.from_outside = killed or status == "not-run"
+        """The cause may lie outside the backend and the case, so another attempt may go well."""
 
 
 class Cancelled(Exception):
@@ -43,15 +53,26 @@ class Cancelled(Exception):
 class WorkerProcess:
     def __init__(self, python: str, stop: threading.Event) -> None:
         self._stop = stop
-        self._resources = contextlib.ExitStack()
-        hold = self._resources.enter_context
+        self._requests = self._replies = 0
+        try:
+            with contextlib.ExitStack() as resources:
+                self._launch(python, resources)
+                self._resources = resources.pop_all()
+        except OSError as error:
+            if lack := lack_of(error):
+                raise NotUsable(f"no worker can be started, because {lack}") from None
+            raise NotUsable(f"no worker can be started: {error}") from None
+        self._channel.setblocking(False)
+        self._poller = select.poll()
+
+    def _launch(self, python: str, resources: contextlib.ExitStack) -> None:
+        hold = resources.enter_context
         self._stdout, self._stderr = hold(tempfile.TemporaryFile("a+b")), hold(tempfile.TemporaryFile("a+b"))  # noqa: SIM115
         for file in (self._stdout, self._stderr):
             fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)  # tempfile does not pass the mode's "a" on
-        self._channel, far_end = socket.socketpair()
-        hold(self._channel)
+        self._channel, far_end = map(hold, socket.socketpair())
         lifeline, held_end = os.pipe()
-        self._resources.callback(os.close, held_end)
+        resources.callback(os.close, held_end)
         try:
             self._process = subprocess.Popen(
                 [python, str(_BOOT), str(far_end.fileno()), str(lifeline)],
@@ -63,17 +84,21 @@ class WorkerProcess:
                 env={**_THREADS, **os.environ, **_NO_TELEMETRY, "PYTHONIOENCODING": "utf-8:backslashreplace"},
             )
         except OSError as error:
-            self._resources.close()
+            if lack_of(error) or error.filename is None:  # the interpreter is not at fault
+                raise
             raise InputError(f"cannot start this interpreter: {error.strerror}", python) from None
         finally:
             far_end.close()
             os.close(lifeline)
-        self._channel.setblocking(False)
-        self._poller = select.poll()
 
-    def send(self, message: Any, timeout: float) -> None:
+    def send(self, request: dict[str, Any], timeout: float) -> None:
+        """From here on, only the replies to this request are taken."""
+        self._requests, self._replies = self._requests + 1, 0
         deadline = time.monotonic() + timeout
-        remaining = memoryview(wire.encode(message))
+        try:
+            remaining = memoryview(wire.encode({**request, "id": self._requests}))
+        except MemoryError as error:
+            raise WorkerLost("not-run", f"opconform cannot send the case: {explained(error)}") from None
         while remaining:
             try:
                 remaining = remaining[self._channel.send(remaining) :]
@@ -82,7 +107,15 @@ class WorkerProcess:
             except OSError:
                 raise self._died() from None
 
-    def receive(self, timeout: float) -> Any:
+    def receive(self, timeout: float) -> dict[str, Any]:
+        """The next reply to the last request. No other message is ever returned."""
+        reply: dict[str, Any] = self._message(timeout)
+        if not isinstance(reply, dict) or reply.pop("id", None) != [self._requests, self._replies]:
+            raise WorkerLost("not-run", "a reply came out of turn, so it may be that of another case")
+        self._replies += 1
+        return reply
+
+    def _message(self, timeout: float) -> Any:
         deadline = time.monotonic() + timeout
 
         def read(size: int) -> bytearray:
@@ -105,6 +138,8 @@ class WorkerProcess:
 
         try:
             return wire.receive(read)
+        except MemoryError as error:
+            raise WorkerLost("not-run", f"opconform cannot take the outputs: {explained(error)}") from None
         except (ValueError, TypeError):
             raise WorkerLost("crash", "the backend wrote over the worker's channel") from None
 
@@ -138,12 +173,16 @@ class WorkerProcess:
         raise Cancelled
 
     def _died(self) -> WorkerLost:
+        code = None
         try:
             code = self._process.wait(timeout=5)
-            names = {each.value: each.name for each in signal.Signals}
+            names = {known.value: known.name for known in signal.Signals}
             how = f"died of {names.get(-code, f'signal {-code}')}" if code < 0 else f"exited with status {code}"
         except subprocess.TimeoutExpired:
             how = "closed its channel"
         start = max(0, os.fstat(self._stderr.fileno()).st_size - _LAST_WORDS_BYTES)
         last_words = os.pread(self._stderr.fileno(), _LAST_WORDS_BYTES, start).decode(errors="backslashreplace")
-        return WorkerLost("crash", f"the worker {how}\n{last_words}".strip())
+        if code == OWN_FAULT_STATUS and OWN_FAULT in last_words:
+            return WorkerLost("not-run", last_words[last_words.rindex(OWN_FAULT) :])
+        # SIGKILL is how the kernel frees memory, and it may pick any process.
+        return WorkerLost("crash", f"the worker {how}\n{last_words}".strip(), killed=code == -signal.SIGKILL)

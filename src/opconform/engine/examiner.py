@@ -89,6 +89,7 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         cause=sole_cause(examination.hypotheses),
         models=examination.hypotheses,
         diagnosis_fault=examination.diagnosis_fault,
+        retried=examination.observation.retried,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),

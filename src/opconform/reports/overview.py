@@ -208,6 +208,12 @@ class Overview:
                 broken[result.backend].append(result.message)
         for backend, said in sorted(broken.items()):
             notes.append(f"{backend} could not run {counted(len(said), 'chain')}: {wording.one_line(min(said), 200)}")
+        retried = defaultdict(list)
+        for result in self.run.results:
+            if result.retried:
+                retried[result.backend].append(result.retried)
+        for backend, said in sorted(retried.items()):
+            notes.append(f"{backend} ran {counted(len(said), 'case')} alone after {wording.one_line(min(said), 200)}")
         if diverging := count_diverging(self.run.results):
             notes.append(
                 f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."

@@ -95,6 +95,8 @@ class ResultLine(Verdict):
     """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
     diagnosis_fault: str = ""
     """What went wrong in opconform while it tried those models. It says nothing of the backend."""
+    retried: str = ""
+    """What went wrong on a first attempt, such as a hang in a pack, after which the case was run alone."""
     extension: str | None = None
     sweep: Swept | None = None
     seconds: float = 0.0

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Adapter, Array, Miscompiled, NotRun, Program, Runner, Unsupported, WithLod, dtype_name
+from opconform.adapter import Adapter, Array, Program, Runner, WithLod, dtype_name
+from opconform.worker.blame import BackendRaised, call_backend, failure
 from opconform.worker.capture import Capture
 from opconform.worker.memory import same_bytes
 
-_MESSAGE_CHARACTERS = 4_000
 _OUTPUT_ELEMENTS = 2**26
 
-
-def describe_exception(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:_MESSAGE_CHARACTERS].strip()
+Offsets = list[list[int]] | None
 
 
 def _strided_copy(array: Array) -> Array:
@@ -27,13 +25,16 @@ def _strided_copy(array: Array) -> Array:
     return view
 
 
-def snapshot(output: Any) -> dict[str, Any]:
+def _as_array(output: Any) -> tuple[Array, Offsets]:
     lod = None
     if isinstance(output, WithLod):
         output, lod = output.array, [[int(offset) for offset in level] for level in output.lod]
     if not hasattr(output, "__array__"):
         raise TypeError(f"an output is {'None' if output is None else 'a ' + type(output).__name__}, not a tensor")
-    array = np.asarray(output)
+    return np.asarray(output), lod
+
+
+def snapshot(array: Array, lod: Offsets) -> dict[str, Any]:
     name = dtype_name(array)
     if array.size > _OUTPUT_ELEMENTS or not (array.dtype.kind in "biuf" or name == "bfloat16"):
         return {"dtype": name, "shape": array.shape, "array": None, "lod": lod}
@@ -41,25 +42,15 @@ def snapshot(output: Any) -> dict[str, Any]:
     return {"array": array.astype(array.dtype.newbyteorder("=")), "lod": lod}
 
 
-def checked_outputs(outputs: Any, program: Program) -> Sequence[Any]:
+def outputs_of(runner: Runner, program: Program, inputs: Mapping[str, Array]) -> list[tuple[Array, Offsets]]:
+    """Runs the program once. What this raises is the backend's doing, since even reading an output runs its code."""
+    outputs: Any = runner(dict(inputs))
     if not isinstance(outputs, (list, tuple)):
         got = "None" if outputs is None else f"a {type(outputs).__name__}"
         raise TypeError(f"the backend returned {got}, not a list of outputs")
     if len(outputs) != len(program.outputs):
         raise ValueError(f"the backend returned {len(outputs)} outputs, not {len(program.outputs)}")
-    return outputs
-
-
-def failure(error: Exception, adapter: Adapter) -> dict[str, Any]:
-    """The fields of a reply that tell of it."""
-    message = str(error)[:_MESSAGE_CHARACTERS]
-    if isinstance(error, Unsupported):
-        return {"status": "unsupported", "message": message}
-    if isinstance(error, NotRun):
-        return {"status": "not-run", "message": message}
-    if isinstance(error, Miscompiled):
-        return {"status": f"wrong-{error.aspect}", "message": message}
-    return {"status": "error", "message": describe_exception(error), "restart": not adapter.healthy()}
+    return list(map(_as_array, outputs))
 
 
 def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -> dict[str, Any]:
@@ -67,9 +58,9 @@ def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -
         value.name: _strided_copy(pristine[value.name]) if value.strided else pristine[value.name].copy()
         for value in program.inputs
     }
-    outputs = checked_outputs(runner(dict(lent)), program)
+    outputs = call_backend(outputs_of, runner, program, lent)
     return {
-        "outputs": [snapshot(output) for output in outputs],
+        "outputs": [snapshot(*output) for output in outputs],
         "changed": {name: array for name, array in lent.items() if not same_bytes(array, pristine[name])},
     }
 
@@ -79,14 +70,14 @@ def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], ca
     capture.discard()
     started = time.perf_counter()
     try:
-        runner = adapter.compile(program)
+        runner = call_backend(adapter.compile, program)
         if program.watches_stdout:
             reply["compile_stdout"] = capture.take_stdout()
         for inputs in runs:
             reply["runs"].append(_run_once(runner, program, inputs))
             if program.watches_stdout:
                 reply["runs"][-1]["stdout"] = capture.take_stdout()
-    except Exception as error:
-        reply.update(failure(error, adapter))
+    except BackendRaised as raised:
+        reply.update(failure(raised.error, adapter))
     reply["seconds"] = time.perf_counter() - started
     return reply

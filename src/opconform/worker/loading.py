@@ -56,7 +56,7 @@ def typed_options(defaults: Mapping[str, Any], given: Mapping[str, str]) -> dict
         kind = type(defaults[name])
         try:
             options[name] = _TRUTH[text.lower()] if kind is bool else kind(text)
-        except (KeyError, ValueError):
-            wanted = "true or false" if kind is bool else "a whole number"
+        except (KeyError, TypeError, ValueError):
+            wanted = {bool: "true or false", int: "a whole number"}.get(kind, f"a {kind.__name__}")
             raise BadOption(f"the option '{name}' takes {wanted}, not '{text}'") from None
     return options

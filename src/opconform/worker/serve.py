@@ -1,81 +1,59 @@
-"""The worker's loop: start an adapter, then answer batches of cases, one reply a case, or parts of a sweep."""
+"""The worker's loop: start an adapter, then answer batches of cases, one reply a case, or parts of a sweep.
+
+A reply carries the id of its request and its number among that request's replies.
+"""
 
 from __future__ import annotations
 
-import contextlib
+import errno
 import faulthandler
-import inspect
 import os
-import platform
 import socket
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from opconform.adapter import Adapter, BadOption, Unusable
+from opconform.adapter import Adapter
 from opconform.worker import wire
+from opconform.worker.blame import BackendRaised, call_backend, describe_exception, exit_on_own_fault
 from opconform.worker.capture import Capture
-from opconform.worker.execute import describe_exception, execute
-from opconform.worker.loading import adapter_class, typed_options
+from opconform.worker.execute import execute
+from opconform.worker.greeting import start_adapter
 from opconform.worker.memory import keep_freed_memory
 from opconform.worker.sweep import Sweeper
-
-
-def _mapping_path(adapter: Adapter) -> str | None:
-    """The mapping lies beside the class that names it."""
-    if adapter.mapping is None:
-        return None
-    owner = next(cls for cls in type(adapter).__mro__ if "mapping" in vars(cls))
-    return str(Path(inspect.getfile(type(adapter) if owner is Adapter else owner)).parent / adapter.mapping)
-
-
-def _start(request: dict[str, Any]) -> tuple[Adapter | None, dict[str, Any]]:
-    try:
-        cls = adapter_class(request["location"], request["attribute"])
-        adapter = cls(typed_options(cls.defaults, request["options"]))
-        environment = adapter.environment()
-        details = {"python": platform.python_version(), "numpy": np.__version__, **environment.details}
-        return adapter, {
-            "status": "ready",
-            "runtime": str(environment.runtime),
-            "version": str(environment.version),
-            "device": str(environment.device),
-            "details": {str(name): str(value) for name, value in details.items()},
-            "options": dict(adapter.options),
-            "mapping": _mapping_path(adapter),
-            "extensions": sorted(adapter.extensions),
-            "pack_size": adapter.pack_size,
-            "max_workers": adapter.max_workers,
-        }
-    except BadOption as error:
-        return None, {"status": "bad-option", "message": str(error)}
-    except Unusable as error:
-        return None, {"status": "unusable", "message": str(error)}
-    except ModuleNotFoundError as error:
-        return None, {"status": "missing", "message": f"the module '{error.name}' is not installed"}
-    except Exception as error:
-        return None, {"status": "unusable", "message": describe_exception(error)}
 
 
 def _condensed(reply: dict[str, Any]) -> dict[str, Any]:
     """Runs that have only plain outputs to tell of are sent as a column for each output."""
     runs = reply["runs"]
-    outputs = [run["outputs"] for run in runs]
-    plain = all(each["array"] is not None and each["lod"] is None for row in outputs for each in row)
+    rows = [run["outputs"] for run in runs]
+    plain = all(output["array"] is not None and output["lod"] is None for row in rows for output in row)
     if not runs or not plain or any(run["changed"] or "stdout" in run for run in runs):
         return reply
-    columns = [wire.stacked([each["array"] for each in column]) for column in zip(*outputs, strict=True)]
+    columns = [wire.stacked([output["array"] for output in column]) for column in zip(*rows, strict=True)]
     return {**reply, "runs": [], "columns": columns}
 
 
-def serve(descriptor: int) -> None:
-    os.set_inheritable(descriptor, False)
-    channel = socket.socket(fileno=descriptor)
+def _batch_replies(adapter: Adapter, request: dict[str, Any], capture: Capture) -> Iterator[dict[str, Any]]:
+    """One for each case. A pack of several is first answered by word that it has been built."""
+    cases = request["cases"]
+    programs = [wire.program_from(case["program"]) for case in cases]
+    if request["packing"]:
+        built = {"error": ""}
+        try:
+            call_backend(adapter.pack, programs)
+        except BackendRaised as raised:  # a program to blame shows it again when it is compiled alone
+            built["error"] = describe_exception(raised.error)
+        if len(programs) > 1:
+            yield built
+    for program, case in zip(programs, cases, strict=True):
+        columns = {name: wire.unstacked(arrays) for name, arrays in case["inputs"].items()}
+        runs = [{name: column[run] for name, column in columns.items()} for run in range(case["runs"])]
+        yield _condensed(execute(adapter, program, runs, capture))
+
+
+def _serve(channel: socket.socket) -> None:
     stream = channel.makefile("rb")
     capture = Capture()
-    keep_freed_memory()
-    faulthandler.enable(all_threads=False)
 
     def read(size: int) -> bytes:
         data = stream.read(size)
@@ -83,23 +61,33 @@ def serve(descriptor: int) -> None:
             os._exit(0)  # the engine is done; a runtime's exit handlers could only hang or crash
         return data
 
-    adapter, greeting = _start(wire.receive(read))
-    channel.sendall(wire.encode(greeting))
+    def send(request: dict[str, Any], number: int, reply: dict[str, Any]) -> None:
+        channel.sendall(wire.encode({**reply, "id": [request["id"], number]}))
+
+    request = wire.receive(read)
+    adapter, greeting = call_backend(start_adapter, request)
+    send(request, 0, greeting)
     if adapter is None:
         return
     sweeper = Sweeper(adapter, capture)
     while True:
-        batch = wire.receive(read)
-        if isinstance(batch, dict):
-            for reply in sweeper.replies(batch, wire.program_from(batch["program"])):
-                channel.sendall(wire.encode(reply))
-            continue
-        programs = [wire.program_from(case["program"]) for case in batch]
-        if adapter.pack_size > 1:
-            # Whatever breaks a pack shows again, on its own case, when that is compiled alone.
-            with contextlib.suppress(Exception):
-                adapter.pack(programs)
-        for program, case in zip(programs, batch, strict=True):
-            columns = {name: wire.unstacked(arrays) for name, arrays in case["inputs"].items()}
-            runs = [{name: column[run] for name, column in columns.items()} for run in range(case["runs"])]
-            channel.sendall(wire.encode(_condensed(execute(adapter, program, runs, capture))))
+        request = wire.receive(read)
+        if "cases" in request:
+            replies = _batch_replies(adapter, request, capture)
+        else:
+            replies = sweeper.replies(request, wire.program_from(request["program"]))
+        for number, reply in enumerate(replies):
+            send(request, number, reply)
+
+
+def serve(descriptor: int) -> None:
+    os.set_inheritable(descriptor, False)
+    stderr = os.dup(2)  # a backend may redirect 2
+    keep_freed_memory()
+    faulthandler.enable(all_threads=False)
+    try:
+        _serve(socket.socket(fileno=descriptor))
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.EBADF:
+            raise  # only the backend can have closed our descriptors
+        exit_on_own_fault(error, stderr)

@@ -10,21 +10,20 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter import Adapter, Array, Program, Runner, numpy_dtype
+from opconform.worker.blame import BackendRaised, call_backend, failure
 from opconform.worker.capture import Capture
-from opconform.worker.execute import checked_outputs, failure, snapshot
+from opconform.worker.execute import outputs_of, snapshot
 from opconform.worker.memory import same_bytes
 
 
-def _abridged(output: Any, given: Array) -> dict[str, Any]:
+def _abridged(output: Array, given: Array) -> dict[str, Any]:
     """Without loss: an output that is the input bit for bit, or one value throughout, is sent as that fact."""
-    if hasattr(output, "__array__"):
-        output = np.asarray(output)
-        if output.dtype == given.dtype and output.shape == given.shape:
-            if same_bytes(output, given):
-                return {"like": "input"}
-            if same_bytes(output[1:], output[:-1]):
-                return {"like": "constant", "value": output[:1].copy()}
-    return snapshot(output)
+    if output.dtype == given.dtype and output.shape == given.shape:
+        if same_bytes(output, given):
+            return {"like": "input"}
+        if same_bytes(output[1:], output[:-1]):
+            return {"like": "constant", "value": output[:1].copy()}
+    return snapshot(output, None)
 
 
 class Sweeper:
@@ -32,18 +31,18 @@ class Sweeper:
 
     def __init__(self, adapter: Adapter, capture: Capture) -> None:
         self._adapter, self._capture = adapter, capture
-        self._compiled: dict[str, Runner | Exception] = {}
+        self._compiled: dict[str, Runner | BackendRaised] = {}
 
     def _runner(self, key: str, program: Program) -> Runner:
         if key not in self._compiled:
             if self._adapter.pack_size > 1:
-                with contextlib.suppress(Exception):  # it shows again on compiling
-                    self._adapter.pack([program])
+                with contextlib.suppress(BackendRaised):  # it shows again on compiling
+                    call_backend(self._adapter.pack, [program])
             try:
-                self._compiled = {key: self._adapter.compile(program)}
-            except Exception as error:
-                self._compiled = {key: error}
-        if isinstance(compiled := self._compiled[key], Exception):
+                self._compiled = {key: call_backend(self._adapter.compile, program)}
+            except BackendRaised as raised:
+                self._compiled = {key: raised}
+        if isinstance(compiled := self._compiled[key], BackendRaised):
             raise compiled
         return compiled
 
@@ -63,11 +62,11 @@ class Sweeper:
             for name, array in pristine.items():
                 lent[name][...] = array
             try:
-                outputs = checked_outputs(self._runner(request["key"], program)(dict(lent)), program)
-                abridged = [_abridged(output, pristine[varying.name]) for output in outputs]
-            except Exception as error:
-                yield {**failure(error, self._adapter), "runs": [], "seconds": time.perf_counter() - started}
+                outputs = call_backend(outputs_of, self._runner(request["key"], program), program, lent)
+            except BackendRaised as raised:
+                yield {**failure(raised.error, self._adapter), "runs": [], "seconds": time.perf_counter() - started}
                 return
+            abridged = [_abridged(output, pristine[varying.name]) for output, _ in outputs]
             changed = {name: array for name, array in lent.items() if not same_bytes(array, pristine[name])}
             runs = [{"outputs": abridged, "changed": changed}]
             yield {"status": "ran", "runs": runs, "seconds": time.perf_counter() - started}

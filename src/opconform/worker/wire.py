@@ -15,6 +15,8 @@ from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, d
 
 _LENGTHS = struct.Struct("<QQ")
 _LARGE = 2**12
+# The names of values are keys too, and may be any text. No text holds half of a surrogate pair.
+_ARRAY, _BYTES = "\ud800array", "\ud800bytes"
 
 
 def encode(message: Any) -> bytes:
@@ -26,9 +28,9 @@ def encode(message: Any) -> bytes:
         if isinstance(item, np.ndarray):
             # A large array is copied only once, by the join.
             blob: Any = item.tobytes() if item.size < _LARGE else item.ravel().view(np.uint8).data
-            reference = {"$array": [size, dtype_name(item), item.shape]}
+            reference = {_ARRAY: [size, dtype_name(item), item.shape]}
         elif isinstance(item, bytes):
-            blob, reference = item, {"$bytes": [size, len(item)]}
+            blob, reference = item, {_BYTES: [size, len(item)]}
         elif dataclasses.is_dataclass(item):
             return vars(item)
         else:
@@ -48,11 +50,11 @@ def receive(read: Callable[[int], bytes | bytearray]) -> Any:
     header, body = read(header_size), read(body_size)
 
     def resolve(item: dict[str, Any]) -> Any:
-        if "$array" in item:
-            offset, dtype, shape = item["$array"]
+        if _ARRAY in item:
+            offset, dtype, shape = item[_ARRAY]
             return np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
-        if "$bytes" in item:
-            offset, size = item["$bytes"]
+        if _BYTES in item:
+            offset, size = item[_BYTES]
             return bytes(body[offset : offset + size])
         return item
 
@@ -62,9 +64,10 @@ def receive(read: Callable[[int], bytes | bytearray]) -> Any:
 def stacked(arrays: Sequence[Array]) -> Array | Sequence[Array]:
     """Arrays of one kind as one, bit for bit: a case may have dozens of tiny runs, and each array costs a header."""
     first = arrays[0]
-    if len(arrays) == 1 or any(each.shape != first.shape or each.dtype != first.dtype for each in arrays):
+    if len(arrays) == 1 or any(array.shape != first.shape or array.dtype != first.dtype for array in arrays):
         return arrays
-    return np.frombuffer(b"".join([each.tobytes() for each in arrays]), first.dtype).reshape(len(arrays), *first.shape)
+    joined = b"".join([array.tobytes() for array in arrays])
+    return np.frombuffer(joined, first.dtype).reshape(len(arrays), *first.shape)
 
 
 def unstacked(arrays: Array | Sequence[Array]) -> Sequence[Array]:

@@ -1,0 +1,95 @@
+"""Starts an adapter, checks what it declares, and describes it to the engine."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import math
+import os
+import platform
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Adapter, BadOption, Unusable
+from opconform.worker.blame import explained
+from opconform.worker.loading import adapter_class, typed_options
+
+
+def _require(holds: bool, name: str, wanted: str, value: Any) -> None:
+    if not holds:
+        raise Unusable(f"the adapter's {name} must be {wanted}, not {value!r:.200}")
+
+
+def _are_options(options: Any) -> bool:
+    try:
+        json.dumps(dict(options))
+    except (TypeError, ValueError):
+        return False
+    return isinstance(options, Mapping) and all(isinstance(name, str) for name in options)
+
+
+def _are_names(names: Any) -> bool:
+    return isinstance(names, Collection) and not isinstance(names, str) and all(isinstance(name, str) for name in names)
+
+
+def _mapping_path(adapter: Adapter) -> str | None:
+    """The mapping lies beside the class that names it."""
+    mapping: Any = adapter.mapping
+    if mapping is None:
+        return None
+    _require(isinstance(mapping, (str, os.PathLike)), "`mapping`", "a file's name or None", mapping)
+    owner = next(cls for cls in type(adapter).__mro__ if "mapping" in vars(cls))
+    return str(Path(inspect.getfile(type(adapter) if owner is Adapter else owner)).parent / mapping)
+
+
+def _declarations(adapter: Adapter) -> dict[str, Any]:
+    options: Any = getattr(adapter, "options", None)
+    pack_size: Any = adapter.pack_size
+    workers: Any = adapter.max_workers
+    _require(_are_options(options), "`options`", "the mapping that super().__init__(options) stores", options)
+    _require(_are_names(adapter.extensions), "`extensions`", "a list of names", adapter.extensions)
+    _require(isinstance(pack_size, Integral) and int(pack_size) >= 0, "`pack_size`", "a whole number", pack_size)
+    is_count = isinstance(workers, Real) and 0 <= float(workers) < math.inf
+    _require(workers is None or is_count, "`max_workers`", "a whole number or None", workers)
+    return {
+        "options": dict(options),
+        "mapping": _mapping_path(adapter),
+        "extensions": sorted(adapter.extensions),
+        "pack_size": max(1, int(pack_size)),
+        "max_workers": math.ceil(workers) if workers else None,
+    }
+
+
+def _environment(adapter: Adapter) -> dict[str, Any]:
+    found = adapter.environment()
+    whole = all(hasattr(found, name) for name in ("runtime", "version", "device", "details"))
+    _require(whole, "environment()", "an Environment", found)
+    _require(isinstance(found.details, Mapping), "`Environment.details`", "a dict", found.details)
+    details = {"python": platform.python_version(), "numpy": np.__version__, **found.details}
+    return {
+        "runtime": str(found.runtime),
+        "version": str(found.version),
+        "device": str(found.device),
+        "details": {str(name): str(value) for name, value in details.items()},
+    }
+
+
+def start_adapter(request: dict[str, Any]) -> tuple[Adapter | None, dict[str, Any]]:
+    """The adapter and its greeting, or None and the reason."""
+    try:
+        cls = adapter_class(request["location"], request["attribute"])
+        _require(_are_options(cls.defaults), "`defaults`", "a dict of booleans, numbers and text", cls.defaults)
+        adapter = cls(typed_options(cls.defaults, request["options"]))
+        return adapter, {"status": "ready", **_environment(adapter), **_declarations(adapter)}
+    except BadOption as error:
+        return None, {"status": "bad-option", "message": str(error)}
+    except Unusable as error:
+        return None, {"status": "unusable", "message": str(error)}
+    except ModuleNotFoundError as error:
+        return None, {"status": "missing", "message": f"the module '{error.name}' is not installed"}
+    except Exception as error:
+        return None, {"status": "unusable", "message": explained(error)}
