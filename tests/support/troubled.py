@@ -39,7 +39,11 @@ class Troubled(Adapter):
     def compile(self, program):
         def run(inputs):
             x = inputs["x"]
-            given = getattr(self, self.trouble.replace("-", "_"), lambda x: None)(x) if x.size == 7 or x.size > 999 else None
+            given = (
+                getattr(self, self.trouble.replace("-", "_"), lambda x: None)(x)
+                if x.size == 7 or x.size > 999
+                else None
+            )
             return [x if given is None else given]
 
         return run

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import islice
 from typing import Any
 
-from opconform.engine.runner import DEATHS, Judged, Task, is_answer
+from opconform.engine.runner import DEATHS, Judged, Opened, Task, is_answer
 from opconform.results.model import ResultLine
 from opconform.sources.source import Entry
 
@@ -23,11 +23,12 @@ _MOST_HELD_BACK = 1_024
 
 class Backlog:
     def __init__(
-        self, label: str, entries: Iterable[Entry], batch_cases: int, pack_size: int, *, in_order: bool
+        self, label: str, entries: Iterable[Entry], batch_cases: int, opened: Opened, *, in_order: bool
     ) -> None:
         """With `in_order`, a result is held back until those of all earlier entries have been given."""
         self.label = label
-        self.has_answered = False
+        self.has_answered = not opened.has_worker
+        pack_size = opened.greeting.pack_size if opened.greeting else 1
         # Refused cases leave gaps in a pack, so a batch holds several, and large tensors rarely end it.
         self._most_cases = max(batch_cases, _PACKS_PER_BATCH * pack_size)
         self._most_elements = _BATCH_ELEMENTS * (8 if pack_size > 1 else 1)

@@ -61,6 +61,8 @@ class Opened:
     info: BackendInfo
     greeting: Greeting | None = None
     """None if the backend is not usable."""
+    has_worker: bool = True
+    """Without one, a crash or a hang costs nothing, so the backend is never given up."""
 
 
 def is_answer(result: ResultLine) -> bool:
@@ -83,7 +85,7 @@ class CaseRunner(Generic[Kept]):
         else:
             resources.callback(backend.close)
             self._observer, info = backend, describe_observer(backend)
-        self.opened = Opened(info, self._observer.greeting if self._observer else None)
+        self.opened = Opened(info, self._observer.greeting if self._observer else None, isinstance(backend, Backend))
 
     def results(self, task: Task) -> Iterator[Judged[Kept]]:
         stop_at_death = task.stop_at_death

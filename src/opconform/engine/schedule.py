@@ -107,8 +107,8 @@ class Scheduler(Generic[Kept]):
         for label, backend in self._backends.items():
             backend.backlog = None
             if backend.opened:
-                sizes = self._pool.batch_cases, self.greeting(label).pack_size
-                backend.backlog = Backlog(label, entries.get(label, ()), *sizes, in_order=in_order)
+                own = entries.get(label, ())
+                backend.backlog = Backlog(label, own, self._pool.batch_cases, backend.opened, in_order=in_order)
         events: list[tuple[int, Event]] = []
         while True:
             if not events or not all(isinstance(event, Judged) for _, event in events):

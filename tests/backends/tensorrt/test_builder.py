@@ -45,7 +45,9 @@ def test_core_builds_by_layers(tmp_path):
     by_case = core_on("layers", tmp_path)
     assert by_case["Print/1/float32/message/attribute/effect"]["outcome"] == "not-run"
     assert failures(by_case) == {}
-    refused = {case: result["message"] for case, result in by_case.items() if "layer refused" in result.get("message", "")}
+    refused = {
+        case: result["message"] for case, result in by_case.items() if "layer refused" in result.get("message", "")
+    }
     assert len(refused) == 10
     assert {by_case[case]["outcome"] for case in refused} == {"unsupported"}
     assert {case.split("/")[3] for case in refused} == {"infinite", "minus-infinite", "nan"}
