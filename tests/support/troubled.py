@@ -39,11 +39,8 @@ class Troubled(Adapter):
     def compile(self, program):
         def run(inputs):
             x = inputs["x"]
-            given = (
-                getattr(self, self.trouble.replace("-", "_"), lambda x: None)(x)
-                if x.size == 7 or x.size > 999
-                else None
-            )
+            troubled = x.size == 7 or x.size > 999
+            given = getattr(self, self.trouble.replace("-", "_"), lambda _: None)(x) if troubled else None
             return [x if given is None else given]
 
         return run
@@ -86,7 +83,8 @@ class Troubled(Adapter):
         Path(__file__).read_bytes()
 
     def break_worker(self, _):
-        sys.modules["opconform.worker.execute"].same_bytes = None
+        for module in ("execute", "sweep"):
+            sys.modules[f"opconform.worker.{module}"].same_bytes = None
 
     def repeat_reply(self, _):
         """As a second writer on the channel would."""
