@@ -85,6 +85,8 @@ class Family(Section):
     """Constraints that every case meets."""
     crossed: list[Name] = Field(default=[])
     """Every allowed combination of these choices gets a covering array of the other choices."""
+    main_dtypes: list[str] = Field(default=[])
+    """Each of these gets covering arrays of its own, so that a backend with no other dtype still sees every pair."""
     strength: Annotated[StrictInt, Field(ge=1, le=3)] = 2
     """The options of any this many choices meet in some case."""
     inputs: dict[Name, Tensor] = Field(default={})

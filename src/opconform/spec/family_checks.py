@@ -70,6 +70,7 @@ class _FamilyCheck:
         for variable in family.choices.keys() & self.variables:
             labels = [label for label, _ in family.options(variable)]
             self._require("dtype", labels, dtypes.ALL, "choices", variable)
+        self._require("dtype", family.main_dtypes, dtypes.ALL, "main_dtypes")
         self._require("choice", family.crossed, ["version", *self.variables, *self.choices], "crossed")
         labels_seen: set[tuple[str, str]] = set()
         owners: dict[str, str] = {}

@@ -8,7 +8,7 @@ from opconform import dtypes, limits
 from opconform.errors import InputError, suggest
 from opconform.sources.catalogue.chains import link_chain
 from opconform.sources.catalogue.choices import Choices, Combination
-from opconform.sources.catalogue.covering import AllowedRows, Constraint, SearchLimitError
+from opconform.sources.catalogue.covering import AllowedRows, Constraint, Row, SearchLimitError
 from opconform.sources.catalogue.family_inputs import declared_shape, form_of, present_inputs
 from opconform.sources.catalogue.family_parameters import parameters_of
 from opconform.sources.catalogue.layouts import Layout
@@ -138,18 +138,32 @@ class _FamilyPlanner:
         scenario = self._chain(combination)
         return Plan(identity, spec, version, types, parameters, form, layout, scenario, combination=combination)
 
-    def plans(self) -> list[Plan]:
+    def _among(self, main: str | None) -> Constraint:
+        """That the case's dtype is this one of the main dtypes, or else none of them."""
+        variable, mains = self.choices.variables[0], self.family.main_dtypes
+
+        def holds(combination: Combination) -> bool:
+            dtype = combination.label(variable)
+            return dtype == main if main else dtype not in mains
+
+        return self._constraint({variable}, holds)
+
+    def _rows(self) -> Iterator[Row]:
         choices, family = self.choices, self.family
         constraints = list(self._constraints())
         if family.before or family.after:
             steps = {step.op for step in (*family.before, *family.after)}
             names = {"version", *choices.variables, *steps, *names_in(family.outer_type)}
             constraints.append(self._constraint(names, self._links))
-        allowed = AllowedRows([len(options) for options in choices.listed], constraints)
+        sizes, crossed = [len(options) for options in choices.listed], [choices.index[name] for name in family.crossed]
+        for main in (*family.main_dtypes, None):
+            yield from AllowedRows(sizes, [*constraints, self._among(main)]).covering(crossed, family.strength)
+
+    def plans(self) -> list[Plan]:
         plans: dict[str, Plan] = {}
         try:
-            for row in allowed.covering([choices.index[choice] for choice in family.crossed], family.strength):
-                plan = self._plan(Combination(choices, (*row, 0, 0)))
+            for row in self._rows():
+                plan = self._plan(Combination(self.choices, (*row, 0, 0)))
                 # Rows that differ only in the form of an absent input are one case.
                 plans.setdefault(plan.id, plan)
                 if len(plans) > limits.CASES_PER_OP:

@@ -95,9 +95,9 @@ def patterned(pattern: str, words: Array, dtype: str) -> Array:
 
 
 def indices(pattern: str, words: Array, size: int) -> Array:
-    """Places on an axis of this size. The last and the first index are the ends of the pattern's range."""
+    """Places on an axis of this size. Of three or more, the first and the last are the ends of the pattern's range."""
     least, greatest = (0 if pattern == "positive" else -size), (-1 if pattern == "negative" else size - 1)
     values = least + _below(words, max(1, greatest - least + 1))
-    if values.size:
+    if values.size > 2:
         values.flat[0], values.flat[-1] = (least, greatest) if pattern == "positive" else (greatest, least)
     return values
