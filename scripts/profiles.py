@@ -1,6 +1,7 @@
 """Publishes versions of profiles. docs/certification.md says when to use which.
 
-python scripts/profiles.py bump NAME    keeps the present version as it is, and starts the next
+python scripts/profiles.py keep         keeps the live specs as they are, with their profiles, and starts new rules
+python scripts/profiles.py bump NAME    starts the next version of a kept profile, on the live specs
 python scripts/profiles.py record       writes the record of each version that has none
 """
 
@@ -8,47 +9,72 @@ import argparse
 import re
 import shutil
 import sys
+from pathlib import Path
 
-from opconform.certificate.published import describe_profile, profile_suite, read_record, record_path, spec_documents
+from opconform import rules
+from opconform.certificate.published import describe_profile, read_record, record_path
 from opconform.errors import InputError
-from opconform.spec.profiles import load_profile, profile_names, profiles_folder
+from opconform.resources import bundled
+from opconform.spec.profiles import Profile, load_profile, profile_names, profiles_folder
+
+
+def _file_of(profile: Profile) -> Path:
+    return profiles_folder() / f"{profile.name}.yaml"
+
+
+def _replace_line(path: Path, start: str, lines: str) -> None:
+    path.write_text(re.sub(rf"(?m)^{start}.*\n", lines, path.read_text(encoding="utf-8")), encoding="utf-8")
+
+
+def keep() -> None:
+    live = [profile for profile in map(load_profile, profile_names()) if profile.kept is None]
+    for profile in live:
+        if describe_profile(profile.label) != read_record(profile.label):
+            raise InputError(f"{profile.label} has already changed. Stash the change, keep, and then bring it back.")
+    specs, number = bundled("specs"), rules.NEWEST_RULES
+    kept = specs / "kept" / str(number)
+    shutil.copytree(specs / "templates", kept / "templates")
+    shutil.copytree(bundled("cases") / "pinned", kept / "pinned")
+    for path in specs.glob("*.yaml"):
+        shutil.copyfile(path, kept / path.name)
+    for profile in live:
+        _replace_line(_file_of(profile), "version:", f"version: {profile.version}\nkept: {number}\n")
+    _replace_line(Path(rules.__file__), "NEWEST_RULES =", f"NEWEST_RULES = {number + 1}\n")
+    labels = ", ".join(profile.label for profile in live) or "no profile"
+    print(f"Kept the specs of rules {number}, with {labels}. The live specs are now those of rules {number + 1}.")
 
 
 def bump(name: str) -> None:
     profile = load_profile(name.partition("@")[0])
-    if describe_profile(profile.label) != read_record(profile.label):
-        raise InputError(f"{profile.label} has already changed. Stash the change, bump, and then bring it back.")
-    kept, newest = profiles_folder() / profile.label, profiles_folder() / f"{profile.name}.yaml"
-    documents = spec_documents(profile_suite(profile.label))
-    for folder in ("pinned", "templates"):
-        (kept / folder).mkdir(parents=True)
-    for bundled_as, document in documents.items():
-        shutil.copyfile(document.path, kept / bundled_as.removeprefix("specs/"))
-    # Git keeps no empty folder, and without this one the version would take later pinned cases.
-    (kept / "pinned" / ".gitkeep").touch()
-    shutil.copyfile(newest, f"{kept}.yaml")
-    newest.write_text(re.sub(r"(?m)^version:.*", f"version: {profile.version + 1}", newest.read_text()))
-    print(f"Kept {profile.label}. Change the specs, then record {profile.name}@{profile.version + 1}.")
+    if profile.kept is None:
+        raise InputError(f"{profile.label} takes its cases from the live specs. Run `keep` first.")
+    shutil.copyfile(_file_of(profile), profiles_folder() / f"{profile.label}.yaml")
+    _replace_line(_file_of(profile), "kept:", "")
+    _replace_line(_file_of(profile), "version:", f"version: {profile.version + 1}\n")
+    print(f"Started {profile.name}@{profile.version + 1}. Change the specs, and then record it.")
 
 
 def record(*, unreleased: bool) -> None:
-    for label in (load_profile(name).label for name in profile_names()):
-        if unreleased or not record_path(label).exists():
-            described = describe_profile(label)
-            record_path(label).parent.mkdir(exist_ok=True)
-            record_path(label).write_text(described.model_dump_json(indent=1) + "\n")
-            print(f"Recorded {label}: {described.cases:,} cases.")
+    for profile in map(load_profile, profile_names()):
+        path = record_path(profile.label)
+        if not path.exists() or (unreleased and profile.kept is None):
+            described = describe_profile(profile.label)
+            path.write_text(described.model_dump_json(indent=1) + "\n", encoding="utf-8")
+            print(f"Recorded {profile.label}: {described.cases:,} cases.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("keep")
     commands.add_parser("bump").add_argument("name")
-    overwrite = "also overwrite the newest versions' records, which is right only if no release has had them"
+    overwrite = "also overwrite the records of the versions on the live specs, which is right only before their release"
     commands.add_parser("record").add_argument("--unreleased", action="store_true", help=overwrite)
     arguments = parser.parse_args()
     try:
-        if arguments.command == "bump":
+        if arguments.command == "keep":
+            keep()
+        elif arguments.command == "bump":
             bump(arguments.name)
         else:
             record(unreleased=arguments.unreleased)

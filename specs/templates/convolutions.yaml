@@ -145,8 +145,9 @@ families:
       W: {shape: [4, 3, 3, 3], form: constant}
       B: {shape: [4], form: constant, when: bias}
     after: [{op: next, inputs: {b: {shape: operand_shape, form: other}}}]
-  widened:
+  widened: &narrow
     other_inputs: null
     inputs:
       x: {shape: [1, 3, 7, 9], pattern: positive}
       W: {shape: [5, 3, 3, 3], pattern: positive, form: constant}
+  between-casts: *narrow

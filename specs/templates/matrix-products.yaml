@@ -160,5 +160,5 @@ families:
       a: {shape: [5, 19]}
       b: {shape: [19, 17], form: constant}
     after: [{op: Add, inputs: {b: {shape: [17], form: constant}}}, {op: next}]
-  widened:
-    inputs: {b: {shape: [67, 19]}}
+  widened: &narrow {inputs: {b: {shape: [67, 19]}}}
+  between-casts: *narrow

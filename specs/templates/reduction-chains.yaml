@@ -1,8 +1,9 @@
 extends: widened
 families:
-  widened:
+  widened: &narrow
     opsets: [18]
     define: {along: 0}
+  between-casts: *narrow
   after-elementwise:
     why: Compilers compute the op before a reduction inside its loop.
     opsets: [18]

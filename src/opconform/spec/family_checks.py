@@ -28,7 +28,7 @@ Keys = tuple[object, ...]
 
 def operands_by_name(spec: Spec) -> dict[str, str]:
     """The names that give an operand its value, each with that operand."""
-    attributes = [name for name, attribute in spec.file.attributes.items() if not attribute.of]
+    attributes = [name for name, attribute in spec.file.attributes.items() if attribute.default or not attribute.of]
     names = {name: name for name in (*spec.file.inputs, *attributes)}
     return names | ({"along": spec.file.reduction.axes} if spec.file.reduction else {})
 

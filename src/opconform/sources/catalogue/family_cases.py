@@ -1,10 +1,10 @@
 """Builds a plan of a family into a case. A pinned case of such an op brings its own tensors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from opconform.adapter import Array, Constant, Program, Value, dtype_name
+from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
 from opconform.oracle.slices import Slices, slices_of
 from opconform.sources.catalogue.chains import Chain, Link
@@ -97,6 +97,17 @@ def _wanted_outputs(plan: Plan) -> list[str]:
     ]
 
 
+def _without_default_dtypes(plan: Plan, node: Node) -> Node:
+    """A dtype attribute that has its default is left out, unless the plan gives it."""
+    declared = plan.spec.attributes(plan.version)
+    attributes = {
+        name: value
+        for name, value in node.attributes.items()
+        if name in plan.parameters or not (default := declared[name].default) or default.text != value
+    }
+    return replace(node, attributes=attributes)
+
+
 class _Interface:
     """A program's inputs and outputs. Axes whose sizes change alike from run to run share a name."""
 
@@ -148,6 +159,7 @@ def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -
     results = {name: name for name in _wanted_outputs(plan)}
     tested = len(graph.nodes)
     main = graph.add(Link(spec, plan.version, plan.types, plan.parameters), inputs, dict(results))
+    graph.nodes[tested] = _without_default_dtypes(plan, graph.nodes[tested])
     for link, operands in zip(chain.after, of_steps[len(chain.before) :], strict=True):
         results[main] = interface.add_step(link, results[main], operands, [run[main] for run in shapes])
     outputs = [interface.value(name, graph.dtypes[name], [run[of] for run in shapes]) for of, name in results.items()]

@@ -14,9 +14,10 @@ from opconform.spec.spec import Parameters, Types, dtype_of
 
 def _attribute(kind: str, value: Any) -> Any:
     """The Python value that a node carries. ValueError says what the attribute takes instead."""
-    if (kind == "string") != isinstance(value, str):
-        raise ValueError("text" if kind == "string" else "numbers")
-    if kind == "string":
+    textual = kind in ("string", "dtype")
+    if textual != isinstance(value, str):
+        raise ValueError("text" if textual else "numbers")
+    if textual:
         return value
     dtype = {"int": "int64", "ints": "int64", "bool": "bool"}.get(kind, "float32")
     if not numbers.fits(value, dtype).all() or (value.ndim and kind != "ints"):
