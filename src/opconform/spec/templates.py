@@ -34,7 +34,9 @@ def _template(path: Path) -> tuple[Document, tuple[Path, ...]]:
 
 
 def template_folder(document: Document) -> Path:
-    """A spec of format 1 extends the templates that were shipped with that format, so it keeps its meaning."""
+    """A spec of format 1 extends the templates that were shipped with that format, and a kept spec those beside it."""
+    if document.path.parent in map(shipped_specs, range(FIRST_RULES, NEWEST_RULES)):
+        return document.path.parent / "templates"
     return shipped_specs(FIRST_RULES if str(document.data.get("format")) == "1" else NEWEST_RULES) / "templates"
 
 
