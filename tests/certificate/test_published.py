@@ -1,5 +1,6 @@
 """A published version of a profile never changes, so that its certificates verify in every later release."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,7 +11,6 @@ import pytest
 from opconform.certificate.published import describe_profile, read_record, record_path, spec_digest
 from opconform.spec.profiles import profile_names, profile_versions
 from opconform.yamlfile import read_yaml
-from support.bundles import FROZEN
 from support.commands import ROOT
 
 LABELS = [profile.label for name in profile_names() for profile in profile_versions(name)]
@@ -38,32 +38,49 @@ def test_a_specs_digest_follows_its_meaning_alone(tmp_path):
 
 
 def test_a_certificate_outlives_a_new_version_of_its_profile(tmp_path):
-    """The documented steps, in a copy of the project."""
+    """The documented steps, in a copy of the project whose only live profile is a small one."""
     for folder in ("src", "specs", "cases", "backends", "scripts"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    profiles = tmp_path / "specs/profiles"
+    for profile in (profile_versions(name)[-1] for name in profile_names()):
+        if profile.kept is None:
+            (profiles / f"{profile.name}.yaml").unlink()
+            for older in profiles.glob(f"{profile.name}@*"):
+                older.unlink()
+    (profiles / "small.yaml").write_text("format: 1\nname: small\nversion: 1\nsummary: One op.\nops: [Not]\n")
 
     def python(*arguments):
         environment = {**os.environ, "PYTHONPATH": str(tmp_path / "src")}
         command = [sys.executable, *map(str, arguments)]
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
 
-    def count(profile):
-        return python("-m", "opconform", "list", "--profile", profile, "--case", "Clip/11/*/unit").stdout.count("\n")
+    def publish(*arguments):
+        done = python("scripts/profiles.py", *arguments)
+        return done.stdout + done.stderr
 
-    verify = ("-m", "opconform", "verify", FROZEN / "bundle.zip", "--key", FROZEN / "key.pub")
-    assert python("scripts/profiles.py", "bump", "onnx-core").returncode == 0
-    spec = tmp_path / "specs/Clip.yaml"
-    spec.write_text(spec.read_text().replace("  unit: {min: -1, max: 1}\n", ""))
-    (tmp_path / "cases/pinned/Clip.yaml").unlink()
-    template = tmp_path / "specs/templates/conversion.yaml"
-    template.write_text(template.read_text() + "lowest_opset: 6\n")
-    assert "Recorded onnx-core@" in python("scripts/profiles.py", "record").stdout
-    assert count("onnx-core") == 0 < count("onnx-core@1")
-    assert python(*verify).returncode == 0
+    def certify(profile):
+        options = ("-b", "onnx-reference", "--profile", profile, "--key", "key", "--out", f"{profile}.zip")
+        return python("-m", "opconform", "certify", *options)
 
-    # core was not given a new version, so it can no longer be certified.
+    assert publish("record").startswith("Recorded small@1")
     python("-m", "opconform", "keygen", "--out", "key")
-    done = python(
-        "-m", "opconform", "certify", "-b", "onnx-reference", "--profile", "core", "--key", "key", "--out", "o"
-    )
-    assert (done.returncode, "is not the spec that core@" in done.stderr) == (2, True)
+    assert certify("small").returncode == 0
+    template = tmp_path / "specs/templates/unary.yaml"
+    published = template.read_text()
+    changed = published.replace("crossing: lean", "crossing: full")
+
+    # Without the steps, the changed profile can be neither certified nor kept.
+    template.write_text(changed)
+    done = certify("small@1")
+    assert (done.returncode, "is not the spec that small@1" in done.stderr) == (2, True)
+    assert "small@1 has already changed" in publish("keep")
+    assert "Run `keep` first" in publish("bump", "small")
+
+    template.write_text(published)
+    assert "with small@1" in publish("keep")
+    assert "Started small@2" in publish("bump", "small")
+    template.write_text(changed)
+    assert publish("record", "--unreleased").startswith("Recorded small@2")
+    first, second = (json.loads((tmp_path / f"cases/profiles/small@{n}.json").read_text()) for n in (1, 2))
+    assert first["cases"] < second["cases"]
+    assert python("-m", "opconform", "verify", "small.zip", "--key", "key.pub").returncode == 0
