@@ -1,6 +1,5 @@
 """The engine as the pytest plugin uses it: one case at a time, on workers that last the whole run."""
 
-import datetime
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
@@ -13,10 +12,9 @@ from opconform.diagnosis.fitting import with_hypotheses
 from opconform.engine.examiner import Examiner, result_line
 from opconform.engine.startup import Started, choose_backends, start_backends
 from opconform.errors import InputError
-from opconform.gate.baseline import read_baseline
-from opconform.gate.check import ADVICE, deviation
+from opconform.gate.check import ADVICE
+from opconform.gate.gating import open_gate
 from opconform.lint.preflight import load_suite
-from opconform.results.identity import backend_key
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Selection
@@ -28,7 +26,8 @@ class ConformanceSession:
         listed = {f"{name}s": tuple(options[name] or ()) for name in ("op", "dtype", "case")}
         listed["specs"] = tuple(options["specs"] or ())
         self._suite = load_suite(Selection(profile=options["profile"], seed=options["seed"], **listed))
-        self._baseline = read_baseline(Path(options["baseline"]), options["seed"]) if options["baseline"] else None
+        baseline = Path(options["baseline"]) if options["baseline"] else None
+        self._gate = open_gate(baseline, self._suite.library, options["seed"])
         requested = bool(options["backend"])
         backends = choose_backends(options["backend"] or (), options["python"])
         workers = ExitStack()
@@ -38,11 +37,9 @@ class ConformanceSession:
         reasons = {each.info.backend: each.info.reason for each in started if not each.driver}
         if reasons and (requested or not self._usable):
             raise InputError("; ".join(f"{name} is not usable: {reason}" for name, reason in reasons.items()))
-        if self._baseline and not requested:
-            for key in self._baseline.entries.keys() - {backend_key(each.info) for each in self._usable}:
-                raise InputError(
-                    f"it has the backend {key}, which did not start. {reasons.get(key, '')}", options["baseline"]
-                )
+        for departure in self._gate.backend_departures([each.info for each in started]) if self._gate else ():
+            if departure.kind == "not-run":
+                raise InputError(f"{departure.backend}: {departure.message}", baseline)
 
     def pairs(self) -> dict[str, tuple[Started, Plan]]:
         return {f"{each.info.backend}-{plan.id}": (each, plan) for each in self._usable for plan in self._suite.plans}
@@ -54,12 +51,14 @@ class ConformanceSession:
         facts = {"backend": result.backend, "requested": backend.info.requested, "outcome": result.outcome}
         properties.extend((f"opconform_{name}", value) for name, value in facts.items())
         account = printable("\n".join(self._account(result)))
-        if self._baseline:
-            key = backend_key(backend.info)
-            if found := deviation(self._baseline, key, result, datetime.date.today()):
+        if self._gate:
+            found = self._gate.deviation(backend.info, result)
+            if found and found.departs:
                 pytest.fail(f"{found.kind}: {printable(found.detail)}. {ADVICE[found.kind]}\n{account}", pytrace=False)
+            if found and result.failed:
+                pytest.xfail(f"{found.kind}: {found.detail}. {ADVICE[found.kind]}")
             if result.failed:
-                known = self._baseline.pinned(key, result.case) or self._baseline.nondeterministic(key, result.case)[0]
+                known = self._gate.known(backend.info, result)
                 pytest.xfail(printable(f"{known.name}: {known.entry.reason or known.entry.summary}"))
         if result.outcome == "unsupported":
             pytest.skip(printable(f"unsupported{' (allowed)' if result.allowed else ''}: {result.message}"))

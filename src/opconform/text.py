@@ -14,3 +14,11 @@ def shorten(text: str, limit: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def decoded_as_utf8(text: str) -> str:
+    """An argument or a path as a UTF-8 locale gives it. In an ASCII locale, Python holds its bytes as surrogates."""
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    except UnicodeEncodeError:
+        return text.encode(errors="backslashreplace").decode()

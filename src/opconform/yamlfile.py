@@ -51,6 +51,7 @@ class Document:
     path: Path
     data: dict[Any, Any]
     root: Node
+    text: str
 
     def place(self, *keys: object) -> Place:
         """The line of the deepest of these nested keys that the file has."""
@@ -159,4 +160,4 @@ def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
         raise InputError(f"not valid YAML: {cause}", Place(path, line)) from None
     if not isinstance(data, dict):
         raise InputError("expected a mapping of keys, starting with 'format: 1'", Place(path, 1))
-    return Document(path, data, root)
+    return Document(path, data, root, text)

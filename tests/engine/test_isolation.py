@@ -108,7 +108,7 @@ def test_a_stopped_run_is_readable_and_incomplete_and_leaves_no_process(tmp_path
     pids, out = tmp_path / "pids", tmp_path / "out"
     pids.mkdir()
     out.mkdir()
-    (out / "junit.xml").write_text("from an earlier run")
+    (out / "junit.xml").write_text('<?xml version="1.0"?>\n<testsuites name="opconform"/>')
     command = [*COMMAND, "run", "-b", f"{UNRULY},habit=hang,pids={pids}", "--case", SHORT, "--out", out, "-j", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:

@@ -11,15 +11,17 @@ import pytest
 from opconform.errors import InputError
 from opconform.gate.baseline import read_baseline
 from opconform.gate.check import check_run
-from opconform.gate.signature import signature
 from opconform.gate.update import update_baseline
 from opconform.results.file import read_run
 from opconform.results.model import ResultLine
+from opconform.results.signature import signature
+from opconform.spec.library import Library
 from support.commands import ROOT, opconform
 
 UNRULY = ROOT / "tests/support/unruly.py"
 SHORT = "Print/1/float32/default/plain/len?"
 KNOWN = "7=negate 8=negate 9=decline 4=raise"
+LIBRARY = Library()
 TODAY = datetime.date(2030, 6, 1)
 
 
@@ -44,11 +46,11 @@ def path(tmp_path, run_with):
 
 
 def update(path, run):
-    update_baseline(read_baseline(path, 0, updating=True), run)
+    return update_baseline(path, run)
 
 
 def found(path, run):
-    listed = check_run(read_baseline(path, 0), run, TODAY).departures
+    listed = check_run(read_baseline(path, 0), run, LIBRARY, TODAY).departures
     return [(each.kind, [case.rpartition("/")[2] for case in each.cases]) for each in listed]
 
 
@@ -117,16 +119,18 @@ def test_an_entry_expires_after_its_date_and_an_update_does_not_renew_it(path, r
 
 
 def test_an_update_on_a_part_keeps_the_rest(path, run_with):
-    update(path, replace(only(run_with(f"{KNOWN} 8=none"), 8), end=None))
+    update(path, only(run_with(f"{KNOWN} 8=none"), 8))
     assert found(path, run_with(f"{KNOWN} 8=none")) == []
 
 
 def test_a_backend_that_the_baseline_lacks_is_said_to_be_missing(path, run_with):
     def said():
-        return [each.message for each in check_run(read_baseline(path, 0), run_with("1=negate"), TODAY).departures]
+        return [
+            each.message for each in check_run(read_baseline(path, 0), run_with("1=negate"), LIBRARY, TODAY).departures
+        ]
 
     assert not any("no entries" in each for each in said())
-    edit(path, "unruly.py:", "another.py:")
+    path.write_text("format: 1\nrules: 2\n")
     assert any("it has no entries for" in each for each in said())
 
 

@@ -192,7 +192,7 @@ def test_summary_md_fits_a_job_summary_however_large_the_run():
     assert text.endswith("The rest is in `report.html`.\n")
 
 
-def test_reproductions_become_files_inside_the_folder_and_old_ones_go(tmp_path):
+def test_reproductions_become_files_inside_the_folder(tmp_path):
     failure = result(A, "wrong-value", "../../up")
     model = base64.b64encode(b"\x08\x07").decode()
     reproduction = {"case": A, "program": "", "elements": 1, "script": "print(1)", "onnx": model, "markdown": "# Bug"}
@@ -201,9 +201,6 @@ def test_reproductions_become_files_inside_the_folder_and_old_ones_go(tmp_path):
     (folder,) = (tmp_path / "findings").iterdir()
     files = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert files == {"reproduce.py": b"print(1)", "model.onnx": b"\x08\x07", "issue.md": b"# Bug"}
-    (folder / "notes.txt").write_text("mine")
-    publish(run_of(result(A)), tmp_path)
-    assert [path.name for path in folder.iterdir()] == ["notes.txt"]
 
 
 def test_a_divergence_is_put_down_to_the_corner_on_which_the_backends_differ():

@@ -23,14 +23,15 @@ from opconform.certificate.refusals import Ground, ground_for_refusal
 from opconform.certificate.statement import Certificate, Implementation, Statement, Subject, Summary
 from opconform.certificate.tally import Obstacle, Tally
 from opconform.engine.examiner import Examination, result_line
-from opconform.engine.run import OUTPUT_FILES, prepare_folder
 from opconform.engine.startup import run_header
 from opconform.errors import InputError
 from opconform.exchange.examine import examine_in_order
 from opconform.exchange.returned import ReturnedFolder
+from opconform.files import prepare_folder
 from opconform.graph.digest import joint_digest
 from opconform.oracle.answers import expect
 from opconform.results.file import FILE_NAME, ResultsWriter
+from opconform.results.folder import clear_reports
 from opconform.results.model import BackendInfo, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library
@@ -91,8 +92,7 @@ class Certification:
 
     def run(self, bundle: Path, report: Path, on_result: Callable[[ResultLine], None]) -> Certificate | list[Obstacle]:
         """The report's folder gets the results either way. A denial leaves the bundle's path untouched."""
-        for name in (*OUTPUT_FILES, archive.PAGE, archive.BADGE):
-            (report / name).unlink(missing_ok=True)
+        clear_reports(report)
         with _draft(bundle) as draft:
             with zipfile.ZipFile(draft, "w") as target, closing(ArchiveWriter(target)) as writer:
                 self._examine(writer, report, on_result)

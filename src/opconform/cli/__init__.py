@@ -13,6 +13,7 @@ import typer
 
 from opconform import __version__
 from opconform.cli import commands
+from opconform.cli.usage import ReportingCommand
 from opconform.errors import InputError
 from opconform.text import printable
 
@@ -25,7 +26,7 @@ app = typer.Typer(
 )
 for _module in pkgutil.iter_modules(commands.__path__):
     for _name, _command in importlib.import_module(f"{commands.__name__}.{_module.name}").COMMANDS.items():
-        app.command(_name)(_command)
+        app.command(_name, cls=ReportingCommand)(_command)
 
 
 def _print_version(asked: bool) -> None:

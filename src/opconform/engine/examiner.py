@@ -11,8 +11,9 @@ from opconform.graph.case import Case
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
+from opconform.results.first_rules import first_verdict
 from opconform.results.messages import BREAKS_A_CHAIN
-from opconform.results.model import ResultLine
+from opconform.results.model import FirstVerdict, ResultLine
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
@@ -36,6 +37,7 @@ class Examination:
     hypotheses: tuple[str, ...] = ()
     """Those that reproduce a wrong output. Diagnosis fills these in."""
     diagnosis_fault: str = ""
+    first_verdict: FirstVerdict | None = None
 
     @property
     def records(self) -> RecordFormat | None:
@@ -67,15 +69,18 @@ def examine_observation(
     case: Case, observation: Observation, library: Library, mapping: MappingFile | None, *, short_cuts: bool = True
 ) -> Examination:
     """Holds what came back against the oracle. Without `short_cuts`, even a pass has its expectation."""
+    records = mapping.records if mapping else None
     try:
         if short_cuts and (verdict := _verdict_by_short_cut(case, observation, library)):
             return Examination(case, observation, verdict, library, mapping)
         expectation = expect(case, library)
-        verdict = judge(case, expectation, observation, library, mapping.records if mapping else None)
+        verdict = judge(case, expectation, observation, library, records)
     except Exception as error:
         message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
         return Examination(case, observation, Verdict(outcome="not-run", message=message), library, mapping)
-    return Examination(case, observation, verdict, library, mapping, expectation)
+    # A sweep, which takes no short cuts, makes a fuller first verdict of its own.
+    first = first_verdict(case, observation, verdict, library, records) if short_cuts else None
+    return Examination(case, observation, verdict, library, mapping, expectation, first_verdict=first)
 
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
@@ -90,6 +95,7 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         models=examination.hypotheses,
         diagnosis_fault=examination.diagnosis_fault,
         retried=examination.observation.retried,
+        first_verdict=examination.first_verdict,
         extension=case.program.extension,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),

@@ -11,6 +11,7 @@ from opconform.results.model import ResultLine, RunLine
 def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
     """All that must be equal for two runs' results to stand in one file."""
     yield "the version of opconform", header.suite_version
+    yield "the number of the rules", header.rules
     yield "the selection", header.selection
     yield "the shard", header.shard
     yield "the list of usable backends", sorted(each.backend for each in header.backends if each.usable)

@@ -14,14 +14,14 @@ from opconform.engine.runner import AnyBackend, Review, Workload
 from opconform.engine.schedule import Notice, Scheduler
 from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
+from opconform.files import prepare_folder
 from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 from opconform.results.file import FILE_NAME, ResultsWriter
+from opconform.results.folder import clear_reports
 from opconform.results.model import ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.source import Entry
 from opconform.text import counted
-
-OUTPUT_FILES = (FILE_NAME, "report.html", "junit.xml", "summary.md")
 
 
 @dataclass(frozen=True)
@@ -38,16 +38,6 @@ class RunOptions:
     resume: bool = False
     diagnosis_time: float = DEFAULT_DIAGNOSIS_SECONDS
     """Seconds for the reruns that follow the run, on each backend."""
-
-
-def prepare_folder(out: Path) -> None:
-    """Makes sure that the folder takes files, before any time is spent."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write to this folder: {cause}", out) from None
 
 
 def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[Entry]:
@@ -83,8 +73,7 @@ def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWr
         writer = ResultsWriter(Path(draft), header)
         for result in kept:
             writer.write(result)
-        for name in OUTPUT_FILES[1:]:
-            (out / name).unlink(missing_ok=True)  # an earlier run's reports must not outlive a kill
+        clear_reports(out)  # an earlier run's reports must not outlive a kill
         (Path(draft) / FILE_NAME).replace(out / FILE_NAME)
     return writer
 

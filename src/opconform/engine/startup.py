@@ -143,6 +143,7 @@ def _op_info(spec: Spec) -> OpInfo:
 
 def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
     return RunLine(
+        rules=suite.library.rules,
         suite_version=__version__,
         started=now(),
         selection=suite.selection,
@@ -154,6 +155,6 @@ def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
             **{package: version(package) for package in ("numpy", "onnx")},
         },
         backends=list(backends),
-        ops={spec.op: _op_info(spec) for spec in dict.fromkeys(plan.spec for plan in suite.plans)},
+        ops={op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.spec.op for plan in suite.plans)},
         coverage=onnx_coverage(suite),
     )

@@ -1,5 +1,6 @@
 """Takes the parts of a sweep through one backend and the oracle."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,14 +11,15 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.driver import Driver
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.engine.examiner import Examination, examine_observation, result_line
+from opconform.results.first_rules import judge_by_first_rules
 from opconform.results.joining import joined
-from opconform.results.model import ResultLine
-from opconform.results.sweep import Swept, ranges_of
+from opconform.results.model import FirstVerdict, ResultLine
+from opconform.results.sweep import Swept, added_digests, ranges_of, wrong_digest
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.sweep.plan import Sweep
 from opconform.sources.sweep.stretches import Stretches
 from opconform.spec import numbers
-from opconform.verdict.judge import compare
+from opconform.verdict.judge import compare, output_digest, with_one_nan
 from opconform.verdict.model import Element, Number
 from opconform.verdict.values import Comparison
 
@@ -25,6 +27,7 @@ _CPU_CHUNK = 2**19  # stays in the cache, and pays for its message
 _DEVICE_CHUNK = 2**22  # pays for its transfers
 _JUDGED_AT_ONCE = 2**17
 _SAMPLES = 128
+_WITH_VALUES = ("pass", "unjudged", "wrong-value")
 
 
 def _steps_off(comparison: Comparison) -> Array:
@@ -62,10 +65,18 @@ class SweepExaminer:
 
     def result(self, place: int) -> ResultLine:
         plan = self._sweep.plans[place]
-        return joined(list(self._pieces(plan, self._sweep.span(place))), plan.id)
+        returned: list[str | None] = []
+        line = joined(list(self._pieces(plan, self._sweep.span(place), returned)), plan.id)
+        if not (line.sweep and all(returned)):
+            return line
+        digest = hashlib.sha256(str(returned).encode()).hexdigest()[:16]
+        return line.model_copy(update={"sweep": line.sweep.model_copy(update={"digest": digest})})
 
-    def _pieces(self, plan: Plan, span: range) -> Iterator[ResultLine]:
-        """The worker runs the next chunk, transfers included, while this one is judged."""
+    def _pieces(self, plan: Plan, span: range, returned: list[str | None]) -> Iterator[ResultLine]:
+        """The worker runs the next chunk, transfers included, while this one is judged.
+
+        `returned` gathers digests of the outputs, which must not depend on how a chunk came to be judged.
+        """
         sweep = self._sweep
         # A proof that shows a reading quotes its own inputs, which must not depend on the parts that came before.
         proofs = self._proofs = {claim: proof for claim, proof in self._proofs.items() if proof and not proof.readings}
@@ -75,14 +86,19 @@ class SweepExaminer:
             patterns = range(start, start + self._chunk)
             if observation.status != "ran":
                 yield self._unanswered(plan, patterns, observation)
+                returned.append(None)
                 break
+            if is_compact := any(output.like for output in observation.runs[0].outputs):
+                returned.append(output_digest(observation.runs))
             if (claim := self._claim(patterns, observation.runs[0])) and claim not in proofs:
                 proofs[claim] = self._proof(plan, patterns, observation)
             if claim and proofs[claim]:
                 count, seconds = shown.get(claim, (0, 0.0))
                 shown[claim] = count + len(patterns), seconds + observation.seconds
             else:
-                yield from self._in_full(plan, patterns, observation)
+                for line in self._in_full(plan, patterns, observation):
+                    returned += [] if is_compact else [line.digest]
+                    yield line
         for claim, (count, seconds) in shown.items():
             proof = proofs[claim]
             assert proof and proof.sweep
@@ -140,7 +156,9 @@ class SweepExaminer:
 
     def _line(self, examination: Examination, patterns: range) -> ResultLine:
         line = result_line(self._driver.label, examination)
-        if line.outcome not in ("pass", "wrong-value"):
+        if line.outcome not in ("pass", "not-run"):
+            line = line.model_copy(update={"first_verdict": self._first_verdict(examination, patterns)})
+        if line.outcome not in _WITH_VALUES:
             return line
 
         def numbered(element: Element) -> Element:
@@ -153,28 +171,42 @@ class SweepExaminer:
             fields["accuracy"] = accuracy.model_copy(update={"worst": numbered(accuracy.worst)})
         return line.model_copy(update=fields)
 
+    def _first_verdict(self, examination: Examination, patterns: range) -> FirstVerdict | None:
+        judged = judge_by_first_rules(examination.case, examination.observation, self._sweep.library)
+        if not judged:
+            return None
+        verdict, expectation = judged
+        first = replace(examination, verdict=verdict, expectation=expectation)
+        swept = self._swept(first, patterns) if verdict.outcome in _WITH_VALUES else None
+        return FirstVerdict(outcome=verdict.outcome, message=verdict.message, sweep=swept)
+
     def _swept(self, examination: Examination, patterns: range) -> Swept:
         sweep, verdict = self._sweep, examination.verdict
         values = examination.case.runs[0][sweep.varying]
         wrong, worst, worst_input = np.zeros(len(values), bool), None if verdict.failed else 0.0, None
-        nans = 0
+        nans, digests = 0, []
+        bits = values.view(dtypes.bits_type(sweep.dtype))
         if verdict.failed:
             assert examination.expectation
             for comparison in compare(examination.case, examination.expectation, examination.observation.runs):
                 wrong |= comparison.wrong[0]
+                dtype = dtype_name(comparison.actual)
+                outputs = with_one_nan(comparison.actual[comparison.wrong], dtype).view(dtypes.bits_type(dtype))
+                digests.append(wrong_digest(bits[comparison.wrong[0]], outputs))
                 steps = np.nan_to_num(_steps_off(comparison), posinf=-1)
                 nans += int((steps < 0).sum())
                 if steps.size and steps.max() > (worst or 0):
                     worst, worst_input = float(steps.max()), Number.of(values[comparison.wrong[0]][steps.argmax()])
         if verdict.accuracy:
             worst, worst_input = verdict.accuracy.worst_ulps, verdict.accuracy.worst.inputs[sweep.varying]
-        ranges = ranges_of(values[wrong].view(dtypes.bits_type(sweep.dtype)), sweep.dtype)
+        ranges = ranges_of(bits[wrong], sweep.dtype)
         return Swept(
             dtype=sweep.dtype,
-            inputs=len(patterns),
+            inputs=0 if verdict.outcome == "unjudged" else len(patterns),
             failing=int(wrong.sum()),
             ranges=ranges,
             nans=nans,
             worst_ulps=worst,
             worst_input=worst_input,
+            wrong_digest=added_digests(digests),
         )

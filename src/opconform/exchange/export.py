@@ -9,10 +9,10 @@ from pathlib import Path
 from opconform import __version__
 from opconform.backends.lowering import Declined, lower
 from opconform.engine.examiner import _alone
-from opconform.engine.run import prepare_folder
 from opconform.errors import InputError, suggest
 from opconform.exchange.manifest import DEVICE, DEVICE_TEMPLATE, MANIFEST, MODEL, Exported, Manifest, data_set
 from opconform.exchange.tensors import tensor_bytes
+from opconform.files import prepare_folder
 from opconform.graph.case import Case
 from opconform.graph.digest import case_digest, program_digest
 from opconform.oracle.answers import expect

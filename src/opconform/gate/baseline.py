@@ -1,31 +1,35 @@
-"""Format 1 of a baseline: a YAML file for people, and beside it a generated file that pins each case."""
+"""Format 1 of a baseline: a YAML file for people, held against the generated file of pins beside it."""
 
 import datetime
-import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from opconform.errors import InputError
+from opconform.gate.locking import locked
+from opconform.gate.pins import Pins, PinsFile, pins_digest, read_pins, stored_pins_path
+from opconform.results.identity import backend_identity, backend_key, key_identity
+from opconform.results.model import BackendInfo
+from opconform.results.signature import outcome_of
+from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.text import counted
 from opconform.verdict.model import Outcome
-from opconform.yamlfile import Document, Section, read_text, read_yaml
+from opconform.yamlfile import Document, Section, read_yaml
 
-_BASELINE_BYTES = 1024 * 1024
-_PINS_BYTES = 256 * 1024 * 1024
+MOST_BYTES = 1024 * 1024
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True)]
 Note = Annotated[str | None, Field(coerce_numbers_to_str=True)]
-Pins = dict[str, dict[str, dict[str, str]]]
-"""By backend, entry and case: the signature of what the case does."""
 
 
 def _outcomes(written: Any) -> Any:
     listed = written if isinstance(written, list) else [written]
-    return [each.strip().lower() if isinstance(each, str) else each for each in listed]
+    return [outcome.strip().lower() if isinstance(outcome, str) else outcome for outcome in listed]
 
 
 def _date(written: Any) -> Any:
@@ -37,12 +41,20 @@ def _date(written: Any) -> Any:
         raise ValueError(f"write the date as YYYY-MM-DD, not '{written}'") from None
 
 
+def _known_rules(rules: int) -> int:
+    if not FIRST_RULES <= rules <= NEWEST_RULES:
+        raise ValueError(f"this release of opconform has rules {FIRST_RULES} to {NEWEST_RULES}, and not {rules}")
+    return rules
+
+
 class Entry(Section):
-    """One finding, or one op's refusals."""
+    """One finding, or one op's refusals or unjudged cases."""
 
     summary: Note = None
     outcome: Annotated[list[Outcome], BeforeValidator(_outcomes)]
-    cases: int = 0
+    cases: int | None = None
+    pins: Note = None
+    """The digest of its pins. Rules 1 wrote none."""
     reason: Note = None
     upstream: Note = None
     expires: Annotated[datetime.date | None, BeforeValidator(_date)] = None
@@ -50,19 +62,22 @@ class Entry(Section):
     nondeterministic: bool | list[Name] = False
     """Its cases may pass, or have this outcome in any way. Globs extend that to more cases."""
 
+    @property
+    def has_notes(self) -> bool:
+        """Whether it holds anything that a run could not write again."""
+        return bool(self.reason or self.upstream or self.expires or self.nondeterministic)
+
     def has_expired(self, today: datetime.date) -> bool:
         return self.expires is not None and self.expires < today
 
 
 class BaselineFile(Section):
     format: Literal[1]
+    rules: Annotated[int, AfterValidator(_known_rules)] = FIRST_RULES
     seed: int = 0
+    migrating: dict[Name, int] = {}
+    """The backends that still have pins of rules 1, each with the number of its cases that were updated since."""
     backends: dict[Name, dict[Name, Entry] | None] | None = None
-
-
-class _PinsFile(BaseModel):
-    format: Literal[1]
-    backends: Pins
 
 
 @dataclass(frozen=True)
@@ -75,20 +90,38 @@ class Known:
 
 @dataclass(frozen=True)
 class Baseline:
+    """Its methods take a backend by the key that `key_of` gives."""
+
     path: Path
     seed: int
+    rules: int = NEWEST_RULES
     entries: dict[str, dict[str, Entry]] = field(default_factory=dict)
     pins: Pins = field(default_factory=dict)
+    """Those of its entries, and no others: deleting an entry by hand forgets its cases."""
+    former: Pins = field(default_factory=dict)
+    migrated: Mapping[str, frozenset[str]] = field(default_factory=dict)
     document: Document | None = None
+    distrusted: tuple[str, ...] = ()
+    """When read for an update: what the two files disagree on. Those pins are left out."""
+
+    def key_of(self, info: BackendInfo) -> str:
+        """The backend's name here, which may spell an adapter's path otherwise than the run does."""
+        if (key := backend_key(info)) in self.entries:
+            return key
+        identity = backend_identity(info)
+        return next((written for written in self.entries if key_identity(written) == identity), key)
+
+    def is_of_first_rules(self, backend: str, case: str) -> bool:
+        """Whether what it says of this case, by a pin or by having none, was found under rules 1."""
+        return self.rules == FIRST_RULES or (backend in self.migrated and case not in self.migrated[backend])
 
     @cached_property
     def _by_case(self) -> dict[tuple[str, str], Known]:
-        # Pins count only under an entry, so deleting an entry by hand forgets its cases.
         return {
-            (backend, case): Known(name, entry, signature)
-            for backend, entries in self.entries.items()
-            for name, entry in entries.items()
-            for case, signature in self.pins.get(backend, {}).get(name, {}).items()
+            (backend, case): Known(name, self.entries[backend][name], signature)
+            for backend, entries in self.pins.items()
+            for name, cases in entries.items()
+            for case, signature in cases.items()
         }
 
     def pinned(self, backend: str, case: str) -> Known | None:
@@ -107,39 +140,89 @@ class Baseline:
             )
         ]
 
-
-def pins_path(path: Path) -> Path:
-    return path.with_suffix(".cases.json")
-
-
-def pins_text(pins: Pins) -> str:
-    return json.dumps({"format": 1, "backends": pins}, indent=0, sort_keys=True) + "\n"
-
-
-def _read_pins(path: Path) -> Pins:
-    try:
-        return _PinsFile.model_validate_json(read_text(path, _PINS_BYTES)).backends
-    except ValidationError as error:
-        problem = error.errors()[0]
-        cause = f"{'.'.join(map(str, problem['loc']))} {problem['msg']}".strip()
-        raise InputError(f"{cause}. Restore the file, or delete it and use --update-baseline.", path) from None
+    def lets_vary(self, backend: str, case: str, outcome: str) -> Known | None:
+        """The nondeterministic entry that allows this outcome of the case, if there is one."""
+        pinned = self.pinned(backend, case)
+        for varying in self.nondeterministic(backend, case):
+            may_pass = pinned is None or pinned.name == varying.name
+            if may_pass if outcome == "pass" else outcome in varying.entry.outcome:
+                return varying
+        return None
 
 
-def read_baseline(path: Path, seed: int, *, updating: bool = False) -> Baseline:
-    if not path.exists():
-        if updating:
-            return Baseline(path, seed)
-        raise InputError("there is no such baseline. Add --update-baseline to write it.", path)
-    document = read_yaml(path, _BASELINE_BYTES)
+def _entry_disagreement(entry: Entry, cases: Mapping[str, str], rules: int) -> str | None:
+    if not cases and entry.nondeterministic and entry.pins is None:  # written by hand, for its globs
+        return None
+    if entry.cases not in (None, len(cases)):
+        return f"it pins {counted(len(cases), 'case')}, not {entry.cases:,}"
+    if not entry.nondeterministic and (unlisted := set(map(outcome_of, cases.values())) - set(entry.outcome)):
+        return f"it pins the outcome {min(unlisted)}, which the entry does not list"
+    if (entry.pins or (cases and rules != FIRST_RULES)) and (entry.pins or "").strip() != pins_digest(cases):
+        return "its pins are not those with which the entry was written"
+    return None
+
+
+def _disagreements(file: BaselineFile, stored: PinsFile) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each with the keys of the part of the YAML file that it concerns."""
+    if stored.rules != file.rules:
+        yield ("rules",), f"it is of rules {stored.rules}, not {file.rules}"
+    for backend, count in file.migrating.items():
+        if (listed := len(stored.migrated.get(backend, ()))) != count:
+            yield ("migrating", backend), f"it lists {counted(listed, 'updated case')} of {backend}, not {count:,}"
+    for backend, entries in (file.backends or {}).items():
+        for name, entry in (entries or {}).items():
+            if cause := _entry_disagreement(entry, stored.backends.get(backend, {}).get(name, {}), file.rules):
+                yield ("backends", backend, name), f"for '{name}' {cause}"
+
+
+def _stored_pins(path: Path, file: BaselineFile, updating: bool) -> PinsFile:
+    if path.exists():
+        return read_pins(path)
+    if any((file.backends or {}).values()) and not updating:
+        raise InputError("the baseline's file of cases is missing. Commit it too, or use --update-baseline.", path)
+    return PinsFile(format=1, rules=file.rules, backends={})
+
+
+def read_locked(path: Path, seed: int, *, updating: bool) -> Baseline:
+    """For a caller that holds the baseline's lock."""
+    if updating and path.is_file() and not path.stat().st_size:
+        return Baseline(path, seed)
+    document = read_yaml(path, MOST_BYTES)
     file = document.parse(BaselineFile)
     if file.seed != seed:
         cause = f"it pins the failures of seed {file.seed}, not {seed}. Use --seed {file.seed}, or another baseline."
         raise document.error(cause, "seed")
+    pins_file = stored_pins_path(path, file.rules)
+    stored = _stored_pins(pins_file, file, updating)
+    disagreements = dict(_disagreements(file, stored))
+    for keys, cause in () if updating else disagreements.items():
+        advice = "Restore both files from one commit, or use --update-baseline."
+        raise document.error(f"{pins_file.name} does not belong to this baseline: {cause}. {advice}", *keys)
     entries = {backend: listed or {} for backend, listed in (file.backends or {}).items()}
-    if pins_path(path).exists():
-        return Baseline(path, seed, entries, _read_pins(pins_path(path)), document)
-    if any(entries.values()) and not updating:
-        raise InputError(
-            "the baseline's file of cases is missing. Commit it too, or use --update-baseline.", pins_path(path)
-        )
-    return Baseline(path, seed, entries, {}, document)
+
+    def trusted(pins: Pins) -> Pins:
+        return {
+            backend: {
+                name: cases
+                for name, cases in pins.get(backend, {}).items()
+                if name in listed and disagreements.keys().isdisjoint([("rules",), ("backends", backend, name)])
+            }
+            for backend, listed in entries.items()
+        }
+
+    migrated = {backend: frozenset(stored.migrated.get(backend, ())) for backend in file.migrating}
+    pins, former, distrusted = trusted(stored.backends), trusted(stored.former), tuple(disagreements.values())
+    return Baseline(path, seed, file.rules, entries, pins, former, migrated, document, distrusted)
+
+
+def read_baseline(path: Path, seed: int, *, updating: bool = False) -> Baseline:
+    """With `updating`, the file may be missing, and pins that it does not vouch for are left out."""
+    try:
+        with locked(path, updating=False):
+            return read_locked(path, seed, updating=updating)
+    except FileNotFoundError:
+        if updating:
+            return Baseline(path, seed)
+        raise InputError("there is no such baseline. Add --update-baseline to write it.", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None

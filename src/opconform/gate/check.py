@@ -1,37 +1,60 @@
 """Holds results against a baseline."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from opconform.gate.baseline import Baseline, Known
-from opconform.gate.signature import signature
 from opconform.results.file import Run
 from opconform.results.finding import finding_key
-from opconform.results.identity import backend_key
-from opconform.results.model import Departure, GateLine, ResultLine
+from opconform.results.first_rules import is_first_case
+from opconform.results.model import BackendInfo, Departure, GateLine, ResultLine
+from opconform.results.signature import first_signature, outcome_of, same_signature, signature
+from opconform.spec.library import Library
 from opconform.text import counted
+from opconform.verdict.model import FAILURES
 
-Kind = Literal["new-failure", "changed-failure", "newly-unsupported", "not-run", "unexpected-pass", "expired"]
+Kind = Literal[
+    "new-failure",
+    "changed-failure",
+    "newly-unsupported",
+    "newly-unjudged",
+    "not-run",
+    "unexpected-pass",
+    "expired",
+    "uncovered",
+]
 
 ADVICE: dict[Kind, str] = {
     "new-failure": "Fix the backend, or accept the failure with --update-baseline and give the entry a reason.",
     "changed-failure": "This may be a new bug behind the known one. Look, then use --update-baseline.",
     "newly-unsupported": "Find out why the backend now declines, or accept that with --update-baseline.",
+    "newly-unjudged": "Find out why nothing could be judged, or accept that with --update-baseline.",
     "not-run": "Make the backend run. A baseline never excuses what did not run.",
     "unexpected-pass": "If it is fixed, use --update-baseline. If it comes and goes, set 'nondeterministic: true'.",
     "expired": "Fix the backend, or move the entry's 'expires' date.",
+    "uncovered": "To cover them, run the same command with --update-baseline.",
 }
 
 
 @dataclass(frozen=True)
 class Deviation:
-    """How one result departs. Results with equal deviations are reported together."""
+    """How one result differs from what the baseline says. Results with equal deviations are reported together."""
 
     kind: Kind
     detail: str
+
+    @property
+    def departs(self) -> bool:
+        """False for a case of which the baseline says nothing."""
+        return self.kind != "uncovered"
+
+
+_NEW_CASE = Deviation("uncovered", "new since rules 1")
+_NOW_REJECTED = Deviation("uncovered", "passed by rules 1 and failing now")
+_NOW_UNJUDGED = Deviation("uncovered", "now unjudged")
 
 
 def _departure(kind: Kind, backend: str, message: str, cases: Iterable[str] = ()) -> Departure:
@@ -42,43 +65,67 @@ def _expired(known: Known) -> Deviation:
     return Deviation("expired", f"the entry '{known.name}' expired on {known.entry.expires}")
 
 
-def deviation(baseline: Baseline, backend: str, result: ResultLine, today: datetime.date) -> Deviation | None:
-    """`backend` is the baseline's name for the result's backend."""
-    if result.outcome == "not-run":
-        return Deviation("not-run", f"did not run: {result.message}")
-    known, seen = baseline.pinned(backend, result.case), signature(result)
-    for varying in baseline.nondeterministic(backend, result.case):
-        passed = result.outcome == "pass" and (known is None or known.name == varying.name)
-        if passed or (result.failed and result.outcome in varying.entry.outcome):
-            return _expired(varying) if varying.entry.has_expired(today) else None
-    if known and known.signature == seen:
-        return _expired(known) if known.entry.has_expired(today) else None
+def is_as_pinned(pin: str, result: ResultLine, *, by_first_rules: bool) -> bool:
+    """Whether the case did what the pin says, judged by the rules under which the pin was made."""
+    if by_first_rules:
+        return pin.removesuffix(" allowed") == first_signature(result)
+    return same_signature(pin, signature(result))
+
+
+def _unexpected(baseline: Baseline, backend: str, result: ResultLine, known: Known | None) -> Deviation | None:
     if result.outcome == "pass":
         if known is None:
             return None
         return Deviation("unexpected-pass", f"now passing, though the entry '{known.name}' lists them")
-    before = (
-        f"the entry '{known.name}' has {str(known.signature).split()[0]}" if known else "the baseline expects a pass"
-    )
+    pinned_outcome = outcome_of(known.signature or "") if known else "pass"
+    before = f"the entry '{known.name}' has {pinned_outcome}" if known else "the baseline expects a pass"
     if backend not in baseline.entries:
         before += f", as it has no entries for '{backend}'"
+    if result.outcome == "unjudged":
+        return Deviation("newly-unjudged", f"now unjudged, where {before}")
     if result.outcome == "unsupported":
+        if pinned_outcome == "unsupported":
+            before = f"the entry '{known and known.name}' has a refusal that is{' not' * result.allowed} allowed"
         return Deviation("newly-unsupported", f"now unsupported, where {before}")
-    if known and not str(known.signature).startswith("unsupported"):
+    if pinned_outcome in FAILURES:
         return Deviation("changed-failure", f"now failing differently ({result.outcome}), where {before}")
     return Deviation("new-failure", f"newly failing ({result.outcome}, {finding_key(result)}), where {before}")
 
 
-def _of_whole_backends(baseline: Baseline, run: Run, today: datetime.date) -> list[Departure]:
+def deviation(
+    baseline: Baseline, backend: str, result: ResultLine, library: Library, today: datetime.date
+) -> Deviation | None:
+    """None if the result is what the baseline says. `backend` is `baseline.key_of` the result's backend."""
+    if result.outcome == "not-run":
+        return Deviation("not-run", f"did not run: {result.message}")
+    known = baseline.pinned(backend, result.case)
+    outcome: str = result.outcome
+    if by_first_rules := baseline.is_of_first_rules(backend, result.case):
+        outcome = result.first_verdict.outcome if result.first_verdict else outcome
+        if not (known or is_first_case(result.case, result.op, library)):
+            return _NEW_CASE
+        if result.outcome == "unjudged":
+            return _NOW_UNJUDGED
+        if result.failed and outcome == "pass" and not known:
+            return _NOW_REJECTED
+    if varying := baseline.lets_vary(backend, result.case, outcome):
+        return _expired(varying) if varying.entry.has_expired(today) else None
+    if known and is_as_pinned(known.signature or "", result, by_first_rules=by_first_rules):
+        return _expired(known) if known.entry.has_expired(today) else None
+    return _unexpected(baseline, backend, result, known)
+
+
+def backend_departures(baseline: Baseline, backends: Sequence[BackendInfo], today: datetime.date) -> list[Departure]:
+    """Those that no result shows: entries that have expired, whatever is selected, and backends that dropped out."""
     found = []
-    usable = {backend_key(info): info.backend for info in run.header.backends if info.usable}
+    usable = {baseline.key_of(info): info.backend for info in backends if info.usable}
     for key, label in usable.items():
         for name, entry in baseline.entries.get(key, {}).items():
             if entry.has_expired(today):
                 found.append(_departure("expired", label, _expired(Known(name, entry, None)).detail))
-    if not any(info.requested for info in run.header.backends):
+    if not any(info.requested for info in backends):
         # With no -b, a backend that broke would otherwise just drop out of the run.
-        reasons = {info.name: f": {info.reason}" for info in run.header.backends}
+        reasons = {info.name: f": {info.reason}" for info in backends}
         for key in baseline.entries.keys() - usable.keys():
             found.append(
                 _departure("not-run", key, f"the baseline has this backend, and it did not run{reasons.get(key, '')}")
@@ -86,23 +133,40 @@ def _of_whole_backends(baseline: Baseline, run: Run, today: datetime.date) -> li
     return found
 
 
-def check_run(baseline: Baseline, run: Run, today: datetime.date) -> GateLine:
-    keys = {info.backend: backend_key(info) for info in run.header.backends}
-    groups, known = defaultdict(list), defaultdict(list)
+def _uncovered_notes(uncovered: Mapping[str, list[tuple[ResultLine, Deviation]]]) -> Iterator[str]:
+    for backend, cases in sorted(uncovered.items()):
+        reasons = Counter(found.detail for _, found in cases)
+        why = ", ".join(f"{count:,} {reason}" for reason, count in sorted(reasons.items()))
+        failing = sum(result.failed for result, _ in cases)
+        yield (
+            f"{backend}: {counted(len(cases), 'case')} uncovered by this baseline of rules 1 and not gated, "
+            f"{failing:,} failing ({why}). {ADVICE['uncovered']}"
+        )
+
+
+def check_run(baseline: Baseline, run: Run, library: Library, today: datetime.date) -> GateLine:
+    """`library` is the one that judged the run."""
+    keys = {info.backend: baseline.key_of(info) for info in run.header.backends}
+    groups, known, uncovered = defaultdict(list), defaultdict(list), defaultdict(list)
     for result in run.results:
-        found = deviation(baseline, keys[result.backend], result, today)
-        if found is None and result.failed:
-            known[result.backend].append(result.case)
-        elif found and found.kind != "expired":  # an expired entry is reported once, whatever its cases do
+        found = deviation(baseline, keys[result.backend], result, library, today)
+        if found is None:
+            if result.failed:
+                known[result.backend].append(result.case)
+        elif not found.departs:
+            uncovered[result.backend].append((result, found))
+        elif found.kind != "expired":  # an expired entry is reported once, whatever its cases do
             groups[result.backend, result.op, found].append(result.case)
-    departures = _of_whole_backends(baseline, run, today) + [
+    departures = backend_departures(baseline, run.header.backends, today) + [
         _departure(found.kind, backend, f"{counted(len(cases), f'{op} case')} {found.detail}", cases)
         for (backend, op, found), cases in groups.items()
     ]
     order: list[str] = list(ADVICE)
-    departures.sort(key=lambda each: (order.index(each.kind), each.backend, each.message))
+    departures.sort(key=lambda departure: (order.index(departure.kind), departure.backend, departure.message))
     return GateLine(
         baseline=str(baseline.path),
         departures=tuple(departures),
         known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
+        uncovered={backend: tuple(sorted(result.case for result, _ in cases)) for backend, cases in uncovered.items()},
+        notes=tuple(_uncovered_notes(uncovered)),
     )

@@ -16,9 +16,9 @@ from opconform.reports.accuracy import Measured, measured
 from opconform.reports.overview import Overview, Presented
 from opconform.reports.page import render
 from opconform.reports.portability import Corner, corners
-from opconform.reports.reproductions import FOLDER
 from opconform.reports.terminal import summary_lines
 from opconform.results.file import strict_json
+from opconform.results.folder import FINDINGS
 from opconform.results.model import ResultLine
 
 Row = list[ResultLine | None]
@@ -102,7 +102,7 @@ def _finding(presented: Presented, overview: Overview, numbers: dict[str, int]) 
         "how_seen": wording.how_seen(finding),
         "evidence": detail.evidence if detail else (),
         "reproduction": detail.reproduction.model_dump() if detail and detail.reproduction else None,
-        "folder": f"{FOLDER}/{presented.name}",
+        "folder": f"{FINDINGS}/{presented.name}",
     }
 
 

@@ -1,6 +1,5 @@
 """What a run amounts to. Each report presents this in its own form."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from typing import Literal
 from opconform.reports import wording
 from opconform.reports.portability import count_diverging
 from opconform.results.file import Run
-from opconform.results.finding import Finding, findings
+from opconform.results.finding import Finding, findings, folder_name
 from opconform.results.joining import joined
 from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import BackendInfo, Departure, ResultLine
@@ -123,9 +122,7 @@ class Overview:
         reads_onnx = {info.backend: info.reads_onnx for info in self.header.backends}
         presented, names = [], Counter[str]()
         for finding in findings(self.run):
-            name = "-".join(re.findall("[a-z0-9]+", f"{finding.backend[-60:]} {finding.op} {finding.key}".lower()))[
-                :150
-            ]
+            name = folder_name(finding.backend, finding.op, finding.key)
             names[name] += 1
             standard = wording.standard(self.header, finding.op, finding.results)
             bound = standard == "ONNX" and reads_onnx[finding.backend]

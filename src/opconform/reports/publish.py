@@ -1,11 +1,12 @@
 """Writes a run's reports, and prints its summary."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from opconform.files import replacing
 from opconform.reports.html import report_html
 from opconform.reports.junit import junit_xml
 from opconform.reports.markdown import summary_markdown
@@ -13,21 +14,31 @@ from opconform.reports.overview import Overview
 from opconform.reports.reproductions import write_reproductions
 from opconform.reports.terminal import print_lines, summary_lines, usable_width
 from opconform.results.file import Run
-from opconform.results.model import GateLine
+
+REPORT = "report.html"
 
 
-def write_reports(overview: Overview, out: Path) -> Path:
-    """Returns the path of the main report."""
-    with (out / "junit.xml").open("w", encoding="utf-8") as file:
-        file.writelines(junit_xml(overview))
-    (out / "summary.md").write_text(summary_markdown(overview), encoding="utf-8")
-    write_reproductions(overview, out)
-    (out / "report.html").write_text(report_html(overview), encoding="utf-8")
-    return out / "report.html"
+def write_reports(overview: Overview, out: Path) -> list[Path]:
+    """Prints nothing. Returns the user's files that stand where a finding's file would go, and were kept."""
+    kept = write_reproductions(overview, out)
+    texts = {
+        REPORT: [report_html(overview)],
+        "junit.xml": junit_xml(overview),
+        "summary.md": [summary_markdown(overview)],
+    }
+    for name, pieces in texts.items():
+        with replacing(out / name) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
+    return kept
 
 
-def publish(run: Run, out: Path, gate: GateLine | None = None) -> None:
-    """`gate` takes the place of the run's own."""
-    overview, console = Overview(replace(run, gate=gate or run.gate)), Console()
-    report = write_reports(overview, out)
-    print_lines([*summary_lines(overview, usable_width(console)), Text(str(report))], console)
+def print_summary(overview: Overview, out: Path, kept: Sequence[Path] = ()) -> None:
+    """`kept` is what `write_reports` returned."""
+    console = Console()
+    notices = [Text(f"Kept {path}, which is not as opconform wrote it. The report has the new one.") for path in kept]
+    print_lines([*notices, *summary_lines(overview, usable_width(console)), Text(str(out / REPORT))], console)
+
+
+def publish(run: Run, out: Path) -> None:
+    overview = Overview(run)
+    print_summary(overview, out, write_reports(overview, out))

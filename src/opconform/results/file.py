@@ -13,6 +13,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from opconform.errors import InputError
+from opconform.files import replacing
 from opconform.results.model import EndLine, FindingLine, GateLine, ResultLine, RunLine
 from opconform.results.sharing import Sharing
 from opconform.yamlfile import Place
@@ -135,9 +136,7 @@ def _why_unreadable(error: Exception) -> str:
 
 def write_run(run: Run, folder: Path) -> None:
     """Replaces the folder's file in one step, so that a kill leaves the old one or the new."""
-    draft = folder / f".{FILE_NAME}.part"
-    with draft.open("w", encoding="utf-8") as file:
+    with replacing(folder / FILE_NAME) as draft, draft.open("w", encoding="utf-8") as file:
         file.write(json.dumps(run.header.model_dump()) + "\n")
         file.writelines(result_json(result) + "\n" for result in run.results)
         file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, run.gate, run.end) if line)
-    draft.replace(folder / FILE_NAME)

@@ -1,5 +1,6 @@
 """Findings: failures that share a backend, an op and a cause."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,11 @@ def finding_key(result: ResultLine) -> str:
         return f"unexplained-{symptom(result)}"
     # Two errors with one cause, such as the optimiser, are two bugs to report.
     return f"{result.cause}-{symptom(result)}" if result.outcome == "error" else result.cause
+
+
+def folder_name(backend: str, op: str, key: str) -> str:
+    """A finding's name in a path or a URL. Where two findings get the same, the later ones add `_2`, `_3` and so on."""
+    return "-".join(re.findall("[a-z0-9]+", f"{backend[-60:]} {op} {key}".lower()))[:150]
 
 
 def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:

@@ -1,6 +1,10 @@
-"""The name by which baselines and comparisons pair backends."""
+"""The names by which baselines and comparisons pair backends."""
+
+import os
+from pathlib import Path
 
 from opconform.results.model import BackendInfo
+from opconform.text import decoded_as_utf8
 
 
 def backend_key(info: BackendInfo) -> str:
@@ -9,4 +13,20 @@ def backend_key(info: BackendInfo) -> str:
     given = sorted(name for name, text in info.options.items() if not info.name.endswith(f":{text}"))
     values = [info.settings.get(name, info.options[name]) for name in given]
     spelt = [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
-    return ",".join([info.name, *(f"{name}={value}" for name, value in zip(given, spelt, strict=True))])
+    options = (f"{name}={value}" for name, value in zip(given, spelt, strict=True))
+    return decoded_as_utf8(",".join([info.name, *options]))
+
+
+def key_identity(key: str) -> str:
+    """Equal for keys that spell one adapter's path differently, as `toy.py` and `./toy.py` do. It is never stored."""
+    name, comma, options = key.partition(",")
+    written, colon, choice = name.partition(":")
+    if "\0" in written:
+        return key
+    in_this_locale = os.fsdecode(written.encode(errors="backslashreplace"))
+    path = Path(os.path.realpath(os.path.expanduser(in_this_locale)))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    return f"{path.parent if path.name == 'adapter.py' else path}{colon}{choice}{comma}{options}"
+
+
+def backend_identity(info: BackendInfo) -> str:
+    return key_identity(backend_key(info))

@@ -1,77 +1,99 @@
 """Joins the pieces of a sweep into one result."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from opconform.results.file import Run
-from opconform.results.model import ResultLine
-from opconform.results.sweep import Swept, joined_ranges
+from opconform.results.model import FirstVerdict, ResultLine
+from opconform.results.sweep import Swept, added_digests, joined_ranges
 from opconform.sources.sweep.parts import PART
 from opconform.verdict.model import Accuracy, Mismatch
 
 # The first that any piece has is the outcome of the whole.
 _GRAVEST_FIRST = (
     *("not-run", "wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect"),
-    *("crash", "timeout", "error", "unsupported", "pass"),
+    *("crash", "timeout", "error", "unsupported", "pass", "unjudged"),
 )
 _ELEMENTS_SHOWN = 3
 _CURVE_POINTS = 64
 
 
-def _swept(pieces: Sequence[Swept], dtype: str) -> Swept:
-    measured = [each for each in pieces if each.worst_ulps is not None]
-    worst = max(measured, key=lambda each: each.worst_ulps or 0, default=pieces[0])
+def _digest(pieces: Sequence[ResultLine]) -> str:
+    digests = [piece.sweep.digest if piece.sweep else "" for piece in pieces]
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16] if all(digests) else ""
+
+
+def _swept(pieces: Sequence[Swept], dtype: str, digest: str) -> Swept:
+    measured = [piece for piece in pieces if piece.worst_ulps is not None]
+    worst = max(measured, key=lambda piece: piece.worst_ulps or 0, default=pieces[0])
     return Swept(
-        inputs=sum(each.inputs for each in pieces),
-        failing=sum(each.failing for each in pieces),
-        ranges=joined_ranges([one for each in pieces for one in each.ranges], dtype),
-        nans=sum(each.nans for each in pieces),
+        inputs=sum(piece.inputs for piece in pieces),
+        failing=sum(piece.failing for piece in pieces),
+        ranges=joined_ranges([one for piece in pieces for one in piece.ranges], dtype),
+        nans=sum(piece.nans for piece in pieces),
         worst_ulps=worst.worst_ulps,
         worst_input=worst.worst_input,
         dtype=dtype,
+        digest=digest,
+        wrong_digest=added_digests([piece.wrong_digest for piece in pieces]),
     )
 
 
 def _mismatch(pieces: Sequence[Mismatch]) -> Mismatch | None:
-    own = [each for each in pieces if each.output == pieces[0].output]
+    own = [piece for piece in pieces if piece.output == pieces[0].output]
     if not own:
         return None
-    elements = [element for each in own for element in each.elements][:_ELEMENTS_SHOWN]
+    elements = [element for piece in own for element in piece.elements][:_ELEMENTS_SHOWN]
     # One piece's plot and digest would pass for those of the whole.
-    return Mismatch(output=own[0].output, count=sum(each.count for each in own), elements=tuple(elements))
+    return Mismatch(output=own[0].output, count=sum(piece.count for piece in own), elements=tuple(elements))
 
 
 def _accuracy(pieces: Sequence[Accuracy]) -> Accuracy | None:
     if not pieces:
         return None
-    points = sorted(point for each in pieces for point in each.curve)
+    points = sorted(point for piece in pieces for point in piece.curve)
     step = max(1, -(-len(points) // _CURVE_POINTS))
     curve = (max(points[at : at + step], key=lambda point: point[1]) for at in range(0, len(points), step))
-    return max(pieces, key=lambda each: each.worst_ulps).model_copy(update={"curve": tuple(curve)})
+    return max(pieces, key=lambda piece: piece.worst_ulps).model_copy(update={"curve": tuple(curve)})
+
+
+def _first_verdict(pieces: Sequence[ResultLine], case: str) -> FirstVerdict | None:
+    def by_first_rules(piece: ResultLine) -> ResultLine:
+        if not (first := piece.first_verdict):
+            return piece
+        fields = {"outcome": first.outcome, "message": first.message, "sweep": first.sweep, "first_verdict": None}
+        return piece.model_copy(update=fields)
+
+    if not any(piece.first_verdict for piece in pieces):
+        return None
+    whole = joined(list(map(by_first_rules, pieces)), case)
+    return FirstVerdict(outcome=whole.outcome, message=whole.message, sweep=whole.sweep)
 
 
 def joined(pieces: Sequence[ResultLine], case: str) -> ResultLine:
     """One result for pieces that are given in order."""
-    gravest = min(pieces, key=lambda each: (_GRAVEST_FIRST.index(each.outcome), each.allowed))
-    sweeps = [each.sweep for each in pieces if each.sweep]
-    swept = _swept(sweeps, sweeps[0].dtype or gravest.dtype) if sweeps else None
-    readings = {(used.corner, used.reading): used for each in reversed(pieces) for used in each.readings}
+    gravest = min(pieces, key=lambda piece: (_GRAVEST_FIRST.index(piece.outcome), piece.allowed))
+    sweeps = [piece.sweep for piece in pieces if piece.sweep]
+    swept = _swept(sweeps, sweeps[0].dtype or gravest.dtype, _digest(pieces)) if sweeps else None
+    readings = {(used.corner, used.reading): used for piece in reversed(pieces) for used in piece.readings}
     message = gravest.message
     if gravest.outcome == "wrong-value" and swept and swept.failing:
         # Wrong values are told by the ranges, and must not hide that some inputs were never judged.
-        notes = (each.message for each in pieces if each.outcome != "pass" and each.message)
+        notes = (piece.message for piece in pieces if piece.outcome not in ("pass", "unjudged") and piece.message)
         message = next(notes, "")
     fields = {
         "case": case,
         "message": message,
-        "elements": sum(each.elements for each in pieces),
-        "seconds": round(sum(each.seconds for each in pieces), 5),
-        "mismatch": _mismatch([each.mismatch for each in pieces if each.mismatch]),
-        "accuracy": _accuracy([each.accuracy for each in pieces if each.accuracy]),
+        "elements": sum(piece.elements for piece in pieces),
+        "seconds": round(sum(piece.seconds for piece in pieces), 5),
+        "mismatch": _mismatch([piece.mismatch for piece in pieces if piece.mismatch]),
+        "accuracy": _accuracy([piece.accuracy for piece in pieces if piece.accuracy]),
         "readings": tuple(readings[key] for key in sorted(readings)),
         "digest": None,
         "sweep": swept,
+        "first_verdict": _first_verdict(pieces, case),
     }
     return gravest.model_copy(update=fields)
 

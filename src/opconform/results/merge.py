@@ -171,6 +171,7 @@ def _header(runs: Sequence[Run], cases: int) -> RunLine:
             "backends": backends,
             "ops": {op: info for each in headers for op, info in each.ops.items()},
             "coverage": dict(coverage) | {op: covered for op, covered in coverage if covered.specified},
+            "sweeps": {case: arguments for header in headers for case, arguments in header.sweeps.items()},
             "parts": tuple(part for run in runs for part in _parts(run) if part.backend in usable),
         }
     )

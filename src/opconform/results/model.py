@@ -1,10 +1,14 @@
 """Format 1 of `results.jsonl`. It is a stored format: fields may be added, but none changed or removed."""
 
+import base64
+import binascii
 from typing import Any, Literal
 
+from opconform.errors import InputError
 from opconform.results.sweep import Swept
+from opconform.rules import FIRST_RULES
 from opconform.sources.catalogue.selection import Selection
-from opconform.verdict.model import Stored, Verdict
+from opconform.verdict.model import Outcome, Stored, Verdict
 
 
 class BackendInfo(Stored):
@@ -31,6 +35,12 @@ class BackendInfo(Stored):
     """Of the adapter's file and its mapping, which can change while the runtime's version does not."""
     given: str | None = None
     """What to give to `-b`, where a merge had to change `backend` to tell two of them apart."""
+    timeout: float | None = None
+    """`--timeout`, where it was not the default."""
+    python: str | None = None
+    """`--python`, as it was given."""
+    export: str | None = None
+    """The folder whose files answered, as given to `judge` or `certify --from`."""
 
 
 class OpInfo(Stored):
@@ -66,6 +76,8 @@ class Part(Stored):
 class RunLine(Stored):
     type: Literal["run"] = "run"
     format: Literal[1] = 1
+    rules: int = FIRST_RULES
+    """The number of the rules that judged."""
     suite_version: str
     started: str
     selection: Selection
@@ -82,6 +94,18 @@ class RunLine(Stored):
     """Every op of ONNX's default domain."""
     parts: tuple[Part, ...] = ()
     """What `opconform report` merged into this file."""
+    sweeps: dict[str, tuple[str, ...]] = {}
+    """By the id of each whole sweep, the arguments of `opconform sweep` that choose it."""
+
+
+class FirstVerdict(Stored):
+    """What rules 1 make of an output that later rules reject. Baselines and runs of rules 1 are compared with this."""
+
+    outcome: Outcome
+    message: str = ""
+    wrong_elements: str = ""
+    """Their digest, as in `Mismatch`."""
+    sweep: Swept | None = None
 
 
 class ResultLine(Verdict):
@@ -99,6 +123,8 @@ class ResultLine(Verdict):
     """What went wrong on a first attempt, such as a hang in a pack, after which the case was run alone."""
     extension: str | None = None
     sweep: Swept | None = None
+    first_verdict: FirstVerdict | None = None
+    """On a wrong output of a case that rules 1 have."""
     seconds: float = 0.0
     program: str = ""
     """The program as text."""
@@ -118,6 +144,15 @@ class Reproduction(Stored):
     onnx: str | None = None
     """The model, in base64."""
     markdown: str
+
+    def files(self) -> dict[str, bytes]:
+        """What its finding's folder holds, by name."""
+        texts = {"reproduce.py": self.script, "issue.md": self.markdown}
+        files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
+        try:
+            return files | ({"model.onnx": base64.b64decode(self.onnx)} if self.onnx else {})
+        except binascii.Error:
+            raise InputError(f"the model that reproduces {self.case} is not base64") from None
 
 
 class FindingLine(Stored):
@@ -151,6 +186,10 @@ class GateLine(Stored):
     departures: tuple[Departure, ...] = ()
     known: dict[str, tuple[str, ...]] = {}
     """By backend, the cases that failed as the baseline says."""
+    uncovered: dict[str, tuple[str, ...]] = {}
+    """By backend, the cases of which a baseline of earlier rules says nothing. Whatever they do, they do not depart."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the reader: what is uncovered and how to cover it, and what an update left out."""
 
 
 class EndLine(Stored):

@@ -3,29 +3,46 @@
 from collections import Counter
 
 from opconform.results.file import Run
+from opconform.results.model import BackendInfo
 from opconform.results.parts import missing_parts
 from opconform.text import counted
 
 OK, FAILED, BAD_INPUT, INCOMPLETE = 0, 1, 2, 3
+_INTERRUPTED = "the run was interrupted"
+
+
+def _what_is_missing(run: Run, info: BackendInfo) -> str | None:
+    """As words that follow the backend's name."""
+    results = [result for result in run.results if result.backend == info.backend]
+    if unrun := Counter(result.message for result in results if result.outcome == "not-run"):
+        return f"did not run {counted(unrun.total(), 'case')}: {unrun.most_common(1)[0][0]}"
+    declined_all = all(result.outcome == "unsupported" for result in results)
+    return "executed no case" if info.requested and declined_all else None
+
+
+def why_backend_is_incomplete(run: Run, info: BackendInfo) -> str | None:
+    """Why one backend's results cannot be relied on, or None if they can."""
+    if not run.end:
+        return _INTERRUPTED
+    missing = _what_is_missing(run, info)
+    return missing and f"it {missing}"
 
 
 def why_incomplete(run: Run) -> list[str]:
     """Every reason that the run cannot be relied on. It is complete if there is none."""
-    reasons = [] if run.end else ["the run was interrupted"]
+    reasons = [] if run.end else [_INTERRUPTED]
     reasons += missing_parts(run.header)
-    executed = {each.backend for each in run.results if each.outcome not in ("unsupported", "not-run")}
-    not_run = Counter((each.backend, each.message) for each in run.results if each.outcome == "not-run")
-    for backend in run.header.backends:
-        if backend.requested and not backend.usable:
-            reasons.append(f"{backend.backend} is not usable: {backend.reason}")
-        elif unrun := Counter({why: count for (name, why), count in not_run.items() if name == backend.backend}):
-            why = unrun.most_common(1)[0][0]
-            reasons.append(f"{backend.backend} did not run {counted(unrun.total(), 'case')}: {why}")
-        elif backend.requested and backend.backend not in executed:
-            reasons.append(f"{backend.backend} executed no case")
-    absent = [each for each in (run.gate.departures if run.gate else ()) if each.kind == "not-run" and not each.cases]
-    reasons += [f"{each.backend}: {each.message}" for each in absent]
-    return reasons or ([] if executed else ["nothing was executed"])
+    for info in run.header.backends:
+        if info.requested and not info.usable:
+            reasons.append(f"{info.backend} is not usable: {info.reason}")
+        elif missing := _what_is_missing(run, info):
+            reasons.append(f"{info.backend} {missing}")
+    departures = run.gate.departures if run.gate else ()
+    reasons += [f"{gone.backend}: {gone.message}" for gone in departures if gone.kind == "not-run" and not gone.cases]
+    if reasons or any(result.failed or result.outcome == "pass" for result in run.results):
+        return reasons
+    executed = any(result.outcome == "unjudged" for result in run.results)
+    return ["nothing could be judged" if executed else "nothing was executed"]
 
 
 def exit_status(run: Run) -> int:

@@ -1,8 +1,10 @@
 """What a sweep adds to a result."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from opconform import dtypes
 from opconform.adapter import Array
@@ -11,6 +13,7 @@ from opconform.verdict.model import Number, Stored
 
 MOST_RANGES = 64
 _RANGES_SHOWN = 4
+_MIXING_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xB7E151628AED2A6B], np.uint64)  # odd, so no bit is lost
 
 
 class FailingRange(Stored):
@@ -37,6 +40,10 @@ class Swept(Stored):
     worst_ulps: float | None = None
     """Over all the others. None if there is none."""
     worst_input: Number | None = None
+    digest: str = ""
+    """Of all that the backend returned. Empty where it left some inputs unanswered."""
+    wrong_digest: Annotated[str, Field(pattern="^[0-9a-f]{0,16}$")] = ""
+    """Of each failing input with its output. The digests of pieces add up to that of the whole."""
 
     def __str__(self) -> str:
         text = f"{self.failing:,} of {counted(self.inputs, 'input')} wrong"
@@ -49,6 +56,21 @@ class Swept(Stored):
             text += f", at {self.worst_input.text}" if self.worst_input and self.worst_ulps else ""
             text += f", apart from {self.nans:,} where the output or the answer is NaN" if self.nans else ""
         return text
+
+
+def wrong_digest(patterns: Array, outputs: Array) -> str:
+    """For `Swept`, from the bits of failing inputs and of their outputs."""
+    mixed = np.zeros(len(patterns), np.uint64)
+    for bits in (patterns, outputs):
+        mixed += bits.astype(np.uint64) + np.uint64(1)
+        for multiplier in _MIXING_MULTIPLIERS:
+            mixed *= multiplier
+            mixed ^= mixed >> np.uint64(32)
+    return f"{int(mixed.sum()):016x}"
+
+
+def added_digests(digests: Sequence[str]) -> str:
+    return f"{sum(int(digest, 16) for digest in digests) % 2**64:016x}" if all(digests) else ""
 
 
 def _rank(patterns: Array, dtype: str, *, inverse: bool = False) -> Array:

@@ -70,7 +70,7 @@ def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
     for each in failing:
         digest.update(f"{each.output}{each.batch.runs.start}".encode())
         digest.update(np.flatnonzero(each.wrong).astype("<i8").tobytes())
-        digest.update(_with_one_nan(each.actual[each.wrong], dtype_name(each.actual)).tobytes())
+        digest.update(with_one_nan(each.actual[each.wrong], dtype_name(each.actual)).tobytes())
     failing = [each for each in failing if each.output == failing[0].output]
     elements = islice((element for each in failing for element in each.wrong_elements()), _ELEMENTS_SHOWN)
     count = sum(int(each.wrong.sum()) for each in failing)
@@ -99,7 +99,7 @@ def _unsigned_and_infinity(dtype: str) -> tuple[Array, Array]:
     return np.asarray(np.iinfo(bits).max >> 1, bits), np.asarray(np.inf, dtypes.storage(dtype)).view(bits)
 
 
-def _with_one_nan(array: Array, dtype: str) -> Array:
+def with_one_nan(array: Array, dtype: str) -> Array:
     if dtype not in dtypes.FLOATS:
         return array
     unsigned, infinity = _unsigned_and_infinity(dtype)
@@ -113,7 +113,7 @@ def output_digest(runs: list[ObservedRun]) -> str:
     for output in (output for run in runs for output in run.outputs):
         digest.update(f"{output.dtype}{output.shape}".encode())
         if output.array is not None:
-            digest.update(_with_one_nan(output.array, output.dtype).tobytes())
+            digest.update(with_one_nan(output.array, output.dtype).tobytes())
     return digest.hexdigest()[:16]
 
 

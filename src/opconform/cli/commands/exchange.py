@@ -46,29 +46,30 @@ def judge(
     update_baseline: options.UpdateBaseline = False,
 ) -> None:
     """Judge the outputs that a device wrote for exported cases, and write the reports."""
-    from opconform.cli.conclude import conclude, open_gate
+    from opconform.cli.conclude import conclude
     from opconform.cli.progress import RunProgress
     from opconform.engine.examiner import result_line
-    from opconform.engine.run import OUTPUT_FILES, prepare_folder
     from opconform.engine.startup import run_header
     from opconform.exchange.examine import examine_in_order
     from opconform.exchange.returned import ReturnedFolder
-    from opconform.results.file import ResultsWriter
+    from opconform.gate.gating import open_gate
+    from opconform.results.file import FILE_NAME, ResultsWriter
+    from opconform.results.folder import clear_reports, hold_folder
 
-    returned = ReturnedFolder(folder)
-    suite = returned.exported_suite()
-    gate = open_gate(baseline, update_baseline, suite.selection.seed)
-    prepare_folder(out)
-    for name in OUTPUT_FILES:
-        (out / name).unlink(missing_ok=True)
-    header = run_header(suite, [returned.info])
-    with RunProgress() as progress, ResultsWriter(out, header) as writer:
-        progress.start(header)
-        for examination in examine_in_order(suite, returned):
-            writer.write(result := result_line(returned.info.backend, examination))
-            progress.advance(result)
-        writer.finish()
-    raise typer.Exit(conclude(suite, None, out, exit_zero=exit_zero, gate=gate))
+    with hold_folder(out) as held:
+        returned = ReturnedFolder(folder)
+        suite = returned.exported_suite()
+        gate = open_gate(baseline, suite.library, suite.selection.seed, updating=update_baseline)
+        clear_reports(out)
+        (out / FILE_NAME).unlink(missing_ok=True)
+        header = run_header(suite, [returned.info])
+        with RunProgress() as progress, ResultsWriter(out, header) as writer:
+            progress.start(header)
+            for examination in examine_in_order(suite, returned):
+                writer.write(result := result_line(returned.info.backend, examination))
+                progress.advance(result)
+            writer.finish()
+        raise typer.Exit(conclude(suite, None, held, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"export": export, "judge": judge}

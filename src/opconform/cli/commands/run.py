@@ -26,14 +26,17 @@ def run(
     resume: running.Resume = False,
 ) -> None:
     """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
-    from opconform.cli.conclude import conclude, open_gate
+    from opconform.cli.conclude import conclude
     from opconform.engine.run import RunOptions
+    from opconform.gate.gating import open_gate
+    from opconform.results.folder import hold_folder
 
-    run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
-    suite = options.suite_from(profile, op, dtype, case, specs, seed)
-    gate = open_gate(baseline, update_baseline, seed)
-    running.run_with_progress(suite, run_options, out)
-    raise typer.Exit(conclude(suite, run_options, out, exit_zero=exit_zero, gate=gate))
+    with hold_folder(out) as folder:
+        run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
+        suite = options.suite_from(profile, op, dtype, case, specs, seed)
+        gate = open_gate(baseline, suite.library, seed, updating=update_baseline)
+        running.run_with_progress(suite, run_options, out)
+        raise typer.Exit(conclude(suite, run_options, folder, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"run": run}

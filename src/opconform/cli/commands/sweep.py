@@ -38,23 +38,26 @@ def sweep(
     resume: running.Resume = False,
 ) -> None:
     """Run one op on every value of a dtype, and report the failing ranges and the worst error."""
-    from opconform.cli.conclude import conclude, open_gate
+    from opconform.cli.conclude import conclude
     from opconform.engine.run import RunOptions
+    from opconform.gate.gating import open_gate
     from opconform.lint.preflight import checked_library
-    from opconform.results.file import read_run, write_run
+    from opconform.results.file import write_run
+    from opconform.results.folder import hold_folder
     from opconform.results.joining import join_sweeps
     from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 
-    run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
-    paths = tuple(map(str, specs or ()))
-    request = SweepRequest(
-        op=op, dtype=dtype, opset=opset, setting=setting, given=tuple(given or ()), form=form.lower(), specs=paths
-    )
-    parts = plan_sweep(request, checked_library([Path(path) for path in paths]))
-    gate = open_gate(baseline, update_baseline, parts.selection.seed)
-    running.run_with_progress(parts, run_options, out, unit="part")
-    write_run(join_sweeps(read_run(out)), out)
-    raise typer.Exit(conclude(parts, run_options, out, exit_zero=exit_zero, gate=gate))
+    with hold_folder(out) as folder:
+        run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
+        paths = tuple(map(str, specs or ()))
+        request = SweepRequest(
+            op=op, dtype=dtype, opset=opset, setting=setting, given=tuple(given or ()), form=form.lower(), specs=paths
+        )
+        parts = plan_sweep(request, checked_library([Path(path) for path in paths]))
+        gate = open_gate(baseline, parts.library, parts.selection.seed, updating=update_baseline)
+        running.run_with_progress(parts, run_options, out, unit="part")
+        write_run(join_sweeps(folder.read_run()), out)
+        raise typer.Exit(conclude(parts, run_options, folder, exit_zero=exit_zero, gate=gate))
 
 
 COMMANDS = {"sweep": sweep}

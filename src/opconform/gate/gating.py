@@ -1,0 +1,57 @@
+"""The gate as a command or the pytest plugin uses it: opened before the run, and applied to its results."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from opconform.errors import InputError
+from opconform.gate.baseline import Baseline, Known, read_baseline
+from opconform.gate.check import Deviation, backend_departures, check_run, deviation
+from opconform.gate.update import prepare_update, update_baseline
+from opconform.results.file import Run
+from opconform.results.model import BackendInfo, Departure, ResultLine
+from opconform.spec.library import Library
+
+
+@dataclass(frozen=True)
+class Gate:
+    baseline: Baseline
+    library: Library
+    """The one that judges the run."""
+    updating: bool = False
+    today: datetime.date = field(default_factory=datetime.date.today)
+
+    def apply(self, run: Run) -> Run:
+        """The run with its `gate` line. An updating gate first takes the run into the baseline."""
+        baseline, notes = self.baseline, []
+        if self.updating:
+            notes = update_baseline(baseline.path, run)
+            baseline = read_baseline(baseline.path, baseline.seed, updating=True)
+        line = check_run(baseline, run, self.library, self.today)
+        return replace(run, gate=line.model_copy(update={"notes": (*notes, *line.notes)}))
+
+    def deviation(self, backend: BackendInfo, result: ResultLine) -> Deviation | None:
+        """For one result at a time. None if it is what the baseline says; an uncovered case does not `depart`."""
+        return deviation(self.baseline, self.baseline.key_of(backend), result, self.library, self.today)
+
+    def known(self, backend: BackendInfo, result: ResultLine) -> Known:
+        """The entry that expects a failure which has no deviation."""
+        key = self.baseline.key_of(backend)
+        return self.baseline.pinned(key, result.case) or self.baseline.nondeterministic(key, result.case)[0]
+
+    def backend_departures(self, backends: Sequence[BackendInfo]) -> list[Departure]:
+        """What no result shows: each `expired` entry, selected or not, and each backend that is `not-run`."""
+        return backend_departures(self.baseline, backends, self.today)
+
+
+def open_gate(path: Path | None, library: Library, seed: int, *, updating: bool = False) -> Gate | None:
+    """Call it before the run, so that a bad baseline costs no time."""
+    if path is None:
+        if updating:
+            raise InputError("--update-baseline needs --baseline FILE")
+        return None
+    baseline = read_baseline(path, seed, updating=updating)
+    if updating:
+        prepare_update(path)
+    return Gate(baseline, library, updating)

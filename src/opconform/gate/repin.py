@@ -1,0 +1,128 @@
+"""Works out what a baseline pins after a run. What the run did not judge, and what people wrote, is kept."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+from opconform.gate.baseline import Baseline
+from opconform.gate.check import is_as_pinned
+from opconform.gate.pins import Pins, PinsFile
+from opconform.results.causes import NOT_DETERMINISTIC
+from opconform.results.file import Run
+from opconform.results.finding import findings
+from opconform.results.model import ResultLine
+from opconform.results.signature import signature
+from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.text import printable, shorten
+
+Fields = dict[str, Any]
+"""Those of an entry, in the order in which they are written."""
+
+
+def _entry_names(run: Run) -> dict[tuple[str, str], tuple[str, Fields]]:
+    """For each result that is not a pass, by backend and case: the name and the fields of a new entry for it."""
+    named: dict[tuple[str, str], tuple[str, Fields]] = {}
+    counts: Fields = dict.fromkeys(("outcome", "cases", "pins"))
+    for finding in findings(run):
+        summary = shorten(printable(" ".join(finding.sentence.split())), 300)
+        fields: Fields = {"summary": summary, **counts, **dict.fromkeys(("reason", "upstream", "expires"))}
+        if finding.cause == NOT_DETERMINISTIC:
+            fields["nondeterministic"] = True
+        named |= {(result.backend, result.case): (f"{finding.op}/{finding.key}", fields) for result in finding.results}
+    for result in run.results:
+        if result.outcome in ("unsupported", "unjudged"):
+            name = f"{result.op}/{'allowed-refusals' if result.allowed else result.outcome}"
+            named[result.backend, result.case] = name, counts
+    return named
+
+
+class Repinning:
+    """A baseline's pins, as they are with the results of some backends taken in."""
+
+    def __init__(self, baseline: Baseline, run: Run, keys: Mapping[str, str]) -> None:
+        """`keys` has the baseline's key for each backend whose results count."""
+        self._baseline, self._named = baseline, _entry_names(run)
+        self.pins: Pins = defaultdict(dict, deepcopy(baseline.pins))
+        """Has every entry that the baseline keeps, even with no case."""
+        self.new_entries: dict[tuple[str, str], Fields] = {}
+        self._former: Pins = defaultdict(dict, deepcopy(baseline.former))
+        self._changed: set[tuple[str, str]] = set()
+        migrating = baseline.entries if baseline.rules == FIRST_RULES else baseline.migrated
+        self._migrated = {key: set(baseline.migrated.get(key, ())) for key in migrating}
+        for key, entries in baseline.entries.items():
+            self.pins[key] = {name: self.pins[key].get(name, {}) for name in entries}
+        for result in run.results:
+            if result.backend in keys:
+                self._take_in(keys[result.backend], result)
+        for key in keys.values():
+            self._drop_what_is_done(key)
+
+    def _take_in(self, key: str, result: ResultLine) -> None:
+        baseline, case = self._baseline, result.case
+        known, by_first_rules = baseline.pinned(key, case), baseline.is_of_first_rules(key, case)
+        if key in self._migrated:
+            self._migrated[key].add(case)
+        if result.outcome == "pass":
+            self._forget_former(key, case)
+        if baseline.lets_vary(key, case, result.outcome):
+            return
+        if known:
+            # A case keeps its entry while it does the same, even if this run names its cause otherwise.
+            pin = known.signature or ""
+            if is_as_pinned(pin, result, by_first_rules=by_first_rules):
+                self.pins[key][known.name][case] = signature(result) if by_first_rules else pin
+                return
+            del self.pins[key][known.name][case]
+            self._changed.add((key, known.name))
+            if result.outcome != "pass" and known.entry.has_notes:
+                self._former[key].setdefault(known.name, {})[case] = pin
+        if result.outcome != "pass":
+            name = self._returns_to(key, result) or self._new_entry(key, result)
+            self.pins[key].setdefault(name, {})[case] = signature(result)
+            self._former[key].get(name, {}).pop(case, None)
+
+    def _forget_former(self, key: str, case: str) -> None:
+        for name, cases in self._former[key].items():
+            if cases.pop(case, None):
+                self._changed.add((key, name))
+
+    def _returns_to(self, key: str, result: ResultLine) -> str | None:
+        """The entry that had the case when it last failed in this way."""
+        for name, cases in self._former[key].items():
+            pin = cases.get(result.case)
+            if pin and any(is_as_pinned(pin, result, by_first_rules=first) for first in (False, True)):
+                return name
+        return None
+
+    def _new_entry(self, key: str, result: ResultLine) -> str:
+        name, fields = self._named[result.backend, result.case]
+        self.new_entries[key, name] = fields
+        return name
+
+    def _drop_what_is_done(self, key: str) -> None:
+        """An entry with notes goes only when its last case passes. A migration ends with the last pin of rules 1."""
+        pins = self.pins[key]
+        for name, entry in self._baseline.entries.get(key, {}).items():
+            if not pins[name] and not (entry.has_notes and self._is_awaited(key, name)):
+                del pins[name]
+        if all(case in self._migrated.get(key, ()) for cases in pins.values() for case in cases):
+            self._migrated.pop(key, None)
+
+    def _is_awaited(self, key: str, name: str) -> bool:
+        return bool(self._former[key].get(name)) or (key, name) not in self._changed
+
+    def file(self) -> PinsFile:
+        def filled(pins: Pins) -> Pins:
+            return {
+                key: {name: cases for name, cases in entries.items() if cases and name in self.pins[key]}
+                for key, entries in pins.items()
+            }
+
+        return PinsFile(
+            format=1,
+            rules=NEWEST_RULES,
+            backends=filled(self.pins),
+            former={key: entries for key, entries in filled(self._former).items() if entries},
+            migrated={key: sorted(cases) for key, cases in self._migrated.items()},
+        )
