@@ -5,18 +5,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from opconform.certificate import issue
+from opconform.certificate import scope
 from opconform.certificate.keys import read_private_key, write_key_pair
 from opconform.cli import main
 from support import commands
 from support.bundles import ACME, FROZEN
 
-_read_once = cache(issue.published_suite)
+_read_once = cache(scope.published_suite)
 
 
 @pytest.fixture(autouse=True)
 def _read_each_profile_once(monkeypatch):
-    monkeypatch.setattr(issue, "published_suite", _read_once)
+    monkeypatch.setattr(scope, "published_suite", _read_once)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from opconform.certificate import archive
 from opconform.certificate.claim import read_claim
-from opconform.certificate.invalid import Invalid
+from opconform.certificate.invalid import InvalidBundle
 from opconform.certificate.keys import read_public_key
 from opconform.certificate.verify import verify_bundle
 from support.bundles import ACME, ENVELOPE, FROZEN, Bundle
@@ -28,7 +28,7 @@ def bundle(issued):
 @pytest.fixture
 def refused(keys, tmp_path):
     def check(bundle, cause):
-        with pytest.raises(Invalid, match=cause):
+        with pytest.raises(InvalidBundle, match=cause):
             verify_bundle(bundle.save(tmp_path / "b.zip") if isinstance(bundle, Bundle) else bundle, keys.public)
 
     return check
@@ -140,7 +140,7 @@ FORGERIES = {
         'records "pass" for',
     ),
     "wider claim": (
-        _set("predicate", "claim", "dtypes", to=["float32", "float64"]),
+        _set("predicate", "claim", "opsets", to=[11, 12]),
         "inside the claim, and is missing",
     ),
     "hidden waiver": (_set("predicate", "claim", "waivers", to=[]), "earn no certificate"),
@@ -148,7 +148,7 @@ FORGERIES = {
     "other profile": (_set("predicate", "profile", to="core@1"), "specs/Print.yaml is missing"),
     "unknown version": (_set("predicate", "profile", to="onnx-core@99"), "no profile that this release knows"),
     "unpinned profile": (_set("predicate", "profile", to="onnx-core"), "NAME@VERSION"),
-    "later format": (_set("predicateType", to="urn:opconform:certificate:2"), "this release does not know"),
+    "later format": (_set("predicateType", to="urn:opconform:certificate:3"), "this release does not know"),
     "other counts": (_set("predicate", "summary", "total", "waived", to=0), "counts are not"),
     "other verdict": (_set("predicate", "verdict", to="Conforms to onnx-core@1."), "verdict is not the one"),
     "other page": (

@@ -9,10 +9,11 @@ import onnx
 import pytest
 from onnx import TensorProto, numpy_helper
 
+from opconform.backends.exported.folder import ReturnedFolder
+from opconform.backends.exported.tensors import Unreadable, read_output
+from opconform.engine.examiner import Examiner
 from opconform.errors import InputError
-from opconform.exchange.examine import examine_in_order
-from opconform.exchange.returned import ReturnedFolder
-from opconform.exchange.tensors import Unreadable, read_output
+from opconform.exchange.returned import open_export
 from support.bundles import Bundle
 from support.commands import ROOT, opconform, results
 
@@ -81,7 +82,7 @@ def test_the_frozen_export_is_still_judged(tmp_path):
 
 @pytest.fixture(scope="module")
 def frozen_suite():
-    return ReturnedFolder(FROZEN).exported_suite()
+    return open_export(FROZEN).suite
 
 
 def _rewritten(change):
@@ -133,7 +134,9 @@ def test_what_comes_back(frozen_suite, tmp_path, name):
     change, outcome = RETURNS[name]
     folder = shutil.copytree(FROZEN, tmp_path / "cases")
     change(*folder.rglob("actual_0.pb"))
-    (examination,) = examine_in_order(frozen_suite, ReturnedFolder(folder))
+    (examination,) = Examiner(ReturnedFolder(folder), frozen_suite.library).examine(
+        [frozen_suite.build(*frozen_suite.plans)]
+    )
     assert (examination.verdict.outcome, examination.verdict.allowed) == (outcome, False)
 
 
@@ -148,7 +151,7 @@ def test_a_listed_value_does_not_wrap_into_the_right_one(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda manifest: manifest.update(format=2), "format 2 is not known"),
+        (lambda manifest: manifest.update(format=3), "format 3 is not known"),
         (lambda manifest: manifest["cases"].update({"Clip/13/gone": None}), "does not generate"),
         (lambda manifest: next(iter(manifest["cases"].values())).update(folder="../x"), "not an export's manifest"),
     ],
@@ -158,7 +161,7 @@ def test_a_bad_manifest(tmp_path, change, cause):
     change(manifest)
     (tmp_path / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(InputError, match=cause):
-        ReturnedFolder(tmp_path).exported_suite()
+        open_export(tmp_path)
 
 
 def test_export_keeps_to_empty_folders_and_to_extensions_asked_for(tmp_path):

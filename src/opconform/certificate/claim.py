@@ -9,10 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from opconform import dtypes
-from opconform.sources.catalogue.chains import link_chain
-from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.narrowing import is_within, opset_of
 from opconform.sources.catalogue.selection import Suite
-from opconform.spec.library import Library, fold
+from opconform.spec.library import fold
 from opconform.spec.model import Dtypes, Version
 from opconform.yamlfile import Document, Section, read_yaml
 
@@ -24,9 +23,9 @@ def _listed(written: Any) -> Any:
 def _spelt_out(written: Any) -> Any:
     """`13-15` is 13, 14 and 15."""
     opsets: list[Any] = []
-    for each in _listed(written):
-        span = re.fullmatch(r"\s*(\d{1,3})\s*-\s*(\d{1,3})\s*", str(each))
-        opsets += range(int(span[1]), int(span[2]) + 1) if span else [each]
+    for item in _listed(written):
+        span = re.fullmatch(r"\s*(\d{1,3})\s*-\s*(\d{1,3})\s*", str(item))
+        opsets += range(int(span[1]), int(span[2]) + 1) if span else [item]
     return opsets
 
 
@@ -39,7 +38,7 @@ def _names_its_op(glob: str) -> str:
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Glob = Annotated[Line, AfterValidator(_names_its_op)]
 Opsets = Annotated[
-    list[Version], Field(min_length=1), BeforeValidator(_spelt_out), AfterValidator(lambda each: sorted(set(each)))
+    list[Version], Field(min_length=1), BeforeValidator(_spelt_out), AfterValidator(lambda listed: sorted(set(listed)))
 ]
 
 
@@ -47,7 +46,7 @@ def _matches(case_id: str, glob: str) -> bool:
     """As `--case` does. Certificates store globs, so their meaning is fixed here."""
     (op, *parts), (named, *wanted) = case_id.lower().split("/"), glob.lower().rstrip("/").split("/")
     pattern = "/".join(dtypes.SPELLINGS.get(part, part) for part in wanted) or "*"
-    return fold(op) == fold(named) and any(fnmatchcase("/".join(parts), each) for each in (pattern, f"{pattern}/*"))
+    return fold(op) == fold(named) and any(fnmatchcase("/".join(parts), whole) for whole in (pattern, f"{pattern}/*"))
 
 
 class Waiver(Section):
@@ -59,6 +58,8 @@ class Waiver(Section):
 
 
 class Claim(Section):
+    """As the vendor writes it, and as a certificate stores it."""
+
     format: Literal[1]
     vendor: Line = ""
     product: Line = ""
@@ -68,35 +69,21 @@ class Claim(Section):
     """The opsets that the models import. By default, all that the profile has."""
     waivers: list[Waiver] = Field(default=[], max_length=200)
 
-    def includes(self, plan: Plan, library: Library) -> bool:
-        if self.dtypes:
-            # Comparisons give bool and Where takes it, so it counts only as a case's main dtype.
-            others = {*plan.types.values(), plan.scenario.outer_type, plan.scenario.parameter_type} - {None, "bool"}
-            if not {plan.dtype, *others} <= set(self.dtypes):
-                return False
-        return not self.opsets or opset_of(plan, library) in self.opsets
-
 
 WHOLE = Claim(format=1)
 
 
-def opset_of(plan: Plan, library: Library) -> int:
-    chain = link_chain(library, plan.spec, plan.version, plan.types, plan.scenario)
-    assert chain
-    return plan.scenario.export_opset or chain.opset
-
-
-def narrowed(suite: Suite, claim: Claim) -> Suite:
-    return replace(suite, plans=[plan for plan in suite.plans if claim.includes(plan, suite.library)])
-
-
 @dataclass(frozen=True)
 class ClaimFile:
+    """A claim, with the file to which errors point. One that comes from a certificate has none."""
+
     claim: Claim = WHOLE
     document: Document | None = None
 
     def cases_of(self, suite: Suite) -> Suite:
-        inside = narrowed(suite, self.claim)
+        """The suite, narrowed to the claim's dtypes and opsets."""
+        limits = self.claim.dtypes, self.claim.opsets
+        inside = replace(suite, plans=[plan for plan in suite.plans if is_within(plan, suite.library, *limits)])
         if self.document and not inside.plans:
             opsets = sorted({opset_of(plan, suite.library) for plan in suite.plans})
             kinds = [dtype for dtype in dtypes.ALL if any(plan.dtype == dtype for plan in suite.plans)]
@@ -105,6 +92,7 @@ class ClaimFile:
         return inside
 
     def check_waivers(self, inside: Suite) -> None:
+        """A glob that matches nothing is likely a slip."""
         for place, waiver in enumerate(self.claim.waivers):
             for glob in waiver.cases:
                 if self.document and not any(_matches(plan.id, glob) for plan in inside.plans):

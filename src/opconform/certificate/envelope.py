@@ -7,7 +7,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import Base64Bytes, Field
 
-from opconform.certificate.invalid import Invalid, parsed
+from opconform.certificate.invalid import InvalidBundle, parsed
 from opconform.certificate.keys import key_id
 from opconform.verdict.model import Stored
 
@@ -41,11 +41,16 @@ def seal(payload: bytes, key: Ed25519PrivateKey) -> bytes:
     return json.dumps(envelope).encode() + b"\n"
 
 
+def unchecked_payload(text: bytes) -> bytes:
+    """The payload, whoever signed it."""
+    return parsed(_Envelope, text, "the signature's envelope").payload
+
+
 def unseal(text: bytes, key: Ed25519PublicKey) -> bytes:
     """The payload, if this key signed it."""
     envelope = parsed(_Envelope, text, "the signature's envelope")
     if envelope.payload_type != PAYLOAD_TYPE:
-        raise Invalid("the envelope does not hold an in-toto statement")
+        raise InvalidBundle("the envelope does not hold an in-toto statement")
     for signature in envelope.signatures:
         try:
             key.verify(signature.sig, signed_bytes(PAYLOAD_TYPE, envelope.payload))
@@ -53,6 +58,6 @@ def unseal(text: bytes, key: Ed25519PublicKey) -> bytes:
             continue
         return envelope.payload
     if any(signature.keyid == key_id(key) for signature in envelope.signatures):
-        raise Invalid("the signature does not match: the statement was changed after it was signed")
+        raise InvalidBundle("the signature does not match: the statement was changed after it was signed")
     named = envelope.signatures[0].keyid[:16]
-    raise Invalid(f"the signature is not by the key given ({key_id(key)[:16]}): it names another key ({named})")
+    raise InvalidBundle(f"the signature is not by the key given ({key_id(key)[:16]}): it names another key ({named})")

@@ -6,17 +6,19 @@ from pydantic import BaseModel, ValidationError
 
 from opconform.text import shorten
 
-Model = TypeVar("Model", bound=BaseModel)
+Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
-class Invalid(Exception):
+class InvalidBundle(Exception):
     """Shown as one message, with exit status 1."""
 
 
-def parsed(model: type[Model], text: bytes, what: str) -> Model:
+def parsed(schema: type[Parsed], text: bytes, what: str) -> Parsed:
+    """A piece of a bundle's JSON. `what` names it in the error."""
     try:
-        return model.model_validate_json(text)
+        return schema.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"]))
-        raise Invalid(shorten(f"{what} is malformed: {where}{': ' if where else ''}{problem['msg']}", 300)) from None
+        cause = f"{what} is malformed: {where}{': ' if where else ''}{problem['msg']}"
+        raise InvalidBundle(shorten(cause, 300)) from None

@@ -2,137 +2,148 @@
 
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Final, Protocol
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from opconform.backends.driver import Driver
+from opconform.backends.mapping import MappingFile
+from opconform.backends.registry import Backend
 from opconform.certificate import archive, wording
 from opconform.certificate.archive import ArchiveWriter
-from opconform.certificate.claim import Claim, ClaimFile
+from opconform.certificate.destination import draft_folder, put_in_place
 from opconform.certificate.envelope import seal
-from opconform.certificate.evidence import to_evidence
+from opconform.certificate.grounds import require_ground
 from opconform.certificate.keys import key_id
-from opconform.certificate.published import Published, published_suite, spec_documents
-from opconform.certificate.refusals import Ground, ground_for_refusal
-from opconform.certificate.statement import Certificate, Implementation, Statement, Subject, Summary
-from opconform.certificate.tally import Obstacle, Tally
-from opconform.engine.examiner import Examination, result_line
+from opconform.certificate.observations import StoredObservation, store_observation
+from opconform.certificate.published import judging_documents, spec_digests, spec_documents
+from opconform.certificate.scope import Scope
+from opconform.certificate.statement import (
+    PREDICATE_TYPES,
+    Certificate,
+    Implementation,
+    Route,
+    Statement,
+    Subject,
+)
+from opconform.certificate.tally import CaseFacts, Obstacle, Tally
+from opconform.diagnosis.fitting import with_hypotheses
+from opconform.engine.examiner import Examination
+from opconform.engine.local import local_scheduler
+from opconform.engine.runner import AnyBackend, Judged, Workload
 from opconform.engine.startup import run_header
-from opconform.errors import InputError
-from opconform.exchange.examine import examine_in_order
-from opconform.exchange.returned import ReturnedFolder
-from opconform.files import prepare_folder
 from opconform.graph.digest import joint_digest
-from opconform.oracle.answers import expect
-from opconform.results.file import FILE_NAME, ResultsWriter
+from opconform.results.file import FILE_NAME, ResultsWriter, read_run, write_run
 from opconform.results.folder import clear_reports
-from opconform.results.model import BackendInfo, ResultLine, RunLine
-from opconform.sources.catalogue.selection import Suite
-from opconform.spec.library import Library
+from opconform.results.model import ResultLine, RunLine
+
+_FORMAT: Final = 2
+
+
+class Progress(Protocol):
+    def start(self, header: RunLine) -> None: ...
+
+    def advance(self, result: ResultLine) -> None: ...
 
 
 @dataclass(frozen=True)
-class Scope:
-    """A claim on a published profile. The cases are in the order of their ids, as a bundle has them."""
+class _Record:
+    """What comes back from beside the backend, for one case."""
 
-    record: Published
-    claim: Claim
-    whole: Suite
-    inside: Suite
-
-
-def scope_of(profile: str, seed: int, claim_file: ClaimFile) -> Scope:
-    whole, record = published_suite(profile, seed)
-    inside = claim_file.cases_of(replace(whole, plans=sorted(whole.plans, key=lambda plan: plan.id.split("/"))))
-    claim_file.check_waivers(inside)
-    return Scope(record, claim_file.claim, whole, inside)
+    facts: CaseFacts
+    observation: StoredObservation
+    tensors: bytes
 
 
-def prepare_outputs(bundle: Path, report: Path) -> None:
-    if bundle.exists() and not (bundle.is_file() and (zipfile.is_zipfile(bundle) or not bundle.stat().st_size)):
-        raise InputError("it exists and is not a zip, so it will not be replaced", bundle)
-    prepare_folder(bundle.parent)
-    prepare_folder(report)
+def _review(examination: Examination) -> Examination:
+    return with_hypotheses(require_ground(examination))
 
 
-def _lacking(examination: Examination) -> str | None:
-    ops = (node.op for node in examination.case.program.nodes)
-    return next((op for op in ops if examination.verdict.message.startswith(f"it lacks {op},")), None)
+def _record(examination: Examination) -> _Record:
+    return _Record(CaseFacts.of(examination), *store_observation(examination))
 
 
-def ruled(examination: Examination, library: Library, driver: Driver) -> tuple[Examination, Ground | None]:
-    """With a refusal allowed only on a ground that `verify` will accept."""
-    case, verdict = examination.case, examination.verdict
-    if not verdict.allowed:
-        return examination, None
-    expectation, mapping = partial(expect, case, library), driver.greeting.mapping
-    ground = ground_for_refusal(case, examination.observation, expectation, library, mapping, _lacking(examination))
-    return replace(examination, verdict=verdict.model_copy(update={"allowed": ground is not None})), ground
-
-
-@contextmanager
-def _draft(bundle: Path) -> Iterator[Path]:
-    """Beside the bundle, so that it can take its place in one step."""
-    with tempfile.TemporaryDirectory(dir=bundle.parent, prefix=f".{bundle.name}.") as folder:
-        yield Path(folder) / "draft.zip"
+def _results_without_timings(report: Path, scratch: Path) -> bytes:
+    """How long a case took depends on how many ran at once, and a bundle must not."""
+    run = read_run(report)
+    write_run(replace(run, results=[result.model_copy(update={"seconds": 0.0}) for result in run.results]), scratch)
+    return (scratch / FILE_NAME).read_bytes()
 
 
 class Certification:
-    def __init__(self, scope: Scope, driver: Driver, info: BackendInfo, key: Ed25519PrivateKey) -> None:
-        self.scope, self.driver, self.info, self.key = scope, driver, info, key
-        self.header: RunLine = run_header(scope.inside, [info])
-        self._tally = Tally(scope.whole, scope.claim)
-        self._digests: list[str] = []
+    """One attempt at a certificate."""
 
-    def run(self, bundle: Path, report: Path, on_result: Callable[[ResultLine], None]) -> Certificate | list[Obstacle]:
+    def __init__(self, scope: Scope, backend: AnyBackend, key: Ed25519PrivateKey) -> None:
+        self._scope, self._backend, self._key = scope, backend, key
+        self._tally = Tally(scope)
+        self._case_digests: list[str] = []
+
+    def run(
+        self, bundle: Path, report: Path, jobs: int | None, timeout: float, progress: Progress
+    ) -> Certificate | list[Obstacle]:
         """The report's folder gets the results either way. A denial leaves the bundle's path untouched."""
-        clear_reports(report)
-        with _draft(bundle) as draft:
+        with draft_folder(bundle) as scratch:
+            draft = scratch / "bundle.zip"
             with zipfile.ZipFile(draft, "w") as target, closing(ArchiveWriter(target)) as writer:
-                self._examine(writer, report, on_result)
+                header, mapping = self._run_claim(writer, report, jobs, timeout, progress)
+                (info,) = header.backends
+                if not info.usable:
+                    return [Obstacle(f"{info.backend} is not usable", info.reason)]
                 if obstacles := self._tally.obstacles():
                     return obstacles
-                certificate = self._certificate(self._tally.summary())
+                certificate = self._certificate(header)
                 shown = {archive.PAGE: wording.page(certificate), archive.BADGE: wording.badge(certificate)}
-                self._finish(writer, certificate, {archive.RESULTS: (report / FILE_NAME).read_bytes(), **shown})
-            draft.replace(bundle)
+                files = {archive.RESULTS: _results_without_timings(report, scratch), **shown, **self._sources(mapping)}
+                self._sign(writer, certificate, files)
+            put_in_place(draft, bundle)
         for name, content in shown.items():
             (report / name).write_bytes(content)
         return certificate
 
-    def _examine(self, writer: ArchiveWriter, report: Path, on_result: Callable[[ResultLine], None]) -> None:
-        suite = self.scope.inside
-        with ResultsWriter(report, self.header) as results, tempfile.TemporaryFile() as lines:
-            for examined in examine_in_order(suite, self.driver):
-                examination, ground = ruled(examined, suite.library, self.driver)
-                case = examination.case
-                self._tally.add(case, examination.verdict, ground)
-                evidence, tensors = to_evidence(case, examination.observation, _lacking(examination))
-                writer.append(archive.outputs_name(case.op), b"".join(tensors))
-                lines.write(evidence.model_dump_json(exclude_defaults=True).encode() + b"\n")
-                self._digests.append(evidence.digest)
-                results.write(result := result_line(self.info.backend, examination))
-                on_result(result)
-            results.finish()
+    def _run_claim(
+        self, writer: ArchiveWriter, report: Path, jobs: int | None, timeout: float, progress: Progress
+    ) -> tuple[RunLine, MappingFile | None]:
+        suite = self._scope.inside
+        with local_scheduler(Workload(suite, timeout, _review, _record), [self._backend], jobs) as scheduler:
+            (info,) = scheduler.start()
+            header = run_header(suite, [info])
+            clear_reports(report)
+            with ResultsWriter(report, header) as results:
+                progress.start(header)
+                for judged in self._stored(scheduler.results({info.backend: suite.entries()}, in_order=True), writer):
+                    self._tally.add(judged.result, judged.kept.facts if judged.kept else None)
+                    results.write(judged.result)
+                    progress.advance(judged.result)
+                results.finish()
+            return header, scheduler.greeting(info.backend).mapping if info.usable else None
+
+    def _stored(self, stream: Iterable[Judged[_Record]], writer: ArchiveWriter) -> Iterator[Judged[_Record]]:
+        """Passes the stream on, and writes its raw outputs. A zip takes one file at a time, so the lines wait."""
+        with tempfile.TemporaryFile() as lines:
+            for judged in stream:
+                if record := judged.kept:
+                    writer.append(archive.outputs_name(judged.result.op), record.tensors)
+                    lines.write(record.observation.model_dump_json(exclude_defaults=True).encode() + b"\n")
+                    self._case_digests.append(record.observation.digest)
+                yield judged
             lines.seek(0)
             for line in lines:
                 writer.append(archive.OBSERVATIONS, line)
 
-    def _certificate(self, summary: Summary) -> Certificate:
-        info, scope = self.info, self.scope
-        route: Literal["onnx", "mapping", "files"] = "onnx" if info.reads_onnx else "mapping"
-        route = "files" if isinstance(self.driver, ReturnedFolder) else route
+    def _certificate(self, header: RunLine) -> Certificate:
+        (info,), scope = header.backends, self._scope
+        route: Route = "files" if not isinstance(self._backend, Backend) else "onnx" if info.reads_onnx else "mapping"
+        summary = self._tally.summary(_FORMAT)
         certificate = Certificate(
+            format=_FORMAT,
+            rules=scope.inside.library.rules,
             verdict=wording.verdict_sentence(scope.record.profile, scope.claim, summary, route),
-            suite_version=self.header.suite_version,
-            issued=self.header.started,
-            key=key_id(self.key.public_key()),
+            suite_version=header.suite_version,
+            issued=header.started,
+            key=key_id(self._key.public_key()),
             profile=scope.record.profile,
             claim=scope.claim,
             seed=scope.inside.selection.seed,
@@ -145,23 +156,30 @@ class Certification:
                 options=info.settings,
                 route=route,
             ),
-            environment=self.header.environment,
+            environment=header.environment,
             specs=scope.record.specs,
-            cases=joint_digest(self._digests),
+            judging_specs=spec_digests(judging_documents(scope.inside)),
+            cases=joint_digest(self._case_digests),
             summary=summary,
         )
         # The page is made from what `verify` will read.
         return Certificate.model_validate_json(certificate.model_dump_json())
 
-    def _finish(self, writer: ArchiveWriter, certificate: Certificate, files: dict[str, bytes]) -> None:
-        files = files | {name: each.path.read_bytes() for name, each in spec_documents(self.scope.whole).items()}
-        if mapping := self.driver.greeting.mapping:
+    def _sources(self, mapping: MappingFile | None) -> dict[str, bytes]:
+        """The specs that made the cases, those that judged them, and the backend's mapping."""
+        documents = spec_documents(self._scope.whole) | judging_documents(self._scope.inside)
+        files = {name: document.path.read_bytes() for name, document in documents.items()}
+        if mapping:
             files[archive.MAPPING] = mapping.model_dump_json(indent=1, exclude_defaults=True).encode()
+        return files
+
+    def _sign(self, writer: ArchiveWriter, certificate: Certificate, files: dict[str, bytes]) -> None:
+        """Adds the last files, and then the statement that lists them all."""
         for name, content in files.items():
             writer.append(name, content)
         subjects = [
             Subject(name=name, digest={"sha256": digest}, annotations={"size": size})
             for name, (digest, size) in writer.written().items()
         ]
-        statement = Statement(subject=subjects, predicate=certificate)
-        writer.append(archive.ENVELOPE, seal(statement.model_dump_json(by_alias=True).encode(), self.key))
+        statement = Statement(predicateType=PREDICATE_TYPES[_FORMAT], subject=subjects, predicate=certificate)
+        writer.append(archive.ENVELOPE, seal(statement.model_dump_json(by_alias=True).encode(), self._key))

@@ -27,9 +27,9 @@ def _create(path: Path, content: bytes, mode: int) -> None:
 
 
 def write_key_pair(path: Path) -> Ed25519PublicKey:
-    for each in (path, public_path(path)):
-        if os.path.lexists(each):
-            raise InputError("it already exists, and a key is never overwritten. Give another name.", each)
+    for half in (path, public_path(path)):
+        if os.path.lexists(half):
+            raise InputError("it already exists, and a key is never overwritten. Give another name.", half)
     path.parent.mkdir(parents=True, exist_ok=True)
     key = Ed25519PrivateKey.generate()
     _create(path, key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()), 0o600)

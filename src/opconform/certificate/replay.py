@@ -3,14 +3,19 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from opconform.backends.driver import Driver
-from opconform.certificate.issue import ruled
+from opconform.backends.registry import Backend
+from opconform.certificate.grounds import require_ground
 from opconform.certificate.verify import Verified
-from opconform.exchange.examine import examine_in_order
+from opconform.engine.local import local_scheduler
+from opconform.engine.runner import Workload
+from opconform.results.model import BackendInfo, ResultLine
+from opconform.sources.catalogue.plan import Plan
 
 
 @dataclass
 class Replay:
+    backend: BackendInfo
+    """If it is not usable, nothing ran."""
     cases: int = 0
     passed: int = 0
     identical: int = 0
@@ -19,26 +24,36 @@ class Replay:
     not_run: list[str] = field(default_factory=list)
 
 
-def replay(verified: Verified, driver: Driver, size: int) -> Replay:
+def _sample(verified: Verified, size: int) -> list[Plan]:
     """Refusals are drawn too: one that hides a wrong answer shows only when the case is run."""
-    suite, signed = verified.scope.inside, verified.cases
-    passes = [plan for plan in suite.plans if signed[plan.id].standing == "passed"]
-    refusals = [plan for plan in suite.plans if signed[plan.id].standing in ("refused", "declared")]
+    plans, signed = verified.scope.inside.plans, verified.cases
+    passes = [plan for plan in plans if signed[plan.id].standing == "passed"]
+    refusals = [plan for plan in plans if signed[plan.id].standing in ("refused", "declared")]
     draw = random.SystemRandom()  # the vendor must not be able to foresee the sample
     sample = draw.sample(refusals, min(len(refusals), max(size // 4, size - len(passes))))
-    sample += draw.sample(passes, min(len(passes), size - len(sample)))
+    return sample + draw.sample(passes, min(len(passes), size - len(sample)))
 
-    found = Replay(cases=len(sample))
-    for examined in examine_in_order(replace(suite, plans=sample), driver):
-        examination, ground = ruled(examined, suite.library, driver)
-        case_id, verdict = examination.case.id, examination.verdict
-        if verdict.outcome == "pass":
-            found.passed += 1
-            found.identical += verdict.digest == signed[case_id].digest
-        elif verdict.outcome == "not-run":
-            found.not_run.append(f"{case_id}: {verdict.message}")
-        elif signed[case_id].standing == "passed":
-            found.contradictions.append(f"{case_id} is certified as a pass, and here is {verdict.outcome}")
-        elif ground is None:
-            found.contradictions.append(f"{case_id} is certified as an allowed refusal, and here is {verdict.outcome}")
+
+def _compare(found: Replay, result: ResultLine, verified: Verified) -> None:
+    signed = verified.cases[result.case]
+    found.cases += 1
+    if result.outcome == "pass":
+        found.passed += 1
+        found.identical += result.digest == signed.output_digest
+    elif result.outcome == "not-run":
+        found.not_run.append(f"{result.case}: {result.message}")
+    elif signed.standing == "passed":
+        found.contradictions.append(f"{result.case} is certified as a pass, and here is {result.outcome}")
+    elif not result.allowed and result.outcome != "unjudged":
+        found.contradictions.append(f"{result.case} is certified as an allowed refusal, and here is {result.outcome}")
+
+
+def replay(verified: Verified, backend: Backend, size: int, jobs: int | None, timeout: float) -> Replay:
+    """The sample is judged by the certificate's own rules."""
+    suite = replace(verified.scope.inside, plans=_sample(verified, size))
+    with local_scheduler(Workload[None](suite, timeout, require_ground), [backend], jobs) as scheduler:
+        (info,) = scheduler.start()
+        found = Replay(info)
+        for judged in scheduler.results({info.backend: suite.entries()}):
+            _compare(found, judged.result, verified)
     return found

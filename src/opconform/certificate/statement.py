@@ -1,18 +1,27 @@
-"""Format 1 of what is signed: an in-toto statement whose subjects are the bundle's other files."""
+"""What is signed: an in-toto statement whose subjects are the bundle's other files.
+
+Format 2 adds `rules`, `judging_specs` and the count of unjudged cases. Their defaults are what format 1 means.
+"""
 
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
 from opconform.certificate.claim import Claim
+from opconform.rules import FIRST_RULES
 from opconform.verdict.model import Stored
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
-PREDICATE_TYPE = "urn:opconform:certificate:1"
+PREDICATE_TYPES = {1: "urn:opconform:certificate:1", 2: "urn:opconform:certificate:2"}
+"""By format."""
+
+Route = Literal["onnx", "mapping", "files"]
 
 
 class Counts(Stored):
     passed: int = 0
+    unjudged: int = 0
+    """They ran, and no element of theirs could be held to anything."""
     refused: int = 0
     """On grounds that follow from the specs."""
     declared: int = 0
@@ -23,7 +32,7 @@ class Counts(Stored):
 
     @property
     def claimed(self) -> int:
-        return self.passed + self.refused + self.declared + self.waived
+        return self.passed + self.unjudged + self.refused + self.declared + self.waived
 
 
 class OpSummary(Counts):
@@ -56,12 +65,14 @@ class Implementation(Stored):
     device: str
     details: dict[str, str]
     options: dict[str, Any]
-    route: Literal["onnx", "mapping", "files"]
+    route: Route
     """How it got the cases: as ONNX through an adapter, as calls written in a mapping, or as exported files."""
 
 
 class Certificate(Stored):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    rules: int = FIRST_RULES
+    """The numbered rules by which the outputs were judged."""
     verdict: str
     suite_version: str
     issued: str
@@ -73,7 +84,9 @@ class Certificate(Stored):
     implementation: Implementation
     environment: dict[str, str]
     specs: dict[str, str]
-    """Digests of what the specs say, as in the profile's published record."""
+    """Digests of the specs that made the cases, as in the profile's published record."""
+    judging_specs: dict[str, str] = {}
+    """Digests of those that judged them. Format 1 has none, because `specs` did both."""
     cases: str
     """The digest of the claim's cases at this seed."""
     summary: Summary
@@ -91,7 +104,7 @@ class Outline(Stored):
     model_config = ConfigDict(populate_by_name=True)
 
     statement_type: str = Field(default=STATEMENT_TYPE, alias="_type")
-    predicate_type: str = Field(default=PREDICATE_TYPE, alias="predicateType")
+    predicate_type: str = Field(default=PREDICATE_TYPES[1], alias="predicateType")
 
 
 class Statement(Outline):

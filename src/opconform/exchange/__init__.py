@@ -1,1 +1,1 @@
-"""Cases as files, for devices that cannot run Python, and the outputs that come back."""
+"""Writes exports, and finds out which cases one that has come back must answer."""

@@ -1,17 +1,27 @@
 """Writes cases in ONNX's test-data layout. The allowed answers never leave."""
 
 import hashlib
-import json
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from opconform import __version__
+from opconform.backends.exported.manifest import (
+    DEVICE,
+    DEVICE_TEMPLATE,
+    MODEL,
+    Exported,
+    Manifest,
+    case_folder,
+    data_set,
+    probe_folder,
+    write_manifest,
+)
+from opconform.backends.exported.tensors import tensor_bytes
 from opconform.backends.lowering import Declined, lower
-from opconform.engine.examiner import _alone
+from opconform.engine.examiner import probes
 from opconform.errors import InputError, suggest
-from opconform.exchange.manifest import DEVICE, DEVICE_TEMPLATE, MANIFEST, MODEL, Exported, Manifest, data_set
-from opconform.exchange.tensors import tensor_bytes
 from opconform.files import prepare_folder
 from opconform.graph.case import Case
 from opconform.graph.digest import case_digest, program_digest
@@ -54,33 +64,41 @@ def _write(folder: Path, case: Case, model: bytes, digest: str) -> Exported:
     return Exported(folder=folder.name, digest=digest, model=hashlib.sha256(model).hexdigest())
 
 
-def _probes(case: Case, library: Library) -> Iterator[Case]:
-    if others := [node for node in case.program.nodes if node.op != case.op]:
-        expectation = expect(case, library)
-        yield from (_alone(case, node, expectation) for node in others)
+def _probes_of(case: Case, library: Library) -> list[Case]:
+    is_chain = any(node.op != case.op for node in case.program.nodes)
+    return probes(case, expect(case, library)) if is_chain else []
+
+
+def _take_folder(out: Path) -> None:
+    """The first file is made only if it is not there, so that of two exports at once, one is refused."""
+    prepare_folder(out)
+    if not any(out.iterdir()):
+        with suppress(FileExistsError), (out / DEVICE).open("x", encoding="utf-8") as file:
+            file.write(DEVICE_TEMPLATE)
+            return
+    raise InputError("the folder is not empty, and old outputs must not pass for new. Give another.", out)
 
 
 def export_suite(suite: Suite, out: Path, extensions: Collection[str] = ()) -> Manifest:
-    """The manifest is written last, so that an export which was cut short cannot be judged."""
+    """Writes into a new or empty folder. The manifest comes last, so that an export cut short cannot be judged."""
     _check_extensions(suite, extensions)
-    prepare_folder(out)
-    if any(out.iterdir()):
-        raise InputError("the folder is not empty, and old outputs must not pass for new. Give another.", out)
+    _take_folder(out)
     library = suite.library
     cases: dict[str, Exported | None] = {}
-    probes: dict[str, Exported] = {}
+    written_probes: dict[str, Exported] = {}
     for case in map(suite.build, suite.plans):
         try:
             model = lower(case, library, None, extensions).onnx
         except Declined:
             cases[case.id] = None
             continue
-        cases[case.id] = _write(out / case.id.replace("/", "__"), case, model, case_digest(case))
-        for probe in _probes(case, library):
-            if (digest := program_digest(probe.program)) not in probes:
-                folder = out / f"probe__{probe.op}__{digest[:12]}"
-                probes[digest] = _write(folder, probe, lower(probe, library, None, ()).onnx, digest)
+        cases[case.id] = _write(out / case_folder(case.id), case, model, case_digest(case))
+        for probe in _probes_of(case, library):
+            if (digest := program_digest(probe.program)) not in written_probes:
+                probe_model = lower(probe, library, None, ()).onnx
+                written_probes[digest] = _write(out / probe_folder(probe.op, digest), probe, probe_model, digest)
     if not any(cases.values()):
+        (out / DEVICE).unlink()
         raise InputError("no selected case is valid ONNX. `--extension NAME` exports those of an extension.")
 
     specs = {f"spec-{spec.op}.yaml": spec.document.path for spec in library.user_specs}
@@ -89,12 +107,13 @@ def export_suite(suite: Suite, out: Path, extensions: Collection[str] = ()) -> M
     # The default profile also takes in the user's specs, which a named one does not.
     profile = suite.profile.label if suite.profile and (suite.selection.profile or not specs) else None
     manifest = Manifest(
+        format=2,
+        rules=library.rules,
         suite_version=__version__,
         selection=suite.selection.model_copy(update={"profile": profile, "specs": tuple(specs)}),
         extensions=tuple(extensions),
         cases=cases,
-        probes=tuple(probes.values()),
+        probes=tuple(written_probes.values()),
     )
-    (out / DEVICE).write_text(DEVICE_TEMPLATE, encoding="utf-8")
-    (out / MANIFEST).write_text(json.dumps(manifest.model_dump(), indent=1) + "\n", encoding="utf-8")
+    write_manifest(manifest, out)
     return manifest

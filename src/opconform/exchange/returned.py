@@ -1,127 +1,85 @@
-"""An export that has come back with outputs, in the place of a running backend."""
+"""Finds the cases of an export that has come back, and makes sure that none was dropped on the way."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opconform.backends.driver import Driver, Greeting
-from opconform.backends.lowering import Declined, lower
-from opconform.backends.observation import Observation, ObservedRun, Status
+from opconform.backends.exported.folder import ReturnedFolder
+from opconform.backends.exported.manifest import MANIFEST, Manifest, case_folder
 from opconform.errors import InputError
-from opconform.exchange.manifest import MANIFEST, MODEL, Exported, data_set, read_device, read_manifest
-from opconform.exchange.tensors import Unreadable, read_output, tensor_bytes
-from opconform.graph.case import Case, Inputs
-from opconform.graph.digest import case_digest, program_digest
-from opconform.lint.preflight import load_suite
-from opconform.results.model import BackendInfo
-from opconform.sources.catalogue.selection import Suite
-from opconform.spec.library import Library
+from opconform.lint.preflight import checked_library
+from opconform.rules import NEWEST_RULES
+from opconform.sources.catalogue.narrowing import dtypes_of, is_within, opset_of
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.catalogue.selection import Suite, select
+from opconform.spec.profiles import profile_names, profile_versions
+from opconform.text import counted, shorten
 
-# Worst first, for a runner that leaves several.
-_NOTES: tuple[Status, ...] = ("crash", "timeout", "error", "unsupported")
-_NOTE_BYTES = 4_000
+_AGAIN = "Restore the folder as it was exported, or export it again."
 
 
-def _note(folder: Path) -> Observation | None:
-    """What the runner says became of a case, in a file named after that."""
-    for status in _NOTES:
-        if (path := folder / f"{status}.txt").is_file():
-            with path.open("rb") as file:
-                text = file.read(_NOTE_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n").strip()
-            return Observation(status, text or f"the runner left an empty {path.name}")
-    return None
+@dataclass(frozen=True)
+class ReturnedExport:
+    backend: ReturnedFolder
+    suite: Suite
+    """The exported cases, generated again, and judged by the newest rules."""
+    selected: int
+    """How many cases its selection has. A claim may have left some of them out."""
+
+    def profile_and_seed(self, profile: str | None, seed: int | None) -> tuple[str, int]:
+        """Those to certify, which default to the export's. A profile's bare name means its version of that time."""
+        manifest, folder = self.backend.manifest, self.backend.folder
+        exported = manifest.selection
+        if seed is not None and seed != exported.seed:
+            raise InputError(f"it was exported with seed {exported.seed}, not {seed}", folder)
+        if profile is None and exported.profile is None:
+            raise InputError("it was not exported from a profile, so name one with --profile", folder)
+        name = (profile or "").strip().lower()
+        if exported.profile and (profile is None or name == exported.profile.partition("@")[0]):
+            return exported.profile, exported.seed
+        versions = profile_versions(name) if name in profile_names() else []
+        of_its_time = [version.label for version in versions if (version.kept or NEWEST_RULES) <= manifest.rules]
+        return of_its_time[-1] if of_its_time else name, exported.seed
 
 
-def _check_unchanged(path: Path, sha256: str) -> None:
-    """What was sent need not come back. If it does, and differs, the outputs answer another question."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
-                raise Unreadable(f"{path.name} is not the one that was exported")
+def _due_in_format_1(selected: Suite, listed: list[Plan]) -> list[Plan]:
+    """Such a manifest has no digest, and does not say whether a claim narrowed it.
+
+    So the cases due are those of the narrowest claim that has all the listed ones, and any that was asked for by id.
+    """
+    dtypes = {dtype for plan in listed for dtype in dtypes_of(plan)}
+    opsets = {opset_of(plan, selected.library) for plan in listed}
+    named = {glob.strip().lower() for glob in selected.selection.cases}
+    return [
+        plan for plan in selected.plans if plan.id.lower() in named or is_within(plan, selected.library, dtypes, opsets)
+    ]
 
 
-def _read_run(folder: Path, case: Case, inputs: Inputs) -> ObservedRun:
-    for place, value in enumerate(case.program.inputs):
-        sent = hashlib.sha256(tensor_bytes(value.name, inputs[value.name])).hexdigest()
-        _check_unchanged(folder / f"input_{place}.pb", sent)
-    outputs = []
-    for place in range(len(case.program.outputs)):
-        try:
-            outputs.append(read_output(folder / f"actual_{place}.pb"))
-        except Unreadable as fault:
-            raise Unreadable(f"{folder.name}/actual_{place}.pb {fault}") from None
-    return ObservedRun(outputs)
+def _check_folders(folder: Path, manifest: Manifest) -> None:
+    """A case's folder that the manifest does not list would go unjudged."""
+    listed = {case_folder(case_id) for case_id, exported in manifest.cases.items() if exported}
+    for path in sorted(folder.glob("*__*__*__*")):
+        if path.is_dir() and path.name not in listed:
+            raise InputError(f"this is a case's folder, and {MANIFEST} does not list it. {_AGAIN}", path)
 
 
-def _read_case(folder: Path, case: Case, exported: Exported) -> Observation:
-    runs: list[ObservedRun] = []
-    try:
-        _check_unchanged(folder / MODEL, exported.model)
-    except Unreadable as fault:
-        return Observation("not-run", str(fault))
-    # Nothing shows whether the device or the transfer lost an output, so that accuses no one.
-    ending = Observation("ran")
-    for run, inputs in enumerate(case.runs):
-        if (folder / data_set(run) / f"actual_{len(case.program.outputs)}.pb").exists():
-            ending = Observation("error", f"the backend returned more than {len(case.program.outputs)} outputs")
-            break
-        try:
-            runs.append(_read_run(folder / data_set(run), case, inputs))
-        except Unreadable as fault:
-            ending = Observation("not-run", str(fault))
-            break
-    return replace(_note(folder) or ending, runs=runs)
-
-
-class ReturnedFolder(Driver):
-    """Answers from files, and starts no worker."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.manifest = read_manifest(folder)
-        self._probes = {probe.digest: probe for probe in self.manifest.probes}
-        device = read_device(folder)
-        facts = device.model_dump(exclude={"format", "name"})
-        self.info = BackendInfo(backend=device.name, name=device.name, usable=True, **facts)
-        extensions = list(self.manifest.extensions)
-        self.greeting = Greeting(**facts, options={}, mapping=None, extensions=extensions, pack_size=1, max_workers=1)
-
-    @property
-    def label(self) -> str:
-        return self.info.backend
-
-    def close(self) -> None:
-        pass
-
-    def exported_suite(self) -> Suite:
-        """Generated again, so that the outputs are judged on the inputs that the specs give."""
-        selection = self.manifest.selection
-        specs = tuple(str(self.folder / Path(name).name) for name in selection.specs)
-        suite = load_suite(selection.model_copy(update={"specs": specs}))
-        plans = [plan for plan in suite.plans if plan.id in self.manifest.cases]
-        if not plans or len(plans) < len(self.manifest.cases):
-            release = self.manifest.suite_version
-            cause = f"it lists cases that this release does not generate. opconform {release} exported it."
-            raise InputError(cause, self.folder / MANIFEST)
-        return replace(suite, plans=plans)
-
-    def observe(self, cases: Sequence[Case], library: Library) -> Iterator[Observation]:
-        for case in cases:
-            try:
-                lower(case, library, None, self.greeting.extensions)
-            except Declined as declined:
-                yield Observation("unsupported", str(declined), allowed=declined.allowed)
-            else:
-                yield self._observation(case)
-
-    def _observation(self, case: Case) -> Observation:
-        exported = self.manifest.cases.get(case.id)
-        if exported and exported.digest == case_digest(case):
-            return _read_case(self.folder / exported.folder, case, exported)
-        # One probe stands for all with its program, whatever their inputs, so only its refusal counts.
-        if (probe := self._probes.get(program_digest(case.program))) and (note := _note(self.folder / probe.folder)):
-            return note
-        if exported:
-            return Observation("not-run", "it was exported with another program or other inputs than it has here")
-        return Observation("not-run", "it was not exported")
+def open_export(folder: Path) -> ReturnedExport:
+    """Raises `InputError` unless the manifest lists exactly the cases that were exported."""
+    backend = ReturnedFolder(folder)
+    manifest = backend.manifest
+    specs = [folder / Path(name).name for name in manifest.selection.specs]
+    library = checked_library(specs)
+    selection = manifest.selection.model_copy(update={"specs": tuple(map(str, specs))})
+    # Later rules have more specs and more cases, which `--profile all` and `--op` would take in.
+    selected = select(selection, library.under(manifest.rules))
+    listed = [plan for plan in selected.plans if plan.id in manifest.cases]
+    if unknown := manifest.cases.keys() - {plan.id for plan in listed}:
+        example = shorten(min(unknown), 200)
+        cause = f"it lists cases that this release does not generate for its selection, such as {example}."
+        raise InputError(f"{cause} opconform {manifest.suite_version} exported it.", folder / MANIFEST)
+    if manifest.format == 1 and len(listed) < len(selected.plans):
+        missing = [plan.id for plan in _due_in_format_1(selected, listed) if plan.id not in manifest.cases]
+        if missing:
+            cause = f"it lacks {counted(len(missing), 'case')} of its selection, such as {missing[0]}. {_AGAIN}"
+            raise InputError(cause, folder / MANIFEST)
+    _check_folders(folder, manifest)
+    return ReturnedExport(backend, replace(selected, library=library, plans=listed), len(selected.plans))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from opconform.cli import options
+from opconform.cli import options, running
 from opconform.text import counted, printable
 
 
@@ -28,7 +28,7 @@ def export(
 
     suite = read_claim(claim).cases_of(options.suite_from(profile, op, dtype, case, specs, seed))
     manifest = export_suite(suite, out, [name.strip().lower() for name in extension or ()])
-    written = sum(each is not None for each in manifest.cases.values())
+    written = sum(exported is not None for exported in manifest.cases.values())
     probes = f", and {counted(len(manifest.probes), 'probe')} of the other ops in chains," if manifest.probes else ""
     print(printable(f"Wrote {counted(written, 'case')}{probes} to {out}."))
     if left_out := len(manifest.cases) - written:
@@ -41,34 +41,25 @@ def export(
 def judge(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="An export, with the device's outputs in it.")],
     out: options.Out = options.DEFAULT_OUT,
+    jobs: options.Jobs = None,
     exit_zero: options.ExitZero = False,
     baseline: options.Baseline = None,
     update_baseline: options.UpdateBaseline = False,
 ) -> None:
     """Judge the outputs that a device wrote for exported cases, and write the reports."""
     from opconform.cli.conclude import conclude
-    from opconform.cli.progress import RunProgress
-    from opconform.engine.examiner import result_line
-    from opconform.engine.startup import run_header
-    from opconform.exchange.examine import examine_in_order
-    from opconform.exchange.returned import ReturnedFolder
+    from opconform.engine.run import RunOptions
+    from opconform.exchange.returned import open_export
     from opconform.gate.gating import open_gate
-    from opconform.results.file import FILE_NAME, ResultsWriter
-    from opconform.results.folder import clear_reports, hold_folder
+    from opconform.results.folder import hold_folder
 
     with hold_folder(out) as held:
-        returned = ReturnedFolder(folder)
-        suite = returned.exported_suite()
+        returned = open_export(folder)
+        suite = returned.suite
         gate = open_gate(baseline, suite.library, suite.selection.seed, updating=update_baseline)
-        clear_reports(out)
-        (out / FILE_NAME).unlink(missing_ok=True)
-        header = run_header(suite, [returned.info])
-        with RunProgress() as progress, ResultsWriter(out, header) as writer:
-            progress.start(header)
-            for examination in examine_in_order(suite, returned):
-                writer.write(result := result_line(returned.info.backend, examination))
-                progress.advance(result)
-            writer.finish()
+        if len(suite.plans) < returned.selected:
+            print(f"A claim narrows this export to {len(suite.plans):,} of {returned.selected:,} selected cases.")
+        running.run_with_progress(suite, RunOptions([returned.backend], jobs), out)
         raise typer.Exit(conclude(suite, None, held, exit_zero=exit_zero, gate=gate))
 
 

@@ -8,12 +8,13 @@ from typer import Option
 
 from opconform.cli import options
 from opconform.limits import DEFAULT_TIMEOUT
+from opconform.rules import NEWEST_RULES
 from opconform.text import counted, printable
 
 if TYPE_CHECKING:
     from opconform.backends.registry import Backend
     from opconform.certificate.statement import Certificate
-    from opconform.certificate.verify import Verified
+    from opconform.certificate.verify import NewestVerdicts, Verified
 
 _CASES_SHOWN = 10
 
@@ -23,41 +24,55 @@ def _say(*lines: str) -> None:
     print("\n".join(printable(line).replace("\n", "\\n") for line in lines))
 
 
+def _list_cases(cases: list[str]) -> None:
+    more = [f"and {len(cases) - _CASES_SHOWN:,} more"] * (len(cases) > _CASES_SHOWN)
+    _say(*(f"  {line}" for line in [*sorted(cases)[:_CASES_SHOWN], *more]))
+
+
 def _show(certificate: "Certificate") -> None:
-    claim, summary, it = certificate.claim, certificate.summary, certificate.implementation
+    claim, summary, backend = certificate.claim, certificate.summary, certificate.implementation
     total = summary.total
-    stated = [claim.vendor, claim.product, it.name, f"{it.runtime} {it.version}".strip(), it.device]
+    stated = [claim.vendor, claim.product, backend.name, f"{backend.runtime} {backend.version}".strip(), backend.device]
     _say(
         f"Valid: {certificate.verdict}",
         f"  Signed by  key {certificate.key}",
         f"  Stated     {'; '.join(filter(None, stated))}",
         f"  Issued     {certificate.issued}, with seed {certificate.seed}",
         f"  Claimed    {total.claimed:,} of the profile's {counted(total.claimed + total.outside, 'case')}",
-        f"  Passed     {counted(total.passed, 'case')}, judged again from the raw outputs",
+        f"  Passed     {counted(total.passed, 'case')}, judged again from the raw outputs by rules {certificate.rules}",
     )
-    for each in summary.refusals:
-        rests = "on the vendor's word" if each.declared else "as the specs allow"
-        _say(f"  Refused    {counted(each.cases, 'case')}, {rests}: {each.reason}")
+    if total.unjudged:
+        _say(f"  Unjudged   {counted(total.unjudged, 'case')}, with no element that the specs hold to anything")
+    for refusal in summary.refusals:
+        rests = "on the vendor's word" if refusal.declared else "as the specs allow"
+        _say(f"  Refused    {counted(refusal.cases, 'case')}, {rests}: {refusal.reason}")
     for waiver, count in zip(claim.waivers, summary.waived, strict=True):
         _say(f"  Waived     {counted(count, 'case')} of {', '.join(waiver.cases)}: {waiver.reason}")
-    if untested := [op for op, each in summary.ops.items() if not each.passed]:
+    if untested := [op for op, counts in summary.ops.items() if not counts.passed]:
         _say(f"  No pass in {', '.join(untested)}")
     _say("This shows that the signed outputs conform, and who signed them; not which hardware made them.")
 
 
-def _replay(verified: "Verified", backends: "list[Backend]", size: int, timeout: float) -> int:
+def _show_newest(newest: "NewestVerdicts", passes: int) -> None:
+    _say(
+        f"Today's rules ({NEWEST_RULES}) reject {len(newest.rejected):,} of its {passes:,} passes, "
+        f"and leave {len(newest.unjudged):,} unjudged."
+    )
+    for title, cases in (("Rejected today:", newest.rejected), ("opconform failed to judge again:", newest.not_run)):
+        if cases:
+            _say(title)
+            _list_cases(cases)
+
+
+def _replay(verified: "Verified", backend: "Backend", size: int, jobs: int | None, timeout: float) -> int:
     from opconform.certificate.replay import replay
-    from opconform.engine.startup import start_backends
-    from opconform.exchange.examine import dies_everywhere
     from opconform.results.status import FAILED, INCOMPLETE, OK
 
-    with start_backends(backends, requested=True, timeout=timeout) as (started,):
-        info = started.info
-        hopeless = dies_everywhere(verified.scope.inside, started.driver) if started.driver else info.reason
-        if hopeless or not started.driver:
-            _say(f"Not replayed: {info.backend} is not usable: {hopeless}")
-            return INCOMPLETE
-        found = replay(verified, started.driver, size)
+    found = replay(verified, backend, size, jobs, timeout)
+    info = found.backend
+    if not info.usable:
+        _say(f"Not replayed: {info.backend} is not usable: {info.reason}")
+        return INCOMPLETE
     _say(
         f"Replayed {counted(found.cases, 'case')} on {info.backend} ({info.runtime} {info.version}, {info.device}): "
         f"{found.passed:,} passed, {found.identical:,} with the very outputs that were signed."
@@ -67,7 +82,8 @@ def _replay(verified: "Verified", backends: "list[Backend]", size: int, timeout:
         ("Not run:", found.not_run),
     ):
         if cases:
-            _say(f"{title} {counted(len(cases), 'case')}", *(f"  {each}" for each in sorted(cases)[:_CASES_SHOWN]))
+            _say(f"{title} {counted(len(cases), 'case')}")
+            _list_cases(cases)
     return INCOMPLETE if found.not_run else FAILED if found.contradictions else OK
 
 
@@ -79,28 +95,32 @@ def verify(
         str | None, Option("--replay", "-b", metavar="BACKEND", help="Also run a random sample on this backend.")
     ] = None,
     sample: Annotated[int, Option("--sample", metavar="N", min=1, help="How many cases to replay.")] = 200,
+    jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     python: options.Python = None,
 ) -> None:
     """Check a certificate's signature and digests, and judge its raw outputs again. Needs no network or backend."""
-    from opconform.certificate.invalid import Invalid
+    from opconform.certificate.invalid import InvalidBundle
     from opconform.certificate.keys import read_public_key
-    from opconform.certificate.verify import verify_bundle
+    from opconform.certificate.verify import CannotJudge, verify_bundle
     from opconform.engine.startup import choose_backends
-    from opconform.results.status import FAILED
+    from opconform.results.status import FAILED, INCOMPLETE
 
     public_key = read_public_key(key)
     backends = choose_backends([backend], python) if backend is not None else []
     try:
-        verified = verify_bundle(bundle, public_key)
-        if seed is not None and seed != verified.certificate.seed:
-            raise Invalid(f"it was run with seed {verified.certificate.seed}, not {seed}")
-    except Invalid as cause:
+        verified = verify_bundle(bundle, public_key, seed, jobs)
+    except InvalidBundle as cause:
         _say(f"Not valid: {cause}")
         raise typer.Exit(FAILED) from None
+    except CannotJudge as cause:
+        _say(f"Not verified: {cause}")
+        raise typer.Exit(INCOMPLETE) from None
     _show(verified.certificate)
+    if verified.newest:
+        _show_newest(verified.newest, verified.certificate.summary.total.passed)
     if backends:
-        raise typer.Exit(_replay(verified, backends, sample, timeout))
+        raise typer.Exit(_replay(verified, backends[0], sample, jobs, timeout))
 
 
 COMMANDS = {"verify": verify}
