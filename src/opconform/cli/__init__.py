@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import io
 import os
 import pkgutil
 import signal
@@ -13,7 +12,8 @@ import typer
 
 from opconform import __version__
 from opconform.cli import commands
-from opconform.cli.usage import ReportingCommand
+from opconform.cli.streams import outlive_closed_pipes
+from opconform.cli.usage import CheckedCommand
 from opconform.errors import InputError
 from opconform.text import printable
 
@@ -26,7 +26,7 @@ app = typer.Typer(
 )
 for _module in pkgutil.iter_modules(commands.__path__):
     for _name, _command in importlib.import_module(f"{commands.__name__}.{_module.name}").COMMANDS.items():
-        app.command(_name, cls=ReportingCommand)(_command)
+        app.command(_name, cls=CheckedCommand)(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -48,8 +48,7 @@ def _root(
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine never uses BLAS, whose idle threads spin
     gc.set_threshold(20_000)  # cases leave few cycles, and the default looks for them every few hundred objects
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
+    outlive_closed_pipes()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="opconform")

@@ -142,7 +142,9 @@ class Examiner:
                 yield examination
         for examination in doubtful:
             if packed and self._may_be_the_packs_fault(examination):
-                yield from self.examine([examination.case])
+                (alone,) = self.examine([examination.case])
+                trace = "" if alone.verdict.failed else f"it was {examination.verdict.outcome} in a pack"
+                yield replace(alone, observation=replace(alone.observation, retried=trace or alone.observation.retried))
             else:
                 yield self._excused(examination)
 

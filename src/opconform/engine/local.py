@@ -17,6 +17,7 @@ from typing import Any
 from opconform.engine.pool import Event, Finished, Lost, Site
 from opconform.engine.runner import AnyBackend, CaseRunner, Judged, Kept, Task, Workload
 from opconform.engine.schedule import Notice, Scheduler
+from opconform.worker.blame import lack_of
 from opconform.worker.memory import keep_freed_memory
 
 _STOPPING = {signal.SIGINT, signal.SIGTERM}
@@ -112,6 +113,7 @@ class LocalPool:
         self._backends = {backend.label: backend for backend in backends}
         self._site = Site("this machine", "", jobs or usable_cores())
         self._runners: dict[int, tuple[BaseProcess, Connection]] = {}
+        self._not_started: dict[int, Event] = {}
         self._processes: list[BaseProcess] = []
 
     def __enter__(self) -> "LocalPool":
@@ -129,6 +131,12 @@ class LocalPool:
         return [self._site]
 
     def open(self, runner: int, site: Site, label: str) -> None:
+        try:
+            self._fork(runner, label)
+        except OSError as error:  # the runners that there are carry on
+            self._not_started[runner] = Lost(f"opconform cannot start a process: {lack_of(error) or error.strerror}")
+
+    def _fork(self, runner: int, label: str) -> None:
         context = multiprocessing.get_context("fork")
         channel, far_end = context.Pipe()
         process = context.Process(target=_serve, args=(far_end, self._workload, self._backends[label]))
@@ -147,11 +155,15 @@ class LocalPool:
             self._runners[runner][1].send(task)
 
     def close(self, runner: int) -> None:
+        if self._not_started.pop(runner, None):
+            return
         process, channel = self._runners.pop(runner)
         process.terminate()
         channel.close()
 
     def events(self) -> list[tuple[int, Event]]:
+        if self._not_started:
+            return list(self._not_started.items())
         ready = wait([channel for _, channel in self._runners.values()], timeout=1)
         runners = [runner for runner, (_, channel) in self._runners.items() if channel in ready]
         return [(runner, event) for runner in runners for event in self._receive(runner)]

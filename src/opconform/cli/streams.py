@@ -1,0 +1,30 @@
+"""Lets a command finish after the reader of its output has gone, as `head` does."""
+
+import io
+import sys
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+
+class _Discarding(io.FileIO):
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return memoryview(data).nbytes
+
+
+def _outliving_its_reader(stream: TextIO) -> TextIO:
+    file = io.BufferedWriter(_Discarding(stream.fileno(), "w", closefd=False))
+    # The escapes are for terminals that are not UTF-8.
+    return io.TextIOWrapper(file, stream.encoding, errors="backslashreplace", line_buffering=True)
+
+
+def outlive_closed_pipes() -> None:
+    """What can no longer be written is dropped, so the files and the exit status are those of the whole command."""
+    if sys.stdout and sys.stdout is sys.__stdout__:
+        sys.stdout = _outliving_its_reader(sys.stdout)
+    if sys.stderr and sys.stderr is sys.__stderr__:
+        sys.stderr = _outliving_its_reader(sys.stderr)
