@@ -90,16 +90,6 @@ ops:
     - {when: {T: int32, T1: int32}, call: *pow}
     - {when: {T: int64, T1: int64}, call: *pow}
     - refuse: jnp.power promotes operands of different dtypes.
-  Max:
-    - {when: {x2: absent}, call: x1}
-    - {when: {x3: absent}, call: "jnp.maximum(x1, x2)"}
-    - {when: {x4: absent}, call: "jnp.maximum(jnp.maximum(x1, x2), x3)"}
-    - {when: {x5: absent}, call: "jnp.maximum(jnp.maximum(jnp.maximum(x1, x2), x3), x4)"}
-    - jnp.maximum(jnp.maximum(jnp.maximum(jnp.maximum(x1, x2), x3), x4), x5)
-  Min:
-    - {when: {x2: absent}, call: x1}
-    - {when: {x3: absent}, call: "jnp.minimum(x1, x2)"}
-    - {when: {x4: absent}, call: "jnp.minimum(jnp.minimum(x1, x2), x3)"}
-    - {when: {x5: absent}, call: "jnp.minimum(jnp.minimum(jnp.minimum(x1, x2), x3), x4)"}
-    - jnp.minimum(jnp.minimum(jnp.minimum(jnp.minimum(x1, x2), x3), x4), x5)
+  Max: {fold: "jnp.maximum(a, b)"}
+  Min: {fold: "jnp.minimum(a, b)"}
   Sum: sum(x[1:], x1)

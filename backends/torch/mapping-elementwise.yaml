@@ -90,16 +90,6 @@ ops:
     - {when: {T: int32, T1: int32}, call: *pow}
     - {when: {T: int64, T1: int64}, call: *pow}
     - refuse: torch.pow promotes operands of different dtypes.
-  Max:
-    - {when: {x2: absent}, call: x1}
-    - {when: {x3: absent}, call: "torch.maximum(x1, x2)"}
-    - {when: {x4: absent}, call: "torch.maximum(torch.maximum(x1, x2), x3)"}
-    - {when: {x5: absent}, call: "torch.maximum(torch.maximum(torch.maximum(x1, x2), x3), x4)"}
-    - torch.maximum(torch.maximum(torch.maximum(torch.maximum(x1, x2), x3), x4), x5)
-  Min:
-    - {when: {x2: absent}, call: x1}
-    - {when: {x3: absent}, call: "torch.minimum(x1, x2)"}
-    - {when: {x4: absent}, call: "torch.minimum(torch.minimum(x1, x2), x3)"}
-    - {when: {x5: absent}, call: "torch.minimum(torch.minimum(torch.minimum(x1, x2), x3), x4)"}
-    - torch.minimum(torch.minimum(torch.minimum(torch.minimum(x1, x2), x3), x4), x5)
+  Max: {fold: "torch.maximum(a, b)"}
+  Min: {fold: "torch.minimum(a, b)"}
   Sum: sum(x[1:], x1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -69,14 +70,24 @@ class Program:
     source: str = ""
     """Python that defines `model`, for an adapter with a mapping."""
 
+    def source_constants(self) -> dict[str, Array]:
+        """The constants that `source` takes beside the inputs. Others are written into it, or not used."""
+        if not (self.constants and self.source):
+            return {}
+        model = next(part for part in ast.parse(self.source).body if isinstance(part, ast.FunctionDef))
+        taken = {parameter.arg for parameter in model.args.args}
+        # A value whose name cannot be a parameter's is fetched from the other keywords, as `variable = given[NAME]`.
+        for line in model.body if model.args.kwarg else ():
+            match line:
+                case ast.Assign(value=ast.Subscript(value=ast.Name(id="given"), slice=ast.Constant(value=str(name)))):
+                    taken.add(name)
+        return {constant.name: constant.array for constant in self.constants if constant.name in taken}
+
     def function(self, namespace: Mapping[str, Any], tensor: Callable[[Array], Any]) -> Callable[..., Any]:
-        """`source` as a function from the inputs, by keyword, to a tuple of outputs.
+        """`source` as a function from the inputs, as keywords by their own names, to a list of outputs.
 
         `namespace` holds the names that the mapping uses; `tensor` converts a constant for the runtime.
         """
         scope = dict(namespace)
         exec(compile(self.source, "<mapping>", "exec"), scope)
-        code = scope["model"].__code__
-        wanted = code.co_varnames[: code.co_argcount]
-        constants = {each.name: tensor(each.array) for each in self.constants if each.name in wanted}
-        return partial(scope["model"], **constants)
+        return partial(scope["model"], **{name: tensor(array) for name, array in self.source_constants().items()})

@@ -1,118 +1,82 @@
 """Turns a program into what one backend takes: an ONNX model, or Python written from its mapping."""
 
-import ast
-import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from functools import reduce
 
-from opconform import dtypes
-from opconform.adapter import Node, Program
-from opconform.backends.mapping import MappingFile, Rule
+from opconform.adapter import Constant, Program
+from opconform.backends.mapping import MappingFile
+from opconform.backends.matching import Declined as Declined
+from opconform.backends.matching import Match, Matcher
+from opconform.backends.snippets import names_in, python_literal, substitute, variables_for
 from opconform.graph.case import Case
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.spec import numbers
 from opconform.spec.library import Library
 
-
-class Declined(Exception):
-    """The backend cannot be given this case at all."""
-
-    def __init__(self, reason: str, *, allowed: bool) -> None:
-        super().__init__(reason)
-        self.allowed = allowed
+_GIVEN, _UNWANTED = "given", "_"
+_OUR_NAMES = {_GIVEN, _UNWANTED, "float"}  # `float` spells an infinity
 
 
-def python_literal(value: Any) -> str:
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    return repr(value)
-
-
-def _form(program: Program, name: str | None) -> str:
-    if name is None:
-        return "absent"
-    for constant in program.constants:
-        if constant.name == name:
-            return "node" if constant.in_node else "constant"
-    return "fed" if any(value.name == name for value in program.inputs) else "computed"
-
-
-def _matches(rule: Rule, facts: dict[str, Any], node: Node) -> bool:
-    def holds(name: str, wanted: list[Any]) -> bool:
-        if name in node.types:
-            return any(node.types[name] in dtypes.expand(str(each)) for each in wanted)
-        return facts.get(name) in wanted
-
-    return rule.in_place == node.in_place and all(holds(name, wanted) for name, wanted in rule.when.items())
-
-
-@cache
-def _names(code: str) -> frozenset[str]:
-    return frozenset(part.id for part in ast.walk(ast.parse(code)) if isinstance(part, ast.Name))
-
-
-@cache
-def _substitute(code: str, arguments: tuple[tuple[str, str], ...]) -> str:
-    replacements = dict(arguments)
-
-    class Substitution(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.expr:
-            return ast.parse(replacements.get(node.id, node.id), mode="eval").body
-
-    return ast.unparse(Substitution().visit(ast.parse(code, mode="eval")))
-
-
-def _statements(case: Case, node: Node, mapping: MappingFile, library: Library) -> list[str]:
-    program, spec = case.program, library[node.op]
-    attributes = spec.attribute_operands(node.version, node.types, node.attributes)
-    forms = {name: _form(program, node.inputs.get(name)) for name in spec.inputs(node.version)}
-    facts = {**forms, **attributes, "extension": program.extension}
-    lengths: dict[str | None, int] = {None: 0, **{each.name: each.array.size for each in program.constants}}
-    facts |= {f"{name}_length": lengths.get(node.inputs.get(name)) for name in spec.list_inputs}
-    rule = next((rule for rule in mapping.ops.get(node.op, []) if _matches(rule, facts, node)), None)
-    if rule is None:
-        lacking = f"{'in-place ' if node.in_place else ''}{node.op}"
-        allowed = node is not case.node or program.extension is not None
-        raise Declined(f"the mapping has no {lacking} of this kind", allowed=allowed)
-    if rule.call is None:
-        raise Declined(str(rule.refuse), allowed=True)
-    used = {*_names(rule.call), *_names(rule.first or "None"), *rule.when}
-    for name in node.attributes:
-        if name not in used:
-            raise Declined(f"its {node.op} has no attribute '{name}'", allowed=not spec.file.onnx)
-
-    arguments = {name: node.inputs.get(name, "None") for name in forms}
-    arguments |= {name: python_literal(value) for name, value in {**node.types, **attributes}.items()}
+def _operands(match: Match, variables: Mapping[str, str], constants: Mapping[str, Constant]) -> dict[str, str]:
+    """The Python that stands for each of the spec's names in a rule."""
+    node, spec = match.node, match.spec
+    given = {name: variables[node.inputs[name]] for name in spec.inputs(node.version) if name in node.inputs}
+    operands = dict.fromkeys(spec.inputs(node.version), "None") | given
+    operands |= {name: python_literal(value) for name, value in {**node.types, **match.attributes}.items()}
     if spec.variadic:
-        arguments[spec.variadic] = f"[{', '.join(node.inputs.values())}]"
-    constants = {each.name: each.array for each in program.constants}
-    for name in rule.scalars:
-        if forms.get(name) == "constant" and constants[node.inputs[name]].ndim == 0:
-            arguments[name] = python_literal(numbers.widen(constants[node.inputs[name]]).item())
-        elif forms.get(name) == "constant" and name in spec.list_inputs:
-            arguments[name] = python_literal(tuple(constants[node.inputs[name]].tolist()))
-    call = f"{', '.join(node.outputs.values())} = {_substitute(rule.call, tuple(arguments.items()))}"
-    return [_substitute(rule.first, tuple(arguments.items())), call] if rule.first else [call]
+        operands[spec.variadic] = f"[{', '.join(given.values())}]"
+    for name in match.rule.scalars:
+        constant = constants.get(node.inputs[name]) if name in given else None
+        if constant and constant.array.ndim == 0 and not constant.in_node:
+            operands[name] = python_literal(numbers.widen(constant.array).item())
+        elif constant and name in spec.list_inputs:
+            operands[name] = python_literal(tuple(constant.array.ravel().tolist()))
+    return operands
+
+
+def _statements(match: Match, variables: Mapping[str, str], constants: Mapping[str, Constant]) -> list[str]:
+    node, rule = match.node, match.rule
+    operands = _operands(match, variables, constants)
+    if (step := rule.fold) is not None:
+        terms = [operands[name] for name in match.spec.inputs(node.version) if name in node.inputs]
+        call = reduce(lambda a, b: substitute(step, (*operands.items(), ("a", a), ("b", b))), terms)
+    else:
+        call = substitute(str(rule.call), tuple(operands.items()))
+    targets = [variables[node.outputs[name]] if name in node.outputs else _UNWANTED for name in match.returned]
+    first = [substitute(rule.first, tuple(operands.items()))] if rule.first else []
+    return [*first, f"{', '.join(targets)} = {call}"]
+
+
+def _own_names(match: Match) -> frozenset[str]:
+    """Those that the rule's Python keeps after its operands are filled in, such as the runtime's module."""
+    node, spec = match.node, match.spec
+    filled = {*spec.inputs(node.version), *match.attributes, *node.types, spec.variadic}
+    return match.rule.names - filled - ({"a", "b"} if match.rule.fold else set())
 
 
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:
+    """Defines `model`, which takes the inputs, and the constants that it uses, as keywords by their own names."""
     program = case.program
-    for node in program.nodes:
-        newest = library[node.op].versions[-1]
-        if node is case.node and node.version != newest and not mapping.exports_onnx:
-            raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
-    body = [line for node in program.nodes for line in _statements(case, node, mapping, library)]
-    used = {name for line in body for name in _names(line)}
+    matcher = Matcher(program, None if case.tested is None else program.nodes[case.tested], mapping, library)
+    matches = matcher.matches()
     upstream = program.gradient and program.gradient.upstream
-    arguments = [value.name for value in program.inputs if value.name != upstream]
-    arguments += [constant.name for constant in program.constants if constant.name in used]
-    results = [value.name for value in program.outputs[: -1 if program.gradient else None]]
-    return "\n    ".join([f"def model({', '.join(arguments)}):", *body, f"return [{', '.join(results)}]"])
+    inputs = [value.name for value in program.inputs if value.name != upstream]
+    computed = [name for node in program.nodes for name in node.outputs.values()]
+    variables = variables_for([*inputs, *matcher.constants, *computed], _OUR_NAMES.union(*map(_own_names, matches)))
+
+    body = [line for match in matches for line in _statements(match, variables, matcher.constants)]
+    results = [variables[value.name] for value in program.outputs[: -1 if program.gradient else None]]
+    used = {name for line in body for name in names_in(line)}.union(results)
+    taken = [*inputs, *(name for name in matcher.constants if variables[name] in used and name not in inputs)]
+    parameters = [name for name in taken if variables[name] == name]
+    fetched = [f"{variables[name]} = {_GIVEN}[{name!a}]" for name in taken if variables[name] != name]
+    signature = ", ".join([*parameters, f"**{_GIVEN}"] if fetched else parameters)
+    return "\n    ".join([f"def model({signature}):", *fetched, *body, f"return [{', '.join(results)}]"])
 
 
 def lower(case: Case, library: Library, mapping: MappingFile | None, extensions: Collection[str]) -> Program:
+    """The case's program with its `source` or its `onnx`. Raises `Declined` unless all of it can be given."""
     program = case.program
     if program.extension and program.extension not in extensions:
         raise Declined(f"the adapter does not take the extension '{program.extension}'", allowed=True)

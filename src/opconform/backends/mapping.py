@@ -2,11 +2,15 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from opconform.backends.snippets import names_in
+from opconform.spec.expression import Expression
 from opconform.spec.model import Identifier
 from opconform.yamlfile import Section, read_yaml
 
@@ -30,10 +34,16 @@ def _call_shorthand(written: Any) -> Any:
 Python = Annotated[str, AfterValidator(_python_expression)]
 
 
+_LATER_KEYS = ("only_if", "fold", "returns", "ignores")
+
+
 class Rule(Section):
     when: dict[Identifier, Annotated[list[Any], BeforeValidator(_listed)]] = Field(default={})
-    """An input's form (`absent`, `constant`, `node`, `fed`, `computed`), an attribute's value, a type variable's
-    dtypes, `NAME_length` for a list input, or the program's `extension`. Each lists what it may be."""
+    """An input's form (`absent`, `constant`, `node`, `fed`, `computed`), an output's (`absent`, `wanted`), an
+    attribute's value, a type variable's dtypes, `NAME_rank` for an input, `NAME_length` for a list input, or the
+    program's `extension`. Each lists what it may be."""
+    only_if: Expression | None = None
+    """A condition on the same names, in the language of specs."""
     in_place: bool = False
     """In-place nodes match only rules that say so."""
     scalars: list[Identifier] = Field(default=[])
@@ -41,14 +51,34 @@ class Rule(Section):
     first: Python | None = None
     """Evaluated for its effect, before `call`."""
     call: Python | None = None
+    fold: Python | None = None
+    """Instead of a call, for a variadic op: combines `a`, the result so far, with `b`, the next input."""
     refuse: str | None = None
     """Instead of a call: the documented reason that the runtime cannot take this."""
+    returns: list[Identifier] = Field(default=[])
+    """The outputs that the call gives, in order. By default, those that are not optional."""
+    ignores: list[Identifier] = Field(default=[])
+    """Attributes and inputs that the call does not need, because they cannot change its result."""
 
     @model_validator(mode="after")
     def _calls_or_refuses(self) -> "Rule":
-        if (self.call is None) == (self.refuse is None):
-            raise ValueError("a rule needs either 'call' or 'refuse'")
+        if [self.call, self.fold, self.refuse].count(None) != 2:
+            raise ValueError("a rule needs either 'call' or 'refuse', or for a variadic op 'fold'")
         return self
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Those in its Python."""
+        return frozenset(name for code in (self.first, self.call, self.fold) if code for name in names_in(code))
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        """Those in its Python, its conditions and `ignores`."""
+        return self.names.union(self.when, self.ignores, self.only_if.names if self.only_if else ())
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """An adapter's digest is taken of this, and must not change for a mapping that uses no later key."""
+        return ((key, value) for key, value in super().__repr_args__() if value or key not in _LATER_KEYS)
 
 
 class RecordFormat(Section):

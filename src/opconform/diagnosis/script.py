@@ -95,12 +95,6 @@ def _what_to_check(examination: Examination) -> str:
     return "outputs" if outcome.startswith("wrong") else "finishes"
 
 
-def _constants(program: Program) -> dict[str, Array]:
-    """Those that the mapping's function takes."""
-    taken = {each.arg for each in ast.walk(ast.parse(program.source)) if isinstance(each, ast.arg)}
-    return {each.name: each.array for each in program.constants if each.name in taken}
-
-
 @cache
 def _environment(folder: Path | None) -> jinja2.Environment:
     """It keeps the templates that it has compiled."""
@@ -142,7 +136,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "details": greeting.details,
             "found_on": f"{greeting.runtime} {greeting.version}, {greeting.device}",
             "program": program,
-            "constants": _constants(program),
+            "constants": program.source_constants(),
             "bfloat16": any(value.dtype == "bfloat16" for value in values),
             "strided": [value.name for value in program.inputs if value.strided],
             "runs": [dict(run) for run in case.runs],

@@ -1,0 +1,196 @@
+"""Finds the rule of a mapping that fits a node, and declines a node of which the rule would leave out a part."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from onnx import shape_inference
+
+from opconform import dtypes
+from opconform.adapter import Node, Program
+from opconform.backends.mapping import MappingFile, Rule
+from opconform.graph.onnx_model import has_onnx_form, to_onnx
+from opconform.rules import FIRST_RULES
+from opconform.spec.expression import ExpressionError
+from opconform.spec.library import Library
+from opconform.spec.spec import Spec, as_operand
+
+_RANK = "_rank"
+
+
+class Declined(Exception):
+    """The backend cannot be given this case at all."""
+
+    def __init__(self, reason: str, *, allowed: bool) -> None:
+        super().__init__(reason)
+        self.allowed = allowed
+
+
+@dataclass(frozen=True)
+class Match:
+    """A node, and the rule that expresses the whole of it."""
+
+    node: Node
+    spec: Spec
+    rule: Rule
+    attributes: dict[str, Any]
+    """Every attribute's value, given or not."""
+    returned: list[str]
+    """The outputs that the rule's call gives, in order."""
+
+
+@cache
+def _names_that_matter(spec: Spec) -> frozenset[str]:
+    """Those on whose values the answers depend."""
+    sections = ("meaning", "corners", "shapes", "requires")
+    names = {name for keys, expression in spec.expressions() if keys[0] in sections for name in expression.names}
+    return frozenset(names | ({spec.file.reduction.axes} if spec.file.reduction else set()))
+
+
+@cache
+def _is_like_the_newest(spec: Spec, version: int) -> bool:
+    """Whether this version of an op has the operands and the answers of the newest."""
+    file, newest = spec.file, spec.versions[-1]
+    readings = [reading for corner in file.corners.values() for reading in corner.readings.values()]
+    parts = (*file.inputs.values(), *file.attributes.values(), *file.corners.values(), *readings)
+    same_parts = all(part.applies_to(version) == part.applies_to(newest) for part in parts)
+    return version == newest or (same_parts and "version" not in _names_that_matter(spec))
+
+
+class Matcher:
+    """Matches the nodes of one program."""
+
+    def __init__(self, program: Program, tested: Node | None, mapping: MappingFile, library: Library) -> None:
+        self._program, self._tested, self._mapping, self._library = program, tested, mapping, library
+        self.constants = {constant.name: constant for constant in program.constants}
+        self._fed = {value.name for value in program.inputs}
+
+    def matches(self) -> list[Match]:
+        """One for each node, or raises `Declined`."""
+        nodes = self._program.nodes
+        if self._tested:
+            self._check_version(self._tested)
+        matches = [self._match(node) for node in nodes]
+        for node in nodes:
+            self._check_version(node)
+        return matches
+
+    def form(self, value: str | None) -> str:
+        if value is None:
+            return "absent"
+        if constant := self.constants.get(value):
+            return "node" if constant.in_node else "constant"
+        return "fed" if value in self._fed else "computed"
+
+    def _check_version(self, node: Node) -> None:
+        """A mapping is written for the newest version. An older one that means the same may be among the other nodes,
+        but to test it would only repeat the newest's cases."""
+        spec = self._library[node.op]
+        newest = spec.versions[-1]
+        fits = node.version == newest if node is self._tested else _is_like_the_newest(spec, node.version)
+        if not fits and not self._mapping.exports_onnx:
+            raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
+
+    def _match(self, node: Node) -> Match:
+        spec = self._library[node.op]
+        attributes = spec.attribute_operands(node.version, node.types, node.attributes)
+        facts = self._facts(node, spec) | attributes
+        rule = next((rule for rule in self._mapping.ops.get(node.op, []) if self._fits(rule, node, spec, facts)), None)
+        excused = (self._tested is not None and node is not self._tested) or self._program.extension is not None
+        if rule is None:
+            lacking = f"{'in-place ' if node.in_place else ''}{node.op}"
+            raise Declined(f"the mapping has no {lacking} of this kind", allowed=excused)
+        if rule.refuse is not None:
+            raise Declined(rule.refuse, allowed=True)
+        for name in node.attributes:
+            if name not in rule.mentions:
+                raise Declined(f"its {node.op} has no attribute '{name}'", allowed=not spec.file.onnx)
+        optional = getattr(spec.file, "optional_outputs", ())
+        returned = rule.returns or [name for name in spec.file.outputs if name not in optional]
+        if part := self._left_out(node, spec, rule, returned):
+            raise Declined(f"its {node.op} {part}", allowed=excused or not spec.file.onnx)
+        return Match(node, spec, rule, attributes, returned)
+
+    def _facts(self, node: Node, spec: Spec) -> dict[str, Any]:
+        """What a rule's `when` can ask, but for attributes, dtypes and ranks."""
+        facts: dict[str, Any] = {name: "wanted" if name in node.outputs else "absent" for name in spec.file.outputs}
+        facts |= {name: self.form(node.inputs.get(name)) for name in spec.inputs(node.version)}
+        facts |= {f"{name}_length": self._length(node.inputs.get(name)) for name in spec.list_inputs}
+        return facts | {"extension": self._program.extension}
+
+    def _length(self, value: str | None) -> int | None:
+        if value is None:
+            return 0
+        return self.constants[value].array.size if value in self.constants else None
+
+    def _rank(self, value: str | None) -> int | None:
+        """0 for an absent input, and None where it cannot be inferred."""
+        if value is None:
+            return 0
+        if value in self.constants:
+            return self.constants[value].array.ndim
+        declared = (*self._program.inputs, *self._program.outputs)
+        shape = next((known.shape for known in declared if known.name == value), None)
+        return self._inferred_ranks.get(value) if shape is None else len(shape)
+
+    @cached_property
+    def _inferred_ranks(self) -> dict[str, int]:
+        if not has_onnx_form(self._program, self._library):
+            return {}
+        inferred = shape_inference.infer_shapes(to_onnx(self._program, self._library)).graph.value_info
+        tensors = {value.name: value.type.tensor_type for value in inferred}
+        return {name: len(tensor.shape.dim) for name, tensor in tensors.items() if tensor.HasField("shape")}
+
+    def _fits(self, rule: Rule, node: Node, spec: Spec, facts: dict[str, Any]) -> bool:
+        ranks = {
+            name: self._rank(node.inputs.get(name.removesuffix(_RANK)))
+            for name in rule.mentions
+            if name.endswith(_RANK) and name.removesuffix(_RANK) in spec.file.inputs
+        }
+        known = {**facts, **ranks, **node.types}
+
+        def holds(name: str, wanted: list[Any]) -> bool:
+            fact = known.get(name)
+            if name in node.types:
+                return any(fact in dtypes.expand(str(spelling)) for spelling in wanted)
+            if name in spec.list_inputs and fact == "computed" and "fed" in wanted:
+                return True  # either way the list is not known when compiling
+            return (list(fact) if isinstance(fact, tuple) else fact) in wanted
+
+        if rule.in_place != node.in_place or None in ranks.values():
+            return False
+        if not all(holds(name, wanted) for name, wanted in rule.when.items()):
+            return False
+        if rule.only_if is None:
+            return True
+        if unknown := sorted(rule.only_if.names - known.keys()):
+            raise ExpressionError(f"the mapping of {node.op} uses the unknown name '{unknown[0]}'", rule.only_if)
+        return bool(rule.only_if.condition(lambda name: as_operand(known[name])).all())
+
+    def _left_out(self, node: Node, spec: Spec, rule: Rule, returned: list[str]) -> str | None:
+        """The first input or output of the node that the rule knows nothing of, in words."""
+        taken = rule.names | set(rule.ignores)
+        takes_all = rule.fold is not None or spec.variadic in taken
+        for name, value in node.inputs.items():
+            matters = spec.variadic is not None or name in _names_that_matter(spec)
+            is_empty_list = name in spec.list_inputs and self._length(value) == 0
+            if matters and not (takes_all or name in taken or is_empty_list):
+                return f"has no input '{name}'"
+        for name in node.outputs:
+            if name not in returned:
+                return f"has no output '{name}'"
+        return self._rank_left_out(node, spec, rule)
+
+    def _rank_left_out(self, node: Node, spec: Spec, rule: Rule) -> str | None:
+        """An input may once have had a fixed shape. A rule that names nothing newer was written for that rank alone."""
+        first_specs = self._library.under(FIRST_RULES)
+        if node.op not in first_specs or (first := first_specs[node.op].file) is spec.file:
+            return None
+        newer = {*spec.file.inputs, *spec.file.attributes} - {*first.inputs, *first.attributes}
+        if rule.mentions & {*newer, *(name + _RANK for name in spec.file.inputs)}:
+            return None
+        for name, value in node.inputs.items():
+            shape = first.inputs[name].shape if name in first.inputs else None
+            if isinstance(shape, list) and spec.file.inputs[name].shape is None and self._rank(value) != len(shape):
+                return f"takes '{name}' of rank {len(shape)}, unless the rule names {name}{_RANK}"
+        return None
