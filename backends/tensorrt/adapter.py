@@ -78,6 +78,8 @@ class _TensorRt(Adapter):
             self._why_no_gpu = str(reason)
         assert module
         self._library = Library(module)
+        if options["strict_nans"] and not hasattr(self._library.trt.BuilderFlag, "STRICT_NANS"):
+            raise BadOption(f"the option 'strict_nans' needs a newer TensorRT than {self._library.trt.__version__}")
         self._route: Route = from_layers
         if self.mapping is None:
             from .parser import from_onnx

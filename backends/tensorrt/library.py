@@ -39,8 +39,8 @@ class Library:
             raise Unusable(f"{module} is installed without its libraries ({error}). Install them too.") from None
         self.trt: Any = trt
         self.is_rtx = "rtx" in module
-        if not self.is_rtx and int(trt.__version__.split(".")[0]) < 10:
-            raise Unusable(f"TensorRT {trt.__version__} is too old. To get 10 or 11: pip install -U tensorrt")
+        if not self.is_rtx and tuple(map(int, trt.__version__.split(".")[:2])) < (10, 1):
+            raise Unusable(f"TensorRT {trt.__version__} is too old. To get 10.1 or newer: pip install -U tensorrt")
         self._errors: list[str] = []
         errors = self._errors
 

@@ -69,6 +69,7 @@ def test_a_sticky_error_makes_it_unhealthy(monkeypatch):
         ("deserialize_cuda_engine failed: Error Code 2: OutOfMemory (Requested size was 9 bytes.)", NotRun),
         ("Available memory of 8 is smaller than requested bytes of 9", NotRun),
         ("CUBLAS failure 3: CUBLAS_STATUS_ALLOC_FAILED", NotRun),
+        ("CUDNN failure 4004: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", NotRun),
         ("CUDA error: out of memory", NotRun),
         ("CUDA error: an illegal memory access was encountered", RuntimeError),
     ],

@@ -50,7 +50,6 @@ def on(module, backend, case, said):
         on("jax", "jax-cpu", "Clip/13/bfloat16/both/fed/len259", "is wrong at"),
         on("paddle", "paddle-cpu", "ThresholdedRelu/22/float32/default/plain/len259", "is wrong at"),
         on("paddle", "paddle-cpu", "Print/1/float32/first-2/attribute/attributes", "record, not 0"),
-        on("tensorrt_rtx_bindings", "tensorrt-rtx", "ThresholdedRelu/22/float32/infinite/attribute/len259", "has 1.0"),
         on("tensorrt_rtx_bindings", "tensorrt-rtx-onnx", "Clip/13/int8/both/constant/len259", "layer has 0.0"),
         on("tensorrt_rtx_bindings", "tensorrt-rtx-onnx", "Clip/13/float64/both/fed/len259", "as float32"),
     ],

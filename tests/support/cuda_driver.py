@@ -53,12 +53,12 @@ class Driver:
         self.device, self.sticky = None, 0
         self.memory, self.queue, self._next = {}, [], _MEMORY
         self._callbacks = []
-        library = type("libcuda", (), {name: self._exported(name, types) for name, types in _PROTOTYPES.items()})
+        self.library = type("libcuda", (), {name: self._exported(name, types) for name, types in _PROTOTYPES.items()})
 
         def load(name):
             if name != "libcuda.so.1":
                 raise OSError(name)
-            return library
+            return self.library
 
         monkeypatch.setattr(nvidia, "_library", load)
 

@@ -4,6 +4,7 @@ It is no adapter, so it cannot be chosen as a backend. Like the real one, it ret
 """
 
 import math
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,12 +28,25 @@ def _activation(kind, alpha, beta):
     return compute
 
 
-def _shuffle(sizes, order):
+def _shuffle(layer):
+    first, second = ([order[axis] for axis in range(8)] for order in (layer.first_transpose, layer.second_transpose))
+    sizes = tuple(layer.reshape_dims)
+
     def compute(x):
-        reshaped = x.reshape([size or x.shape[axis] for axis, size in enumerate(sizes)])
-        return reshaped.transpose([order[axis] for axis in range(len(sizes))])
+        x = x.transpose(first[: x.ndim])
+        x = x.reshape([size or x.shape[axis] for axis, size in enumerate(sizes)])
+        return x.transpose(second[: x.ndim])
 
     return compute
+
+
+def _axes(mask):
+    return tuple(axis for axis in range(8) if mask >> axis & 1)
+
+
+def _softmax(x, axes):
+    powers = np.exp(x.astype(np.float64) - x.max(axes, keepdims=True))
+    return powers / powers.sum(axes, keepdims=True)
 
 
 def _function(trt, layer):
@@ -49,7 +63,16 @@ def _function(trt, layer):
         return lambda: constant
     if kind == "SHUFFLE":
         layer.__class__ = trt.IShuffleLayer
-        return _shuffle(tuple(layer.reshape_dims), [layer.second_transpose[axis] for axis in range(8)])
+        return _shuffle(layer)
+    if kind == "REDUCE":
+        layer.__class__ = trt.IReduceLayer
+        return partial({"MAX": np.max, "SUM": np.sum}[layer.op.name], axis=_axes(layer.axes), keepdims=layer.keep_dims)
+    if kind == "SOFTMAX":
+        layer.__class__ = trt.ISoftMaxLayer
+        return partial(_softmax, axes=_axes(layer.axes))
+    if kind == "TOPK":
+        layer.__class__ = trt.ITopKLayer
+        return partial({"MAX": np.argmax, "MIN": np.argmin}[layer.op.name], axis=_axes(layer.axes)[0], keepdims=True)
     if kind == "CONVOLUTION":
         layer.__class__ = trt.IConvolutionLayer
         weight = np.array(layer.kernel).item()
@@ -69,7 +92,7 @@ class Engine:
         self.ranges = {name: profile.get_shape(name) for name in self.inputs if -1 in self.shapes[name]}
         self.steps, self.debug = [], []
         for layer in network:
-            output = layer.get_output(0)
+            output = layer.get_output(layer.num_outputs - 1)  # of TopK, the index
             operands = [layer.get_input(index).name for index in range(layer.num_inputs)]
             self.steps.append((output.name, _function(trt, layer), operands))
             self.types[output.name] = output.dtype
@@ -204,6 +227,7 @@ class StandIn:
                 if self._real.build_serialized_network(network, config) is None:
                     return None
                 stand_in.built.append(engine := Engine(trt, network, self._profile, stand_in))
+                engine.tf32 = config.get_flag(trt.BuilderFlag.TF32)
                 return None if stand_in.unbuildable(engine) else engine
 
         class Runtime:

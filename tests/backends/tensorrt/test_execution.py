@@ -51,6 +51,45 @@ def test_every_dtype_shape_and_form_passes_from_shared_engines(stand_in, library
     assert len(stand_in.built) <= 4  # the probe, and one for each opset
 
 
+def test_ranks_that_a_layer_does_not_take_are_reshaped(run):
+    vectors = [
+        f"{op}/default/plain/planted-len19" for op in ("ArgMax/13/int32", "ArgMin/13/int32", "Softmax/13/float32")
+    ]
+    judged = run(*vectors, "Reduce[SM][ua][mx]/*/float32/*/*/rank0", "ArgMax/13/int32/*/*/2x3x4x5")
+    assert {"ReduceMax", "ReduceSum", "ArgMax", "ArgMin", "Softmax"} == {case.split("/")[0] for case in judged}
+    assert {case: verdict.message for case, verdict in judged.items() if verdict.outcome != "pass"} == {}
+
+
+@pytest.mark.parametrize("case", ["Where/16/uint8/default/plain/len67", "Cast/28/int64-uint8/*/*/int64-and-back"])
+def test_a_layer_that_lacks_uint8_is_a_refusal(run, case):
+    (verdict,) = run(case).values()
+    assert verdict.outcome == "unsupported"
+    assert "has datatype UInt8" in verdict.message
+
+
+def test_the_parser_keeps_its_own_rank_limits_and_refuses_fed_axes(stand_in, library):
+    vector, fed = "Softmax/13/float32/default/plain/planted-len19", "ReduceSum/13/float32/last/fed/2x3x4x5"
+    judged = verdicts(start("TensorRtRtxOnnx"), "tensorrt", library, vector, fed)
+    assert (judged[vector].outcome, judged[fed].outcome) == ("error", "unsupported")
+    assert "at least 2 dimensions are required" in judged[vector].message
+
+
+def test_a_parameter_that_is_dropped_with_nothing_logged_is_a_wrong_value(run, monkeypatch):
+    monkeypatch.setattr(shipped("tensorrt", "library").Library, "take_errors", lambda self: "")
+    assert outcomes(run("ThresholdedRelu/22/float32/infinite/attribute/len259")) == {"wrong-value"}
+
+
+def test_rtx_compiles_a_new_shape_before_it_runs_it(run, stand_in):
+    assert outcomes(run("Clip/13/float32/*/fed/dynamic")) == {"pass"}
+    assert {engine.strategy for engine in stand_in.built} == {"EAGER"}
+
+
+def test_tf32_is_off(run, stand_in):
+    run(SIMPLE)
+    assert {engine.tf32 for engine in stand_in.built} == {False}
+    assert start().environment().details["tf32"] == "off"
+
+
 def test_debug_tensors_give_the_records_of_their_own_program_alone(run):
     judged = run("Print/1/*/*/*/effect*", "Print/1/*float16/*/*/payload-*", "Print/1/int64/*/*/payload-*")
     assert {case: verdict.message for case, verdict in judged.items() if verdict.outcome != "pass"} == {}
@@ -78,6 +117,7 @@ def test_an_unset_shape_would_be_refused(run, monkeypatch):
     "call",
     [
         "deserialize_cuda_engine",
+        "create_runtime_config",
         "create_execution_context",
         "set_input_shape",
         "set_tensor_address",

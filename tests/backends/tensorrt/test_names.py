@@ -1,4 +1,4 @@
-"""Every TensorRT name that the adapter and its mappings use is in the real bindings of 10 and 11."""
+"""Every TensorRT name that the adapter and its mappings use is in the real bindings of 10.1, 10.16 and 11."""
 
 import ast
 import json
@@ -30,6 +30,7 @@ CLASSES = {
 }
 OURS = {"network.definition", "network.parts", "engine.run"}
 ONLY_FOR_RTX = {
+    "engine.create_runtime_config",
     "config.num_compute_capabilities",
     "config.set_compute_capability",
     "trt.ComputeCapability.CURRENT",
@@ -63,9 +64,11 @@ def used_names():
     return {name: paths for name, paths in used.items() if name not in OURS}
 
 
-@pytest.mark.parametrize("major", ["10", "11"])
-def test_every_name_exists(major, tmp_path):
-    wheel = WHEELS / f"tensorrt-{major}"
+@pytest.mark.parametrize(
+    ("release", "optional"), [("10.1", {"trt.BuilderFlag.STRICT_NANS"}), ("10", set()), ("11", set())]
+)
+def test_every_name_exists(release, optional, tmp_path):
+    wheel, major = WHEELS / f"tensorrt-{release}", release.partition(".")[0]
     if not wheel.is_dir():
         pytest.skip("run scripts/nvidia-wheels")
     source = "".join(f"void {name}(void) {{}}" for name in ENTRY_POINTS.split())
@@ -84,5 +87,5 @@ def test_every_name_exists(major, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     version, *missing = done.stdout.split()
-    assert version.startswith(f"{major}.")
-    assert set(missing) - ONLY_FOR_RTX == {"control"}
+    assert version.startswith(f"{release}.")
+    assert set(missing) - ONLY_FOR_RTX == {"control", *optional}

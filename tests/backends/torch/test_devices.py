@@ -69,6 +69,7 @@ def test_the_device_is_chosen_and_capped_and_must_run_an_op(torch, monkeypatch):
         started(adapters.TorchCuda)
     monkeypatch.setattr(adapters, "_what_is_missing", list)
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", True)
+    torch.backends.cuda.matmul.allow_tf32 = True  # as TORCH_ALLOW_TF32_CUBLAS_OVERRIDE does
     with (
         mock.patch("torch.set_default_device", autospec=True),
         mock.patch("torch.cuda.set_device", autospec=True) as choose,
@@ -79,6 +80,8 @@ def test_the_device_is_chosen_and_capped_and_must_run_an_op(torch, monkeypatch):
         started(adapters.TorchCuda, device=1)
     choose.assert_called_once_with(torch.device("cuda", 1))
     cap.assert_called_once_with(1.5 / 24, torch.device("cuda", 1))
+    assert not torch.backends.cudnn.allow_tf32
+    assert not torch.backends.cuda.matmul.allow_tf32
 
 
 def test_compile_hands_every_case_to_the_compiler(torch, library):
