@@ -1,45 +1,19 @@
 """report.html in real Chromium."""
 
-import shutil
-
 import pytest
 
 from opconform.reports import html
-from opconform.reports.overview import Overview
-from opconform.reports.publish import write_reports
+from opconform.results.file import read_run
 from opconform.results.finding import finding_key
 from opconform.results.model import Departure, FindingLine, GateLine
 from support.commands import ROOT, opconform
+from support.pages import expect, show, written
 from support.runs import HOSTILE, backend, element, number, result, run_of
-
-sync_api = pytest.importorskip("playwright.sync_api")
-expect = sync_api.expect
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
 
 WRONG, RIGHT = "planted.py,fault=clip-nan-to-min", "onnx-reference"
 CASE = "Clip/13/float32/both/constant/len259"
 A, B, C, D = (f"Clip/13/{dtype}/a" for dtype in ("float16", "float32", "int8", "int16"))
 VIEWS = ["overview", "matrix", "cases", "portability", "accuracy", "coverage", "environment"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script's error, a breach of the page's own policy, or a request."""
-    trouble = []
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page = context.new_page()
-        page.on("pageerror", trouble.append)
-        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-        page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
-        yield page
-    assert trouble == []
 
 
 @pytest.fixture(scope="module")
@@ -51,16 +25,6 @@ def report(tmp_path_factory):
     done = opconform("run", "-b", WRONG, "-b", RIGHT, *selection, "-j", 1, "--out", out, cwd=ROOT / "tests/support")
     assert done.returncode == 1, done.stderr
     return (out / "report.html").as_uri()
-
-
-def show(page, uri, view="overview", rest=""):
-    page.goto("about:blank")
-    page.goto(f"{uri}#view={view}{rest}")
-    page.wait_for_selector(f"main[data-view={view}]")
-
-
-def written(run, folder):
-    return write_reports(Overview(run), folder).as_uri()
 
 
 def test_it_opens_on_each_backends_verdict_and_the_findings(page, report):
@@ -79,7 +43,7 @@ def test_clicks_lead_from_the_matrix_to_an_element_and_the_link_survives_a_reloa
         answers = page.locator("table.elements").first
         expect(answers.locator("caption")).to_contain_text("x = nan, min = -3.0, max = 6.0")
         expect(answers.locator("tr", has_text=WRONG).locator(".mono")).to_have_text(["-3.0", "0xc0400000", "none"])
-        expect(answers.locator("tr", has_text=RIGHT).locator(".mono")).to_have_text(["nan", "any NaN", "0"])
+        expect(answers.locator("tr", has_text=RIGHT).locator(".mono")).to_have_text(["not recorded", "", ""])
         expect(page.locator("main")).to_contain_text("y = Clip-13(x, min, max)")
         expect(page.locator("svg .wrong")).to_have_count(1)
         assert page.locator("svg .hit").count() > 0
@@ -180,20 +144,70 @@ def test_a_gated_run_leads_from_a_departure_to_its_cases(page, tmp_path):
     expect(page.locator(".cases a")).to_have_text([B])
 
 
-def test_a_passing_backends_answer_is_that_of_its_reading(page, tmp_path):
-    allowed = [
-        {"value": number(text), "readings": [f"bound/{name}"]} for text, name in (("1.0", "low"), ("2.0", "high"))
-    ]
-    mismatch = {"output": "y", "count": 1, "elements": [element() | {"expected": allowed}]}
+def test_a_failure_that_the_baseline_does_not_cover_is_marked(page, tmp_path):
+    gate = GateLine(baseline="base.yaml", uncovered={"one": [A]}, notes=["1 case is uncovered."])
+    show(page, written(run_of(result(A, "error"), result(B), gate=gate), tmp_path))
+    expect(page.locator("h1")).to_have_text("! Matches the baseline, which does not cover 1 failure")
+    expect(page.locator(".banner")).to_have_text("Baseline: 1 case is uncovered.")
+    expect(page.locator(".finding")).to_contain_text("not covered by the baseline")
+
+
+def test_portability_shows_no_error_or_value_that_was_not_recorded(page, tmp_path):
+    accuracy = {"bound": "4 ULP", "worst_ulps": 1.5, "worst": element()}
     used = [{"corner": "bound", "reading": "high", "inputs": {}, "actual": "2.0"}]
-    results = [result(A, "wrong-value", mismatch=mismatch), result(A, backend="two", readings=used, digest="2")]
-    uri = written(run_of(*results, result(A, backend="three", digest="3")), tmp_path)
-    show(page, uri, "case", f"&case={A}")
-    expect(page.locator(".elements [data-title=Decimal]")).to_have_text(
-        ["1.0", "2.0", "7.0", "2.0", "an allowed answer"]
+    results = [result(A, digest="1", accuracy=accuracy), *(result(A, backend=name, digest="2") for name in "bc")]
+    results += [result(B, digest="1", readings=used), result(B, backend="b", digest="2")]
+    show(page, written(run_of(*results), tmp_path), "portability")
+    expect(page.locator("tr", has_text="Clip: rounding").locator("[data-title]")).to_have_text(
+        ["at worst 1.5 ULP", "not recordedsame output as c", "not recordedsame output as b"]
     )
-    show(page, uri, "portability")
-    expect(page.locator(".portability tbody tr")).to_contain_text("Clip: bound")
+    expect(page.locator("tr", has_text="Clip: bound").locator("[data-title]")).to_have_text(
+        ["2.0high", "not recorded", "· no result"]
+    )
+
+
+def test_an_unjudged_case_is_counted_apart_and_never_shown_as_a_pass(page, tmp_path):
+    unjudged = [result(case, "unjudged", message="every element is undefined") for case in (A, f"{B}b")]
+    uri = written(run_of(*unjudged, result(B), result(A, "unjudged", "two")), tmp_path)
+    show(page, uri)
+    expect(page.locator(".verdicts .toned")).to_have_text(["✓ Passes what was judged", "○ No case could be judged"])
+    expect(page.locator("main")).to_contain_text("1 passed, 0 failed, 3 unjudged")
+    page.get_by_role("link", name="2 unjudged").click()
+    expect(page.locator(".cases a")).to_have_text([A, f"{B}b"])
+    show(page, uri, "cases", "&outcome=pass")
+    expect(page.locator(".cases a")).to_have_text([B])
+    show(page, uri, "matrix")
+    expect(page.locator("a.cell")).to_have_text(["○ 1", "◐ 1", "○ 1"])
+    show(page, uri, "case", f"&case={A}")
+    expect(page.locator("h2")).to_have_text(["Unjudged"])
+    expect(page.locator("main")).to_contain_text("neither a pass nor a failure")
+    expect(page.locator("main")).to_contain_text("every element is undefined")
+    assert page.locator(".pass, .fail").count() == 0
+
+
+@pytest.mark.parametrize(("rules", "counted"), [(1, "It has 8 elements,"), (2, "It has 8 judged elements,")])
+def test_elements_are_called_judged_only_under_the_rules_that_count_so(page, tmp_path, rules, counted):
+    uri = written(run_of(result(A, elements=8), rules=rules), tmp_path)
+    show(page, uri, "case", f"&case={A}")
+    expect(page.locator(".card.pass")).to_contain_text(counted)
+    assert ("newer rules" in page.inner_text(".card.pass")) == (rules == 1)
+    show(page, uri, "environment")
+    expect(page.locator("dt:text-is('rules') + dd")).to_contain_text(f"{rules}: ")
+
+
+def test_every_view_and_case_of_results_stored_by_the_release_opens(page, tmp_path):
+    run = read_run(ROOT / "tests/frozen/results-1")
+    uri = written(run, tmp_path)
+    for view in VIEWS:
+        page.goto(f"{uri}#view={view}")
+        page.wait_for_selector(f"main[data-view={view}]")
+    for case in sorted({line.case for line in run.results}):
+        page.goto(f"{uri}#view=case&case={case}")
+        expect(page.locator("h1")).to_have_text(case)
+    page.get_by_role("link", name="Findings").click()
+    expect(page.locator("main")).to_contain_text("judged by rules 1")
+    page.goto(f"{uri}#view=case&case={next(line.case for line in run.results if line.mismatch and not line.sweep)}")
+    expect(page.locator(".elements tr", has_text="onnxruntime-cpu").first).to_contain_text("not recorded")
 
 
 def test_accuracy_leads_to_the_plot_of_error_also_in_an_abridged_report(page, tmp_path, monkeypatch):
@@ -220,7 +234,6 @@ def test_a_sweep_shows_its_failing_ranges(page, tmp_path):
     expect(page.locator("main")).to_contain_text("1,025 of 65,536 inputs wrong")
     page.get_by_role("link", name="Clip/13/float16/sweep").click()
     expect(page.locator(".card.fail td")).to_have_text(["1.0", "2.0", "1,025"])
-    expect(page.locator(".card.fail")).to_contain_text("opconform sweep -b one --op Clip --dtype float16")
 
 
 def test_markup_and_control_characters_stay_text_in_every_view(page, tmp_path):

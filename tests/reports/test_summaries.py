@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from opconform.reports.accuracy import measured
+from opconform.reports.accuracy import measured_errors
 from opconform.reports.junit import junit_xml
 from opconform.reports.markdown import summary_markdown
 from opconform.reports.overview import Overview
@@ -96,6 +96,33 @@ class TestWording:
         assert "this suite's policy" in text
         assert "violates ONNX" not in text
 
+    def test_unjudged_cases_are_counted_apart_and_explained(self, render):
+        text = render(run_of(result(A), result(B, "unjudged"), result("Exp/13/float32/a", "unjudged")))
+        for words in ("1 passed, 0 failed, 2 unjudged", "1 pass, 1 unjudged", "neither a pass nor a failure"):
+            assert words in text
+        assert "unjudged" not in render(run_of(result(A)))
+
+    def test_a_run_that_judged_nothing_is_not_said_to_have_no_failures(self, render):
+        assert "Incomplete: 0 passed, 0 failed, 1 unjudged" in render(run_of(result(A, "unjudged")))
+
+    def test_a_failure_that_the_baseline_does_not_cover_is_shown_and_does_not_fail_the_run(self, render):
+        gate = GateLine(baseline="b", known={"one": [A]}, uncovered={"one": [B, C]}, notes=["2 cases are uncovered."])
+        run = run_of(result(A, "error"), result(B, "wrong-value"), result(C), gate=gate)
+        text = render(run)
+        assert "Matches the baseline, which does not cover 1 failure: 1 passed, 2 failed (1 known, 1 uncovered)" in text
+        assert "(not covered by the baseline): Clip gives wrong values" in text
+        assert "2 cases are uncovered." in text
+        assert marks(run) == {A: [("skipped", "known-failure")], B: [("skipped", "uncovered-failure")], C: []}
+
+    def test_a_run_that_was_judged_by_earlier_rules_says_so(self, render):
+        assert "judged by rules 1" in render(run_of(result(A), rules=1))
+        assert "judged by rules" not in render(run_of(result(A)))
+
+    def test_a_sweep_that_crashed_does_not_show_only_its_clean_counts(self, render):
+        sweep = {"dtype": "float16", "inputs": 100, "failing": 0}
+        run = run_of(result("Exp/13/float16/sweep", "crash", sweep=sweep, message="SIGSEGV"))
+        assert "0 of 100 inputs wrong; otherwise crash: SIGSEGV" in render(run)
+
     def test_part_of_a_sweep_does_not_pass_for_the_whole(self, render):
         sweep = {"dtype": "float32", "inputs": 100, "failing": 0, "worst_ulps": 0.5, "worst_input": number("2.0")}
         text = render(run_of(*(result(f"Exp/13/float32/sweep-{n}of4", sweep=sweep) for n in (1, 3))))
@@ -112,6 +139,19 @@ class TestWording:
         text = render(run_of(*results, gate=gate.model_copy(update={"departures": (departure,)})))
         assert text.index("now passing") < text.index("Update it.") < text.index("known to the baseline")
         assert "1 departure from the baseline: " in text
+
+
+def test_junit_skips_an_unjudged_case_and_says_why():
+    run = run_of(result(A), result(B, "unjudged", message="all undefined"))
+    assert marks(run) == {A: [], B: [("skipped", "unjudged")]}
+    assert next(junit(run).iter("skipped")).get("message") == "unjudged: all undefined"
+
+
+def test_the_summary_of_a_merged_run_says_what_each_backend_ran():
+    selections = {"one": {"profile": "all"}, "two": {"profile": "all"}, "slow": {"profile": "all", "ops": ["Max"]}}
+    parts = [{"backend": name, "selection": chosen, "finished": True} for name, chosen in selections.items()]
+    run = run_of(*(result(A, backend=name) for name in selections), parts=parts, profile=None)
+    assert "all on one and two; all, Max on slow" in markdown(run)
 
 
 def test_junit_marks_each_outcome_and_counts_them():
@@ -171,7 +211,7 @@ def test_hostile_text_stays_text_in_markdown():
     tokens = MarkdownIt("commonmark").enable("table").parse(markdown(hostile_run()))
     kinds = [each.type for token in tokens for each in (token, *(token.children or ()))]
     assert not {"html_inline", "html_block", "link_open", "image"} & set(kinds)
-    assert kinds.count("th_open") == kinds.count("td_open") == 9
+    assert kinds.count("th_open") == kinds.count("td_open") == 8
 
 
 def test_hostile_text_stays_text_on_an_ascii_terminal():
@@ -240,5 +280,5 @@ def test_thinning_an_error_curve_keeps_its_peak():
         worst = max(ulps for _, ulps in curve)
         return result(case, accuracy={"bound": "", "worst_ulps": worst, "worst": element(), "curve": curve})
 
-    (one,) = measured([with_errors(A, [(x, 0.5) for x in range(500)]), with_errors(B, [(123, 9.0)])])
+    (one,) = measured_errors([with_errors(A, [(x, 0.5) for x in range(500)]), with_errors(B, [(123, 9.0)])])
     assert (one.result.case, len(one.curve) <= 48, (123, 9.0) in one.curve) == (B, True, True)

@@ -2,6 +2,7 @@
 
 from opconform.results.file import Run, write_run
 from opconform.results.model import EndLine, ResultLine, RunLine
+from opconform.rules import NEWEST_RULES
 
 WHEN = "2000-01-01T00:00:00+00:00"
 HOSTILE = (
@@ -33,6 +34,7 @@ def backend(label="one", **fields):
 def run_of(*results, backends=None, finished=True, findings=(), gate=None, **header):
     fields = {
         "suite_version": "0.1.0",
+        "rules": NEWEST_RULES,
         "started": WHEN,
         "selection": {},
         "profile": "core@1",

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from opconform.reports import wording
-from opconform.reports.overview import Tone
 from opconform.reports.page import render
+from opconform.reports.tally import Tone
 from opconform.reports.terminal import STYLES, print_lines
 from opconform.reports.wording import one_line
 from opconform.results.diff import KINDS, REGRESSIONS, Difference, Kind, Pair
@@ -48,11 +48,12 @@ def _versions(pair: Pair) -> str:
 
 def _state(result: ResultLine, other: ResultLine) -> str:
     """What sets a result apart from its counterpart in the other run."""
+    output = f" (output digest {result.digest})" if result.digest else ""
     if result.sweep and result.outcome in ("pass", "wrong-value"):
         return one_line(f"{result.outcome}: {result.sweep}", 400)
     if result.outcome != "pass":
         words = wording.what_happened(result)
-        return f"{words} (output {result.digest})" if words == wording.what_happened(other) else words
+        return f"{words}{output}" if words == wording.what_happened(other) else words
     if other.outcome != "pass":
         return "pass"
     for used in result.readings:
@@ -60,19 +61,20 @@ def _state(result: ResultLine, other: ResultLine) -> str:
             given = ", ".join(f"{name} = {value}" for name, value in used.inputs.items())
             return one_line(f"pass: {given} gives {used.actual} ({used.corner}/{used.reading})")
     error = f", worst error {result.accuracy.worst_ulps:.3g} ULP" if result.accuracy else ""
-    return f"pass{error} (output {result.digest})"
+    return f"pass{error}{output}"
 
 
 def _entries(difference: Difference) -> dict[Kind, list[_Entry]]:
     found = [*findings(difference.old), *findings(difference.new)]
-    sentences = {id(result): each.sentence for each in found for result in each.results}
+    sentences = {id(result): finding.sentence for finding in found for result in finding.results}
     entries: dict[Kind, list[_Entry]] = {}
     for change in difference.changes:
         old, new = change.results[0]
-        affected = wording.listed(sorted({each.dtype for each, _ in change.results}, key=wording.dtype_order))
+        dtypes = {result.dtype for result, _ in change.results}
+        affected = wording.listed(sorted(dtypes, key=wording.dtype_order))
         title = f"{_versions(change.backends)}: {counted(len(change.results), f'{change.op} case')}, in {affected}"
         sentence = sentences.get(id(new)) or sentences.get(id(old), "")
-        cases = [each.case for each, _ in change.results]
+        cases = [result.case for result, _ in change.results]
         entry = _Entry(one_line(title), one_line(sentence, 400), _state(old, new), _state(new, old), cases)
         entries.setdefault(change.kind, []).append(entry)
     return entries

@@ -1,4 +1,4 @@
-"""`report.html`: the data that its scripts show.
+"""`report.html`: the data that its scripts show. `web/scripts/types.d.ts` describes it for them.
 
 An index of all outcomes is unpacked when the page opens, and the evidence in chunks, as cases are visited.
 """
@@ -9,50 +9,44 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
-from pydantic_core import PydanticSerializationError
 
 from opconform.reports import wording
-from opconform.reports.accuracy import Measured, measured
-from opconform.reports.overview import Overview, Presented
+from opconform.reports.accuracy import MeasuredError, measured_errors
+from opconform.reports.evidence import CASES_A_CHUNK, CaseResults, evidence_chunks
+from opconform.reports.overview import LabelledFinding, Overview
 from opconform.reports.page import render
 from opconform.reports.portability import Corner, corners
+from opconform.reports.rerun import rerun_commands, show_command
 from opconform.reports.terminal import summary_lines
 from opconform.results.file import strict_json
 from opconform.results.folder import FINDINGS
-from opconform.results.model import ResultLine
+from opconform.results.model import Part, ResultLine
+from opconform.rules import NEWEST_RULES
 
-Row = list[ResultLine | None]
-"""One case's results, in the order of the backends."""
-
-_CHUNK = 512
-_FULL_UP_TO = 40_000  # results. A larger run keeps all evidence only for the cases that the report features.
+_FULL_UP_TO = 40_000  # results. A larger run keeps plots only for the cases that the report features.
 _FEATURED = 3  # cases of each finding
 _STATES = (
-    *("none", "pass", "unsupported", "allowed", "not-run", "known"),
+    *("none", "pass", "unjudged", "unsupported", "allowed", "not-run", "known"),
     *("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "error", "crash", "timeout"),
 )
 _LETTERS = {state: chr(ord("a") + place) for place, state in enumerate(_STATES)}
-_IN_INDEX: dict[str, Any] = dict.fromkeys(("type", "backend", "case", "op", "dtype", "seconds"), True)
-_BULKY: dict[str, Any] = _IN_INDEX | {
-    "digest": True,
-    "accuracy": {"worst", "curve"},
-    "mismatch": {"plot": True, "digest": True, "elements": {1, 2}},
-}
+_BACKEND_FIELDS = {"backend", "runtime", "version", "device", "details", "settings", "reads_onnx"}
+_HEADER_FIELDS = {"suite_version", "rules", "started", "selection", "environment", "ops", "coverage"}
 
 
 def _packed(text: str) -> Markup:
     return Markup(base64.b64encode(zlib.compress(text.encode(), 4)).decode())
 
 
-def _rows(overview: Overview) -> dict[str, Row]:
+def _by_case(overview: Overview) -> dict[str, CaseResults]:
     columns = {info.backend: place for place, info in enumerate(overview.header.backends)}
-    rows: dict[str, Row] = {}
+    by_case: dict[str, CaseResults] = {}
     for result in overview.run.results:
-        rows.setdefault(result.case, [None] * len(columns))[columns[result.backend]] = result
-    return {case: rows[case] for case in sorted(rows)}
+        by_case.setdefault(result.case, [None] * len(columns))[columns[result.backend]] = result
+    return {case: by_case[case] for case in sorted(by_case)}
 
 
-def _letter(result: ResultLine | None, overview: Overview) -> str:
+def _state_letter(result: ResultLine | None, overview: Overview) -> str:
     if result is None:
         return _LETTERS["none"]
     if result.outcome == "unsupported" and result.allowed:
@@ -60,113 +54,143 @@ def _letter(result: ResultLine | None, overview: Overview) -> str:
     return _LETTERS["known" if overview.known and overview.is_known(result) else result.outcome]
 
 
-def _evidence(result: ResultLine | None, left_out: dict[str, Any]) -> str:
-    if result is None:
-        return "null"
-    try:
-        return result.model_dump_json(exclude=left_out, exclude_defaults=True)
-    except PydanticSerializationError:  # a lone surrogate in a backend's text
-        return strict_json(result.model_dump(exclude=left_out, exclude_defaults=True))
-
-
-def _chunks(rows: dict[str, Row], featured: set[str] | None) -> Iterator[Markup]:
-    cases = list(rows)
-    for start in range(0, len(cases), _CHUNK):
-        texts = []
-        for case in cases[start : start + _CHUNK]:
-            left_out = _IN_INDEX if featured is None or case in featured else _BULKY
-            texts.append(f"[{','.join([_evidence(each, left_out) for each in rows[case]])}]")
-        yield _packed(f"[{','.join(texts)}]")
-
-
-def _backends(overview: Overview, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
-    for place, info in enumerate(overview.header.backends):
-        fields = info.model_dump() | {"states": "".join([_letter(row[place], overview) for row in rows])}
+def _backends(overview: Overview, by_case: dict[str, CaseResults]) -> Iterator[dict[str, Any]]:
+    for column, info in enumerate(overview.header.backends):
         if info.usable:
             tone, verdict = overview.verdict(info)
-            total = vars(overview.totals[info.backend])
-            fields |= {"tone": tone, "verdict": verdict, "total": total, "about": wording.release(info)}
-        yield fields
+            yield info.model_dump(include=_BACKEND_FIELDS) | {
+                "column": column,
+                "about": wording.release(info),
+                "states": "".join([_state_letter(results[column], overview) for results in by_case.values()]),
+                "tone": tone,
+                "verdict": verdict,
+                "total": vars(overview.totals[info.backend]),
+                "rerun": vars(rerun_commands(overview.header, info, by_case)),
+            }
 
 
-def _finding(presented: Presented, overview: Overview, numbers: dict[str, int]) -> dict[str, Any]:
-    finding, detail = presented.finding, presented.finding.detail
+def _finding(labelled: LabelledFinding, overview: Overview, numbers: dict[str, int]) -> dict[str, Any]:
+    finding, detail = labelled.finding, labelled.finding.detail
     return {
-        **{name: getattr(presented, name) for name in ("name", "label", "reach", "known")},
+        **{name: getattr(labelled, name) for name in ("name", "label", "reach", "known", "uncovered")},
         **{name: getattr(finding, name) for name in ("backend", "op", "cause", "sentence")},
         "outcome": finding.example.outcome,
         "example": finding.example.case,
         "happened": wording.what_happened(finding.example),
-        "cases": sorted(numbers[each.case] for each in finding.results),
+        "cases": sorted(numbers[result.case] for result in finding.results),
         "executed": overview.tally(finding.backend, finding.op).executed,
         "how_seen": wording.how_seen(finding),
         "evidence": detail.evidence if detail else (),
         "reproduction": detail.reproduction.model_dump() if detail and detail.reproduction else None,
-        "folder": f"{FINDINGS}/{presented.name}",
+        "folder": f"{FINDINGS}/{labelled.name}",
     }
 
 
 def _corner(corner: Corner, numbers: dict[str, int]) -> dict[str, Any]:
     answers = {
-        each.backend: {
-            "readings": [used.model_dump() for used in each.readings if used.corner == corner.name],
-            "ulps": each.accuracy and each.accuracy.worst_ulps,
-            "digest": each.digest,
+        result.backend: {
+            "readings": [used.model_dump() for used in result.readings if used.corner == corner.name],
+            "ulps": result.accuracy and result.accuracy.worst_ulps,
+            "same_as": [
+                other.backend
+                for other in corner.example
+                if other is not result and other.digest and other.digest == result.digest
+            ],
         }
-        for each in corner.example
+        for result in corner.example
     }
     cases = [numbers[case] for case in corner.diverging]
     return {"op": corner.op, "name": corner.name, "cases": cases, "example": corner.example[0].case, "answers": answers}
 
 
-def _accuracy(each: Measured) -> dict[str, Any]:
-    fields = {name: getattr(each.result, name) for name in ("op", "dtype", "backend", "case")}
-    return fields | {"bound": each.accuracy.bound, "worst_ulps": each.accuracy.worst_ulps, "failed": each.failed}
+def _error(error: MeasuredError) -> dict[str, Any]:
+    fields = {name: getattr(error.result, name) for name in ("op", "dtype", "backend", "case")}
+    return fields | {"bound": error.accuracy.bound, "worst_ulps": error.accuracy.worst_ulps, "failed": error.failed}
 
 
-def report_html(overview: Overview) -> str:
-    rows, errors = _rows(overview), measured(overview.run.results)
-    numbers = {case: number for number, case in enumerate(rows)}
-    reached = corners(rows.values())
-    featured = None
-    if len(overview.run.results) > _FULL_UP_TO:
-        featured = {each.example[0].case for each in reached} | {each.result.case for each in errors}
-        for each in overview.findings:
-            featured.update(result.case for result in (each.finding.example, *each.finding.results[:_FEATURED]))
-    any_result = [next(filter(None, row)) for row in rows.values()]
-    dtypes = sorted({each.dtype for each in any_result}, key=wording.dtype_order)
-    op_numbers, dtype_numbers = ({name: n for n, name in enumerate(names)} for names in (overview.ops, dtypes))
-    tone, headline = overview.headline
-    index = {
-        "header": overview.header.model_dump(exclude={"backends"}),
+def _part(part: Part) -> dict[str, Any]:
+    selection = wording.selection_words(part.selection, part.selection.profile, part.shard, most=100)
+    return part.model_dump(include={"backend", "finished", "environment"}) | {"selection": selection}
+
+
+def _featured(overview: Overview, reached: Sequence[Corner], errors: Sequence[MeasuredError]) -> set[str]:
+    """The cases that some view leads to as an example."""
+    cases = {corner.example[0].case for corner in reached} | {error.result.case for error in errors}
+    for labelled in overview.findings:
+        cases.update(result.case for result in (labelled.finding.example, *labelled.finding.results[:_FEATURED]))
+    return cases
+
+
+def _about_the_run(overview: Overview) -> dict[str, Any]:
+    header, (tone, headline) = overview.header, overview.headline
+    return {
+        "header": header.model_dump(include=_HEADER_FIELDS),
+        "parts": list(map(_part, header.parts)),
         "finished": overview.run.end and overview.run.end.finished,
-        "selection": wording.selection(overview.header),
+        "selection": wording.selection(header),
         "tone": tone,
         "headline": headline,
         "incomplete": overview.incomplete,
         "notes": overview.notes,
-        "tolerancePolicy": wording.TOLERANCE_POLICY,
-        "gate": overview.gate and {"baseline": overview.gate.baseline},
-        "departures": [
-            each.model_dump() | {"cases": sorted(numbers[case] for case in each.cases if case in numbers)}
-            for each in overview.departures
-        ],
+        "phrases": {
+            "tolerancePolicy": wording.TOLERANCE_POLICY,
+            "unjudged": wording.UNJUDGED,
+            "rules": wording.rules(header),
+            "elements": wording.element_noun(header),
+        },
+        "earlierRules": header.rules < NEWEST_RULES,
+        "baseline": overview.gate and overview.gate.baseline,
+        "baselineNotes": overview.gate_notes,
+        "absent": [{"backend": info.backend, "reason": info.reason} for info in overview.absent],
+        "show": show_command(header),
+        "sweeps": list(map(vars, overview.sweeps)),
+    }
+
+
+def _about_the_cases(overview: Overview, by_case: dict[str, CaseResults]) -> dict[str, Any]:
+    first_results = [next(filter(None, results)) for results in by_case.values()]
+    dtypes = sorted({result.dtype for result in first_results}, key=wording.dtype_order)
+    op_numbers, dtype_numbers = ({name: n for n, name in enumerate(names)} for names in (overview.ops, dtypes))
+    return {
         "stateNames": _STATES,
-        "backends": list(_backends(overview, list(rows.values()))),
+        "backends": list(_backends(overview, by_case)),
         "ops": overview.ops,
         "dtypes": dtypes,
-        "cases": list(rows),
-        "caseOps": [op_numbers[each.op] for each in any_result],
-        "caseDtypes": [dtype_numbers[each.dtype] for each in any_result],
-        "findings": [_finding(each, overview, numbers) for each in overview.findings],
-        "corners": [_corner(each, numbers) for each in reached],
-        "accuracy": list(map(_accuracy, errors)),
-        "sweeps": list(map(vars, overview.sweeps)),
-        "chunk": _CHUNK,
-        "abridged": featured is not None,
+        "cases": list(by_case),
+        "caseOps": [op_numbers[result.op] for result in first_results],
+        "caseDtypes": [dtype_numbers[result.dtype] for result in first_results],
     }
+
+
+def page_data(overview: Overview) -> Iterator[tuple[str, str]]:
+    """The blocks of JSON in the page, each with its id."""
+    by_case, errors = _by_case(overview), measured_errors(overview.run.results)
+    numbers = {case: number for number, case in enumerate(by_case)}
+    reached = corners(by_case.values())
+    abridged = len(overview.run.results) > _FULL_UP_TO
+    index = _about_the_run(overview) | _about_the_cases(overview, by_case)
+    index |= {
+        "departures": [
+            departure.model_dump() | {"cases": sorted(numbers[case] for case in departure.cases if case in numbers)}
+            for departure in overview.departures
+        ],
+        "findings": [_finding(labelled, overview, numbers) for labelled in overview.findings],
+        "corners": [_corner(corner, numbers) for corner in reached],
+        "accuracy": list(map(_error, errors)),
+        "chunk": CASES_A_CHUNK,
+        "abridged": abridged,
+    }
+    yield "index", strict_json(index)
+    worst = [
+        {"worst": error.accuracy.worst.model_dump(exclude_defaults=True), "curve": error.curve} for error in errors
+    ]
+    yield "errors", strict_json(worst)
+    in_full = _featured(overview, reached, errors) if abridged else by_case
+    for number, chunk in enumerate(evidence_chunks(by_case, in_full)):
+        yield f"chunk-{number}", chunk
+
+
+def report_html(overview: Overview) -> str:
     summary = "\n".join(line.plain for line in summary_lines(overview, 120))
-    plots = [{"worst": each.accuracy.worst.model_dump(exclude_defaults=True), "curve": each.curve} for each in errors]
-    blocks = {"index": _packed(strict_json(index)), "errors": _packed(strict_json(plots))}
-    blocks |= {f"chunk-{number}": chunk for number, chunk in enumerate(_chunks(rows, featured))}
-    return render("report.html", headline=headline, summary=summary, blocks=blocks)
+    blocks = {name: _packed(text) for name, text in page_data(overview)}
+    return render("report.html", headline=overview.headline[1], summary=summary, blocks=blocks)

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from opconform.reports import wording
 from opconform.reports.overview import Overview
 from opconform.reports.wording import one_line
-from opconform.results.model import Departure, ResultLine
-from opconform.text import printable, shorten
+from opconform.results.model import Departure, ResultLine, RunLine
+from opconform.text import counted, printable, shorten
 
 _DETAIL = 2_000  # GitLab refuses a file over 30 MB
 
@@ -39,12 +39,15 @@ def _departure(departure: Departure, detail: str = "") -> _Mark:
     return _Mark("failure", departure.kind, one_line(departure.message), f"{departure.advice}\n{detail}".strip())
 
 
-def _evidence(result: ResultLine) -> str:
+def _evidence(result: ResultLine, header: RunLine) -> str:
     lines = [f"cause: {result.cause}" if result.cause else "", shorten(result.message, _DETAIL // 2)]
     lines.append(str(result.sweep or ""))
     if mismatch := result.mismatch:
-        lines.append(f"{mismatch.count:,} of {result.elements:,} elements are wrong")
-        lines += [f"at {list(e.index)}, {wording.wrong_element(mismatch.output, e)}" for e in mismatch.elements]
+        total = counted(result.elements, wording.element_noun(header))
+        lines.append(f"{mismatch.output} has {counted(mismatch.count, 'wrong element')}. The case has {total}.")
+        for element in mismatch.elements:
+            run = f" on run {element.run + 1}" if element.run else ""
+            lines.append(f"at {list(element.index)}{run}, {wording.wrong_element(mismatch.output, element)}")
     return shorten("\n".join(filter(None, [*lines, result.program, result.mapping, result.stdout])), _DETAIL)
 
 
@@ -52,15 +55,20 @@ def _mark(result: ResultLine, overview: Overview) -> _Mark | None:
     if result.outcome == "not-run":
         return _Mark("error", "not-run", wording.what_happened(result))
     if departure := overview.departed.get((result.backend, result.case)):
-        return _departure(departure, _evidence(result))
+        return _departure(departure, _evidence(result, overview.header))
     if result.outcome == "pass":
         return None
+    if result.outcome == "unjudged":
+        return _Mark("skipped", "unjudged", wording.what_happened(result), wording.UNJUDGED)
     if result.outcome == "unsupported":
         return _Mark("skipped", "unsupported", wording.what_happened(result))
     if overview.is_known(result):
         return _Mark("skipped", "known-failure", f"known failure: {wording.what_happened(result)}")
+    if overview.is_uncovered(result):
+        message = f"a failure that the baseline does not cover: {wording.what_happened(result)}"
+        return _Mark("skipped", "uncovered-failure", message, _evidence(result, overview.header))
     tag: Literal["failure", "error"] = "failure" if result.outcome.startswith("wrong-") else "error"
-    return _Mark(tag, result.outcome, wording.what_happened(result), _evidence(result))
+    return _Mark(tag, result.outcome, wording.what_happened(result), _evidence(result, overview.header))
 
 
 def _counts(tests: Sequence[_Test]) -> Counter[str]:
@@ -86,11 +94,13 @@ def _suite(name: str, tests: Sequence[_Test], properties: dict[str, str]) -> Ite
     yield "</testsuite>\n"
 
 
-def _of_the_run(overview: Overview) -> list[_Test]:
+def _tests_of_the_run(overview: Overview) -> list[_Test]:
     """Trouble that no case shows must turn the file red too."""
     marks = [_Mark("error", "incomplete", one_line(reason, _DETAIL)) for reason in overview.incomplete]
-    seen = {(each.backend, each.case) for each in overview.run.results} if overview.departures else set()
-    marks += [_departure(d) for d in overview.departures if not any((d.backend, case) in seen for case in d.cases)]
+    seen = {(result.backend, result.case) for result in overview.run.results} if overview.departures else set()
+    for departure in overview.departures:
+        if not any((departure.backend, case) in seen for case in departure.cases):
+            marks.append(_departure(departure))
     return [_Test(f"{mark.type} {number}", 0, mark) for number, mark in enumerate(marks, 1)]
 
 
@@ -99,7 +109,7 @@ def junit_xml(overview: Overview) -> Iterator[str]:
     suites: dict[tuple[str, str], list[_Test]] = defaultdict(list)
     for result in overview.run.results:
         suites[result.backend, result.op].append(_Test(result.case, result.seconds, _mark(result, overview)))
-    general = _of_the_run(overview)
+    general = _tests_of_the_run(overview)
     counts = sum(map(_counts, suites.values()), _counts(general))
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield (

@@ -4,14 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from opconform.reports import wording
-from opconform.reports.overview import Overview, Tally, Tone
+from opconform.reports.overview import Overview
+from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
 from opconform.text import counted
 
 _BYTES = 1_000_000  # GitHub drops a step's summary that is over 1 MiB
 _LISTED = 100
 _OPEN_ROWS = 15
-_MARKS: dict[Tone, str] = {"pass": "✅", "fail": "❌", "known": "⚠️", "unsupported": "", "not-run": "❓"}
+_MARKS: dict[Tone, str] = {
+    "pass": "✅",
+    "unjudged": "⚪",
+    "fail": "❌",
+    "known": "⚠️",
+    "unsupported": "",
+    "not-run": "❓",
+}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d)[.)](?= )")
 
 
@@ -39,30 +47,31 @@ def _more(total: int) -> list[str]:
 def _departures(overview: Overview) -> Iterator[str]:
     if overview.gate and overview.departures:
         yield from (f"## Departures from {_code(overview.gate.baseline)}", "")
-        for each in overview.departures[:_LISTED]:
-            example = f", such as {_code(each.cases[0])}" if each.cases else ""
-            backend = f" on {_text(each.backend)}" if each.backend else ""
-            yield f"- **{_text(each.kind)}**{backend}: {_text(each.message)}{example}. {_text(each.advice)}"
+        for departure in overview.departures[:_LISTED]:
+            example = f", such as {_code(departure.cases[0])}" if departure.cases else ""
+            backend = f" on {_text(departure.backend)}" if departure.backend else ""
+            what = f"{_text(departure.message)}{example}"
+            yield f"- **{_text(departure.kind)}**{backend}: {what}. {_text(departure.advice)}"
         yield from _more(len(overview.departures))
 
 
 def _findings(overview: Overview) -> Iterator[str]:
     if overview.findings:
         yield from ("## Findings", "")
-        for number, each in enumerate(overview.findings[:_LISTED], 1):
-            finding, indent = each.finding, " " * len(f"{number}. ")
-            known = " (known to the baseline)" if each.known else ""
-            yield f"{number}. **{_text(finding.backend)}** {each.label}{known}: {_text(finding.sentence)}"
+        for number, labelled in enumerate(overview.findings[:_LISTED], 1):
+            finding, indent = labelled.finding, " " * len(f"{number}. ")
+            gated = " (known to the baseline)" if labelled.known else f" ({wording.UNCOVERED})" * labelled.uncovered
+            yield f"{number}. **{_text(finding.backend)}** {labelled.label}{gated}: {_text(finding.sentence)}"
             yield f"{indent}- {_code(wording.what_happened(finding.example))}"
-            yield f"{indent}- {_text(each.reach)}; such as {_code(finding.example.case)}"
+            yield f"{indent}- {_text(labelled.reach)}; such as {_code(finding.example.case)}"
         yield from _more(len(overview.findings))
 
 
 def _sweeps(overview: Overview) -> Iterator[str]:
     if overview.sweeps:
         yield from ("## Sweeps", "")
-        for each in overview.sweeps[:_LISTED]:
-            yield f"- {_code(each.title)} on {_text(each.backend)}: {_text(each.words, 600)}"
+        for sweep in overview.sweeps[:_LISTED]:
+            yield f"- {_code(sweep.title)} on {_text(sweep.backend)}: {_text(sweep.words, 600)}"
         yield from _more(len(overview.sweeps))
 
 
@@ -72,7 +81,7 @@ def _marked(tone: Tone, words: str) -> str:
 
 def _backends(overview: Overview) -> Iterator[str]:
     def counts(total: Tally) -> list[str]:
-        return [f"{count:,}" for count in (total.passed, total.failed, total.unsupported, total.not_run)]
+        return [f"{total.counts[title]:,}" for title in overview.count_titles]
 
     def cell(tally: Tally) -> str:
         return _marked(tally.tone, str(tally))
@@ -84,7 +93,7 @@ def _backends(overview: Overview) -> Iterator[str]:
         [_text(info.backend), _text(wording.release(info)), _marked(*overview.verdict(info)), *counts(total)]
         for info, total in zip(overview.backends, overview.totals.values(), strict=True)
     ]
-    yield from _table(["backend", "runtime", "verdict", "passed", "failed", "unsupported", "not run"], rows, 3)
+    yield from _table(["backend", "runtime", "verdict", *overview.count_titles], rows, 3)
     rows = [[_text(op), *(cell(overview.tally(name, op)) for name in overview.totals)] for op in overview.ops]
     table = _table(["op", *map(_text, overview.totals)], rows, 1)
     if len(rows) > _OPEN_ROWS:
@@ -98,6 +107,8 @@ def _lines(overview: Overview) -> Iterator[str]:
     yield from (_text(f"opconform {overview.header.suite_version}, {wording.selection(overview.header)}"), "")
     for reason in overview.incomplete[:_LISTED]:
         yield from (f"> **Incomplete:** {_text(reason, 1000)}", "")
+    for note in overview.gate_notes[:_LISTED]:
+        yield from (f"> **Baseline:** {_text(note, 1000)}", "")
     for section in (_departures, _findings, _sweeps, _backends):
         yield from section(overview)
     yield from (f"- {_text(note)}" for note in overview.notes)

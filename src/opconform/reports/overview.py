@@ -3,92 +3,68 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from opconform.reports import wording
 from opconform.reports.portability import count_diverging
+from opconform.reports.tally import Tally, Tone
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings, folder_name
 from opconform.results.joining import joined
 from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import BackendInfo, Departure, ResultLine
 from opconform.results.status import why_incomplete
+from opconform.rules import NEWEST_RULES
 from opconform.sources.sweep.parts import PART
 from opconform.text import counted
-from opconform.verdict.model import FAILURES
 
-Tone = Literal["pass", "fail", "known", "unsupported", "not-run"]
-
-
-@dataclass
-class Tally:
-    passed: int = 0
-    failed: int = 0
-    unsupported: int = 0
-    not_run: int = 0
-    known: int = 0
-    """Those among the failed that the baseline expects."""
-
-    @property
-    def executed(self) -> int:
-        return self.passed + self.failed
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(**{name: count + getattr(other, name) for name, count in vars(self).items()})
-
-    @property
-    def tone(self) -> Tone:
-        if self.failed > self.known:
-            return "fail"
-        if self.not_run:
-            return "not-run"
-        return "known" if self.failed else "pass" if self.passed else "unsupported"
-
-    def __str__(self) -> str:
-        """Its most important fact, for a table's cell."""
-        if self.tone == "fail":
-            return f"{self.failed:,} of {self.executed:,} fail"
-        if self.tone == "known":
-            return f"{self.failed:,} of {self.executed:,} known"
-        if self.not_run:
-            return f"{self.not_run:,} not run"
-        return f"{self.passed:,} pass" if self.passed else "unsupported" if self.unsupported else "-"
+_COUNTED_ONLY_IF_ANY = ("unjudged", "not run")
 
 
 @dataclass(frozen=True)
-class Presented:
-    """A finding, in words."""
+class LabelledFinding:
+    """A finding, with the words that the reports give it."""
 
     finding: Finding
     name: str
     """Unique in the run, and safe as a folder's name and in a URL."""
     label: str
+    """Whose rule was broken, as in `violates ONNX`."""
     reach: str
+    """How many cases fail, and in which dtypes."""
     known: bool
+    """Whether the baseline expects all of its failures."""
+    uncovered: bool
+    """Whether the baseline says nothing of some of its failures, and expects the rest. It then fails no gate."""
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SweepSummary:
     backend: str
     title: str
     case: str
     """Of an unfinished sweep, one of its parts."""
-    failed: bool
+    tone: Tone
     words: str
 
 
-def _sweeps(run: Run) -> Iterator[Sweep]:
+def _sweeps(run: Run) -> Iterator[SweepSummary]:
     groups = defaultdict(list)
-    for result in sorted((each for each in run.results if each.sweep), key=lambda each: each.case):
+    for result in sorted((result for result in run.results if result.sweep), key=lambda result: result.case):
         part = PART.fullmatch(result.case)
         groups[(part["whole"], part["count"]) if part else (result.case, ""), result.backend].append(result)
     for ((case, parts), backend), results in sorted(groups.items()):
         whole = joined(results, case)
         title = f"{case} (only {len(results)} of {parts} parts)" if parts else case
-        yield Sweep(backend, title, max(results, key=lambda each: each.failed).case, whole.failed, str(whole.sweep))
+        tone = "not-run" if parts and not whole.failed else Tally.of(whole.outcome).tone
+        # The counts are of the inputs that were judged, so they must not hide what became of the others.
+        rest = "" if whole.outcome in ("pass", "wrong-value") else f"; otherwise {wording.what_happened(whole)}"
+        example = max(results, key=lambda result: result.failed)
+        yield SweepSummary(backend, title, example.case, tone, f"{whole.sweep}{rest}")
 
 
 class Overview:
+    """A run's counts, findings, verdicts and notes."""
+
     def __init__(self, run: Run) -> None:
         self.run, self.header, self.gate = run, run.header, run.gate
         self.backends = [info for info in run.header.backends if info.usable]
@@ -96,121 +72,159 @@ class Overview:
         self.incomplete = why_incomplete(run)
         self.departures = run.gate.departures if run.gate else ()
         self.departed: dict[tuple[str | None, str], Departure] = {
-            (each.backend, case): each for each in self.departures for case in each.cases
+            (departure.backend, case): departure for departure in self.departures for case in departure.cases
         }
         known = run.gate.known.items() if run.gate else ()
         self.known = {(backend, case) for backend, cases in known for case in cases} - self.departed.keys()
+        uncovered = run.gate.uncovered.items() if run.gate else ()
+        self.uncovered = {(backend, case) for backend, cases in uncovered for case in cases} - self.departed.keys()
+        self.gate_notes = run.gate.notes if run.gate else ()
         self.tallies = self._tallies()
         self.ops = sorted({op for _, op in self.tallies})
         self.totals = {
             info.backend: sum((self.tally(info.backend, op) for op in self.ops), Tally()) for info in self.backends
         }
-        self.findings = self._presented()
+        self.total = sum(self.totals.values(), Tally())
+        self.findings = self._labelled_findings()
         self.sweeps = list(_sweeps(run))
 
     def _tallies(self) -> dict[tuple[str, str], Tally]:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
-        counts = Counter((each.backend, each.op, each.outcome) for each in self.run.results)
+        counts = Counter((result.backend, result.op, result.outcome) for result in self.run.results)
         for (backend, op, outcome), count in counts.items():
-            field = "failed" if outcome in FAILURES else {"pass": "passed", "not-run": "not_run"}.get(outcome, outcome)
-            tallies[backend, op] += Tally(**{field: count})
-        for each in self.run.results if self.known else ():
-            tallies[each.backend, each.op].known += self.is_known(each)
+            tallies[backend, op] += Tally.of(outcome, count)
+        for result in self.run.results if self.gate else ():
+            tallies[result.backend, result.op].known += self.is_known(result)
+            tallies[result.backend, result.op].uncovered += self.is_uncovered(result)
         return dict(tallies)
 
-    def _presented(self) -> list[Presented]:
-        reads_onnx = {info.backend: info.reads_onnx for info in self.header.backends}
-        presented, names = [], Counter[str]()
+    def _label(self, finding: Finding) -> str:
+        standard = wording.standard(self.header, finding.op, finding.results)
+        reads_onnx = any(info.backend == finding.backend and info.reads_onnx for info in self.header.backends)
+        if standard != "ONNX" or not reads_onnx:
+            return f"differs from {standard}"
+        # ONNX sets no tolerances, so a backend that is only imprecise has not broken its rules.
+        return "outside the suite's bounds" if all(result.accuracy for result in finding.results) else "violates ONNX"
+
+    def _labelled_findings(self) -> list[LabelledFinding]:
+        """Those that the baseline knows come last."""
+        labelled, uses = [], Counter[str]()
         for finding in findings(self.run):
             name = folder_name(finding.backend, finding.op, finding.key)
-            names[name] += 1
-            standard = wording.standard(self.header, finding.op, finding.results)
-            bound = standard == "ONNX" and reads_onnx[finding.backend]
-            # ONNX sets no tolerances, so a backend that is only imprecise has not broken its rules.
-            measured = bound and all(each.accuracy for each in finding.results)
-            presented.append(
-                Presented(
+            uses[name] += 1
+            unknown = [result for result in finding.results if not self.is_known(result)]
+            labelled.append(
+                LabelledFinding(
                     finding,
-                    name if names[name] == 1 else f"{name}_{names[name]}",
-                    "outside the suite's bounds"
-                    if measured
-                    else "violates ONNX"
-                    if bound
-                    else f"differs from {standard}",
+                    name if uses[name] == 1 else f"{name}_{uses[name]}",
+                    self._label(finding),
                     wording.reach(finding, self.tally(finding.backend, finding.op).executed),
-                    bool(self.known) and all(map(self.is_known, finding.results)),
+                    not unknown,
+                    bool(unknown) and all(map(self.is_uncovered, unknown)),
                 )
             )
-        return sorted(presented, key=lambda each: each.known)
+        return sorted(labelled, key=lambda finding: finding.known)
 
     def tally(self, backend: str, op: str) -> Tally:
         return self.tallies.get((backend, op)) or Tally()
 
+    @property
+    def count_titles(self) -> list[str]:
+        """The keys of `Tally.counts` that are worth showing for this run."""
+        return [title for title, count in self.total.counts.items() if count or title not in _COUNTED_ONLY_IF_ANY]
+
     def is_known(self, result: ResultLine) -> bool:
         return result.failed and (result.backend, result.case) in self.known
+
+    def is_uncovered(self, result: ResultLine) -> bool:
+        """Whether it is a failure of which the baseline says nothing."""
+        return result.failed and (result.backend, result.case) in self.uncovered
 
     def verdict(self, info: BackendInfo) -> tuple[Tone, str]:
         """Of one usable backend."""
         total = self.totals[info.backend]
-        if departures := sum(each.backend == info.backend for each in self.departures):
+        if departures := sum(departure.backend == info.backend for departure in self.departures):
             return "fail", f"{counted(departures, 'departure')} from the baseline"
-        if total.tone == "fail":
-            found = counted(sum(each.finding.backend == info.backend for each in self.findings), "finding")
+        if total.unexcused:
+            found = counted(sum(labelled.finding.backend == info.backend for labelled in self.findings), "finding")
             return "fail", f"{'Fails' if info.reads_onnx else 'Differs'}: {found}"
         if not total.executed:
             return "not-run", "Executed no case"
+        if total.executed == total.unjudged:
+            return "unjudged", "No case could be judged"
         if total.not_run or not self.run.end or any(f" {info.backend} " in f" {why}" for why in self.incomplete):
             return "not-run", "Incomplete"
+        if total.uncovered:
+            return "known", f"{counted(total.uncovered, 'failure')} that the baseline does not cover"
         if total.failed:
             return "known", "Only known failures"
+        if total.unjudged:
+            return "pass", "Passes what was judged"
         return "pass", "Passes what it supports" if total.unsupported else "Passes"
 
     @property
     def headline(self) -> tuple[Tone, str]:
-        total = sum(self.totals.values(), Tally())
-        counts = f"{total.passed:,} passed, {total.failed:,} failed"
-        counts += f" ({total.known:,} known)" if total.known else ""
-        counts += f", {total.unsupported:,} unsupported" + (f", {total.not_run:,} not run" if total.not_run else "")
+        """The verdict on the whole run, then a colon and the counts."""
+        total = self.total
+        excused = {"known": total.known, "uncovered": total.uncovered}
+        which = ", ".join(f"{count:,} {words}" for words, count in excused.items() if count)
+        remarks = {"failed": f" ({which})"} if which else {}
+        counts = ", ".join(f"{total.counts[title]:,} {title}{remarks.get(title, '')}" for title in self.count_titles)
         if self.incomplete:
             return "not-run", f"Incomplete: {counts}"
         if self.departures:
             return "fail", f"{counted(len(self.departures), 'departure')} from the baseline: {counts}"
-        if total.tone == "fail":
+        if total.unexcused:
             return "fail", f"{counted(len(self.findings), 'finding')}: {counts}"
+        if total.uncovered:
+            return (
+                "known",
+                f"Matches the baseline, which does not cover {counted(total.uncovered, 'failure')}: {counts}",
+            )
         return "pass", f"{'Matches the baseline' if self.gate else 'No failures'}: {counts}"
 
-    @property
-    def notes(self) -> list[str]:
-        """What a reader needs in order not to misread the counts."""
-        notes = []
+    def _stand_in_notes(self) -> Iterator[str]:
         for op, spec in self.header.ops.items():
-            standing_in = [
-                each.backend for each in self.backends if each.reads_onnx and self.tally(each.backend, op).executed
+            names = [
+                info.backend for info in self.backends if info.reads_onnx and self.tally(info.backend, op).executed
             ]
-            if spec.exported_as and standing_in:
-                notes.append(
-                    f"{op} is not an ONNX op: it runs as {spec.exported_as} on {wording.listed(standing_in)}, "
+            if spec.exported_as and names:
+                yield (
+                    f"{op} is not an ONNX op: it runs as {spec.exported_as} on {wording.listed(names)}, "
                     "where only its output is judged."
                 )
-        if foreign := [
-            each.backend for each in self.backends if not each.reads_onnx and self.totals[each.backend].failed
-        ]:
-            verb = "does" if len(foreign) == 1 else "do"
-            notes.append(f"{wording.listed(foreign)} {verb} not read ONNX, so a failure there is a difference from it.")
-        if any(each.accuracy for each in self.run.results):
-            notes.append(wording.TOLERANCE_POLICY)
+
+    def _broken_chain_notes(self) -> Iterator[str]:
         broken = defaultdict(list)
         for result in self.run.results:
             if result.outcome == "unsupported" and result.message.partition(" ")[2].startswith(BREAKS_A_CHAIN):
                 broken[result.backend].append(result.message)
-        for backend, said in sorted(broken.items()):
-            notes.append(f"{backend} could not run {counted(len(said), 'chain')}: {wording.one_line(min(said), 200)}")
+        for backend, messages in sorted(broken.items()):
+            yield f"{backend} could not run {counted(len(messages), 'chain')}: {wording.one_line(min(messages), 200)}"
+
+    def _retry_notes(self) -> Iterator[str]:
         retried = defaultdict(list)
         for result in self.run.results:
             if result.retried:
                 retried[result.backend].append(result.retried)
-        for backend, said in sorted(retried.items()):
-            notes.append(f"{backend} ran {counted(len(said), 'case')} alone after {wording.one_line(min(said), 200)}")
+        for backend, reasons in sorted(retried.items()):
+            yield f"{backend} ran {counted(len(reasons), 'case')} alone after {wording.one_line(min(reasons), 200)}"
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader needs in order not to misread the counts."""
+        notes = [wording.UNJUDGED] if self.total.unjudged else []
+        if self.header.rules < NEWEST_RULES:
+            notes.append(f"These results were judged by rules {self.header.rules}: {wording.rules(self.header)}.")
+        notes += self._stand_in_notes()
+        if foreign := [
+            info.backend for info in self.backends if self.totals[info.backend].failed and not info.reads_onnx
+        ]:
+            verb = "does" if len(foreign) == 1 else "do"
+            notes.append(f"{wording.listed(foreign)} {verb} not read ONNX, so a failure there is a difference from it.")
+        if any(result.accuracy for result in self.run.results):
+            notes.append(wording.TOLERANCE_POLICY)
+        notes += [*self._broken_chain_notes(), *self._retry_notes()]
         if diverging := count_diverging(self.run.results):
             notes.append(
                 f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."

@@ -24,33 +24,44 @@ def _answers(result: ResultLine, corner: str) -> set[tuple[str, str]]:
     return {(used.reading, used.actual) for used in result.readings if used.corner == corner}
 
 
-def _merit(passes: Sequence[ResultLine]) -> tuple[int, int]:
+def _merit_as_example(passes: Sequence[ResultLine]) -> tuple[int, int]:
+    """More backends are better, and then fewer elements."""
     return len(passes), -passes[0].elements
 
 
+def _dividing_corners(passes: Sequence[ResultLine], reached: set[str]) -> set[str]:
+    """The corners that set apart the outputs of one case's passing results. There is none if all are the same."""
+    if len({result.digest for result in passes if result.digest}) < 2:
+        return set()
+    first, *others = passes
+    named = {name for name in reached if any(_answers(other, name) != _answers(first, name) for other in others)}
+    return named or {ROUNDING if any(result.accuracy for result in passes) else UNNAMED}
+
+
 def count_diverging(results: Iterable[ResultLine]) -> int:
+    """How many cases were passed with different outputs."""
     first: dict[str, str | None] = {}
-    passes = (each for each in results if each.outcome == "pass" and each.digest)
-    return len({each.case for each in passes if first.setdefault(each.case, each.digest) != each.digest})
+    passes = (result for result in results if result.outcome == "pass" and result.digest)
+    return len({result.case for result in passes if first.setdefault(result.case, result.digest) != result.digest})
 
 
 def corners(cases: Iterable[Sequence[ResultLine | None]]) -> list[Corner]:
     """`cases` has each case's results. Corners that were reached without a divergence come last."""
-    found: dict[tuple[str, str], Corner] = {}
+    dividing: dict[tuple[str, str], Corner] = {}
     agreeing: dict[tuple[str, str], Sequence[ResultLine]] = defaultdict(tuple)
     for results in cases:
-        passes = [each for each in results if each and each.outcome == "pass"]
-        reached = {used.corner for each in passes for used in each.readings}
-        split: set[str] = set()
-        if len({each.digest for each in passes if each.digest}) > 1:
-            split = {name for name in reached if any(_answers(e, name) != _answers(passes[0], name) for e in passes)}
-            split = split or {ROUNDING if passes[0].accuracy else UNNAMED}
-        for name in split:
-            corner = found.setdefault((passes[0].op, name), Corner(passes[0].op, name, example=passes))
+        passes = [result for result in results if result and result.outcome == "pass"]
+        reached = {used.corner for result in passes for used in result.readings}
+        names = _dividing_corners(passes, reached)
+        for name in names:
+            corner = dividing.setdefault((passes[0].op, name), Corner(passes[0].op, name, example=passes))
             corner.diverging.append(passes[0].case)
-            corner.example = max(corner.example, passes, key=_merit)
-        for name in reached - split:
+            corner.example = max(corner.example, passes, key=_merit_as_example)
+        for name in reached - names:
             if len(passes) > len(agreeing[passes[0].op, name]):
                 agreeing[passes[0].op, name] = passes
-    quiet = [Corner(op, name, example=passes) for (op, name), passes in agreeing.items() if (op, name) not in found]
-    return sorted([*found.values(), *quiet], key=lambda c: (not c.diverging, c.name == ROUNDING, c.op, c.name))
+    others = [Corner(*key, example=passes) for key, passes in agreeing.items() if key not in dividing]
+    return sorted(
+        [*dividing.values(), *others],
+        key=lambda corner: (not corner.diverging, corner.name == ROUNDING, corner.op, corner.name),
+    )

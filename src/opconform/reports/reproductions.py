@@ -10,9 +10,9 @@ from opconform.results.folder import FINDINGS
 def write_reproductions(overview: Overview, out: Path) -> list[Path]:
     """Returns the files that were in the way. opconform's own were cleared before, so these are the user's."""
     kept = []
-    for presented in overview.findings:
-        if reproduction := presented.finding.detail and presented.finding.detail.reproduction:
-            folder = out / FINDINGS / presented.name
+    for labelled in overview.findings:
+        if reproduction := labelled.finding.detail and labelled.finding.detail.reproduction:
+            folder = out / FINDINGS / labelled.name
             if os.path.lexists(folder) and not folder.is_dir():
                 kept.append(folder)
                 continue

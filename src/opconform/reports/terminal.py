@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from opconform.reports import wording
-from opconform.reports.overview import Overview, Presented, Tally, Tone
+from opconform.reports.overview import LabelledFinding, Overview
+from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
 from opconform.text import counted, printable
 
@@ -15,7 +16,14 @@ _FINDINGS = 8
 _DEPARTURES = 10
 _SWEEPS = 12
 _OP_ROWS = 10
-STYLES: dict[Tone, str] = {"pass": "green", "fail": "red", "known": "yellow", "unsupported": "dim", "not-run": "yellow"}
+STYLES: dict[Tone, str] = {
+    "pass": "green",
+    "unjudged": "dim",
+    "fail": "red",
+    "known": "yellow",
+    "unsupported": "dim",
+    "not-run": "yellow",
+}
 
 Cell = tuple[str, str]
 """Text and style."""
@@ -26,37 +34,39 @@ def _departures(overview: Overview) -> Iterator[Text]:
         return
     yield Text(f"Departures from {one_line(overview.gate.baseline)}", "bold")
     shown = overview.departures[:_DEPARTURES]
-    for each, following in zip(shown, [*shown[1:], None], strict=True):
-        yield Text.assemble("  ", (one_line(each.kind), "red"), one_line(f": {each.backend or 'run'}: {each.message}"))
-        if each.cases:
-            yield Text(f"      case {one_line(each.cases[0])}", "dim")
-        if each.advice and not (following and following.advice == each.advice):
-            yield Text(f"      {one_line(each.advice)}")
+    for departure, following in zip(shown, [*shown[1:], None], strict=True):
+        what = one_line(f": {departure.backend or 'run'}: {departure.message}")
+        yield Text.assemble("  ", (one_line(departure.kind), "red"), what)
+        if departure.cases:
+            yield Text(f"      case {one_line(departure.cases[0])}", "dim")
+        if departure.advice and not (following and following.advice == departure.advice):
+            yield Text(f"      {one_line(departure.advice)}")
     if hidden := len(overview.departures) - len(shown):
         yield Text(f"  and {hidden:,} more in the report")
     yield Text()
 
 
-def _worst_of_each_backend(found: Sequence[Presented]) -> list[Presented]:
+def _worst_of_each_backend(found: Sequence[LabelledFinding]) -> list[LabelledFinding]:
     """So that one very bad backend does not crowd out the others."""
     seen, ranks = Counter[str](), []
-    for each in found:
-        seen[each.finding.backend] += 1
-        ranks.append(seen[each.finding.backend])
+    for labelled in found:
+        seen[labelled.finding.backend] += 1
+        ranks.append(seen[labelled.finding.backend])
     return [found[place] for place in sorted(sorted(range(len(found)), key=ranks.__getitem__)[:_FINDINGS])]
 
 
 def _findings(overview: Overview) -> Iterator[Text]:
-    fresh = [each for each in overview.findings if not each.known]
+    fresh = [labelled for labelled in overview.findings if not labelled.known]
     shown = _worst_of_each_backend(fresh)
     if fresh:
         yield Text("Findings, worst first", "bold")
-    for number, each in enumerate(shown, 1):
-        finding = each.finding
+    for number, labelled in enumerate(shown, 1):
+        finding = labelled.finding
         backend = (one_line(finding.backend), "bold")
-        yield Text.assemble(f"{number:>3}. ", backend, " ", (each.label, "red"), f": {one_line(finding.sentence)}")
+        label = (f"{labelled.label} ({wording.UNCOVERED})", "yellow") if labelled.uncovered else (labelled.label, "red")
+        yield Text.assemble(f"{number:>3}. ", backend, " ", label, f": {one_line(finding.sentence)}")
         yield Text(f"     {'with ' if finding.example.mismatch else ''}{wording.what_happened(finding.example)}")
-        yield Text(f"     {one_line(f'{each.reach}; such as {finding.example.case}')}", "dim")
+        yield Text(f"     {one_line(f'{labelled.reach}; such as {finding.example.case}')}", "dim")
     if hidden := len(fresh) - len(shown):
         yield Text(f"     and {hidden:,} more in the report")
     if known := len(overview.findings) - len(fresh):
@@ -66,8 +76,8 @@ def _findings(overview: Overview) -> Iterator[Text]:
 
 
 def _sweeps(overview: Overview) -> Iterator[Text]:
-    for each in overview.sweeps[:_SWEEPS]:
-        yield Text(one_line(f"Swept {each.title} on {each.backend}: {each.words}", 600))
+    for sweep in overview.sweeps[:_SWEEPS]:
+        yield Text(one_line(f"Swept {sweep.title} on {sweep.backend}: {sweep.words}", 600))
     if len(overview.sweeps) > _SWEEPS:
         yield Text(f"and {len(overview.sweeps) - _SWEEPS:,} more in the report")
     if overview.sweeps:
@@ -89,10 +99,8 @@ def _op_rows(overview: Overview, most: int) -> dict[str, list[str]]:
 def _columns(overview: Overview, most_rows: int) -> list[list[Cell]]:
     """The titles of the rows, then a column for each backend."""
     rows = _op_rows(overview, most_rows)
-    counts = {"passed": "passed", "failed": "failed", "unsupported": "unsupported", "not run": "not_run"}
-    if not any(total.not_run for total in overview.totals.values()):
-        del counts["not run"]
-    columns = [[("", ""), ("", ""), *((one_line(title, 40), "") for title in rows), *((t, "bold") for t in counts)]]
+    titles = [*((one_line(title, 40), "") for title in rows), *((title, "bold") for title in overview.count_titles)]
+    columns = [[("", ""), ("", ""), *titles]]
     for info in overview.backends:
         tallies = [sum((overview.tally(info.backend, op) for op in ops), Tally()) for ops in rows.values()]
         columns.append(
@@ -100,7 +108,7 @@ def _columns(overview: Overview, most_rows: int) -> list[list[Cell]]:
                 (one_line(info.backend, 60), "bold"),
                 (one_line(info.version, 30), "dim"),
                 *((str(tally), STYLES[tally.tone]) for tally in tallies),
-                *((f"{getattr(overview.totals[info.backend], field):,}", "") for field in counts.values()),
+                *((f"{overview.totals[info.backend].counts[title]:,}", "") for title in overview.count_titles),
             ]
         )
     return columns
@@ -140,6 +148,7 @@ def summary_lines(overview: Overview, width: int) -> Iterator[Text]:
     yield from (Text(f"Note: {one_line(note)}", "dim") for note in overview.notes)
     if left_out := [info.backend for info in overview.absent if not info.requested]:
         yield Text(f"Did not run: {one_line(', '.join(left_out), 600)}. `opconform backends` says why.", "dim")
+    yield from (Text(f"Baseline: {one_line(note, 1000)}", "yellow") for note in overview.gate_notes)
     yield from (Text(f"Incomplete: {one_line(reason, 1000)}", "yellow") for reason in overview.incomplete)
     tone, headline = overview.headline
     yield Text(headline, f"bold {STYLES[tone]}")

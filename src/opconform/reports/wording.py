@@ -6,10 +6,19 @@ from opconform import dtypes
 from opconform.results.finding import Finding
 from opconform.results.messages import is_read_back
 from opconform.results.model import BackendInfo, ResultLine, RunLine
+from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
 from opconform.verdict.model import Element
 
+_SELECTIONS_LISTED = 3
+
 TOLERANCE_POLICY = "ONNX sets no tolerances: the accuracy bounds are this suite's policy."
+UNCOVERED = "not covered by the baseline"
+UNJUDGED = (
+    "An unjudged case ran, but none of its elements could be held to a value or a range, "
+    "as where the answer is undefined. It is neither a pass nor a failure."
+)
 
 
 def one_line(text: str, limit: int = 240) -> str:
@@ -32,12 +41,36 @@ def release(info: BackendInfo) -> str:
     return " ".join(filter(None, [info.runtime, info.version, info.device and f"on {info.device}"]))
 
 
+def selection_words(chosen: Selection, profile: str | None, shard: tuple[int, int] | None, most: int = 4) -> str:
+    """What was asked for, as in `core@1, float16, shard 1/4`. `most` limits each list."""
+    parts = [profile, listed(chosen.ops, most), listed(chosen.dtypes, most), listed(chosen.cases, most // 2)]
+    parts = parts if any(parts) else ["the default profile"]
+    parts += [f"seed {chosen.seed}" if chosen.seed else "", shard and "shard {}/{}".format(*shard)]
+    return ", ".join(filter(None, parts))
+
+
 def selection(header: RunLine) -> str:
-    """What was asked for, as in `core@1, float16, shard 1/4`."""
-    chosen = header.selection
-    parts = [header.profile, listed(chosen.ops), listed(chosen.dtypes), listed(chosen.cases, 2)]
-    parts += [f"seed {chosen.seed}" if chosen.seed else "", header.shard and "shard {}/{}".format(*header.shard)]
-    return ", ".join(filter(None, parts)) or "several selections"
+    """What a run was asked for. Where the parts of a merged run differ, what each backend was asked for."""
+    if len({part.selection for part in header.parts}) < 2:
+        return selection_words(header.selection, header.profile, header.shard)
+    backends: dict[str, dict[str, None]] = {}
+    for part in header.parts:
+        backends.setdefault(selection_words(part.selection, part.selection.profile, None), {})[part.backend] = None
+    if len(backends) > _SELECTIONS_LISTED:
+        return counted(len(backends), "selection")
+    return "; ".join(f"{words} on {listed(list(names))}" for words, names in backends.items())
+
+
+def rules(header: RunLine) -> str:
+    """What a reader should know of the rules by which the run was judged."""
+    if header.rules == FIRST_RULES:
+        return "a case could pass with nothing judged, and sums had wider bounds than they have now"
+    return "the newest" if header.rules == NEWEST_RULES else "not those of the opconform that wrote this report"
+
+
+def element_noun(header: RunLine) -> str:
+    """What `elements` counts in this run's results."""
+    return "element" if header.rules == FIRST_RULES else "judged element"
 
 
 def wrong_element(output: str, element: Element) -> str:
@@ -59,8 +92,8 @@ def how_seen(finding: Finding) -> str:
 
 
 def reach(finding: Finding, executed: int) -> str:
-    """`executed` counts the op's cases that the backend passed or failed."""
-    affected = sorted({each.dtype for each in finding.results}, key=dtype_order)
+    """`executed` counts the op's cases that the backend passed, failed or left unjudged."""
+    affected = sorted({result.dtype for result in finding.results}, key=dtype_order)
     return f"{len(finding.results):,} of {counted(executed, f'{how_seen(finding)} case')}, in {listed(affected)}"
 
 
@@ -68,4 +101,4 @@ def standard(header: RunLine, op: str, results: Sequence[ResultLine]) -> str:
     """Whose rule the results broke."""
     info = header.ops.get(op)
     foreign = (info and info.exported_as) or (header.coverage and op not in header.coverage)
-    return "the spec" if foreign or all(each.extension for each in results) else "ONNX"
+    return "the spec" if foreign or all(result.extension for result in results) else "ONNX"

@@ -67,6 +67,9 @@ class Element(Stored):
     actual: Number
     ulps: int | None = None
     """Steps of the dtype from the nearest allowed answer. None where either is NaN."""
+    all_allowed: tuple[Allowed, ...] = ()
+    """On a wrong element, what passes here under any readings, and not only under those of `Mismatch.held_to`.
+    Each answer is listed once for each of those readings that gives it. Empty where that is not known."""
 
 
 class Mismatch(Stored):
@@ -78,6 +81,8 @@ class Mismatch(Stored):
     plot: Plot | None = None
     digest: str = ""
     """Of the wrong elements alone, in all outputs: their positions and bits, with all NaNs alike."""
+    held_to: tuple[str, ...] = ()
+    """As `corner/reading`, for the corners in which one reading must explain the whole output."""
 
 
 class ReadingUsed(Stored):

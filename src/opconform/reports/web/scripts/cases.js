@@ -1,34 +1,41 @@
 // The list of cases.
 
-import { FILTERS, SUBSETS, link, only } from "./address.js";
-import { run, stateOf, usable } from "./data.js";
+/** @import { Address } from "./types.js" */
+
+import { FILTERS, link, only, SUBSETS } from "./address.js";
+import { idOf, run, stateOf } from "./data.js";
 import { h } from "./dom.js";
 import { listedCases, subsetOf } from "./selection.js";
 import { badge, counted, empty, paged, quiet, table } from "./widgets.js";
 
 const CASES_A_PAGE = 50;
 
+/**
+ * @param {number[]} numbers
+ * @param {Address} filters which the links to the cases keep
+ */
 export function caseTable(numbers, filters) {
-  const row = (number) =>
+  const rows = numbers.map((number) =>
     h(
       "tr",
       {},
-      h("td", {}, h("a", { class: "mono", href: link("case", { case: run.cases[number], ...filters }) }, run.cases[number])),
-      usable.map((backend) => h("td", { "data-title": backend.backend }, badge(stateOf(backend, number)))),
-    );
-  return table("cases", ["Case", ...usable.map((backend) => backend.backend)], h("tbody", {}, numbers.map(row)));
+      h("td", {}, h("a", { class: "mono", href: link("case", { case: idOf(number), ...filters }) }, idOf(number))),
+      run.backends.map((backend) => h("td", { "data-title": backend.backend }, badge(stateOf(backend, number)))),
+    ),
+  );
+  return table("cases", ["Case", ...run.backends.map((backend) => backend.backend)], rows);
 }
 
+/** @param {Address} at */
 export function casesView(at) {
   const numbers = listedCases(at);
-  const filters = only(at, [...FILTERS, ...SUBSETS]);
-  const [shown, pager] = paged("cases", at, numbers, CASES_A_PAGE);
+  const { shown, pager } = paged("cases", at, numbers, CASES_A_PAGE);
   const subset = subsetOf(at);
   return [
     h("h1", {}, counted(numbers.length, "case")),
-    quiet("Failures come first."),
+    quiet(at.outcome === "unjudged" ? run.phrases.unjudged : "Failures come first."),
     subset && quiet(subset.title, " ", h("a", { href: link("cases", only(at, FILTERS)) }, "Show the others too")),
-    numbers.length ? caseTable(shown, filters) : empty(),
+    numbers.length ? caseTable(shown, only(at, [...FILTERS, ...SUBSETS])) : empty(),
     pager,
   ];
 }

@@ -1,45 +1,71 @@
 // Which of ONNX's ops and dtypes have specs, and which have none.
 
+/** @import { Address, OpCoverage } from "./types.js" */
+
 import { link } from "./address.js";
 import { run } from "./data.js";
 import { h } from "./dom.js";
 import { grid, plainGroups } from "./grid.js";
+import { required } from "./required.js";
 import { matchesSearch } from "./selection.js";
-import { SIGNS, cell, count, counted, legend, quiet } from "./widgets.js";
+import { cell, count, counted, legend, quiet, SIGNS } from "./widgets.js";
 
-export function coverageView(at) {
-  const all = Object.entries(run.header.coverage).map(([op, each]) => ({ op, ...each }));
-  const kindOf = ({ specified }) => (specified === null ? "unread" : specified.length ? "specified" : "lacking");
-  const kinds = (ops) => ({ specified: [], unread: [], lacking: [], ...Object.groupBy(ops, kindOf) });
-  const whole = kinds(all);
-  const { specified, unread, lacking } = kinds(all.filter(({ op }) => matchesSearch(at, op)));
-  const dtypes = [...new Set(all.toSorted((a, b) => b.allowed.length - a.allowed.length).flatMap((each) => each.allowed))];
-  const pairs = (field) => whole.specified.reduce((sum, each) => sum + each[field].length, 0);
-  function dtypeCell({ op, allowed, specified: own }, dtype) {
-    if (!allowed.includes(dtype)) return cell("none", SIGNS.none);
-    if (!own.includes(dtype)) return cell("unsupported", SIGNS.unsupported, null, `${op} has no spec for ${dtype}`);
-    return cell("pass", SIGNS.pass, link("cases", { op, dtype }), `${op} has a spec for ${dtype}`);
+/** @param {string} op */
+const coverageOf = (op) => required(run.header.coverage[op]);
+
+/** @param {string[]} ops */
+function byCoverage(ops) {
+  const groups = Object.groupBy(ops, (op) => {
+    const { specified } = coverageOf(op);
+    return specified === null ? "unread" : specified.length ? "specified" : "lacking";
+  });
+  return { specified: [], unread: [], lacking: [], ...groups };
+}
+
+/** @type {(op: string, dtype: string) => HTMLElement} */
+function coverageCell(op, dtype) {
+  const { allowed, specified } = coverageOf(op);
+  if (!allowed.includes(dtype)) return cell("none", SIGNS.none);
+  if (!specified?.includes(dtype)) {
+    return cell("unsupported", SIGNS.unsupported, { label: `${op} has no spec for ${dtype}` });
   }
-  const tags = (title, ops) =>
+  return cell("pass", SIGNS.pass, { href: link("cases", { op, dtype }), label: `${op} has a spec for ${dtype}` });
+}
+
+/**
+ * @param {string} title
+ * @param {string[]} ops
+ */
+function opTags(title, ops) {
+  const tags = ops.map((op) => h("span", { class: "tag", title: coverageOf(op).allowed.join(", ") }, op));
+  return (
     ops.length > 0 && [
       h("h2", {}, `${title}: ${counted(ops.length, "op")}`),
-      h("div", { class: "card row tags" }, ops.map(({ op, allowed }) => h("span", { class: "tag", title: allowed.join(", ") }, op))),
-    ];
-  const cells = (op) => dtypes.map((dtype) => dtypeCell({ op, ...run.header.coverage[op] }, dtype));
+      h("div", { class: "card row tags" }, tags),
+    ]
+  );
+}
+
+/** @param {Address} at */
+export function coverageView(at) {
+  const ops = Object.keys(run.header.coverage);
+  const covered = byCoverage(ops).specified;
+  const { specified, unread, lacking } = byCoverage(ops.filter((op) => matchesSearch(at, op)));
+  const dtypeLists = ops.map((op) => coverageOf(op).allowed).sort((a, b) => b.length - a.length);
+  const dtypes = [...new Set(dtypeLists.flat())];
+  /** @param {keyof OpCoverage} field */
+  const dtypeCount = (field) => count(covered.flatMap((op) => coverageOf(op)[field] ?? []).length);
+  const groups = plainGroups(specified, (op) => dtypes.map((dtype) => coverageCell(op, dtype)));
   return [
     h("h1", {}, "Coverage of ONNX"),
     quiet(
-      `This run's specs cover ${count(whole.specified.length)} of the ${count(all.length)} ops in the default domain of `,
-      `onnx ${run.header.environment.onnx}, in ${count(pairs("specified"))} of those ops' ${count(pairs("allowed"))} dtypes. `,
+      `This run's specs cover ${count(covered.length)} of the ${count(ops.length)} ops in the default domain of `,
+      `onnx ${run.header.environment.onnx}, in ${dtypeCount("specified")} of those ops' ${dtypeCount("allowed")} dtypes. `,
       "Strings, complex numbers, and types narrower than 8 bits or 8-bit floats are outside the suite.",
     ),
-    legend([
-      ["pass", "has a spec"],
-      ["unsupported", "ONNX allows it, and it has none"],
-      ["none", "ONNX does not allow it"],
-    ]),
-    specified.length > 0 && grid(dtypes, plainGroups(specified.map(({ op }) => op), cells)),
-    tags("Specs that this run did not select", unread),
-    tags("No spec", lacking),
+    legend({ pass: "has a spec", unsupported: "ONNX allows it, and it has none", none: "ONNX does not allow it" }),
+    specified.length > 0 && grid(dtypes, groups),
+    opTags("Specs that this run did not select", unread),
+    opTags("No spec", lacking),
   ];
 }

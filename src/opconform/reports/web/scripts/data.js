@@ -1,41 +1,93 @@
 // The run, as html.py packed it.
 
+/** @import { Backend, CaseResults, ErrorDetail, Index, OpInfo, State, Tone } from "./types.js" */
+
+import { required } from "./required.js";
+
+/**
+ * @param {string} id of the element that holds the data, as compressed JSON in base64
+ * @returns {Promise<unknown>}
+ */
 async function unpack(id) {
-  const text = atob(document.getElementById(id).textContent);
+  const text = atob(required(document.getElementById(id)).textContent);
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  const packed = required(new Response(bytes).body);
+  return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-export const run = await unpack("index");
-run.backends.forEach((backend, column) => (backend.column = column));
-export const usable = run.backends.filter((backend) => backend.usable);
+export const run = /** @type {Index} */ (await unpack("index"));
 
-// A state is an outcome, or "allowed" for a permitted refusal, "known" for a failure in the baseline, "none" for no result.
-// Each is stored as a letter, for its place in `run.stateNames`.
-export const statePlace = (backend, number) => backend.states.charCodeAt(number) - 97;
-export const stateOf = (backend, number) => run.stateNames[statePlace(backend, number)];
+/** @type {(backend: Backend, number: number) => number} The place of a case's state in `run.stateNames`. */
+export const statePlace = (backend, number) => backend.states.charCodeAt(number) - "a".charCodeAt(0);
 
-const TONE_OF_STATE = { pass: "pass", known: "known", "not-run": "not-run", none: "none" };
-TONE_OF_STATE.unsupported = TONE_OF_STATE.allowed = "unsupported";
-export const toneOf = (state) => TONE_OF_STATE[state] ?? "fail";
+/** @type {(backend: Backend, number: number) => State} */
+export const stateOf = (backend, number) => required(run.stateNames[statePlace(backend, number)]);
 
-export const opOf = (number) => run.ops[run.caseOps[number]];
-export const dtypeOf = (number) => run.dtypes[run.caseDtypes[number]];
-export const specOf = (op) => run.header.ops[op] ?? { readings: {}, scenarios: {} };
+/** @type {Record<State, Tone>} */
+const TONE_OF_STATE = {
+  pass: "pass",
+  unjudged: "unjudged",
+  "wrong-value": "fail",
+  "wrong-dtype": "fail",
+  "wrong-shape": "fail",
+  "wrong-effect": "fail",
+  error: "fail",
+  crash: "fail",
+  timeout: "fail",
+  known: "known",
+  unsupported: "unsupported",
+  allowed: "unsupported",
+  "not-run": "not-run",
+  none: "none",
+};
 
+/** @param {State} state */
+export const toneOf = (state) => TONE_OF_STATE[state];
+
+/** @param {number} number */
+export const idOf = (number) => required(run.cases[number]);
+
+/** @param {number} number */
+export const opOf = (number) => required(run.ops[required(run.caseOps[number])]);
+
+/** @param {number} number */
+export const dtypeOf = (number) => required(run.dtypes[required(run.caseDtypes[number])]);
+
+/** @type {(op: string) => OpInfo} */
+export const specOf = (op) =>
+  run.header.ops[op] ?? { rule: "", source: "", exported_as: null, readings: {}, scenarios: {} };
+
+/** @param {string} name */
+export const backendNamed = (name) => required(run.backends.find((backend) => backend.backend === name));
+
+/** @param {string | undefined} name */
+export const findingNamed = (name) => run.findings.find((finding) => finding.name === name);
+
+/**
+ * @param {Backend} backend
+ * @param {number} number
+ */
 export const findingOf = (backend, number) =>
   run.findings.find((finding) => finding.backend === backend.backend && finding.cases.includes(number));
 
+/** @type {Map<string, Promise<unknown>>} */
 const unpacked = new Map();
 
+/** @param {string} id */
 function unpackOnce(id) {
   if (!unpacked.has(id)) unpacked.set(id, unpack(id));
   return unpacked.get(id);
 }
 
-// One case's results, by the backend's column.
-export const resultsOf = async (number) => (await unpackOnce(`chunk-${Math.floor(number / run.chunk)}`))[number % run.chunk];
+/** @param {number} number */
+export async function resultsOf(number) {
+  const chunk = /** @type {CaseResults[]} */ (await unpackOnce(`chunk-${Math.floor(number / run.chunk)}`));
+  return required(chunk[number % run.chunk]);
+}
 
-// The entries of `run.accuracy`, each with its worst element and its curve.
-export const errorDetails = async () => (await unpackOnce("errors")).map((each, n) => ({ ...run.accuracy[n], ...each }));
+/** The entries of `run.accuracy`, each with its worst element and its curve. */
+export async function errorDetails() {
+  const details = /** @type {ErrorDetail[]} */ (await unpackOnce("errors"));
+  return run.accuracy.map((measured, place) => ({ ...measured, ...required(details[place]) }));
+}

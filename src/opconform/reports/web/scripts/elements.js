@@ -1,88 +1,111 @@
 // Every backend's answer for one element, side by side.
 
-import { stateOf, usable } from "./data.js";
+/** @import { Allowed, Backend, CaseResults, Child, PlacedElement, Result, StoredNumber } from "./types.js" */
+
+import { answerAt, placeOf, wrongElements } from "./answers.js";
+import { run, stateOf } from "./data.js";
 import { h } from "./dom.js";
-import { assignments, badge, count, table, ulpText } from "./widgets.js";
+import { required } from "./required.js";
+import { aside, assignments, badge, count, table, ulpText } from "./widgets.js";
 
 const COLUMNS = ["Decimal", "Bits", "ULP distance"];
+const WITHOUT_OUTPUT = ["unsupported", "not-run", "error", "crash", "timeout"];
 
-const placeOf = ({ output, index, run }) => `${output}[${index.join(", ")}]${run ? ` on run ${run + 1}` : ""}`;
+export const ELEMENTS_NOTE =
+  "A run records only the first few wrong elements. Any other value is shown where it is the only one that is allowed.";
 
-const wrongElements = ({ mismatch }) => mismatch?.elements.map((each) => ({ ...each, output: mismatch.output })) ?? [];
-
-// The digits that differ from `other` are marked.
-function bitsOf(number, other) {
-  const comparable = other?.bits.length === number.bits.length;
-  return [...number.bits].map((digit, n) => (comparable && digit !== other.bits[n] ? h("mark", {}, digit) : digit));
+/**
+ * The digits that differ from `other` are marked.
+ * @param {StoredNumber} number
+ * @param {StoredNumber | undefined} other
+ */
+function markedBits({ bits }, other) {
+  if (other?.bits.length !== bits.length) return bits;
+  return [...bits].map((digit, place) => (digit === other.bits[place] ? digit : h("mark", {}, digit)));
 }
 
-function answerRow(style, title, outcome, decimal, bits, ulps) {
-  const cells = [decimal, bits, ulps].map((each, n) => h("td", { class: "mono", "data-title": COLUMNS[n] }, each));
-  return h("tr", { class: style }, h("th", { scope: "row" }, title), cells, h("td", {}, outcome));
+/** @type {(style: string, title: string, values: Child[], remark: Child) => HTMLElement} */
+function answerRow(style, title, values, remark) {
+  const cells = COLUMNS.map((column, place) => h("td", { class: "mono", "data-title": column }, values[place]));
+  return h("tr", { class: style }, h("th", { scope: "row" }, title), cells, h("td", {}, remark));
 }
 
-function expectedRow(allowed, place) {
-  const [decimal, bits] = ["text", "bits"].map((form) =>
-    allowed.low ? `${allowed.low[form]} to ${allowed.high[form]}` : allowed.value[form],
-  );
-  const readings = h("span", { class: "quiet" }, allowed.readings?.join(", "));
-  return answerRow("expected", place ? "or" : "Expected", readings, decimal, bits);
-}
+/** @type {(allowed: Allowed, form: keyof StoredNumber) => string} */
+const allowedText = ({ value, low, high }, form) => (low && high ? `${low[form]} to ${high[form]}` : value[form]);
 
-// A passing result stores no elements. Where its readings leave one allowed value, it gave that one.
-function passedWith(result, expected) {
-  const used = new Set(result.readings?.map((each) => `${each.corner}/${each.reading}`));
-  const fitting = expected.filter((allowed) => (allowed.readings ?? []).every((reading) => used.has(reading)));
-  const candidates = expected.length === 1 ? expected : fitting;
-  return candidates.length === 1 && !candidates[0].low ? candidates[0].value : null;
-}
-
-// A failing result stores its first wrong elements, and how many lie in each stretch. That can clear another one.
-function isRightAt(mismatch, { output, run, index }) {
-  if (mismatch?.output !== output) return false;
-  const first = mismatch.elements[0];
-  const lead = [run - first.run, ...index.map((each, axis) => each - first.index[axis])].find(Boolean);
-  if (lead < 0 || mismatch.count === mismatch.elements.length) return true;
-  if (!mismatch.plot || index.length !== 1 || run !== first.run) return false;
-  const stretches = mismatch.plot.spread.split(" ");
-  return stretches[Math.floor((index[0] * stretches.length) / mismatch.plot.size)] === "0";
-}
-
-function backendRow(backend, number, result, element) {
-  const { expected } = element;
-  const row = (outcome, ...cells) => answerRow("", backend.backend, outcome, ...cells);
-  const outcome = badge(stateOf(backend, number));
-  const aside = (words) => h("span", { class: "quiet" }, words);
-  const own = wrongElements(result).find((each) => placeOf(each) === placeOf(element));
-  if (own) {
-    const distance = own.ulps === undefined ? aside("none") : own.ulps < 1e15 ? count(own.ulps) : ulpText(own.ulps);
-    return row(outcome, h("b", { class: "toned fail" }, own.actual.text), bitsOf(own.actual, expected[0].value), distance);
-  }
-  const passed = result.outcome === "pass";
-  if (!passed && !isRightAt(result.mismatch, element)) return row(outcome, aside(result.elements ? "not recorded" : "no answer"));
-  const verdict = passed ? outcome : aside("right here, wrong elsewhere");
-  const value = passedWith(result, expected);
-  if (!value) return row(verdict, aside("an allowed answer"));
-  // The sign of a zero and the payload of a NaN are not judged, so a pass does not tell them.
-  const loose = value.text === "nan" ? "any NaN" : /^-?0\.0$/.test(value.text) && "either zero";
-  return row(verdict, value.text, loose ? aside(loose) : value.bits, "0");
-}
-
-// Tables for each backend's first wrong element, starting with the backend `first`, and tables for the others.
-export function elementTables(number, results, first) {
-  const backends = usable.filter((backend) => results[backend.column]);
-  const lists = backends
-    .toSorted((a, b) => (b.backend === first) - (a.backend === first))
-    .map((backend) => wrongElements(results[backend.column]));
-  const distinct = (elements) => [...Map.groupBy(elements, placeOf).values()].map(([element]) => element);
-  const leading = distinct(lists.flatMap((list) => list.slice(0, 1)));
-  const tables = distinct([...leading, ...lists.flat()]).map((element) => {
-    const rows = backends.map((backend) => backendRow(backend, number, results[backend.column], element));
-    const body = h("tbody", {}, element.expected.map(expectedRow), rows);
-    const shown = table("elements", ["", ...COLUMNS, ""], body);
-    const given = Object.keys(element.inputs).length > 0 && [" where ", h("code", {}, assignments(element.inputs))];
-    shown.firstChild.prepend(h("caption", {}, h("b", { class: "mono" }, placeOf(element)), given));
-    return shown;
+/**
+ * The answers that the backend which was wrong here could have given, then those of the readings that it did not follow.
+ * @param {PlacedElement} element
+ */
+function expectedRows({ expected, all_allowed: all = [] }) {
+  const own = new Set(expected.map((allowed) => allowedText(allowed, "text")));
+  const byText = Map.groupBy([...expected, ...all], (allowed) => allowedText(allowed, "text"));
+  return [...byText].map(([text, alike], place) => {
+    const title = !own.has(text) ? "By other readings" : place ? "or" : "Expected";
+    const readings = new Set(byText.size > 1 ? alike.flatMap((allowed) => allowed.readings ?? []) : []);
+    const bits = allowedText(required(alike[0]), "bits");
+    return answerRow("expected", title, [text, bits], aside([...readings].join(", ")));
   });
-  return [tables.slice(0, leading.length), tables.slice(leading.length)];
+}
+
+/**
+ * The sign of a zero and the payload of a NaN are not judged, so a pass does not tell them.
+ * @param {StoredNumber} value the only one allowed
+ */
+function deducedCells({ text, bits }) {
+  if (text === "nan") return [text, aside("any NaN"), ""];
+  return /^-?0\.0$/.test(text) ? ["±0.0", aside("either zero"), "0"] : [text, bits, "0"];
+}
+
+/**
+ * @param {Backend} backend
+ * @param {number} number
+ * @param {Result} result
+ * @param {PlacedElement} element
+ * @param {string[]} held
+ */
+function backendRow(backend, number, result, element, held) {
+  const answer = answerAt(result, element, held);
+  const outcome = badge(stateOf(backend, number));
+  if (answer.kind === "wrong") {
+    const { actual, expected, ulps } = answer.element;
+    const distance = ulps === undefined ? aside("none") : ulps < 1e15 ? count(ulps) : ulpText(ulps);
+    const values = [h("b", { class: "toned fail" }, actual.text), markedBits(actual, expected[0]?.value), distance];
+    return answerRow("", backend.backend, values, outcome);
+  }
+  if (answer.kind === "unknown") {
+    const words = WITHOUT_OUTPUT.includes(result.outcome) ? "no answer recorded" : "not recorded";
+    return answerRow("", backend.backend, [aside(words)], outcome);
+  }
+  const values = answer.value ? deducedCells(answer.value) : [aside("not recorded")];
+  return answerRow("", backend.backend, values, result.mismatch ? aside("wrong elsewhere, not here") : outcome);
+}
+
+/**
+ * A table for each backend's first wrong element, starting with the backend `first`, and tables for the further ones.
+ * @param {number} number
+ * @param {CaseResults} results
+ * @param {string | undefined} first
+ */
+export function elementTables(number, results, first) {
+  const answering = run.backends.flatMap((backend) => {
+    const result = results[backend.column];
+    return result ? [{ backend, result }] : [];
+  });
+  const lists = answering
+    .toSorted((a, b) => Number(b.backend.backend === first) - Number(a.backend.backend === first))
+    .map(({ result }) => wrongElements(result).map((element) => ({ element, held: result.mismatch?.held_to ?? [] })));
+  /** @type {Set<string>} */
+  const shown = new Set();
+  /** @param {{ element: PlacedElement, held: string[] }} wrong */
+  function tableIfNew({ element, held }) {
+    if (shown.has(placeOf(element))) return [];
+    shown.add(placeOf(element));
+    const rows = answering.map(({ backend, result }) => backendRow(backend, number, result, element, held));
+    const given = assignments(element.inputs);
+    const caption = [h("b", { class: "mono" }, placeOf(element)), given && [" where ", h("code", {}, given)]];
+    return [table("elements", ["", ...COLUMNS, ""], [expectedRows(element), rows], caption)];
+  }
+  const leading = lists.flatMap((list) => list.slice(0, 1)).flatMap(tableIfNew);
+  return { leading, further: lists.flat().flatMap(tableIfNew) };
 }

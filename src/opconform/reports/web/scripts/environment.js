@@ -1,11 +1,16 @@
 // What the results can be traced to.
 
-import { run, usable } from "./data.js";
+/** @import { Backend, Part } from "./types.js" */
+
+import { run } from "./data.js";
 import { h } from "./dom.js";
 import { facts, table } from "./widgets.js";
 
-const backendCard = ({ backend, runtime, version, device, reads_onnx: readsOnnx, details, settings }) =>
-  h(
+/** @param {Backend} backend */
+function backendCard({ backend, runtime, version, device, reads_onnx: readsOnnx, details, settings }) {
+  /** @type {[string, string][]} */
+  const options = Object.entries(settings).map(([name, value]) => [`option ${name}`, JSON.stringify(value)]);
+  return h(
     "article",
     { class: "card" },
     h("h3", {}, backend),
@@ -14,19 +19,20 @@ const backendCard = ({ backend, runtime, version, device, reads_onnx: readsOnnx,
       ["device", device],
       ["is given", readsOnnx ? "ONNX models" : "calls from its mapping"],
       ...Object.entries(details),
-      ...Object.entries(settings).map(([name, value]) => [`option ${name}`, JSON.stringify(value)]),
+      ...options,
     ]),
   );
+}
 
-function partRow({ backend, shard, finished, environment }) {
+/** @param {Part} part */
+function partRow({ backend, selection, finished, environment }) {
   const machine = Object.entries(environment).map(([name, value]) => `${name} ${value}`);
-  const cells = [backend, shard?.join("/") ?? "whole", finished ? "yes" : "no", machine.join(", ")];
-  return h("tr", {}, cells.map((each) => h("td", {}, each)));
+  const cells = [backend, selection, finished ? "yes" : "no", machine.join(", ")].map((text) => h("td", {}, text));
+  return h("tr", {}, cells);
 }
 
 export function environmentView() {
-  const { suite_version: version, started, environment, selection, parts } = run.header;
-  const absent = run.backends.filter((backend) => !backend.usable);
+  const { suite_version: version, rules, started, environment, selection } = run.header;
   return [
     h("h1", {}, "Environment"),
     h(
@@ -34,23 +40,24 @@ export function environmentView() {
       { class: "card" },
       facts([
         ["opconform", version],
+        ["rules", `${rules}: ${run.phrases.rules}`],
         ["selection", run.selection],
         ["seed", selection.seed],
         ["own specs", selection.specs.join(", ")],
-        ["baseline", run.gate?.baseline],
+        ["baseline", run.baseline],
         ["started", started],
         ["finished", run.finished ?? "never"],
         ...Object.entries(environment),
       ]),
     ),
-    h("section", { class: "cards wide" }, usable.map(backendCard)),
-    absent.length > 0 && [
+    h("section", { class: "cards wide" }, run.backends.map(backendCard)),
+    run.absent.length > 0 && [
       h("h2", {}, "Backends that did not run"),
-      h("article", { class: "card" }, facts(absent.map(({ backend, reason }) => [backend, reason]))),
+      h("article", { class: "card" }, facts(run.absent.map(({ backend, reason }) => [backend, reason]))),
     ],
-    parts.length > 0 && [
+    run.parts.length > 0 && [
       h("h2", {}, "Merged from"),
-      table("", ["Backend", "Shard", "Finished", "Machine"], h("tbody", {}, parts.map(partRow))),
+      table("", ["Backend", "Selection", "Finished", "Machine"], run.parts.map(partRow)),
     ],
     h("h2", { class: "screen-only" }, "Keys"),
     h(

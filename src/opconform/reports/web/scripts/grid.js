@@ -1,42 +1,78 @@
 // A table of cells, in groups of rows. It takes one press of Tab, and the arrow keys move within it.
 
+/** @import { Backend } from "./types.js" */
+
+import { backendNamed } from "./data.js";
 import { fill, h } from "./dom.js";
 
-const ROWS_AT_ONCE = 40;
+/**
+ * @typedef {object} RowGroup
+ * @property {string} [title]
+ * @property {string[]} names of its rows
+ * @property {(name: string) => HTMLElement[]} cells of one row
+ */
 
+const ROWS_AT_ONCE = 40;
+const ROWS_A_GROUP = 20;
+
+/**
+ * @param {string[]} columns
+ * @param {RowGroup} group
+ */
 function gridRows(columns, { title, names, cells }) {
   const heads = columns.map((column) => h("th", { scope: "col" }, column));
-  const row = (name) =>
-    h("tr", {}, h("th", { scope: "row", title: name }, name), cells(name).map((each) => h("td", {}, each)));
-  return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, title), heads), names.map(row)];
+  const rows = names.map((name) => {
+    const data = cells(name).map((content) => h("td", {}, content));
+    return h("tr", {}, h("th", { scope: "row", title: name }, name), data);
+  });
+  return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, title), heads), rows];
 }
 
-// A group has a title, the names of its rows, and a function from such a name to the row's cells.
-// The first screenful is made at once and the rest in later turns, so that filtering never has to wait for it.
+/**
+ * The first screenful is made at once and the rest in later turns, so that filtering never has to wait for it.
+ * @param {string[]} columns
+ * @param {RowGroup[]} groups
+ */
 export function grid(columns, groups) {
-  const bodies = groups.map(({ names }) => h("tbody", { style: `--rows: ${names.length}` }));
+  const unfilled = groups.map((group) => ({ group, body: h("tbody", { style: `--rows: ${group.names.length}` }) }));
   const longest = Math.max(...groups.flatMap(({ title = "", names }) => [title, ...names]).map((name) => name.length));
+  const bodies = unfilled.map(({ body }) => body);
   const element = h("table", { class: "grid", style: `--columns: ${columns.length}; --longest: ${longest}ch` }, bodies);
-  let next = 0;
-  function addSome() {
-    for (let rows = 0; next < groups.length && rows < ROWS_AT_ONCE; rows += groups[next++].names.length) {
-      fill(bodies[next], gridRows(columns, groups[next]));
+  function fillSome() {
+    for (let rows = 0; rows < ROWS_AT_ONCE; ) {
+      const next = unfilled.shift();
+      if (!next) return;
+      fill(next.body, gridRows(columns, next.group));
+      rows += next.group.names.length;
     }
-    if (next < groups.length) setTimeout(() => element.isConnected && addSome(), 30);
+    setTimeout(() => element.isConnected && fillSome(), 30);
   }
-  addSome();
-  element.querySelector("a.cell")?.setAttribute("tabindex", 0);
+  fillSome();
+  element.querySelector("a.cell")?.setAttribute("tabindex", "0");
   return h("div", { class: "scroll" }, element);
 }
 
-// Rows without titles of their own, with the columns' names repeated now and then.
+/**
+ * Groups without titles, so that the columns' names are repeated now and then.
+ * @param {string[]} names
+ * @param {RowGroup["cells"]} cells
+ * @returns {RowGroup[]}
+ */
 export function plainGroups(names, cells) {
-  const starts = names.map((_, place) => place).filter((place) => place % 20 === 0);
-  return starts.map((start) => ({ names: names.slice(start, start + 20), cells }));
+  const starts = [...names.keys()].filter((place) => place % ROWS_A_GROUP === 0);
+  return starts.map((start) => ({ names: names.slice(start, start + ROWS_A_GROUP), cells }));
 }
 
-// A group for each op with a row for each backend, or for a single backend a row for each op.
+/**
+ * A group for each op with a row for each backend, or for a single backend a row for each op.
+ * @param {string[]} ops
+ * @param {Backend[]} backends
+ * @param {(op: string, backend: Backend) => HTMLElement[]} cells
+ * @returns {RowGroup[]}
+ */
 export function opGroups(ops, backends, cells) {
-  if (backends.length === 1) return plainGroups(ops, (op) => cells(op, backends[0]));
-  return ops.map((op) => ({ title: op, names: backends, cells: (backend) => cells(op, backend) }));
+  const [first] = backends;
+  if (first && backends.length === 1) return plainGroups(ops, (op) => cells(op, first));
+  const names = backends.map(({ backend }) => backend);
+  return ops.map((op) => ({ title: op, names, cells: (name) => cells(op, backendNamed(name)) }));
 }

@@ -1,11 +1,13 @@
 // The page's frame: tabs, filters and theme, and the view that the address asks for.
 
+/** @import { Address, Child, FilterName } from "./types.js" */
+
 import { accuracyView, errorView } from "./accuracy.js";
-import { FILTERS, address, amend, link, only } from "./address.js";
+import { address, amend, FILTERS, link, only } from "./address.js";
 import { caseView } from "./case.js";
 import { casesView } from "./cases.js";
 import { coverageView } from "./coverage.js";
-import { run, usable } from "./data.js";
+import { run } from "./data.js";
 import { fill, h } from "./dom.js";
 import { environmentView } from "./environment.js";
 import { findingView } from "./finding.js";
@@ -13,52 +15,81 @@ import { onKey } from "./keys.js";
 import { matrixView } from "./matrix.js";
 import { overviewView } from "./overview.js";
 import { portabilityView } from "./portability.js";
+import { required } from "./required.js";
 
-// A view with a title has a tab, and the others lie under one.
-const VIEWS = new Map(
-  Object.entries({
-    overview: { show: overviewView, title: "Findings", filters: ["q", "backend", "op", "dtype"] },
-    matrix: { show: matrixView, title: "Matrix", filters: FILTERS },
-    cases: { show: casesView, title: "Cases", filters: FILTERS },
-    portability: { show: portabilityView, title: "Portability", filters: ["q", "op"] },
-    accuracy: { show: accuracyView, title: run.accuracy.length > 0 && "Accuracy", filters: ["q", "backend", "op", "dtype"] },
-    coverage: { show: coverageView, title: Object.keys(run.header.coverage).length > 0 && "Coverage", filters: ["q"] },
-    environment: { show: environmentView, title: "Environment" },
-    finding: { show: findingView, under: "overview" },
-    case: { show: caseView, under: "cases" },
-    error: { show: errorView, under: "accuracy" },
-  }),
-);
+/**
+ * @typedef {object} View
+ * @property {(at: Address) => Child | Promise<Child>} show
+ * @property {string | false} [title] of its tab, if it has one
+ * @property {string} [under] the view whose tab is marked while this one is shown
+ * @property {FilterName[]} [filters]
+ */
 
-const [frameTop, filterForm, mainArea] = ["top", "filters", "main"].map((id) => document.getElementById(id));
+/** @type {FilterName[]} */
+const ALL_BUT_OUTCOME = ["q", "backend", "op", "dtype"];
+const hasCoverage = Object.keys(run.header.coverage).length > 0;
 
-function filterControls() {
-  const choice = (name, values) =>
-    h("select", { name, "aria-label": name }, new Option(`Any ${name}`, ""), values.map((value) => h("option", { value }, value)));
-  const outcomes = new Set(["fail", ...run.stateNames.filter((state) => state !== "none")]);
-  function clear() {
-    amend(only({}, [...FILTERS, "page"]));
-    show();
-  }
-  return [
-    h("input", { name: "q", type: "search", placeholder: "Search (press /)", "aria-label": "Search", autocomplete: "off" }),
-    choice("backend", usable.map((backend) => backend.backend)),
-    choice("op", run.ops),
-    choice("dtype", run.dtypes),
-    choice("outcome", [...outcomes]),
-    h("button", { type: "button", name: "clear", onclick: clear }, "Clear"),
-  ];
+/** @type {Record<string, View>} */
+const VIEWS = {
+  overview: { show: overviewView, title: "Findings", filters: ALL_BUT_OUTCOME },
+  matrix: { show: matrixView, title: "Matrix", filters: FILTERS },
+  cases: { show: casesView, title: "Cases", filters: FILTERS },
+  portability: { show: portabilityView, title: "Portability", filters: ["q", "op"] },
+  accuracy: { show: accuracyView, title: run.accuracy.length > 0 && "Accuracy", filters: ALL_BUT_OUTCOME },
+  coverage: { show: coverageView, title: hasCoverage && "Coverage", filters: ["q"] },
+  environment: { show: environmentView, title: "Environment" },
+  finding: { show: findingView, under: "overview" },
+  case: { show: caseView, under: "cases" },
+  error: { show: errorView, under: "accuracy" },
+};
+
+const frameTop = required(document.getElementById("top"));
+const filterForm = required(document.getElementById("filters"));
+const mainArea = required(document.getElementById("main"));
+
+/**
+ * @param {FilterName} name
+ * @param {string[]} values
+ */
+function filterChoice(name, values) {
+  const options = values.map((value) => h("option", { value }, value));
+  return h("select", { name, "aria-label": name }, new Option(`Any ${name}`, ""), options);
 }
 
+function clearFilters() {
+  amend(only({}, [...FILTERS, "page"]));
+  show();
+}
+
+const backendNames = run.backends.map(({ backend }) => backend);
+const filterControls = {
+  q: h("input", {
+    name: "q",
+    type: "search",
+    placeholder: "Search (press /)",
+    "aria-label": "Search",
+    autocomplete: "off",
+  }),
+  backend: filterChoice("backend", backendNames),
+  op: filterChoice("op", run.ops),
+  dtype: filterChoice("dtype", run.dtypes),
+  outcome: filterChoice("outcome", ["fail", ...run.stateNames.filter((state) => state !== "none")]),
+};
+const clearButton = h("button", { type: "button", name: "clear", onclick: clearFilters }, "Clear");
+
+/**
+ * @param {Address} at
+ * @param {FilterName[]} offered
+ */
 function showFilters(at, offered = []) {
   filterForm.hidden = !offered.length;
   for (const name of FILTERS) {
-    const control = filterForm.elements[name];
+    const [control, value] = [filterControls[name], at[name] ?? ""];
     control.hidden = !offered.includes(name);
-    control.classList.toggle("set", Boolean(at[name]));
-    if (control.value !== (at[name] ?? "")) control.value = at[name] ?? "";
+    control.classList.toggle("set", Boolean(value));
+    if (control.value !== value) control.value = value;
   }
-  filterForm.elements.clear.hidden = !offered.some((name) => at[name]);
+  clearButton.hidden = !offered.some((name) => at[name]);
 }
 
 function themeButton() {
@@ -67,22 +98,28 @@ function themeButton() {
   async function switchTheme() {
     amend({ theme: other });
     await show();
-    frameTop.querySelector("button").focus();
+    frameTop.querySelector("button")?.focus();
   }
   return h("button", { type: "button", onclick: switchTheme }, other === "dark" ? "Dark" : "Light");
 }
 
+/**
+ * @param {Address} at
+ * @param {string} current the view whose tab is marked
+ */
 function showTop(at, current) {
-  const tab = ([name, { title, filters = [] }]) =>
-    title && h("a", { href: link(name, only(at, filters)), "aria-current": name === current && "page" }, title);
-  fill(frameTop, h("a", { class: "brand", href: link("overview") }, "opconform"), h("nav", {}, [...VIEWS].map(tab)), themeButton());
+  const tabs = Object.entries(VIEWS).map(
+    ([name, { title, filters = [] }]) =>
+      title && h("a", { href: link(name, only(at, filters)), "aria-current": name === current && "page" }, title),
+  );
+  fill(frameTop, h("a", { class: "brand", href: link("overview") }, "opconform"), h("nav", {}, tabs), themeButton());
 }
 
 async function show() {
   const [at, asked] = [address(), location.hash];
-  const name = VIEWS.has(at.view) ? at.view : "overview";
-  const view = VIEWS.get(name);
-  document.documentElement.dataset.theme = ["light", "dark"].includes(at.theme) ? at.theme : "";
+  const name = at.view && Object.hasOwn(VIEWS, at.view) ? at.view : "overview";
+  const view = required(VIEWS[name]);
+  document.documentElement.dataset.theme = at.theme === "light" || at.theme === "dark" ? at.theme : "";
   const content = await view.show(at);
   if (location.hash !== asked) return; // the reader has moved on while a chunk was unpacked
   showTop(at, view.under ?? name);
@@ -92,15 +129,17 @@ async function show() {
   document.title = `${mainArea.querySelector("h1")?.textContent ?? "Not found"} · opconform`;
 }
 
-fill(filterForm, filterControls());
+fill(filterForm, Object.values(filterControls), clearButton);
 filterForm.addEventListener("submit", (event) => event.preventDefault());
-filterForm.addEventListener("input", ({ target }) => {
-  amend({ [target.name]: target.value, page: null });
-  show();
-});
+for (const control of Object.values(filterControls)) {
+  control.addEventListener("input", () => {
+    amend({ [control.name]: control.value, page: undefined });
+    show();
+  });
+}
 addEventListener("keydown", onKey);
 
-// Going back returns to where the reader was.
+/** @type {Map<string, number>} By address, so that going back returns to where the reader was. */
 const scrollPositions = new Map();
 addEventListener("hashchange", async ({ newURL }) => {
   await show();

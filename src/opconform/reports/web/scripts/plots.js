@@ -1,13 +1,29 @@
 // Plots, as SVG. Inputs span from subnormals to infinity and NaN, so an axis ranks its values and is not to scale.
 
+/** @import { Child, Curve, Plot } from "./types.js" */
+
 import { h, svg } from "./dom.js";
+import { required } from "./required.js";
 import { count, counted, ulpText } from "./widgets.js";
 
+/**
+ * @typedef {object} Axis
+ * @property {(value: number) => number} place
+ * @property {number[]} ticks
+ * @property {(value: number) => string} text
+ */
+
 const BOX = { width: 520, height: 210, left: 70, right: 494, top: 12, bottom: 180 };
+/** @type {Record<string, number>} */
 const SPECIALS = { nan: NaN, inf: Infinity, "-inf": -Infinity };
 
-const parsed = (text) => text.split(" ").filter(Boolean).map((word) => (word in SPECIALS ? SPECIALS[word] : Number(word)));
+/** @param {string} text numbers between spaces */
+const wordsOf = (text) => text.split(" ").filter(Boolean);
 
+/** @param {string} word */
+const parsed = (word) => SPECIALS[word] ?? Number(word);
+
+/** @param {number} value */
 function tickText(value) {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";
   const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e5);
@@ -15,64 +31,81 @@ function tickText(value) {
   return text.replace("+", "").replace(/^-/, "−");
 }
 
+/** @type {(values: number[], from: number, to: number, tickCount: number) => Axis} */
 function rankedAxis(values, from, to, tickCount) {
-  const sorted = [...new Set(values)].sort((a, b) => Number.isNaN(a) - Number.isNaN(b) || a - b);
+  const sorted = [...new Set(values)].sort((a, b) => Number(Number.isNaN(a)) - Number(Number.isNaN(b)) || a - b);
   const last = sorted.length - 1;
   const places = new Map(sorted.map((value, rank) => [value, from + (to - from) * (last ? rank / last : 0.5)]));
   // Counted from the end, so that NaN, which sorts last, always has its label.
   const step = Math.ceil(last / (tickCount - 1)) || 1;
   const ticks = sorted.filter((_, rank) => (last - rank) % step === 0);
-  return { place: (value) => places.get(value), ticks, text: tickText };
+  return { place: (value) => required(places.get(value)), ticks, text: tickText };
 }
 
+/** @type {(caption: string, height: number, ...marks: Child[]) => HTMLElement} */
 function figure(caption, height, ...marks) {
   const image = svg("svg", { viewBox: `0 0 ${BOX.width} ${height}`, role: "img", "aria-label": caption }, marks);
   return h("figure", {}, image, h("figcaption", {}, caption));
 }
 
+/** @type {(x: Axis, y: Axis) => Child} */
 const axes = (x, y) => [
   y.ticks.map((value) => [
     svg("line", { class: "rule", x1: BOX.left - 6, x2: BOX.right + 6, y1: y.place(value), y2: y.place(value) }),
     svg("text", { x: BOX.left - 10, y: y.place(value) + 4, "text-anchor": "end" }, y.text(value)),
   ]),
-  x.ticks.map((value) => svg("text", { x: x.place(value), y: BOX.bottom + 22, "text-anchor": "middle" }, x.text(value))),
+  x.ticks.map((value) =>
+    svg("text", { x: x.place(value), y: BOX.bottom + 22, "text-anchor": "middle" }, x.text(value)),
+  ),
 ];
 
+/** @param {Plot} plot Its wrong points come last, and only they have an expected value. */
+function samplesOf(plot) {
+  const [inputs, actual, expected] = [wordsOf(plot.at), wordsOf(plot.actual), wordsOf(plot.expected)];
+  const firstWrong = inputs.length - expected.length;
+  return inputs.map((input, place) => {
+    const [got, meant] = [required(actual[place]), expected[place - firstWrong]];
+    const verdict = meant === undefined ? "" : meant === got ? ", wrong in later digits" : `, not ${meant}`;
+    const words = `${input} gives ${got}${verdict} (to six digits)`;
+    return { input: parsed(input), got: parsed(got), meant: parsed(meant ?? got), wrong: meant !== undefined, words };
+  });
+}
+
+/**
+ * @param {Plot} plot
+ * @param {string} output
+ */
 export function answersPlot(plot, output) {
-  const [inputs, actual, expected] = [plot.at, plot.actual, plot.expected].map(parsed);
-  const right = inputs.length - expected.length;
-  const x = rankedAxis(inputs, BOX.left, BOX.right, 7);
-  const y = rankedAxis([...actual, ...expected], BOX.bottom, BOX.top, 6);
-  const points = inputs.map((input, n) => ({
-    input,
-    cx: x.place(input),
-    got: y.place(actual[n]),
-    meant: y.place(n < right ? actual[n] : expected[n - right]),
-    wrong: n >= right,
-    words: `${tickText(input)} gives ${tickText(actual[n])}${n < right ? "" : `, not ${tickText(expected[n - right])}`}`,
-  }));
-  const trace = points
-    .filter(({ input, meant }) => !Number.isNaN(input) && meant !== y.place(NaN))
-    .sort((a, b) => a.cx - b.cx)
-    .map(({ cx, meant }) => `${cx},${meant}`);
-  const marks = points.map(({ cx, got, meant, wrong, words }) =>
-    svg(
+  const samples = samplesOf(plot);
+  const inputs = samples.map(({ input }) => input);
+  const values = samples.flatMap(({ got, meant }) => [got, meant]);
+  const [x, y] = [rankedAxis(inputs, BOX.left, BOX.right, 7), rankedAxis(values, BOX.bottom, BOX.top, 6)];
+  const trace = samples
+    .filter(({ input, meant }) => !Number.isNaN(input) && !Number.isNaN(meant))
+    .sort((a, b) => x.place(a.input) - x.place(b.input))
+    .map(({ input, meant }) => `${x.place(input)},${y.place(meant)}`);
+  const marks = samples.map(({ wrong, words, ...sample }) => {
+    const [cx, got, meant] = [x.place(sample.input), y.place(sample.got), y.place(sample.meant)];
+    return svg(
       "g",
       {},
       svg("title", {}, words),
       wrong && svg("line", { class: "miss", x1: cx, x2: cx, y1: meant, y2: got }),
       svg("circle", { class: wrong ? "meant" : "right", cx, cy: meant, r: wrong ? 4 : 3 }),
       wrong && svg("path", { class: "wrong", d: `M${cx - 4} ${got - 4}l8 8m0 -8l-8 8` }),
-    ),
-  );
-  const caption = `${output} over ${plot.input || "the index"}, sampled, in order and not to scale: ● right, ✕ wrong, ○ expected.`;
+    );
+  });
+  const subject = `${output} over ${plot.input || "the index"}`;
+  const caption = `${subject}, sampled, in order and not to scale: ● not wrong, ✕ wrong, ○ expected.`;
   return figure(caption, BOX.height, axes(x, y), svg("polyline", { class: "trace", points: trace.join(" ") }), marks);
 }
 
+/** @param {Plot} plot */
 export function spreadPlot(plot) {
-  const counts = parsed(plot.spread);
+  const counts = wordsOf(plot.spread).map(Number);
   const most = Math.max(...counts);
   const width = (BOX.right - BOX.left) / counts.length;
+  /** @param {number} stretch */
   const start = (stretch) => Math.ceil((stretch * plot.size) / counts.length);
   const bars = counts.map((wrong, stretch) => {
     const height = wrong ? 8 + (22 * wrong) / most : 3;
@@ -87,16 +120,22 @@ export function spreadPlot(plot) {
   return figure(`Where the wrong ones lie among the ${counted(plot.size, "element")}, flattened.`, 56, bars, ends);
 }
 
-// `peers` are the curves that this one is compared with, and shares its axes with.
+/**
+ * @param {Curve} curve
+ * @param {Curve[]} peers the curves that this one is compared with, and shares its axes with
+ */
 export function errorPlot(curve, peers = [curve]) {
-  const all = peers.flat();
-  const x = rankedAxis(all.map(([input]) => input), BOX.left, BOX.right, 7);
+  const points = peers.flat();
+  const inputs = points.map(([input]) => input);
+  const x = rankedAxis(inputs, BOX.left, BOX.right, 7);
+  /** @param {number} ulps */
   const height = (ulps) => Math.min(Math.log2(1 + ulps), 64);
-  const top = Math.max(1, ...all.map(([, ulps]) => Math.ceil(Math.min(Math.log2(ulps), 64))));
+  const top = Math.max(1, ...points.map(([, ulps]) => Math.ceil(Math.min(Math.log2(ulps), 64))));
   const step = Math.ceil(top / 4);
   const powers = Array.from({ length: Math.floor(top / step) + 1 }, (_, n) => 2 ** (top - n * step));
+  /** @param {number} ulps */
   const place = (ulps) => BOX.bottom - ((BOX.bottom - BOX.top) * height(ulps)) / height(2 ** top);
-  const y = { place, ticks: [...powers.filter((each) => BOX.bottom - place(each) > 14), 0], text: ulpText };
+  const y = { place, ticks: [...powers.filter((power) => BOX.bottom - place(power) > 14), 0], text: ulpText };
   const marks = curve.map(([input, ulps]) => {
     const [cx, cy] = [x.place(input), place(ulps)];
     const words = svg("title", {}, `${ulpText(ulps)} ULP at ${tickText(input)}`);

@@ -1,37 +1,54 @@
 // Divergences: legal, and a hazard for a model that moves between backends.
 
+/** @import { Address, Corner, CornerAnswer } from "./types.js" */
+
 import { link } from "./address.js";
-import { run, specOf, stateOf, usable } from "./data.js";
+import { run, specOf, stateOf } from "./data.js";
 import { h } from "./dom.js";
 import { matchesSearch } from "./selection.js";
-import { assignments, badge, counted, empty, quiet, table, ulpText } from "./widgets.js";
+import { aside, assignments, badge, counted, empty, quiet, table, ulpText } from "./widgets.js";
 
+/** @type {Record<string, string>} */
 const GENERAL_CORNERS = {
   rounding: "Each answer is within the tolerance.",
   "zero-sign": "The sign of a zero is not judged.",
   "unspecified-value": "No reading tells these answers apart.",
 };
 
-function cornerAnswer(corner, answer, sharedInputs) {
-  if (corner.name === "rounding") return `${ulpText(answer.ulps)} ULP`;
-  if (!answer.readings.length) {
-    const plain = corner.name === "zero-sign" ? "the spec's sign" : `output ${answer.digest?.slice(0, 6)}`;
-    return h("span", { class: "quiet" }, plain);
+/** @param {Corner} corner A spec may give a corner of its own the name of a general one, as Cast does. */
+const isOfTheSpec = ({ op, name }) =>
+  Object.keys(specOf(op).readings).some((reading) => reading.startsWith(`${name}/`));
+
+/**
+ * @param {Corner} corner
+ * @param {CornerAnswer} answer
+ * @param {string} sharedInputs those that the row's link shows
+ */
+function cornerAnswer({ op, name }, { readings, ulps, same_as: sameAs }, sharedInputs) {
+  if (name === "rounding" && !readings.length && ulps !== null) return [aside("at worst "), `${ulpText(ulps)} ULP`];
+  if (!readings.length) {
+    const same = sameAs.length > 0 && h("div", { class: "quiet" }, `same output as ${sameAs.join(", ")}`);
+    return [aside(name === "zero-sign" ? "the spec's sign" : "not recorded"), same];
   }
-  return answer.readings.map(({ reading, inputs, actual }) => [
-    h("div", {}, h("b", { class: "mono" }, actual), assignments(inputs) !== sharedInputs && h("code", {}, ` at ${assignments(inputs)}`)),
-    h("div", { class: "quiet", title: specOf(corner.op).readings[`${corner.name}/${reading}`] }, reading),
-  ]);
+  return readings.map(({ reading, inputs, actual }) => {
+    const given = assignments(inputs);
+    return [
+      h("div", {}, h("b", { class: "mono" }, actual), given !== sharedInputs && h("code", {}, ` at ${given}`)),
+      h("div", { class: "quiet", title: specOf(op).readings[`${name}/${reading}`] }, reading),
+    ];
+  });
 }
 
+/** @param {Corner} corner */
 function cornerRow(corner) {
   const { op, name, cases, example, answers } = corner;
-  const shown = Object.values(answers).find((answer) => answer.readings.length)?.readings[0];
+  const [shown] = Object.values(answers).flatMap((answer) => answer.readings);
   const inputs = shown ? assignments(shown.inputs) : "";
-  const answerOf = (backend) =>
-    backend.backend in answers
-      ? cornerAnswer(corner, answers[backend.backend], inputs)
-      : badge(stateOf(backend, run.cases.indexOf(example)));
+  const cells = run.backends.map((backend) => {
+    const answer = answers[backend.backend];
+    const content = answer ? cornerAnswer(corner, answer, inputs) : badge(stateOf(backend, run.cases.indexOf(example)));
+    return h("td", { "data-title": backend.backend }, content);
+  });
   return h(
     "tr",
     {},
@@ -39,28 +56,36 @@ function cornerRow(corner) {
       "td",
       {},
       h("b", {}, `${op}: ${name}`),
-      h("div", { class: "quiet" }, GENERAL_CORNERS[name]),
+      !isOfTheSpec(corner) && h("div", { class: "quiet" }, GENERAL_CORNERS[name]),
       cases.length > 0 && h("a", { href: link("cases", { corner: `${op}/${name}` }) }, counted(cases.length, "case")),
     ),
     h("td", {}, h("a", { class: "mono", href: link("case", { case: example }) }, inputs || "a case")),
-    usable.map((backend) => h("td", { "data-title": backend.backend }, answerOf(backend))),
+    cells,
   );
 }
 
+/** @param {Corner[]} corners */
+const cornerTable = (corners) =>
+  table("portability", ["Corner", "Example", ...run.backends.map(({ backend }) => backend)], corners.map(cornerRow));
+
+/** @param {Address} at */
 export function portabilityView(at) {
-  const corners = run.corners.filter((each) => (!at.op || each.op === at.op) && matchesSearch(at, each.op, each.name));
-  const titles = ["Corner", "Example", ...usable.map((backend) => backend.backend)];
-  const listing = (rows) => table("portability", titles, h("tbody", {}, rows.map(cornerRow)));
-  const diverging = corners.filter((each) => each.cases.length);
-  const others = corners.filter((each) => !each.cases.length);
+  const corners = run.corners.filter(({ op, name }) => (!at.op || op === at.op) && matchesSearch(at, op, name));
+  const diverging = corners.filter(({ cases }) => cases.length);
+  const others = corners.filter(({ cases }) => !cases.length);
   return [
     h("h1", {}, "Divergences"),
-    quiet("These backends pass the same case with different answers. Each is legal, and a model that moves between them may change."),
-    diverging.length ? listing(diverging) : empty(usable.length < 2 ? "A divergence takes two backends." : "None."),
+    quiet(
+      "These backends pass the same case with different answers. Each is legal, and a model that moves between them ",
+      "may change. A row shows one example: in other cases a backend may answer otherwise.",
+    ),
+    diverging.length
+      ? cornerTable(diverging)
+      : empty(run.backends.length < 2 ? "A divergence takes two backends." : "None."),
     others.length > 0 && [
       h("h2", {}, "Other readings taken"),
-      quiet("The standard allows several answers here too, and no two backends of this run were seen to differ."),
-      listing(others),
+      quiet("The standard allows several answers here too, and no two backends of this run took different readings."),
+      cornerTable(others),
     ],
   ];
 }

@@ -1,28 +1,40 @@
 // Applies the address's filters.
 
-import { dtypeOf, opOf, run, statePlace, toneOf, usable } from "./data.js";
+/** @import { Address, State, Tone } from "./types.js" */
 
-const wordsOf = (at) => (at.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+import { dtypeOf, findingNamed, opOf, run, statePlace, toneOf } from "./data.js";
+import { required } from "./required.js";
 
+/** @param {Address} at */
+const searchWords = (at) => (at.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+
+/**
+ * @param {Address} at
+ * @param {...string} texts
+ */
 export function matchesSearch(at, ...texts) {
   const text = texts.join(" ").toLowerCase();
-  return wordsOf(at).every((word) => text.includes(word));
+  return searchWords(at).every((word) => text.includes(word));
 }
 
-export const chosenBackends = (at) => usable.filter((backend) => !at.backend || backend.backend === at.backend);
+/** @param {Address} at */
+export const chosenBackends = (at) => run.backends.filter(({ backend }) => !at.backend || backend === at.backend);
 
-// The finding, corner or departure to whose cases the address is narrowed.
+/**
+ * The finding, corner or departure to whose cases the address is narrowed.
+ * @param {Address} at
+ */
 export function subsetOf(at) {
   if (at.finding) {
-    const finding = run.findings.find((each) => each.name === at.finding);
+    const finding = findingNamed(at.finding);
     return { title: finding?.sentence ?? at.finding, cases: finding?.cases ?? [] };
   }
   if (at.corner) {
-    const corner = run.corners.find((each) => `${each.op}/${each.name}` === at.corner);
+    const corner = run.corners.find(({ op, name }) => `${op}/${name}` === at.corner);
     return { title: `Divergences at ${at.corner}`, cases: corner?.cases ?? [] };
   }
   if (at.departure) {
-    const departure = run.departures[at.departure - 1];
+    const departure = run.departures[Number(at.departure) - 1];
     return { title: departure?.message ?? at.departure, cases: departure?.cases ?? [] };
   }
   return null;
@@ -30,12 +42,16 @@ export function subsetOf(at) {
 
 const foldedIds = run.cases.map((id) => id.toLowerCase());
 
+/** @type {(state: State, wanted: string | undefined) => boolean} */
 const hasOutcome = (state, wanted) =>
   wanted ? state === wanted || toneOf(state) === wanted || (wanted === "fail" && state === "known") : state !== "none";
 
-// The numbers of the cases that pass every filter, on at least one of the chosen backends.
+/**
+ * The numbers of the cases that pass every filter, on at least one of the chosen backends.
+ * @param {Address} at
+ */
 export function chosenCases(at) {
-  const words = wordsOf(at);
+  const words = searchWords(at);
   const backends = chosenBackends(at);
   const wanted = run.stateNames.map((state) => hasOutcome(state, at.outcome));
   return (subsetOf(at)?.cases ?? [...run.cases.keys()]).filter(
@@ -43,21 +59,26 @@ export function chosenCases(at) {
       (!at.op || opOf(number) === at.op) &&
       (!at.dtype || dtypeOf(number) === at.dtype) &&
       backends.some((backend) => wanted[statePlace(backend, number)]) &&
-      words.every((word) => foldedIds[number].includes(word)),
+      words.every((word) => foldedIds[number]?.includes(word)),
   );
 }
 
-const URGENCY = { fail: 0, "not-run": 1, known: 2, pass: 3, unsupported: 4, none: 5 };
+/** @type {Record<Tone, number>} */
+const URGENCY = { fail: 0, "not-run": 1, known: 2, unjudged: 3, pass: 4, unsupported: 5, none: 6 };
 
-// The order in which cases are listed and stepped through: failures first.
+/**
+ * The chosen cases in the order in which they are listed and stepped through: failures first.
+ * @param {Address} at
+ */
 export function listedCases(at) {
   const backends = chosenBackends(at);
+  /** @type {number[][]} */
   const ranks = Object.keys(URGENCY).map(() => []);
   const urgency = run.stateNames.map((state) => URGENCY[toneOf(state)]);
   for (const number of chosenCases(at)) {
     let rank = URGENCY.none;
-    for (const backend of backends) rank = Math.min(rank, urgency[statePlace(backend, number)]);
-    ranks[rank].push(number);
+    for (const backend of backends) rank = Math.min(rank, required(urgency[statePlace(backend, number)]));
+    required(ranks[rank]).push(number);
   }
   return ranks.flat();
 }

@@ -1,0 +1,297 @@
+// The data that the page reads, as reports/html.py packs it. A test holds a real report against these types.
+// A field is optional where the page leaves out a default value.
+
+/** An outcome, or `allowed` for a permitted refusal, `known` for a failure in the baseline, `none` for no result. */
+export type State = Outcome | "allowed" | "known" | "none";
+export type Outcome =
+  | "pass"
+  | "unjudged"
+  | "wrong-value"
+  | "wrong-dtype"
+  | "wrong-shape"
+  | "wrong-effect"
+  | "error"
+  | "crash"
+  | "timeout"
+  | "unsupported"
+  | "not-run";
+/** The colour and sign in which a state is shown. */
+export type Tone = "pass" | "unjudged" | "fail" | "known" | "unsupported" | "not-run" | "none";
+
+// The evidence of one result. verdict/model.py and results/model.py describe each field.
+
+export interface StoredNumber {
+  text: string;
+  bits: string;
+}
+
+export interface Allowed {
+  value: StoredNumber;
+  low?: StoredNumber;
+  high?: StoredNumber;
+  readings?: string[];
+}
+
+export interface OutputElement {
+  run: number;
+  index: number[];
+  inputs: Record<string, StoredNumber>;
+  expected: Allowed[];
+  all_allowed?: Allowed[];
+  actual: StoredNumber;
+  ulps?: number;
+}
+
+export interface Plot {
+  size: number;
+  spread: string;
+  input: string;
+  at: string;
+  actual: string;
+  expected: string;
+}
+
+export interface Mismatch {
+  output: string;
+  count: number;
+  elements: OutputElement[];
+  held_to?: string[];
+  whole_tensor?: boolean;
+  plot?: Plot;
+}
+
+export interface ReadingUsed {
+  corner: string;
+  reading: string;
+  inputs: Record<string, string>;
+  actual: string;
+}
+
+/** Points of an input and the error there in ULP. */
+export type Curve = [number, number][];
+
+export interface Accuracy {
+  bound: string;
+  worst_ulps: number;
+  worst?: OutputElement;
+  curve?: Curve;
+}
+
+export interface Swept {
+  inputs: number;
+  failing: number;
+  ranges?: { first: StoredNumber; last: StoredNumber; count: number }[];
+  nans?: number;
+  worst_ulps?: number;
+  worst_input?: StoredNumber;
+}
+
+export interface Result {
+  outcome: Outcome;
+  elements?: number;
+  message?: string;
+  mismatch?: Mismatch;
+  readings?: ReadingUsed[];
+  accuracy?: Accuracy;
+  sweep?: Swept;
+  retried?: string;
+  stdout?: string;
+  extension?: string;
+  program?: string;
+  mapping?: string;
+}
+
+/** One case's results, by each backend's `column`. */
+export type CaseResults = (Result | null)[];
+
+/** What a plot of error needs, beside the entry of `Index.accuracy` at the same place. */
+export interface ErrorDetail {
+  worst: OutputElement;
+  curve: Curve;
+}
+
+// The index, which is unpacked when the page opens. A case's number is its place in `Index.cases`.
+
+export interface OpInfo {
+  rule: string;
+  source: string;
+  exported_as: string | null;
+  readings: Record<string, string>;
+  scenarios: Record<string, string>;
+}
+
+export interface OpCoverage {
+  allowed: string[];
+  specified: string[] | null;
+}
+
+export interface Part {
+  backend: string;
+  selection: string;
+  finished: boolean;
+  environment: Record<string, string>;
+}
+
+export interface Header {
+  suite_version: string;
+  rules: number;
+  started: string;
+  selection: { specs: string[]; seed: number };
+  environment: Record<string, string>;
+  ops: Record<string, OpInfo>;
+  coverage: Record<string, OpCoverage>;
+}
+
+/** The words of the commands that give a backend's results again. reports/rerun.py makes them. */
+export interface Rerun {
+  /** For an ordinary case, to be followed by its id. Null for a device, whose outputs came back as files. */
+  case: string[] | null;
+  /** By the id of a sweep or of a part of one. Null where the run did not record the sweep's options. */
+  sweeps: Record<string, string[] | null>;
+  /** For a device. */
+  export: string[] | null;
+}
+
+/** A backend that was usable. */
+export interface Backend {
+  backend: string;
+  column: number;
+  runtime: string;
+  version: string;
+  device: string;
+  details: Record<string, string>;
+  settings: Record<string, unknown>;
+  reads_onnx: boolean;
+  /** Its runtime, version and device, in words. */
+  about: string;
+  /** A letter for each case: `a` is the first of `Index.stateNames`. */
+  states: string;
+  tone: Tone;
+  verdict: string;
+  total: { passed: number; unjudged: number; failed: number; unsupported: number; not_run: number };
+  rerun: Rerun;
+}
+
+export interface Reproduction {
+  program: string;
+  elements: number;
+  script: string;
+  onnx: string | null;
+  markdown: string;
+}
+
+export interface Finding {
+  name: string;
+  label: string;
+  reach: string;
+  known: boolean;
+  uncovered: boolean;
+  backend: string;
+  op: string;
+  cause: string | null;
+  sentence: string;
+  outcome: Outcome;
+  example: string;
+  happened: string;
+  cases: number[];
+  executed: number;
+  how_seen: string;
+  evidence: string[];
+  reproduction: Reproduction | null;
+  folder: string;
+}
+
+export interface Departure {
+  kind: string;
+  message: string;
+  advice: string;
+  backend: string | null;
+  cases: number[];
+}
+
+/** What was recorded of one backend's answer in a corner's example. */
+export interface CornerAnswer {
+  readings: ReadingUsed[];
+  /** The worst error, where one was measured. */
+  ulps: number | null;
+  /** The backends whose whole output is the same. */
+  same_as: string[];
+}
+
+export interface Corner {
+  op: string;
+  name: string;
+  cases: number[];
+  example: string;
+  answers: Record<string, CornerAnswer>;
+}
+
+export interface MeasuredError {
+  op: string;
+  dtype: string;
+  backend: string;
+  case: string;
+  bound: string;
+  worst_ulps: number;
+  failed: boolean;
+}
+
+export interface Sweep {
+  backend: string;
+  title: string;
+  case: string;
+  tone: Tone;
+  words: string;
+}
+
+export interface Index {
+  header: Header;
+  parts: Part[];
+  finished: string | null;
+  selection: string;
+  tone: Tone;
+  headline: string;
+  incomplete: string[];
+  notes: string[];
+  /** Sentences that the page shares with the other reports. */
+  phrases: { tolerancePolicy: string; unjudged: string; rules: string; elements: string };
+  /** Whether `opconform run` now judges by other rules than this run did. */
+  earlierRules: boolean;
+  baseline: string | null;
+  baselineNotes: string[];
+  departures: Departure[];
+  stateNames: State[];
+  backends: Backend[];
+  absent: { backend: string; reason: string }[];
+  /** The words of `opconform show`, to be followed by a case's id. */
+  show: string[];
+  ops: string[];
+  dtypes: string[];
+  cases: string[];
+  /** For each case, its place in `ops`. */
+  caseOps: number[];
+  caseDtypes: number[];
+  findings: Finding[];
+  corners: Corner[];
+  accuracy: MeasuredError[];
+  sweeps: Sweep[];
+  /** How many cases' evidence is packed together. */
+  chunk: number;
+  /** Whether most cases have lost their plots, to keep the file small. */
+  abridged: boolean;
+}
+
+// The page's own types.
+
+export type FilterName = "q" | "backend" | "op" | "dtype" | "outcome";
+export type SubsetName = "finding" | "corner" | "departure";
+export type AddressField = FilterName | SubsetName | "view" | "case" | "page" | "theme";
+/** The fields of the URL's fragment. */
+export type Address = Partial<Record<AddressField, string>>;
+
+/** What an element may hold. Undefined, null, false and the empty string are left out. */
+export type Child = Node | string | number | false | null | undefined | Child[];
+export type Attributes = Record<string, string | number | false | null | undefined | ((event: Event) => void)>;
+
+/** An element of an output, with that output's name. */
+export type PlacedElement = OutputElement & { output: string };
