@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_name
+from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_name, numpy_dtype
 
 from .library import Library, failure, without_noise
 from .network import Network, Part
 from .numbers import same_in, scalar
 
+Sizes = Sequence[int] | None
 _FLOAT32 = np.finfo(np.float32)
 
 
@@ -91,11 +92,70 @@ class Layers:
         layer.axes = self._mask(x, axis)
         return self._output(layer)
 
-    def convolution(self, x: Any, kernel: Array) -> Any:
-        layer = self._network.add_convolution_nd(
-            self._operand(x), kernel.shape[0], kernel.shape[2:], self._weights(kernel)
-        )
+    def convolution(
+        self,
+        x: Any,
+        kernel: Any,
+        bias: Any = None,
+        strides: Sizes = None,
+        dilations: Sizes = None,
+        pads: Sizes = None,
+        auto_pad: str = "NOTSET",
+        group: int = 1,
+    ) -> Any:
+        """The layer slides along two or three axes, so a signal becomes an image of one row."""
+        axes = self.rank(x) - 2
+        strides, dilations, pads = strides or (1,) * axes, dilations or (1,) * axes, pads or (0,) * 2 * axes
+        if axes == 1:
+            image, kernel = self._with_axis(x, 2), self._with_axis(kernel, 2)
+            sliding = (1, *strides), (1, *dilations), (0, pads[0], 0, pads[1])
+            return self._without_axis(self.convolution(image, kernel, bias, *sliding, auto_pad, group), 2)
+        if axes > 3:
+            raise Unsupported("the convolution layer slides along at most three axes")
+        trt, (filters, _, *window) = self._library.trt, kernel.shape
+        weights = [self._weights(part) if isinstance(part, np.ndarray) else trt.Weights() for part in (kernel, bias)]
+        layer = self._added(self._network.add_convolution_nd(self._operand(x), filters, window, *weights))
+        for place, part in enumerate((kernel, bias), start=1):
+            if isinstance(part, trt.ITensor):
+                layer.set_input(place, part)
+        layer.stride_nd, layer.dilation_nd, layer.num_groups = strides, dilations, group
+        layer.pre_padding, layer.post_padding = pads[:axes], pads[axes:]
+        if auto_pad.startswith("SAME"):
+            layer.padding_mode = trt.PaddingMode.SAME_UPPER if auto_pad == "SAME_UPPER" else trt.PaddingMode.SAME_LOWER
         return self._output(layer)
+
+    def matrix_multiply(self, a: Any, b: Any) -> Any:
+        """The layer needs as many batch axes on both sides, and is told which operand is a vector."""
+        operation, batch_axes = self._library.trt.MatrixOperation, max(self.rank(a), self.rank(b), 2) - 2
+        arguments = []
+        for x in (a, b):
+            own_axes = min(self.rank(x), 2)
+            arguments += [
+                self._with_rank(x, batch_axes + own_axes),
+                operation.NONE if own_axes == 2 else operation.VECTOR,
+            ]
+        return self._output(self._network.add_matrix_multiply(*arguments))
+
+    def normalization(self, x: Any, scale: Any, bias: Any, axis: int, epsilon: float) -> Any:
+        """Over the axes from `axis` on. The layer needs a bias, so an absent one is zeros."""
+        if bias is None:
+            bias = np.zeros(tuple(scale.shape), numpy_dtype(self._dtype(scale)))
+        x, scale, bias = self._broadcast(x, scale, bias)
+        if tuple(scale.shape) != tuple(bias.shape):
+            raise Unsupported("the normalization layer needs a scale and a bias of one shape")
+        mask = self._mask(x, list(range(self.rank(x)))[axis:])
+        layer = self._added(self._network.add_normalization(x, scale, bias, mask))
+        layer.epsilon = epsilon
+        return self._output(layer)
+
+    def transpose(self, x: Any, order: Sizes) -> Any:
+        """No order reverses the axes."""
+        layer = self._added(self._network.add_shuffle(self._operand(x)))
+        layer.first_transpose = tuple(order or reversed(range(self.rank(x))))
+        return self._output(layer)
+
+    def gather(self, x: Any, indices: Any, axis: int) -> Any:
+        return self._output(self._network.add_gather(self._operand(x), self._tensor(indices), axis % self.rank(x)))
 
     def identity(self, x: Any) -> Any:
         return self._output(self._network.add_identity(self._tensor(x)))
@@ -162,6 +222,15 @@ class Layers:
         layer = self._added(self._network.add_shuffle(x))
         layer.reshape_dims = (0,) * own + (1,) * (rank - own)
         layer.second_transpose = (*range(own, rank), *range(own))
+        return self._output(layer)
+
+    def _with_axis(self, x: Any, axis: int) -> Any:
+        if isinstance(x, np.ndarray):
+            return np.expand_dims(x, axis)
+        rank = self.rank(x)
+        layer = self._added(self._network.add_shuffle(self._operand(x)))
+        layer.reshape_dims = (0,) * rank + (1,)
+        layer.second_transpose = (*range(axis), rank, *range(axis, rank))
         return self._output(layer)
 
     def _without_axis(self, x: Any, axis: int) -> Any:

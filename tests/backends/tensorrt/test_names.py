@@ -13,6 +13,7 @@ from support.shipped import ROOT, WHEELS
 
 FOLDER = ROOT / "backends" / "tensorrt"
 LAYERS = ["ILayer", "IActivationLayer", "IConstantLayer", "IShuffleLayer", "ISoftMaxLayer"]
+LAYERS += ["IConvolutionLayer", "INormalizationLayer"]
 # The classes of the adapter's variables, by their names.
 CLASSES = {
     "builder": ["Builder"],
