@@ -21,5 +21,6 @@ CHOICES = 32  # in a family
 OPTIONS = 64  # in a choice
 SEARCH_STEPS = 1_000_000  # for the covering arrays of a family
 
+MOST_JOBS = 1_024
 DEFAULT_TIMEOUT = 60.0  # seconds for one case
 DEFAULT_DIAGNOSIS_SECONDS = 300.0  # for the reruns that diagnose one backend's failures

@@ -7,6 +7,7 @@ import pytest
 
 from opconform.engine.run import RunOptions, run_to_folder, shard_of
 from opconform.results.file import read_run
+from opconform.results.listener import Listener
 from opconform.sources.catalogue.selection import Selection, select
 from support.commands import COMMAND, ROOT, lines, opconform, results
 from support.waiting import logged, wait_until
@@ -28,6 +29,7 @@ def test_results_do_not_depend_on_jobs(suite, tmp_path, monkeypatch):
     backend = f"{FAULTY},log={tmp_path / 'log'}"
     run_to_folder(suite, RunOptions([backend], jobs=1), tmp_path / "one")
     assert len(logged(tmp_path / "log", "start")) == 1
+    monkeypatch.setattr("opconform.engine.schedule.Scheduler._wants_runner", lambda *_: True)
     monkeypatch.setenv("NEEDLE_SLEEP", "0.03")
     run_to_folder(suite, RunOptions([backend], jobs=3), tmp_path / "three")
     assert len(logged(tmp_path / "log", "start")) > 2
@@ -50,13 +52,16 @@ def test_a_slow_backend_holds_up_no_other_even_with_one_job(suite, tmp_path):
 def test_a_lost_runner_is_no_fault_of_the_backend_and_its_cases_are_done_once(suite, tmp_path):
     log, seen, notices = tmp_path / "log", [], []
 
-    def on_result(result):
-        seen.append(result)
-        if len(seen) == 10:
-            os.kill(logged(log, "start")[0][1], signal.SIGKILL)
+    class Killer(Listener):
+        say = notices.append
+
+        def advance(self, result):
+            seen.append(result)
+            if len(seen) == 10:
+                os.kill(logged(log, "start")[0][1], signal.SIGKILL)
 
     options = RunOptions([f"{NEEDLE},log={log}"], jobs=1)
-    run_to_folder(suite, options, tmp_path, on_result=on_result, on_notice=notices.append)
+    run_to_folder(suite, options, tmp_path, Killer())
     assert sorted(each.case for each in seen) == sorted(plan.id for plan in suite.plans)
     assert {each.outcome for each in seen} == {"pass"}
     assert len(notices) == 1

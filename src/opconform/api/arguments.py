@@ -1,8 +1,9 @@
 """Checks and tidies the arguments that several functions share."""
 
-import math
 import os
+import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from opconform.errors import InputError
 from opconform.sources.catalogue.selection import Selection
@@ -30,7 +31,16 @@ def selection_of(
     return Selection(profile=profile, seed=seed, **{name: as_tuple(names) for name, names in lists.items()})
 
 
-def checked_timeout(seconds: float) -> float:
-    if not 0 < seconds < math.inf:
-        raise InputError(f"a timeout of {seconds:g}: give a positive number of seconds")
-    return seconds
+def optional_path(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def parsed_shard(shard: tuple[int, int] | str | None) -> tuple[int, int] | None:
+    """From `(I, N)` or `I/N`."""
+    if shard is None:
+        return None
+    text = shard if isinstance(shard, str) else "/".join(map(str, shard))
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise InputError(f"--shard {text}: write I/N with I from 1 to N, as in 1/4")
+    return int(match[1]), int(match[2])

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from opconform.api.arguments import Names, as_tuple, checked_timeout, selection_of
+from opconform.api.arguments import Names, as_tuple, selection_of
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.engine.inline import inline_scheduler
 from opconform.engine.runner import Judged, Workload
@@ -57,7 +57,7 @@ class CaseSession:
         self._suite = load_suite(self.selection)
         self._gate = open_gate(Path(baseline) if baseline else None, self._suite.library, seed)
         self._entries = {entry.id: entry for entry in self._suite.entries()}
-        workload = Workload[None](self._suite, checked_timeout(timeout), with_hypotheses, requested=self.requested)
+        workload = Workload[None](self._suite, timeout, with_hypotheses, requested=self.requested)
         self._resources = ExitStack()
         self._scheduler = self._resources.enter_context(inline_scheduler(workload, chosen))
         self._backends: dict[str, BackendInfo] = {}

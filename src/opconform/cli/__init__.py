@@ -65,3 +65,5 @@ def main() -> None:
         traceback.print_exc()
         print("This is a fault in opconform, and says nothing about any backend.", file=sys.stderr)
         sys.exit(3)
+    finally:
+        gc.freeze()  # or Python would search every result for cycles as it exits

@@ -1,12 +1,11 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import BadParameter, Option
 
-if TYPE_CHECKING:
-    from opconform.sources.catalogue.selection import Suite
+from opconform.limits import MOST_JOBS
 
 
 def _positive(seconds: float) -> float:
@@ -28,7 +27,8 @@ Backends = Annotated[
 ]
 Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder for results and reports.")]
 Jobs = Annotated[
-    int | None, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Workers at once: one a core by default.")
+    int | None,
+    Option("--jobs", "-j", metavar="N", min=1, max=MOST_JOBS, help="Workers at once: one a core by default."),
 ]
 Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", callback=_positive, help="The limit for one case.")]
 Python = Annotated[str | None, Option("--python", metavar="EXE", help="Run the workers under this interpreter.")]
@@ -39,18 +39,3 @@ Baseline = Annotated[Path | None, Option("--baseline", metavar="FILE", help="Pas
 UpdateBaseline = Annotated[bool, Option("--update-baseline", help="Write the run's failures to the baseline.")]
 
 DEFAULT_OUT = Path("reports/latest")
-
-
-def suite_from(profile: str | None, ops: Ops, dtypes: Dtypes, cases: Cases, specs: Specs, seed: int) -> "Suite":
-    from opconform.lint.preflight import load_suite
-    from opconform.sources.catalogue.selection import Selection
-
-    selection = Selection(
-        profile=profile,
-        ops=tuple(ops or ()),
-        dtypes=tuple(dtypes or ()),
-        cases=tuple(cases or ()),
-        specs=tuple(map(str, specs or ())),
-        seed=seed,
-    )
-    return load_suite(selection)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
+from opconform.results.listener import Listener
 from opconform.results.model import ResultLine, RunLine
 from opconform.text import counted, printable
 
@@ -15,7 +16,7 @@ _LINE_EVERY_SECONDS = 10
 _BARS_EVERY_SECONDS = 0.1
 
 
-class RunProgress:
+class RunProgress(Listener):
     def __init__(self, unit: str = "case") -> None:
         self._unit = unit
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -80,6 +81,6 @@ class RunProgress:
                 f"{name}: {self._done[name]:,} of {self.header.cases:,} done, {self._failed[name]:,} failed{estimate}"
             )
         else:
-            for each, task in self._tasks.items():
-                self._bars.update(task, completed=self._done[each], failed=self._failed[each])
+            for label, task in self._tasks.items():
+                self._bars.update(task, completed=self._done[label], failed=self._failed[label])
             self._bars.refresh()

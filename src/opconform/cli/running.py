@@ -1,45 +1,43 @@
-"""What `run` and `sweep` share: their options for splitting and resuming, and the run itself."""
+"""What the commands that run cases share: their options for splitting and resuming, and how they end."""
 
-import re
 import sys
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
+import typer
 from typer import Option
 
-from opconform.errors import InputError
-
 if TYPE_CHECKING:
-    from opconform.engine.run import RunOptions
-    from opconform.sources.catalogue.selection import Suite
+    from opconform.api.report import Report
+    from opconform.results.listener import Listener
 
 Shard = Annotated[str | None, Option("--shard", metavar="I/N", help="Only the Ith of N equal shares, from 1.")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
 Resume = Annotated[bool, Option("--resume", help="Keep what an interrupted run left under --out, and do the rest.")]
+DiagnosisTime = Annotated[
+    float,
+    Option("--diagnosis-time", metavar="SECONDS", help="The limit for running each backend's failures again."),
+]
 
 
-def parse_shard(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise InputError(f"--shard {text}: write I/N with I from 1 to N, as in 1/4")
-    return int(match[1]), int(match[2])
-
-
-def run_with_progress(suite: "Suite", options: "RunOptions", out: Path, unit: str = "case") -> None:
+def with_progress(run: Callable[["Listener"], "Report"], unit: str = "case", *, resumes: bool = True) -> "Report":
     """An interruption ends the run and not the command, so that what was finished is reported."""
+    from opconform.api.running import InterruptedRun
     from opconform.cli.progress import RunProgress
-    from opconform.diagnosis.fitting import with_hypotheses
-    from opconform.engine.run import run_to_folder
 
-    with RunProgress(unit) as progress:
-        try:
-            run_to_folder(
-                suite, options, out, progress.start, progress.advance, progress.say, progress.resume, with_hypotheses
-            )
-            return
-        except KeyboardInterrupt:
-            if progress.header is None:
-                raise
-    print("Stopped. The same command with --resume does the rest.", file=sys.stderr)
+    try:
+        with RunProgress(unit) as progress:
+            return run(progress)
+    except InterruptedRun as interruption:
+        print("Stopped. The same command with --resume does the rest." if resumes else "Stopped.", file=sys.stderr)
+        return interruption.report
+
+
+def finish(report: "Report", *, exit_zero: bool) -> NoReturn:
+    """Prints the summary, and exits with the run's status."""
+    from opconform.reports.publish import print_summary
+    from opconform.results.status import FAILED, OK
+
+    assert report.out
+    print_summary(report.overview, report.out, report.kept_files)
+    raise typer.Exit(OK if exit_zero and report.status == FAILED else report.status)

@@ -1,7 +1,7 @@
-"""A whole run, from a selection to `results.jsonl`."""
+"""A whole run, from a suite to its results: in `results.jsonl`, or in memory."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +15,11 @@ from opconform.engine.schedule import Notice, Scheduler
 from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
 from opconform.files import prepare_folder
-from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
-from opconform.results.file import FILE_NAME, ResultsWriter
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT, MOST_JOBS
+from opconform.results.file import FILE_NAME, ResultsWriter, Run, now
 from opconform.results.folder import clear_reports
-from opconform.results.model import ResultLine, RunLine
+from opconform.results.listener import SILENT, Listener
+from opconform.results.model import EndLine, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.source import Entry
 from opconform.text import counted
@@ -38,6 +39,18 @@ class RunOptions:
     resume: bool = False
     diagnosis_time: float = DEFAULT_DIAGNOSIS_SECONDS
     """Seconds for the reruns that follow the run, on each backend."""
+    export: str | None = None
+    """The folder from which stored outputs are read, as the user gave it."""
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not 1 <= self.jobs <= MOST_JOBS:
+            raise InputError(f"--jobs {self.jobs}: give a number from 1 to {MOST_JOBS:,}")
+        if not self.diagnosis_time >= 0:
+            raise InputError(f"--diagnosis-time {self.diagnosis_time:g}: give a number of seconds, or 0 for no reruns")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C came after the folder was given to this run, so it holds what was finished."""
 
 
 def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[Entry]:
@@ -78,32 +91,56 @@ def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWr
     return writer
 
 
-def run_to_folder(
-    suite: Suite,
-    options: RunOptions,
-    out: Path,
-    on_start: Callable[[RunLine], None] = lambda _: None,
-    on_result: Callable[[ResultLine], None] = lambda _: None,
-    on_notice: Callable[[str], None] = lambda _: None,
-    on_resume: Callable[[list[ResultLine]], None] = lambda _: None,
-    review: Review | None = None,
-) -> None:
-    """Once `on_start` is called the folder holds this run, and stays readable whatever happens."""
-    entries = {entry.id: entry for entry in shard_of(suite.entries(), options.shard)}
+@contextmanager
+def _started(
+    suite: Suite, options: RunOptions, listener: Listener, review: Review | None
+) -> Iterator[tuple[Scheduler[None], RunLine, list[Entry]]]:
+    """With the run's first line, and the cases of its shard."""
+    entries = shard_of(suite.entries(), options.shard)
     workload = Workload[None](suite, options.timeout, review, requested=bool(options.backends))
-    with _scheduler(workload, options, on_notice) as scheduler:
-        prepare_folder(out)
-        backends = [info.model_copy(update={"requested": workload.requested}) for info in scheduler.start()]
-        header = run_header(suite, backends).model_copy(update={"cases": len(entries), "shard": options.shard})
-        kept = earlier_results(out, header, entries) if options.resume else []
-        done = {(result.backend, result.case) for result in kept}
-        left = {
-            info.backend: [entries[case] for case in entries if (info.backend, case) not in done] for info in backends
+    with _scheduler(workload, options, listener.say) as scheduler:
+        asked = {
+            "requested": workload.requested,
+            "timeout": None if options.timeout == DEFAULT_TIMEOUT else options.timeout,
+            "python": options.python,
+            "export": options.export,
         }
-        with _begin_file(out, header, kept) as writer:
-            on_start(header)
-            on_resume(kept)
-            for judged in scheduler.results(left):
-                writer.write(judged.result)
-                on_result(judged.result)
-            writer.finish()
+        header = run_header(suite, [info.model_copy(update=asked) for info in scheduler.start()])
+        yield scheduler, header.model_copy(update={"cases": len(entries), "shard": options.shard}), entries
+
+
+def run_in_memory(suite: Suite, options: RunOptions, listener: Listener = SILENT, review: Review | None = None) -> Run:
+    if options.resume:
+        raise InputError("a run can be resumed only from a folder, so give `out` too")
+    results = []
+    with _started(suite, options, listener, review) as (scheduler, header, entries):
+        listener.start(header)
+        for judged in scheduler.results({info.backend: entries for info in header.backends}):
+            results.append(judged.result)
+            listener.advance(judged.result)
+    return Run(header, results, EndLine(finished=now(), results=len(results)))
+
+
+def run_to_folder(
+    suite: Suite, options: RunOptions, out: Path, listener: Listener = SILENT, review: Review | None = None
+) -> None:
+    """Once the listener hears of the start the folder holds this run, and stays readable whatever happens."""
+    prepare_folder(out)
+    writer = None
+    try:
+        with _started(suite, options, listener, review) as (scheduler, header, entries):
+            kept = earlier_results(out, header, {entry.id for entry in entries}) if options.resume else []
+            done = {(result.backend, result.case) for result in kept}
+            labels = [info.backend for info in header.backends]
+            left = {label: [entry for entry in entries if (label, entry.id) not in done] for label in labels}
+            with _begin_file(out, header, kept) as writer:
+                listener.start(header)
+                listener.resume(kept)
+                for judged in scheduler.results(left):
+                    writer.write(judged.result)
+                    listener.advance(judged.result)
+                writer.finish()
+    except KeyboardInterrupt:
+        if writer:
+            raise Interrupted from None
+        raise

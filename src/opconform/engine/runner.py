@@ -1,5 +1,6 @@
 """A runner takes batches of cases through one backend and the oracle. The scheduler feeds it."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from opconform.backends.registry import Backend
 from opconform.engine.examiner import Examination, Examiner, result_line
 from opconform.engine.startup import describe_observer, start_backends
 from opconform.engine.sweep_examiner import SweepExaminer
+from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.model import BackendInfo, ResultLine
 from opconform.sources.source import Entry, Source
@@ -38,6 +40,10 @@ class Workload(Generic[Kept]):
     """Takes from each examination what the caller wants beside the result, such as the raw outputs."""
     requested: bool = True
     """Whether the user named the backends. If not, one that has no device is left out."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.timeout < math.inf:
+            raise InputError(f"a timeout of {self.timeout:g}: give a positive number of seconds")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.sweep.plan import Sweep
 from opconform.spec.library import spec_digest
 from opconform.spec.spec import Spec
 
@@ -156,5 +157,6 @@ def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
         },
         backends=list(backends),
         ops={op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.spec.op for plan in suite.plans)},
+        sweeps={suite.selection.cases[0]: suite.request.arguments()} if isinstance(suite, Sweep) else {},
         coverage=onnx_coverage(suite),
     )

@@ -1,5 +1,6 @@
 """`opconform export` and `opconform judge`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,10 +24,11 @@ def export(
     ] = None,
 ) -> None:
     """Write cases in ONNX's test-data layout, for a device that cannot run Python."""
+    from opconform.api.inspection import select_cases
     from opconform.certificate.claim import read_claim
     from opconform.exchange.export import export_suite
 
-    suite = read_claim(claim).cases_of(options.suite_from(profile, op, dtype, case, specs, seed))
+    suite = read_claim(claim).cases_of(select_cases(profile, op, dtype, case, specs, seed))
     manifest = export_suite(suite, out, [name.strip().lower() for name in extension or ()])
     written = sum(exported is not None for exported in manifest.cases.values())
     probes = f", and {counted(len(manifest.probes), 'probe')} of the other ops in chains," if manifest.probes else ""
@@ -47,20 +49,10 @@ def judge(
     update_baseline: options.UpdateBaseline = False,
 ) -> None:
     """Judge the outputs that a device wrote for exported cases, and write the reports."""
-    from opconform.cli.conclude import conclude
-    from opconform.engine.run import RunOptions
-    from opconform.exchange.returned import open_export
-    from opconform.gate.gating import open_gate
-    from opconform.results.folder import hold_folder
+    from opconform.api.stored_runs import judge_export
 
-    with hold_folder(out) as held:
-        returned = open_export(folder)
-        suite = returned.suite
-        gate = open_gate(baseline, suite.library, suite.selection.seed, updating=update_baseline)
-        if len(suite.plans) < returned.selected:
-            print(f"A claim narrows this export to {len(suite.plans):,} of {returned.selected:,} selected cases.")
-        running.run_with_progress(suite, RunOptions([returned.backend], jobs), out)
-        raise typer.Exit(conclude(suite, None, held, exit_zero=exit_zero, gate=gate))
+    judging = partial(judge_export, folder, out, jobs, baseline, update_baseline)
+    running.finish(running.with_progress(judging, resumes=False), exit_zero=exit_zero)
 
 
 COMMANDS = {"export": export, "judge": judge}

@@ -14,10 +14,9 @@ from opconform.text import counted, printable
 
 def backends(backend: options.Backends = None, python: options.Python = None) -> None:
     """List each backend: usable here or not, why not, and how to get it."""
-    from opconform.engine.startup import choose_backends, start_backends
+    from opconform.api.inspection import describe_backends
 
-    with start_backends(choose_backends(backend or (), python), requested=bool(backend)) as started:
-        infos = sorted((each.info for each in started), key=lambda info: (not info.usable, info.backend))
+    infos = describe_backends(backend, python)
     width = max(len(info.backend) for info in infos)
     for info in infos:
         settings = ", ".join(
@@ -42,7 +41,9 @@ def list_cases(
     seed: options.Seed = 0,
 ) -> None:
     """Print the ids of the selected cases, one a line."""
-    print("\n".join(plan.id for plan in options.suite_from(profile, op, dtype, case, specs, seed).plans))
+    from opconform.api.inspection import select_cases
+
+    print("\n".join(plan.id for plan in select_cases(profile, op, dtype, case, specs, seed).plans))
 
 
 def show(
@@ -52,9 +53,10 @@ def show(
     rows: Annotated[int, typer.Option(metavar="N", min=1, help="How many different elements to list.")] = 60,
 ) -> None:
     """Show a case: its program, its inputs and the allowed answers."""
+    from opconform.api.inspection import select_cases
     from opconform.cli.show import describe_case
 
-    suite = options.suite_from(None, None, None, [case], specs, seed)
+    suite = select_cases(cases=case, specs=specs, seed=seed)
     if len(suite.plans) > 1:
         raise InputError(f"'{case}' matches {len(suite.plans):,} cases, such as {suite.plans[0].id}. Name one.")
     print(printable("\n".join(describe_case(suite, suite.plans[0], rows))))
@@ -64,30 +66,15 @@ def lint(
     paths: Annotated[list[Path], typer.Argument(help="Spec files, or folders of them.", metavar="PATH...")],
 ) -> None:
     """Check specs: structure, expressions, examples, and signatures against ONNX's."""
-    from opconform.lint.preflight import preflight
-    from opconform.spec.library import Library, load_spec, spec_files
+    from opconform.api.inspection import lint_specs
 
-    files = spec_files(paths)
-    faults, readable = [], []
-    for file in files:
-        try:
-            load_spec(file)
-            readable.append(file)
-        except InputError as fault:
-            faults.append(fault)
-    # Together, because one spec's chains may use another.
-    library = Library(readable)
-    for spec in library.user_specs:
-        try:
-            for warning in preflight(spec, library):
-                print(f"warning: {printable(str(warning))}", file=sys.stderr)
-        except InputError as fault:
-            faults.append(fault)
-    for each in faults:
-        print(f"error: {printable(str(each))}", file=sys.stderr)
-    if faults:
+    report = lint_specs(paths)
+    for kind, faults in (("warning", report.warnings), ("error", report.errors)):
+        for fault in faults:
+            print(f"{kind}: {printable(str(fault))}", file=sys.stderr)
+    if report.errors:
         raise typer.Exit(2)
-    print(f"{counted(len(files), 'spec')} checked, no errors")
+    print(f"{counted(len(report.files), 'spec')} checked, no errors")
 
 
 COMMANDS = {"backends": backends, "list": list_cases, "show": show, "lint": lint}

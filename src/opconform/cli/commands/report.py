@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from opconform.cli import options
+from opconform.cli import options, running
 
 
 def report(
@@ -14,20 +14,9 @@ def report(
     exit_zero: options.ExitZero = False,
 ) -> None:
     """Merge runs (shards, machines, backends, versions), and write all reports again."""
-    from opconform.reports.publish import publish
-    from opconform.results.file import read_run, write_run
-    from opconform.results.folder import clear_reports, hold_folder
-    from opconform.results.joining import join_sweeps
-    from opconform.results.merge import merge
-    from opconform.results.status import FAILED, OK, exit_status
+    from opconform.api.stored_runs import merge_runs
 
-    with hold_folder(out):
-        run = join_sweeps(merge({folder: read_run(folder) for folder in folders}))
-        clear_reports(out)
-        write_run(run, out)
-        publish(run, out)
-    status = exit_status(run)
-    raise typer.Exit(OK if exit_zero and status == FAILED else status)
+    running.finish(merge_runs(folders, out), exit_zero=exit_zero)
 
 
 def diff(

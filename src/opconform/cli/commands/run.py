@@ -1,9 +1,7 @@
 """`opconform run`."""
 
-import typer
-
 from opconform.cli import options, running
-from opconform.limits import DEFAULT_TIMEOUT
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 
 
 def run(
@@ -24,19 +22,34 @@ def run(
     shard: running.Shard = None,
     scheduler: running.Scheduler = None,
     resume: running.Resume = False,
+    diagnosis_time: running.DiagnosisTime = DEFAULT_DIAGNOSIS_SECONDS,
 ) -> None:
     """Run cases on backends, judge them, and write the reports. With no -b, every usable backend runs."""
-    from opconform.cli.conclude import conclude
-    from opconform.engine.run import RunOptions
-    from opconform.gate.gating import open_gate
-    from opconform.results.folder import hold_folder
+    from opconform.api import running as api
 
-    with hold_folder(out) as folder:
-        run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
-        suite = options.suite_from(profile, op, dtype, case, specs, seed)
-        gate = open_gate(baseline, suite.library, seed, updating=update_baseline)
-        running.run_with_progress(suite, run_options, out)
-        raise typer.Exit(conclude(suite, run_options, folder, exit_zero=exit_zero, gate=gate))
+    report = running.with_progress(
+        lambda listener: api.run(
+            backend,
+            profile=profile,
+            ops=op,
+            dtypes=dtype,
+            cases=case,
+            seed=seed,
+            specs=specs,
+            out=out,
+            baseline=baseline,
+            update_baseline=update_baseline,
+            jobs=jobs,
+            timeout=timeout,
+            python=python,
+            shard=shard,
+            scheduler=scheduler,
+            resume=resume,
+            diagnosis_time=diagnosis_time,
+            listener=listener,
+        )
+    )
+    running.finish(report, exit_zero=exit_zero)
 
 
 COMMANDS = {"run": run}

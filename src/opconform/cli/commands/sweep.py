@@ -1,13 +1,11 @@
 """`opconform sweep`."""
 
-from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from opconform.cli import options, running
-from opconform.limits import DEFAULT_TIMEOUT
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 
 _Op = Annotated[str, Option("--op", metavar="OP", help="An op with one varying input.")]
 _Dtype = Annotated[str, Option("--dtype", metavar="DTYPE", help="That input's dtype, of up to 32 bits.")]
@@ -36,28 +34,36 @@ def sweep(
     shard: running.Shard = None,
     scheduler: running.Scheduler = None,
     resume: running.Resume = False,
+    diagnosis_time: running.DiagnosisTime = DEFAULT_DIAGNOSIS_SECONDS,
 ) -> None:
     """Run one op on every value of a dtype, and report the failing ranges and the worst error."""
-    from opconform.cli.conclude import conclude
-    from opconform.engine.run import RunOptions
-    from opconform.gate.gating import open_gate
-    from opconform.lint.preflight import checked_library
-    from opconform.results.file import write_run
-    from opconform.results.folder import hold_folder
-    from opconform.results.joining import join_sweeps
-    from opconform.sources.sweep.plan import SweepRequest, plan_sweep
+    from opconform.api import running as api
 
-    with hold_folder(out) as folder:
-        run_options = RunOptions(backend or (), jobs, timeout, python, running.parse_shard(shard), scheduler, resume)
-        paths = tuple(map(str, specs or ()))
-        request = SweepRequest(
-            op=op, dtype=dtype, opset=opset, setting=setting, given=tuple(given or ()), form=form.lower(), specs=paths
-        )
-        parts = plan_sweep(request, checked_library([Path(path) for path in paths]))
-        gate = open_gate(baseline, parts.library, parts.selection.seed, updating=update_baseline)
-        running.run_with_progress(parts, run_options, out, unit="part")
-        write_run(join_sweeps(folder.read_run()), out)
-        raise typer.Exit(conclude(parts, run_options, folder, exit_zero=exit_zero, gate=gate))
+    report = running.with_progress(
+        lambda listener: api.sweep(
+            op,
+            dtype,
+            backend,
+            given=given,
+            setting=setting,
+            opset=opset,
+            form=form,
+            specs=specs,
+            out=out,
+            baseline=baseline,
+            update_baseline=update_baseline,
+            jobs=jobs,
+            timeout=timeout,
+            python=python,
+            shard=shard,
+            scheduler=scheduler,
+            resume=resume,
+            diagnosis_time=diagnosis_time,
+            listener=listener,
+        ),
+        unit="part",
+    )
+    running.finish(report, exit_zero=exit_zero)
 
 
 COMMANDS = {"sweep": sweep}

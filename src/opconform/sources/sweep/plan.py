@@ -40,6 +40,12 @@ class SweepRequest(BaseModel):
     form: str = "constant"
     specs: tuple[str, ...] = ()
 
+    def arguments(self) -> tuple[str, ...]:
+        """Those of `opconform sweep` that ask for it, but for `--specs`."""
+        pairs = [("--op", self.op), ("--dtype", self.dtype), ("--opset", self.opset), ("--setting", self.setting)]
+        pairs += [*(("--set", pair) for pair in self.given), ("--form", self.form)]
+        return tuple(word for flag, value in pairs if value is not None for word in (flag, str(value)))
+
 
 @dataclass(frozen=True)
 class Sweep(Suite):

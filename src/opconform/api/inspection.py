@@ -1,0 +1,58 @@
+"""Answers questions that need no case to be run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opconform.api.arguments import Names, as_tuple, selection_of
+from opconform.engine.startup import choose_backends, start_backends
+from opconform.errors import InputError
+from opconform.lint.preflight import load_suite, preflight
+from opconform.results.model import BackendInfo
+from opconform.sources.catalogue.selection import Suite
+from opconform.spec.library import Library, load_spec, spec_files
+
+
+def describe_backends(backends: Names | None = None, python: str | None = None) -> list[BackendInfo]:
+    """Starts those named, or else all that are known, to see which are usable. Those come first."""
+    labels = as_tuple(backends)
+    with start_backends(choose_backends(labels, python), requested=bool(labels)) as started:
+        return sorted((backend.info for backend in started), key=lambda info: (not info.usable, info.backend))
+
+
+def select_cases(
+    profile: str | None = None,
+    ops: Names | None = None,
+    dtypes: Names | None = None,
+    cases: Names | None = None,
+    specs: Names | None = None,
+    seed: int = 0,
+) -> Suite:
+    """The cases that `run` would run with these arguments."""
+    return load_suite(selection_of(profile, ops, dtypes, cases, specs, seed))
+
+
+@dataclass(frozen=True)
+class LintReport:
+    files: list[Path]
+    errors: list[InputError] = field(default_factory=list)
+    warnings: list[InputError] = field(default_factory=list)
+
+
+def lint_specs(paths: Sequence[Path]) -> LintReport:
+    """Finds the first error of each spec, so that one bad file hides no other's."""
+    report, readable = LintReport(spec_files(paths)), []
+    for file in report.files:
+        try:
+            load_spec(file)
+            readable.append(file)
+        except InputError as error:
+            report.errors.append(error)
+    # Together, because one spec's chains may use another.
+    library = Library(readable)
+    for spec in library.user_specs:
+        try:
+            report.warnings.extend(preflight(spec, library))
+        except InputError as error:
+            report.errors.append(error)
+    return report

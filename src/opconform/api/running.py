@@ -1,0 +1,161 @@
+"""Runs cases on backends, and takes the results through diagnosis and the gate to a report."""
+
+import gc
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from opconform.api.arguments import Names, StrPath, as_tuple, optional_path, parsed_shard, selection_of
+from opconform.api.report import Report, report_on
+from opconform.diagnosis.fitting import with_hypotheses
+from opconform.diagnosis.placement import diagnosed, reruns_backends
+from opconform.engine.run import Interrupted, RunOptions, run_in_memory, run_to_folder
+from opconform.floating_point import standard_floating_point
+from opconform.gate.gating import Gate, open_gate
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
+from opconform.lint.preflight import checked_library, load_suite
+from opconform.results.file import Run, write_run
+from opconform.results.folder import HeldFolder, hold_folder
+from opconform.results.joining import join_sweeps
+from opconform.results.listener import SILENT, Listener
+from opconform.sources.catalogue.selection import Suite
+from opconform.sources.sweep.plan import SweepRequest, plan_sweep
+from opconform.text import counted
+
+
+class InterruptedRun(KeyboardInterrupt):
+    """Ctrl-C ended a run, and its folder has the reports of what was finished."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report = report
+
+
+def run(
+    backends: Names | None = None,
+    *,
+    profile: str | None = None,
+    ops: Names | None = None,
+    dtypes: Names | None = None,
+    cases: Names | None = None,
+    specs: Names | None = None,
+    seed: int = 0,
+    out: StrPath | None = None,
+    baseline: StrPath | None = None,
+    update_baseline: bool = False,
+    jobs: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    python: StrPath | None = None,
+    shard: tuple[int, int] | str | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+    diagnosis_time: float = DEFAULT_DIAGNOSIS_SECONDS,
+    listener: Listener = SILENT,
+) -> Report:
+    """Runs the selected cases on the backends, judges them, and finds the causes of failures.
+
+    Each argument means what the option of `opconform run` with that name does. With no backend, every usable one
+    runs. It prints nothing, and writes the results and reports only if `out` names a folder.
+    Raises `InputError` where the command would end with status 2.
+    """
+    with working_in(out) as folder:
+        interpreter = None if python is None else str(python)
+        options = RunOptions(
+            as_tuple(backends), jobs, timeout, interpreter, parsed_shard(shard), scheduler, resume, diagnosis_time
+        )
+        suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed))
+        gate = open_gate(optional_path(baseline), suite.library, seed, updating=update_baseline)
+        return run_suite(suite, options, folder, gate, listener)
+
+
+def sweep(
+    op: str,
+    dtype: str,
+    backends: Names | None = None,
+    *,
+    given: Names | None = None,
+    setting: str | None = None,
+    opset: int | None = None,
+    form: str = "constant",
+    specs: Names | None = None,
+    out: StrPath | None = None,
+    baseline: StrPath | None = None,
+    update_baseline: bool = False,
+    jobs: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    python: str | None = None,
+    shard: tuple[int, int] | str | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+    diagnosis_time: float = DEFAULT_DIAGNOSIS_SECONDS,
+    listener: Listener = SILENT,
+) -> Report:
+    """As `run`, for one op on every value of a dtype. `given` holds what `--set` does."""
+    with working_in(out) as folder:
+        options = RunOptions(
+            as_tuple(backends), jobs, timeout, python, parsed_shard(shard), scheduler, resume, diagnosis_time
+        )
+        paths = as_tuple(specs)
+        request = SweepRequest(
+            op=op, dtype=dtype, opset=opset, setting=setting, given=as_tuple(given), form=form.lower(), specs=paths
+        )
+        parts = plan_sweep(request, checked_library([Path(path) for path in paths]))
+        gate = open_gate(optional_path(baseline), parts.library, parts.selection.seed, updating=update_baseline)
+        return run_suite(parts, options, folder, gate, listener)
+
+
+@contextmanager
+def working_in(out: StrPath | None) -> Iterator[HeldFolder | None]:
+    """Goes round a whole run. It holds the folder, and keeps the run's state and the caller's apart."""
+    was_collecting, was_frozen = gc.isenabled(), gc.get_freeze_count()
+    try:
+        with standard_floating_point(), nullcontext() if out is None else hold_folder(Path(out)) as folder:
+            yield folder
+    finally:
+        # Reading a run back takes everything out of the collector's sight, the caller's objects too.
+        if not was_frozen:
+            gc.unfreeze()
+        if not was_collecting:
+            gc.disable()
+
+
+def run_suite(
+    suite: Suite, options: RunOptions, folder: HeldFolder | None, gate: Gate | None, listener: Listener = SILENT
+) -> Report:
+    """Call it inside `working_in`."""
+    if folder is None:
+        run = diagnosed(join_sweeps(run_in_memory(suite, options, listener, with_hypotheses)), suite, options)
+        return report_on(gate.apply(run) if gate else run, None)
+    try:
+        run_to_folder(suite, options, folder.path, listener, with_hypotheses)
+    except Interrupted:
+        raise InterruptedRun(conclude(suite, options, folder, gate, listener)) from None
+    return conclude(suite, options, folder, gate, listener)
+
+
+def conclude(
+    suite: Suite, options: RunOptions, folder: HeldFolder, gate: Gate | None, listener: Listener = SILENT
+) -> Report:
+    """Diagnoses and gates the results in the folder, and writes the reports."""
+    stored = folder.read_run()
+    run = join_sweeps(stored)
+    if reruns_backends(run, options):
+        failures = counted(sum(result.failed for result in run.results), "failure")
+        listener.say(f"Looking for the causes of {failures}. Ctrl-C cuts this short, and loses no result.")
+        # Reruns can hang, and CI may kill them. So reports are written at once, while the workers start.
+        with ThreadPoolExecutor(1) as thread:
+            gate_as_it_is = gate and replace(gate, updating=False)
+            writing = thread.submit(_save, gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)
+            run = diagnosed(run, suite, options)
+            writing.result()
+    else:
+        run = diagnosed(run, suite, options)
+    return _save(gate.apply(run) if gate else run, stored, folder)
+
+
+def _save(run: Run, stored: Run, folder: HeldFolder) -> Report:
+    if run is not stored:
+        write_run(run, folder.path)
+    return report_on(run, folder.path)

@@ -1,0 +1,44 @@
+"""Makes reports of what was stored earlier: the results of runs, or the outputs that a device wrote for an export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from opconform.api.report import Report, report_on
+from opconform.api.running import run_suite, working_in
+from opconform.engine.run import RunOptions
+from opconform.exchange.returned import open_export
+from opconform.gate.gating import open_gate
+from opconform.results.file import read_run, write_run
+from opconform.results.folder import clear_reports, hold_folder
+from opconform.results.joining import join_sweeps
+from opconform.results.listener import SILENT, Listener
+from opconform.results.merge import merge
+
+
+def merge_runs(folders: Sequence[Path], out: Path) -> Report:
+    """Joins shards, machines, backends or versions into one run, and writes all its reports."""
+    with hold_folder(out):
+        run = join_sweeps(merge({folder: read_run(folder) for folder in folders}))
+        clear_reports(out)
+        write_run(run, out)
+        return report_on(run, out)
+
+
+def judge_export(
+    export: Path,
+    out: Path | None = None,
+    jobs: int | None = None,
+    baseline: Path | None = None,
+    update_baseline: bool = False,
+    listener: Listener = SILENT,
+) -> Report:
+    """As `run`, with the files in an export's folder for a backend."""
+    with working_in(out) as folder:
+        returned = open_export(export)
+        suite = returned.suite
+        gate = open_gate(baseline, suite.library, suite.selection.seed, updating=update_baseline)
+        if len(suite.plans) < returned.selected:
+            listener.say(
+                f"A claim narrows this export to {len(suite.plans):,} of {returned.selected:,} selected cases."
+            )
+        return run_suite(suite, RunOptions([returned.backend], jobs, export=str(export)), folder, gate, listener)
