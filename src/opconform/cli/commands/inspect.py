@@ -54,7 +54,7 @@ def show(
 ) -> None:
     """Show a case: its program, its inputs and the allowed answers."""
     from opconform.api.inspection import select_cases
-    from opconform.cli.show import describe_case
+    from opconform.api.show import describe_case
 
     suite = select_cases(cases=case, specs=specs, seed=seed)
     if len(suite.plans) > 1:
