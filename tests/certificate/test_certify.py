@@ -4,6 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 from opconform.certificate.verify import verify_bundle
+from opconform.engine import startup
+from opconform.engine.local import LocalPool
+from opconform.engine.schedule import Scheduler
+from opconform.results import file as results_file
 from support import commands
 from support.bundles import ACME, Bundle
 from support.commands import ROOT, results
@@ -37,6 +41,11 @@ class Backend(Adapter):
         function = program.function({"np": np}, np.asarray)
         return lambda inputs: function(**inputs)
 """
+# The second worker to run a case waits on its sixth, until a third worker has begun on later ones.
+OVERTAKEN = """import glob, time
+        open(f"worker-{os.getpid()}", "w").close()
+        self.cases = getattr(self, "cases", 0) + 1
+        while self.cases == 6 and len(glob.glob("worker-*")) == 2: time.sleep(0.02)"""
 CALL = "{call: 'np.where(x.astype(np.float64) > alpha, x, np.zeros_like(x))'}"
 
 
@@ -66,6 +75,19 @@ def test_a_clean_claim_is_certified_and_its_text_stays_text(certify, opconform, 
     checked = opconform("verify", tmp_path / "out.zip", "--key", keys.public_path, "--seed", 41)
     assert checked.returncode == 0
     assert "\x1b" not in checked.stdout and "\nValid: all" not in checked.stdout
+
+
+def test_a_bundle_is_the_same_however_many_jobs_made_it(certify, tmp_path, monkeypatch):
+    for module in (startup, results_file):
+        monkeypatch.setattr(module, "now", lambda: "2030-01-01T00:00:00+00:00")
+    monkeypatch.setattr(LocalPool, "batch_cases", 4)
+    monkeypatch.setattr(Scheduler, "_wants_runner", lambda *_: True)
+    bundles = []
+    for jobs, workers_so_far in ((1, 1), (2, 3)):
+        certify(SMALL, REFERENCE.format(OVERTAKEN), "--jobs", jobs)
+        assert len(list(tmp_path.glob("worker-*"))) == workers_so_far
+        bundles.append((tmp_path / "out.zip").read_bytes())
+    assert bundles[0] == bundles[1]
 
 
 def test_one_unsupported_case_denies_it_with_what_to_fix(certify, tmp_path):
@@ -112,6 +134,12 @@ def test_a_mapping_cannot_refuse_a_whole_dtype_of_the_claim(certify, tmp_path):
     done = certify("dtypes: [float16, float32, float64]\nopsets: 22\n", MAPPED)
     assert done.returncode == 1
     assert "ThresholdedRelu: no case passed in float64" in done.stdout
+
+
+def test_a_backend_that_cannot_start_is_denied_as_incomplete(certify):
+    done = certify(SMALL, "import a_runtime_that_is_not_here")
+    assert (done.returncode, "adapter.py is not usable" in done.stdout) == (3, True)
+    assert "--claim" not in done.stdout
 
 
 def test_bad_usage_costs_nothing(opconform, keys, tmp_path):

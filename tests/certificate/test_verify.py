@@ -13,11 +13,14 @@ from opconform.certificate.claim import read_claim
 from opconform.certificate.invalid import InvalidBundle
 from opconform.certificate.keys import read_public_key
 from opconform.certificate.verify import verify_bundle
+from opconform.engine import examiner
+from opconform.rules import NEWEST_RULES
 from support.bundles import ACME, ENVELOPE, FROZEN, Bundle
 from support.commands import ROOT
 
 ALONE = "Clip/11/float32/both/constant/len259"
 CHAIN = "Clip/11/float32/both/constant/after-relu"
+JUDGING_SPEC = f"specs/rules-{NEWEST_RULES}/Clip.yaml"
 
 
 @pytest.fixture
@@ -114,6 +117,11 @@ def _dropped_result(bundle):
     bundle.set_lines("results.jsonl", [line for line in bundle.lines("results.jsonl") if line.get("case") != ALONE])
 
 
+def _later_profile_by_rules_1(bundle):
+    bundle.statement["predicateType"] = "urn:opconform:certificate:1"
+    bundle.certificate.update(format=1, rules=1, profile="onnx-reductions@2")
+
+
 def _huge_output(bundle):
     bundle.replace("observations.jsonl", b'"shape":[131]', b'"shape":[131,1000000000000]')
 
@@ -123,6 +131,20 @@ FORGERIES = {
     "weakened spec": (
         lambda bundle: bundle.replace("specs/Clip.yaml", b"when: lo > hi", b"when: lo != hi"),
         "specs/Clip.yaml is not the published spec",
+    ),
+    "weakened judging spec": (
+        lambda bundle: bundle.replace(JUDGING_SPEC, b"when: lo > hi", b"when: lo != hi"),
+        f"{JUDGING_SPEC} is not the published spec of rules",
+    ),
+    "dropped judging spec": (lambda bundle: bundle.files.pop(JUDGING_SPEC), f"{JUDGING_SPEC} is missing"),
+    "no digests of judging specs": (_set("predicate", "judging_specs", to={}), "not the published ones of rules"),
+    "earlier rules": (_set("predicate", "rules", to=1), "no certificate of format 2 was judged by rules 1"),
+    "later rules": (_set("predicate", "rules", to=99), "rules 99, which this release does not know"),
+    "earlier format": (_set("predicate", "format", to=1), "type is not that of its format"),
+    "later profile by rules 1": (_later_profile_by_rules_1, "newer than rules 1"),
+    "pass called unjudged": (
+        lambda bundle: bundle.replace("results.jsonl", b'"outcome": "pass"', b'"outcome": "unjudged"'),
+        'records "unjudged" for',
     ),
     "other spec digests": (_set("predicate", "specs", "specs/Clip.yaml", to="0" * 64), "digests of specs"),
     "dropped spec": (lambda bundle: bundle.files.pop("specs/Relu.yaml"), "specs/Relu.yaml is missing"),
@@ -228,6 +250,12 @@ def test_a_replay_on_a_device_that_is_wrong_contradicts_the_certificate(opconfor
     done = opconform("verify", issued, "--key", keys.public_path, "--replay", tmp_path, "--sample", 30)
     assert done.returncode == 1
     assert "is certified as a pass, and here is wrong-value" in done.stdout
+
+
+def test_a_fault_in_opconform_is_not_called_the_bundles(opconform, issued, keys, monkeypatch):
+    monkeypatch.setattr(examiner, "expect", lambda *_: 1 / 0)
+    done = opconform("verify", issued, "--key", keys.public_path)
+    assert (done.returncode, done.stdout.startswith("Not verified: "), "ZeroDivision" in done.stdout) == (3, True, True)
 
 
 def test_the_commands_statuses(opconform, issued, keys, tmp_path):

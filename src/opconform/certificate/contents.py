@@ -49,14 +49,14 @@ def published_scope(certificate: Certificate) -> Scope:
         raise InvalidBundle(f"no certificate of format {certificate.format} was judged by rules {rules}")
     try:
         profile = load_profile(certificate.profile)
+        if (profile.kept or NEWEST_RULES) > rules:
+            raise InvalidBundle(f"{profile.label} is newer than rules {rules}, which cannot judge it")
         if read_record(profile.label).profile != certificate.profile:
             raise InputError("it must be written as NAME@VERSION")
     except InputError as error:
         named = shorten(certificate.profile, 80)
         cause = f"'{named}' is no profile that this release knows, though a later one may: {error}"
         raise InvalidBundle(cause) from None
-    if (profile.kept or NEWEST_RULES) > rules:
-        raise InvalidBundle(f"{profile.label} is newer than rules {rules}, which cannot judge it")
     return scope_of(certificate.profile, certificate.seed, ClaimFile(certificate.claim), rules)
 
 

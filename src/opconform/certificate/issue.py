@@ -91,7 +91,7 @@ class Certification:
                 header, mapping = self._run_claim(writer, report, jobs, timeout, progress)
                 (info,) = header.backends
                 if not info.usable:
-                    return [Obstacle(f"{info.backend} is not usable", info.reason)]
+                    return [Obstacle(f"{info.backend} is not usable", info.reason, claim_can_help=False)]
                 if obstacles := self._tally.obstacles():
                     return obstacles
                 certificate = self._certificate(header)

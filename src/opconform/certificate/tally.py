@@ -37,6 +37,8 @@ class Obstacle:
 
     text: str
     detail: str = ""
+    claim_can_help: bool = True
+    """Whether a narrower claim or a waiver could remove it."""
 
 
 def _what_went_wrong(verdict: Verdict) -> str:

@@ -32,9 +32,8 @@ def _deny(obstacles: "list[Obstacle]", bundle: Path) -> None:
         lines += [f"  - {obstacle.text}", *([f"      {obstacle.detail}"] if obstacle.detail else [])]
     if len(obstacles) > _OBSTACLES_SHOWN:
         lines.append(f"  - and {len(obstacles) - _OBSTACLES_SHOWN} more, which the report shows")
-    lines.append(
-        "A claim file (--claim) can narrow the dtypes and opsets, and can waive cases that ran or were refused."
-    )
+    if any(obstacle.claim_can_help for obstacle in obstacles):
+        lines.append("A claim file (--claim) can narrow dtypes and opsets, and waive cases that ran or were refused.")
     if bundle.exists():
         lines.append(f"{bundle} is from an earlier run, and was left as it was.")
     print(printable("\n".join(lines)))

@@ -1,0 +1,45 @@
+"""A certificate is verified by the rules and in the words of its own time."""
+
+import pytest
+
+from opconform.certificate.grounds import Ground
+from opconform.certificate.keys import read_public_key
+from opconform.certificate.verify import verify_bundle
+from opconform.certificate.wording import ground_sentence
+from opconform.rules import NEWEST_RULES
+from support.bundles import FROZEN, Bundle
+from support.commands import ROOT
+
+RELEASED_WORDS = {
+    Ground("extension", "lod"): "The extension 'lod' is optional.",
+    Ground("outside-onnx", "Print"): "ONNX does not define Print.",
+    Ground("old-version"): "A backend that does not read ONNX runs only each op's newest version.",
+    Ground("spec", "Clip"): "The spec of Clip lets a backend refuse these arguments.",
+    Ground("mapping", "Clip", "{No}" * 51): f"Its mapping declines Clip: {'{No}' * 49}{{...",
+    Ground("lacking", "Conv"): "It lacks Conv, in the dtype or opset that these chains need.",
+}
+
+
+@pytest.mark.parametrize("certificate_format", [1, 2])
+def test_the_words_of_a_format_never_change(certificate_format):
+    assert {ground: ground_sentence(ground, certificate_format) for ground in RELEASED_WORDS} == RELEASED_WORDS
+
+
+def test_a_released_certificate_of_a_mapping_with_printed_records_and_odd_text():
+    folder = FROZEN.with_name("certificate-1-mapped")
+    verified = verify_bundle(folder / "bundle.zip", read_public_key(folder / "key.pub"))
+    certificate = verified.certificate
+    assert (certificate.format, certificate.rules, certificate.implementation.route) == (1, 1, "mapping")
+    assert (certificate.summary.ops["Print"].passed, len(certificate.summary.refusals)) == (58, 4)
+    assert verified.newest.rejected == verified.newest.not_run == []
+
+
+def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_judged_them(issued):
+    bundle = Bundle(issued)
+    assert bundle.statement["predicateType"] == "urn:opconform:certificate:2"
+    assert (bundle.certificate["profile"], bundle.certificate["rules"]) == ("onnx-core@1", NEWEST_RULES)
+    assert bundle.files["specs/Conv.yaml"] == (ROOT / "specs/kept/1/Conv.yaml").read_bytes()
+    assert bundle.files[f"specs/rules-{NEWEST_RULES}/Conv.yaml"] == (ROOT / "specs/Conv.yaml").read_bytes()
+    assert f"specs/rules-{NEWEST_RULES}/Conv.yaml" in bundle.certificate["judging_specs"]
+    assert f"Rules {NEWEST_RULES}".encode() in bundle.files["certificate.html"]
+    assert str(ROOT).encode() not in bundle.files["certificate.html"]
