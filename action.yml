@@ -42,6 +42,7 @@ runs:
         python -m pip install "$GITHUB_ACTION_PATH" $PACKAGES
 
     - name: Run
+      id: run
       shell: bash
       # Inputs travel as variables, so that they stay text.
       env:
@@ -54,14 +55,22 @@ runs:
         command=(python -m opconform run --out "$OUT")
         for backend in $BACKENDS; do command+=(-b "$backend"); done
         if [ -n "$BASELINE" ]; then command+=(--baseline "$BASELINE"); fi
+        began=$(mktemp)
         status=0
         # shellcheck disable=SC2086
         "${command[@]}" $ARGUMENTS || status=$?
-        if [ -f "$OUT/summary.md" ]; then cat "$OUT/summary.md" >> "$GITHUB_STEP_SUMMARY"; fi
+        # The folder may hold an earlier run's files, which must not pass for this one's.
+        if [ "$status" != 2 ] && [ "$OUT/summary.md" -nt "$began" ]; then
+          cat "$OUT/summary.md" >> "$GITHUB_STEP_SUMMARY"
+        else
+          echo "# ❌ opconform ended with status $status and wrote no report. The log says why." >> "$GITHUB_STEP_SUMMARY"
+        fi
+        if [ "$status" != 2 ] && [ "$OUT/results.jsonl" -nt "$began" ]; then echo wrote=true >> "${GITHUB_OUTPUT:-/dev/null}"; fi
+        rm "$began"
         exit "$status"
 
     - uses: actions/upload-artifact@v4
-      if: ${{ !cancelled() && inputs.artifact != '' }}
+      if: ${{ !cancelled() && inputs.artifact != '' && steps.run.outputs.wrote == 'true' }}
       with:
         name: ${{ inputs.artifact }}
         path: ${{ inputs.out }}

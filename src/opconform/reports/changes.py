@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from opconform.files import replacing
 from opconform.reports import wording
 from opconform.reports.page import render
 from opconform.reports.tally import Tone
@@ -22,11 +23,15 @@ _ON_TERMINAL = 5  # of each kind
 _TITLES: dict[Kind, tuple[str, Tone]] = {
     "broke": ("Broke", "fail"),
     "dropped": ("No longer supported", "fail"),
+    "no-longer-judged": ("Passed, and is now unjudged", "fail"),
     "fixed": ("Fixed", "pass"),
     "gained": ("Newly supported", "pass"),
     "fails-differently": ("Fails differently", "known"),
     "declined": ("Failed, and is now unsupported", "known"),
+    "declined-differently": ("Still unsupported, but whether that is allowed has changed", "known"),
+    "runs-unjudged": ("Now runs, and is unjudged", "known"),
     "answer-changed": ("Passes with another answer", "known"),
+    "rejudged": ("Judged otherwise by the other rules", "known"),
 }
 
 
@@ -88,9 +93,11 @@ def _headline(difference: Difference) -> tuple[Tone, str]:
     rest = f"{fixed:,} fixed, {counts.total() - regressions - fixed:,} otherwise changed"
     words = f"{counted(regressions, 'regression')}, {rest}" if counts else "No change"
     words += f" in {counted(difference.compared, 'result')} compared"
+    if difference.unmatched:
+        words += f", and {counted(difference.unmatched, 'failure')} with nothing to compare with"
     if difference.incomplete:
         return "not-run", f"Incomplete: {words}"
-    return "fail" if regressions else "pass", words
+    return "fail" if regressions or difference.unmatched else "pass", words
 
 
 def _lines(difference: Difference, entries: dict[Kind, list[_Entry]]) -> Iterator[Text]:
@@ -116,5 +123,6 @@ def publish_difference(difference: Difference, out: Path) -> None:
     tone, headline = _headline(difference)
     sections = [(*_TITLES[kind], entries[kind]) for kind in KINDS if kind in entries]
     html = render("diff.html", difference=difference, sections=sections, tone=tone, headline=headline, wording=wording)
-    page.write_text(html, encoding="utf-8")
+    with replacing(page) as draft:
+        draft.write_text(html, encoding="utf-8")
     print_lines([*_lines(difference, entries), Text(str(page))], Console())

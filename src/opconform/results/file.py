@@ -117,9 +117,9 @@ def read_run(folder: Path) -> Run:
         raise InputError("it holds more than one run. Give each run's folder separately.", path)
     if end and end.results != len(results):
         raise InputError(f"its last line counts {end.results} results, but it has {len(results)}", path)
-    if strangers := {each.backend for each in results} - {each.backend for each in lines[0].backends}:
+    if strangers := {result.backend for result in results} - {info.backend for info in lines[0].backends}:
         raise InputError(f"it has results of '{min(strangers)}', a backend that its first line does not name", path)
-    twice = [key for key, count in Counter((each.case, each.backend) for each in results).items() if count > 1]
+    twice = [key for key, count in Counter((result.case, result.backend) for result in results).items() if count > 1]
     if twice:
         raise InputError("it has two results for {} on {}".format(*twice[0]), path)
     return Run(lines[0], results, end, findings, gate)

@@ -52,20 +52,20 @@ def folder_name(backend: str, op: str, key: str) -> str:
 def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:
     """The failures by backend, op and key."""
     groups = defaultdict(list)
-    for result in sorted((each for each in results if each.failed), key=lambda each: each.case):
+    for result in sorted((result for result in results if result.failed), key=lambda result: result.case):
         groups[result.backend, result.op, finding_key(result)].append(result)
     return groups
 
 
 def _what_happens(results: Sequence[ResultLine]) -> str:
     first = results[0]
-    fitting = [[model for model in each.models if cause_of(model) == first.cause] for each in results]
+    fitting = [[model for model in result.models if cause_of(model) == first.cause] for result in results]
     # A model that takes fewer parameters to fit comes first, so that each case counts for its simplest.
     counts = Counter(models[0] for models in fitting if models)
     if counts:
         main, *others = max(sorted(counts), key=counts.__getitem__).split("+")
         # One model may be the whole story in some cases, and then the others are findings of their own.
-        always = [each for each in others if all(each in model.split("+") for model in counts)]
+        always = [other for other in others if all(other in model.split("+") for model in counts)]
         if cause_of(main) in ("parameter-ignored", "wrong-default"):  # each case may show it for another parameter
             names = {name for model in counts for name in model.split("+")[0].partition(":")[2].split(",")}
             main = f"{cause_of(main)}:{','.join(sorted(names))}"
@@ -77,17 +77,17 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
         return f"is compiled wrongly: {gist(first.message)}"
     if first.message and first.outcome != "timeout":
         return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
-    measured = [each.accuracy for each in results if each.accuracy]
-    if len(measured) < len(results) or (worst := max(each.worst_ulps for each in measured)) >= 1e6:
+    measured = [result.accuracy for result in results if result.accuracy]
+    if len(measured) < len(results) or (worst := max(accuracy.worst_ulps for accuracy in measured)) >= 1e6:
         return what
-    if all(each.worst_ulps <= each.bound_ulps for each in measured):
+    if all(accuracy.worst_ulps <= accuracy.bound_ulps for accuracy in measured):
         return "is within its bound in ULPs, but leaves its range or misses a special value"
     return f"is less accurate than its bound, by up to {worst:,.1f} ULP from the exact result"
 
 
 def _joined(conditions: Sequence[str]) -> str:
     """One `only` serves them all."""
-    *others, last = (conditions[0], *(each.removeprefix("only ") for each in conditions[1:]))
+    *others, last = (conditions[0], *(words.removeprefix("only ") for words in conditions[1:]))
     return f"{', '.join(others)} and {last}" if others else last
 
 
@@ -99,7 +99,7 @@ def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> s
         return f"{what}, {_joined(conditions)}."
     if first.cause:
         return f"{what}." if first.cause in map(cause_of, first.models) else f"{what}, {first.cause.replace('-', ' ')}."
-    if all(each.diagnosis_fault for each in results):
+    if all(result.diagnosis_fault for result in results):
         return f"{what}. Its diagnosis failed, through a fault in opconform."
     return f"{what}." if is_read_back(first) and first.message else f"{what}. The cause is unexplained."
 
@@ -111,7 +111,7 @@ def findings(run: Run) -> list[Finding]:
     for (backend, op, key), results in grouped(run.results).items():
         detail = details.get((backend, op, key))
         reproduced = detail and detail.reproduction and detail.reproduction.case
-        example = min(results, key=lambda each: (each.case != reproduced, each.elements))
+        example = min(results, key=lambda result: (result.case != reproduced, result.elements))
         said = detail.sentence if detail else sentence(results)
         found.append(Finding(backend, op, key, example.cause, said, results, example, detail))
-    return sorted(found, key=lambda each: (_WORST_FIRST.index(each.example.outcome), -len(each.results)))
+    return sorted(found, key=lambda finding: (_WORST_FIRST.index(finding.example.outcome), -len(finding.results)))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opconform.results.file import Run
+from opconform.results.gate_lines import renamed_gate
 from opconform.results.model import FirstVerdict, ResultLine
 from opconform.results.sweep import Swept, added_digests, joined_ranges
 from opconform.sources.sweep.parts import PART
@@ -114,5 +115,7 @@ def join_sweeps(run: Run) -> Run:
         results = [result for result in run.results if id(result) not in taken]
         results += [joined(sorted(own, key=lambda part: part.case), case) for own in by_backend.values()]
         header = run.header.model_copy(update={"cases": run.header.cases - count + 1})
-        run = replace(run, header=header, results=results, end=run.end.model_copy(update={"results": len(results)}))
+        end = run.end.model_copy(update={"results": len(results)})
+        gate = run.gate and renamed_gate(run.gate, {}, {part.case: case for part in parts})
+        run = replace(run, header=header, results=results, end=end, gate=gate)
     return run

@@ -1,15 +1,16 @@
 """Merges runs: shards, machines, backends and their versions."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from opconform.errors import InputError
 from opconform.results.file import Run
-from opconform.results.model import BackendInfo, Departure, EndLine, FindingLine, GateLine, Part, ResultLine, RunLine
+from opconform.results.gate_lines import merged_gate, renamed_gate
+from opconform.results.identity import backend_identity, key_identity
+from opconform.results.model import BackendInfo, EndLine, FindingLine, Part, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Selection
-from opconform.text import counted
 
 Runs = Mapping[Path, Run]
 
@@ -19,6 +20,7 @@ def _refuse_other_rules(runs: Runs) -> None:
     seen: dict[str, tuple[Path, object]] = {}
     for path, run in runs.items():
         facts: dict[str, object] = {
+            "rules": run.header.rules,
             "releases of opconform": run.header.suite_version,
             "seeds": run.header.selection.seed,
         }
@@ -32,6 +34,20 @@ def _refuse_other_rules(runs: Runs) -> None:
                 )
 
 
+def _refuse_other_adapters(runs: Runs) -> None:
+    """Results that would stand under one name and version must come from one adapter."""
+    seen: dict[tuple[str, str], tuple[Path, BackendInfo]] = {}
+    for path, run in runs.items():
+        for info in (info for info in run.header.backends if info.usable):
+            first, earlier = seen.setdefault((backend_identity(info), info.version), (path, info))
+            if (earlier.runtime, earlier.adapter_digest) != (info.runtime, info.adapter_digest):
+                raise InputError(
+                    f"{first} and {path} cannot be merged: they used different adapters for {info.backend} "
+                    f"({earlier.runtime} {earlier.adapter_digest} and {info.runtime} {info.adapter_digest}). "
+                    "`opconform diff` compares such runs."
+                )
+
+
 def _with_version(info: BackendInfo) -> str:
     name, comma, options = (info.given or info.backend).partition(",")
     return f"{name.partition('==')[0].strip()}=={info.version}{comma}{options}"
@@ -40,10 +56,14 @@ def _with_version(info: BackendInfo) -> str:
 def _new_labels(runs: Runs) -> dict[tuple[Path, str], str]:
     """Backends that were given alike get a column each if their versions differ, or two devices ran one case."""
     alike: dict[str, list[tuple[Path, BackendInfo]]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for path, run in runs.items():
-        for info in run.header.backends:
-            if info.usable:
-                alike[info.given or info.backend].append((path, info))
+        usable = [(info.given or info.backend, info) for info in run.header.backends if info.usable]
+        own = Counter(key_identity(given) for given in {given for given, _ in usable})
+        for given, info in usable:
+            # `toy.py` joins another run's `./toy.py`. Within one run, two spellings are two backends.
+            name = spellings.setdefault(key_identity(given), given) if own[key_identity(given)] == 1 else given
+            alike[name].append((path, info))
     labels = {}
     for given, members in alike.items():
         versions = {info.version for _, info in members}
@@ -51,7 +71,9 @@ def _new_labels(runs: Runs) -> dict[tuple[Path, str], str]:
             twins = [(path, info) for path, info in members if info.version == version]
             cases: dict[str, set[str]] = {info.device: set() for _, info in twins}
             for path, info in twins if len(cases) > 1 else ():
-                cases[info.device].update(each.case for each in runs[path].results if each.backend == info.backend)
+                cases[info.device].update(
+                    result.case for result in runs[path].results if result.backend == info.backend
+                )
             overlap = sum(map(len, cases.values())) > len(set().union(*cases.values()))
             for path, info in twins:
                 label = _with_version(info) if len(versions) > 1 else given
@@ -67,22 +89,16 @@ def _relabelled(run: Run, labels: Mapping[str, str]) -> Run:
         return {"backend": labels.get(line.backend, line.backend)}
 
     backends = [
-        each.model_copy(update=renamed(each) | {"given": each.given or each.backend}) for each in run.header.backends
+        info.model_copy(update=renamed(info) | {"given": info.given or info.backend}) for info in run.header.backends
     ]
-    parts = tuple(each.model_copy(update=renamed(each)) for each in run.header.parts)
-    gate = run.gate and GateLine(
-        baseline=run.gate.baseline,
-        departures=tuple(
-            each.model_copy(update={"backend": labels.get(each.backend or "", each.backend)})
-            for each in run.gate.departures
-        ),
-        known={labels.get(backend, backend): cases for backend, cases in run.gate.known.items()},
-    )
+    parts = tuple(part.model_copy(update=renamed(part)) for part in run.header.parts)
+
+    gate = run.gate and renamed_gate(run.gate, labels, {})
     return replace(
         run,
         header=run.header.model_copy(update={"backends": backends, "parts": parts}),
-        results=[each.model_copy(update=renamed(each)) for each in run.results],
-        findings=[each.model_copy(update=renamed(each)) for each in run.findings],
+        results=[result.model_copy(update=renamed(result)) for result in run.results],
+        findings=[line.model_copy(update=renamed(line)) for line in run.findings],
         gate=gate,
     )
 
@@ -107,8 +123,8 @@ def _results(runs: Runs) -> list[ResultLine]:
 
 def _joined(facts: Iterable[Mapping[str, str]]) -> dict[str, str]:
     values: dict[str, dict[str, None]] = defaultdict(dict)
-    for each in facts:
-        for name, value in each.items():
+    for named in facts:
+        for name, value in named.items():
             values[name] |= dict.fromkeys(value.split(" / "))
     return {name: " / ".join(seen) for name, seen in values.items()}
 
@@ -124,9 +140,9 @@ def _backends(runs: Sequence[Run]) -> list[BackendInfo]:
     merged = [
         group[0].model_copy(
             update={
-                "requested": any(each.requested for each in group),
-                "details": _joined(each.details for each in group),
-                **_joined({"device": each.device} for each in group),
+                "requested": any(twin.requested for twin in group),
+                "details": _joined(twin.details for twin in group),
+                **_joined({"device": twin.device} for twin in group),
             }
         )
         for group in groups.values()
@@ -157,19 +173,19 @@ def _parts(run: Run) -> Iterable[Part]:
 def _header(runs: Sequence[Run], cases: int) -> RunLine:
     headers, backends = [run.header for run in runs], _backends(runs)
     first, usable = headers[0], {info.backend for info in backends if info.usable}
-    alike = len({each.selection.model_copy(update={"specs": ()}) for each in headers}) == 1
-    specs = tuple(dict.fromkeys(path for each in headers for path in each.selection.specs))
-    coverage = [item for each in headers for item in each.coverage.items()]
+    alike = len({header.selection.model_copy(update={"specs": ()}) for header in headers}) == 1
+    specs = tuple(dict.fromkeys(path for header in headers for path in header.selection.specs))
+    coverage = [item for header in headers for item in header.coverage.items()]
     return first.model_copy(
         update={
-            "started": min(each.started for each in headers),
+            "started": min(header.started for header in headers),
             "selection": first.selection if alike else Selection(seed=first.selection.seed, specs=specs),
             "profile": first.profile if alike else None,
             "cases": cases,
             "shard": None,
-            "environment": _joined(each.environment for each in headers),
+            "environment": _joined(header.environment for header in headers),
             "backends": backends,
-            "ops": {op: info for each in headers for op, info in each.ops.items()},
+            "ops": {op: info for header in headers for op, info in header.ops.items()},
             "coverage": dict(coverage) | {op: covered for op, covered in coverage if covered.specified},
             "sweeps": {case: arguments for header in headers for case, arguments in header.sweeps.items()},
             "parts": tuple(part for run in runs for part in _parts(run) if part.backend in usable),
@@ -187,37 +203,13 @@ def _findings(runs: Sequence[Run]) -> list[FindingLine]:
     return list({(line.backend, line.op, line.key): line for line in lines}.values())
 
 
-def _ungated(runs: Sequence[Run], known: Mapping[str, set[str]]) -> Iterator[Departure]:
-    """One run's gate must not excuse the failures of a run that had none."""
-    failing: dict[str, set[str]] = defaultdict(set)
-    for result in (each for run in runs if not run.gate for each in run.results):
-        if result.failed and result.case not in known.get(result.backend, ()):
-            failing[result.backend].add(result.case)
-    for backend, cases in failing.items():
-        message, advice = f"{counted(len(cases), 'failure')} in a run with no baseline", "Give that run --baseline too."
-        yield Departure(kind="not-gated", message=message, advice=advice, backend=backend, cases=tuple(sorted(cases)))
-
-
-def _gate(runs: Sequence[Run]) -> GateLine | None:
-    gates = [run.gate for run in runs if run.gate]
-    if not gates:
-        return None
-    known: dict[str, set[str]] = defaultdict(set)
-    for backend, cases in (item for gate in gates for item in gate.known.items()):
-        known[backend].update(cases)
-    return GateLine(
-        baseline=", ".join(dict.fromkeys(gate.baseline for gate in gates)),
-        departures=(*dict.fromkeys(each for gate in gates for each in gate.departures), *_ungated(runs, known)),
-        known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
-    )
-
-
 def merge(runs: Runs) -> Run:
     """The result lists its parts, so that it says what is missing and can itself be merged with the rest."""
     (first, *others) = runs.values()
     if not others and not first.header.shard:
         return first
     _refuse_other_rules(runs)
+    _refuse_other_adapters(runs)
     labels = _new_labels(runs)
     runs = {
         path: _relabelled(run, {old: new for (source, old), new in labels.items() if source == path})
@@ -225,5 +217,7 @@ def merge(runs: Runs) -> Run:
     }
     results, sources = _results(runs), list(runs.values())
     finished = max(run.end.finished if run.end else run.header.started for run in sources)
-    header = _header(sources, len({each.case for each in results}))
-    return Run(header, results, EndLine(finished=finished, results=len(results)), _findings(sources), _gate(sources))
+    header = _header(sources, len({result.case for result in results}))
+    return Run(
+        header, results, EndLine(finished=finished, results=len(results)), _findings(sources), merged_gate(sources)
+    )

@@ -43,10 +43,10 @@ class Sharing:
         for name in ("case", "message", "program", "mapping"):
             fields[name] = self._one(fields[name], fields[name])
         if result.readings:
-            key = tuple((each.corner, each.reading, each.actual, *each.inputs.items()) for each in result.readings)
+            key = tuple((used.corner, used.reading, used.actual, *used.inputs.items()) for used in result.readings)
             fields["readings"] = self._one(key, result.readings)
         if result.accuracy:
-            self._fields(result.accuracy)["curve"] = tuple(self._one(each, each) for each in result.accuracy.curve)
+            self._fields(result.accuracy)["curve"] = tuple(self._one(point, point) for point in result.accuracy.curve)
             self._element(result.accuracy.worst)
         if result.mismatch:
             for model in filter(None, (result.mismatch, result.mismatch.plot)):

@@ -23,7 +23,7 @@ class FailingRange(Stored):
     """Failing inputs from `first` to `last`. Where close ranges were joined, some between them pass."""
 
     def __str__(self) -> str:
-        first, last = (f"nan {each.bits}" if each.text == "nan" else each.text for each in (self.first, self.last))
+        first, last = (f"nan {end.bits}" if end.text == "nan" else end.text for end in (self.first, self.last))
         return first if self.count == 1 else f"{first} to {last} ({self.count:,})"
 
 
@@ -93,7 +93,7 @@ def _ranges(first: Array, last: Array, counts: Array, dtype: str) -> tuple[Faili
     cuts = np.flatnonzero(gaps)
     starts = np.append(0, np.sort(cuts[np.argsort(-gaps[cuts], kind="stable")[: MOST_RANGES - 1]]) + 1)
     ends = [first[starts], last[np.append(starts[1:], len(last)) - 1]]
-    low, high = (_rank(each, dtype, inverse=True).astype(dtypes.bits_type(dtype)) for each in ends)
+    low, high = (_rank(end, dtype, inverse=True).astype(dtypes.bits_type(dtype)) for end in ends)
     return tuple(
         FailingRange(first=Number.of(a), last=Number.of(b), count=int(count))
         for a, b, count in zip(
@@ -116,6 +116,6 @@ def ranges_of(patterns: Array, dtype: str) -> tuple[FailingRange, ...]:
 def joined_ranges(ranges: Sequence[FailingRange], dtype: str) -> tuple[FailingRange, ...]:
     if not ranges:
         return ()
-    table = np.array([(int(each.first.bits, 16), int(each.last.bits, 16), each.count) for each in ranges], np.int64)
+    table = np.array([(int(span.first.bits, 16), int(span.last.bits, 16), span.count) for span in ranges], np.int64)
     first, last, counts = table.reshape(-1, 3).T
     return _ranges(_rank(first, dtype), _rank(last, dtype), counts, dtype)
