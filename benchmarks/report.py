@@ -98,7 +98,7 @@ def write_results(path, count):
         "ops": {op: {"rule": "A rule.", "source": ""} for op in OPS},
         "backends": [{"backend": name, "name": name, "usable": True, "version": "1.0"} for name in BACKENDS],
     }
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         print(json.dumps(header), file=file)
         for place in range(cases):
             file.writelines(json.dumps(line) + "\n" for line in results_of_case(place, chance))
@@ -107,7 +107,7 @@ def write_results(path, count):
 
 def measure_writing(folder):
     start = time.process_time()
-    with (folder / "results.jsonl").open() as file:
+    with (folder / "results.jsonl").open(encoding="utf-8") as file:
         for line in file:
             json.loads(line)
     parsed = time.process_time()

@@ -52,7 +52,7 @@ class Timing:
 
 def work_done(out: Path) -> str:
     cases = executed = elements = 0
-    with (out / "results.jsonl").open() as file:
+    with (out / "results.jsonl").open(encoding="utf-8") as file:
         for line in map(json.loads, file):
             if line["type"] == "result":
                 cases += 1
@@ -62,7 +62,7 @@ def work_done(out: Path) -> str:
 
 
 def timed(arguments: tuple[str, ...]) -> Timing:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         writes_results = "-b" in arguments
         command = [sys.executable, *arguments, *(["--out", folder] if writes_results else [])]
         started = time.perf_counter()

@@ -29,4 +29,4 @@ for model in sorted(Path(sys.argv[1]).glob("*/model.onnx")):
                 onnx.save_tensor(actual, data_set / f"actual_{k}.pb")
     except Exception as error:
         declined = "NOT_IMPLEMENTED" in str(error) or "Type Error" in str(error)
-        (model.parent / ("unsupported.txt" if declined else "error.txt")).write_text(str(error))
+        (model.parent / ("unsupported.txt" if declined else "error.txt")).write_text(str(error), encoding="utf-8")

@@ -39,7 +39,7 @@ def _wheels() -> list[str]:
 
 def _missing_libraries(library: Path) -> Iterator[str]:
     """ONNX Runtime only logs the first of these, and then raises as it does for a missing kernel."""
-    needs = subprocess.run(["ldd", str(library)], capture_output=True, text=True, check=False).stdout
+    needs = subprocess.run(["ldd", str(library)], capture_output=True, encoding="utf-8", errors="replace").stdout
     for name in dict.fromkeys(re.findall(r"(\S+) => not found", needs)):
         try:
             ctypes.CDLL(name)  # it may have been preloaded from a wheel

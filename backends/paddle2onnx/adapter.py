@@ -73,7 +73,7 @@ def _export(saved: Path, opset: int) -> bytes:
     if child == 0:
         try:
             faulthandler.disable()
-            with log.open("w") as file:
+            with log.open("w", encoding="utf-8") as file:
                 os.dup2(file.fileno(), 1)
                 os.dup2(file.fileno(), 2)
             # With no file to save to, it neither optimises the model nor installs packages for that.
@@ -87,7 +87,7 @@ def _export(saved: Path, opset: int) -> bytes:
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status == 0:
         return exported.read_bytes()
-    lines = COLOURS.sub("", log.read_text(errors="replace")).splitlines()
+    lines = COLOURS.sub("", log.read_text(encoding="utf-8", errors="replace")).splitlines()
     said = "\n".join([line[line.index("[ERROR]") :] for line in lines if "[ERROR]" in line][:5] or lines[-5:])
     if REFUSAL.search(said):
         raise Unsupported(said)

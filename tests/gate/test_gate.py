@@ -13,16 +13,12 @@ from opconform.gate.baseline import read_baseline
 from opconform.gate.check import check_run
 from opconform.gate.update import update_baseline
 from opconform.results.file import read_run
-from opconform.results.model import ResultLine
-from opconform.results.signature import signature
-from opconform.spec.library import Library
 from support.commands import ROOT, opconform
+from support.gates import LIBRARY, TODAY, edit
 
 UNRULY = ROOT / "tests/support/unruly.py"
 SHORT = "Print/1/float32/default/plain/len?"
 KNOWN = "7=negate 8=negate 9=decline 4=raise"
-LIBRARY = Library()
-TODAY = datetime.date(2030, 6, 1)
 
 
 @pytest.fixture(scope="module")
@@ -56,11 +52,6 @@ def found(path, run):
 
 def only(run, *lengths):
     return replace(run, results=[each for each in run.results if int(each.case[-1]) in lengths])
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
 
 
 def test_the_same_run_matches_and_so_does_any_part_of_it(path, run_with):
@@ -188,14 +179,6 @@ def test_a_missing_file_of_cases_is_refused(path):
     path.with_suffix(".cases.json").unlink()
     with pytest.raises(InputError, match="missing"):
         read_baseline(path, 0)
-
-
-def test_an_errors_signature_ignores_what_differs_between_builds():
-    def of(message):
-        return signature(ResultLine(backend="b", case="c", op="o", dtype="d", outcome="error", message=message))
-
-    assert of("/a/b/fuse.cc:83 bad type 11 at 0x7f00deadbeef") == of("/c/fuse.cc:91 bad type 11 at 0x7f0012345678")
-    assert of("/a/b/fuse.cc:83 bad type 11") != of("/a/b/fuse.cc:83 bad type 6")
 
 
 def test_the_command_line_gates_with_any_jobs_and_tells_ci(tmp_path):

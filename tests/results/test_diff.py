@@ -79,3 +79,17 @@ def test_the_command_shows_a_regression_on_the_terminal_and_as_a_page(tmp_path):
         assert "one 1.0 to 2.0: 1 Clip case, in float32" in text
         assert "\x1b" not in text
     assert "<img" not in page
+
+
+def test_two_spellings_of_an_adapters_path_pair():
+    difference = compare(run_of(result(A, backend="toy.py")), run_of(result(A, "error", "./toy.py")))
+    assert ([change.kind for change in difference.changes], difference.status) == (["broke"], 1)
+
+
+@pytest.mark.parametrize(
+    ("extra", "status"),
+    [(result(A, "error", "two"), 1), (result(B, "error"), 1), (result(A, "pass", "two"), 0), (result(B), 0)],
+)
+def test_a_failure_with_nothing_to_compare_with_is_not_green(extra, status):
+    fewer, more = run_of(result(A)), run_of(result(A), extra)
+    assert (compare(fewer, more).status, compare(more, fewer).status) == (status, 0)

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from opconform.engine.resume import earlier_results
 from opconform.errors import InputError
 from opconform.results.file import read_run
+from opconform.results.joining import join_sweeps
 from opconform.results.merge import merge
 from opconform.results.model import FindingLine, GateLine
 from opconform.results.status import exit_status, why_incomplete
@@ -131,3 +133,69 @@ def test_a_refused_merge_leaves_the_folder_as_it_was(tmp_path):
     done = opconform("report", first, second, "--out", first)
     assert (done.returncode, "contradict each other" in done.stderr) == (2, True)
     assert [each["outcome"] for each in results(first)] == ["pass"]
+
+
+def gate_of(**fields):
+    return GateLine(baseline="b", **fields)
+
+
+@pytest.mark.parametrize("outcome", ["unsupported", "unjudged"])
+def test_a_shard_with_no_baseline_may_only_pass(outcome):
+    run = merged(shard(1, gate=gate_of()), shard(2, gate=gate_of()), run_of(result(C, outcome), shard=(3, 3)))
+    assert (exit_status(run), [(found.kind, found.cases) for found in run.gate.departures]) == (
+        1,
+        [("not-gated", (C,))],
+    )
+
+
+def test_a_known_failure_excuses_its_repeat_with_no_baseline_only_if_it_fails_alike():
+    gated = run_of(result(A, "error", message="status 10001"), gate=gate_of(known={"one": [A]}))
+    repeats = [run_of(result(A, "error", message=f"status {code}")) for code in (10001, 70042)]
+    assert [exit_status(merged(gated, repeat)) for repeat in repeats] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        ({"backends": [backend(adapter_digest="2")]}, "different adapters for one"),
+        ({"backends": [backend(runtime="another")]}, "different adapters for one"),
+        ({"rules": 1}, r"different rules \(2 and 1\)"),
+    ],
+)
+def test_shards_of_other_adapters_or_rules_are_refused(other, reason):
+    with pytest.raises(InputError, match=f"run0 and run2 .*{reason}"):
+        merged(shard(1), shard(2), shard(3, **other))
+
+
+def test_shards_that_spell_an_adapters_path_differently_are_one_backend():
+    gate = gate_of(uncovered={"./toy.py": [B]}, notes=["A note."])
+    first = run_of(result(A, backend="toy.py"), shard=(1, 2))
+    run = merged(
+        first,
+        run_of(
+            result(B, "error", "./toy.py"), backends=[backend("./toy.py", runtime="toy.py")], shard=(2, 2), gate=gate
+        ),
+    )
+    assert (labels(run), exit_status(run)) == (["toy.py"], 0)
+    assert (run.gate.uncovered, run.gate.notes) == ({"toy.py": (B,)}, ("A note.",))
+
+
+def test_a_sweep_whose_parts_were_known_is_known_when_they_are_joined():
+    parts = [f"Relu/14/float32/default/plain/sweep-{number}of2" for number in (1, 2)]
+    run = join_sweeps(
+        run_of(result(parts[0], "error"), result(parts[1], "unjudged"), gate=gate_of(known={"one": parts[:1]}))
+    )
+    assert run.gate.known == {"one": (run.results[0].case,)}
+
+
+@pytest.mark.parametrize(("outcomes", "status"), [(["unjudged", "unsupported"], 3), (["unjudged", "pass"], 0)])
+def test_a_run_in_which_nothing_was_judged_is_incomplete(outcomes, status):
+    run = run_of(*map(result, (A, B), outcomes))
+    assert (exit_status(run), why_incomplete(run)) == (status, ["nothing could be judged"] if status else [])
+
+
+def test_a_run_of_other_rules_is_not_resumed(tmp_path):
+    saved(run_of(result(A), finished=False), tmp_path)
+    assert len(earlier_results(tmp_path, run_of(result(A)).header, [A])) == 1
+    with pytest.raises(InputError, match="the number of the rules has changed"):
+        earlier_results(tmp_path, run_of(result(A), rules=1).header, [A])

@@ -80,7 +80,7 @@ def interpreter_for(recipe: Recipe, python: str | None, stop: threading.Event) -
     try:
         if damage(folder):
             folder.parent.mkdir(parents=True, exist_ok=True)
-            with folder.with_name(f"{folder.name}.lock").open("w") as lock:
+            with folder.with_name(f"{folder.name}.lock").open("wb") as lock:
                 _wait_for(lock, recipe.requirements[0], stop)
                 if damage(folder):
                     _build(folder, recipe, python, Installer(lock, stop))

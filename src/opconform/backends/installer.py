@@ -27,7 +27,8 @@ _URL_SECRET = re.compile(r"(?<=://)[^/\s]+@")
 
 def _pip_settings() -> dict[str, str]:
     """Empty where there is no pip. uv's own configuration then applies."""
-    listed = subprocess.run([sys.executable, "-m", "pip", "config", "list"], capture_output=True, text=True)
+    command = [sys.executable, "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, encoding="utf-8", errors="surrogateescape")
     pairs = re.findall(r"(?m)^(global|install|:env:)\.([\w-]+)=(.*)$", listed.stdout)
     by_precedence = sorted(pairs, key=lambda pair: ("global", "install", ":env:").index(pair[0]))
     return {name: ast.literal_eval(value) for _, name, value in by_precedence}
@@ -73,7 +74,7 @@ class Installer:
         arguments += ["--link-mode=copy"]  # with links, damage to an environment would reach uv's cache as well
         if recipe.without:
             excluded = folder / "excluded.txt"
-            excluded.write_text("\n".join(recipe.without))
+            excluded.write_text("\n".join(recipe.without), encoding="utf-8")
             arguments += ["--excludes", excluded.as_uri()]
         try:
             self._uv(["pip", "install", *arguments, "--", *recipe.requirements], variables)
@@ -103,7 +104,7 @@ class Installer:
             pass_fds=[self._lock.fileno()],
             start_new_session=True,  # Ctrl-C is the engine's to handle
             env={**os.environ, **variables},
-            text=True,
+            encoding="utf-8",
             errors="backslashreplace",
         ) as process:
             while True:
