@@ -14,8 +14,9 @@ corners:
       function-body: {why: "The body subtracts the maximum, which makes the sum NaN."}
       prose: {why: The prose takes the logarithm of 0., set: {y: "where(x == inf, nan, -inf)"}}
 accuracy:
-  ulps: 3 * n + 6
-  floor: (3 * n + 3) * epsilon(T)  # the logarithm of a sum near 1
+  ulps: 3 * n + 6 if bits(T) > 16 else 3
+  # The logarithm turns the sum's relative error into an absolute one.
+  floor: (3 * n + 3) * epsilon(T) if bits(T) > 16 else u * (total_error + 4 + 5 * abs(y))
   range: [-inf, 0]
   source: WebNN softmax; OpenCL log
 examples:

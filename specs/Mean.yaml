@@ -7,6 +7,10 @@ source: https://onnx.ai/onnx/operators/onnx__Mean.html
 signatures:
   13: {T: [floats]}
 meaning: {terms: x, y: total / n}
-accuracy: {ulps: n + 2, floor: "(n + 2) * ulp(mass / n, T)", source: WebNN reduceMean}
+accuracy:
+  unit: roundoff / n
+  ulps: n + 3
+  floor: n * smallest(T) / 2  # each input may be divided first
+  source: TOSA dot products; WebNN div
 examples:
   - {given: {x1: [1, inf], x2: [2, 0], x3: 3}, expect: {y: [2, inf]}, reject: {y: [2.25, nan]}}

@@ -8,6 +8,11 @@ signatures:
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
 meaning: {terms: abs(x), y: total}
-accuracy: {ulps: "where(whole, 0, n)", range: [0, inf], source: WebNN reduceL1}
+accuracy:
+  unit: roundoff
+  ulps: roundings
+  typical: {float32: typical_error}
+  range: [0, inf]
+  source: TOSA dot products
 examples:
   - {given: {x: [[1, -2], [-3, 4]], axes: [-1], keepdims: 0}, expect: {y: [3, 7]}}

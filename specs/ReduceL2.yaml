@@ -22,7 +22,8 @@ corners:
         why: No rounding rule is given, and the function body takes the root in float32.
         between: {y: [floor(y * (1 - 2**-22)), ceil(y * (1 + 2**-22))]}
 accuracy:
-  ulps: 2 * n + 1
+  unit: {float16: u * y, bfloat16: u * y}
+  ulps: 2 * n + 1 if bits(T) > 16 else additions / 2 + 4  # the root halves the sum's relative error
   floor: where(total < n * smallest_normal(T), sqrt(n * smallest(T)), 0)  # squares underflow
   range: [0, inf]
   source: WebNN reduceL2

@@ -8,7 +8,7 @@ signatures:
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
   28: {T: [floats]}
-meaning: {terms: x, y: log(total), sum_error: "n * ulp(mass, T)"}
+meaning: {terms: x, y: log(total), sum_error: additions * roundoff}
 corners:
   sum-cancels:
     when: isfloat(T) and not whole and mass > abs(total) and abs(total) <= 2 * sum_error
@@ -22,7 +22,10 @@ corners:
     when: isinteger(T) and total <= 0
     readings:
       undefined: {why: An integer cannot be NaN or minus infinity., undefined: true}
-accuracy: {ulps: n + 18, floor: 2 * sum_error / abs(total), source: WebNN reduceLogSum}
+accuracy:
+  ulps: n + 18 if bits(T) > 16 else 3
+  floor: 2 * sum_error / abs(total) + 3 * ulp(y, T)
+  source: WebNN reduceLogSum; OpenCL log
 fill: {x: abs(x)}
 families:
   long-slices: {inputs: {x: {fill: abs(value)}}}

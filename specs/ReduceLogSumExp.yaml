@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceLogSumExp
-extends: [reduce, softmax-slices]
+extends: [reduce, roundoff, softmax-slices]
 rule: The logarithm of the sum of exponentials along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceLogSumExp.html
 signatures:
@@ -10,8 +10,12 @@ signatures:
   28: {T: [floats]}
 meaning:
   n: count(x)
-  shift: where(isfinite(largest(x)), largest(x), 0)
-  y: shift + log(sum(exp(x - shift)))
+  nonzero: n
+  shift: where(isfinite(largest(x)), midpoint(largest(x)), 0)
+  total: sum(exp(x - shift))
+  y: shift + log(total)
+  # The relative error of `total` in units of u: its additions, each exp, and the rounding of each exp's argument.
+  total_error: additions + 2 + sum(where(x - shift > -800, abs(x - shift) * exp(x - shift), 0)) / total
 corners:
   integer-result:
     when: isinteger(T) and n > 0
@@ -24,9 +28,10 @@ corners:
     readings:
       undefined: {why: Nothing is said of a result that the integer type cannot hold., undefined: true}
 accuracy:
-  ulps: 2 * n + 18
-  floor: (2 * n + 18) * epsilon(T)  # the logarithm of a sum near 1
-  source: WebNN reduceLogSumExp
+  ulps: 2 * n + 18 if bits(T) > 16 else 3
+  # The logarithm turns the sum's relative error into an absolute one.
+  floor: (2 * n + 18) * epsilon(T) if bits(T) > 16 else u * (total_error + 4 * log(total) + 2 * abs(y))
+  source: WebNN reduceLogSumExp; OpenCL log
 values: {x: [edges(T), 89, -104, 710, -1000]}
 examples:
   - given: {x: [[0, 0], [1000, 1000], [-inf, -inf]], axes: [1], keepdims: 0}

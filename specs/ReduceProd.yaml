@@ -12,6 +12,10 @@ meaning:
   large: prod(maximum(factor, 1))
   small: prod(minimum(factor, 1))
   y: prod(where(large > highest(T), 0, x)) if isinteger(T) else prod(x)
+  u: epsilon(T) / 2
+  inexact_factors: sum(abs(x) != 1)
+  # Rounding shrinks a product, but cannot bring it to 0 or change its sign.
+  least_size: where(2 * smallest_normal(T) < abs(y) < highest(T), abs(y) * (1 - u)**(2 * inexact_factors + 8), 0)
 corners:
   partial-product:
     when: >
@@ -23,7 +27,12 @@ corners:
     when: isinteger(T) and large > highest(T)
     readings:
       undefined: {why: Nothing is said of a partial product that the type cannot hold., undefined: true}
-accuracy: {ulps: count(x), source: WebNN reduceProduct}
+accuracy:
+  unit: {float16: u * abs(y), bfloat16: u * abs(y)}
+  # Every multiplication rounds, in any order, so the relative errors compound.
+  ulps: count(x) if bits(T) > 16 else expm1(minimum(u * inexact_factors, 80)) / u + 1
+  range: ["where(y > 0, least_size, -inf)", "where(y < 0, -least_size, inf)"]
+  source: WebNN reduceProduct
 fill:
   x: where(x < 0, -1, 1) * (0.75 + abs(x) / 16 if isfloat(T) else where(x % 4 > 3.7, 3, 1))
 examples:

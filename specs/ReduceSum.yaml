@@ -12,6 +12,6 @@ attributes:
   axes: null
   noop_with_empty_axes: {since: 13}
 meaning: {terms: x, y: total}
-accuracy: {ulps: "where(whole, 0, n)", floor: "n * ulp(mass, T)", source: WebNN reduceSum}
+accuracy: {unit: roundoff, ulps: roundings, typical: {float32: typical_error}, source: TOSA dot products}
 examples:
   - {given: {x: [[1, 2], [3, 4]], axes: [0]}, expect: {y: [[4, 6]]}, reject: {y: [[3, "above(6, T)"]]}}

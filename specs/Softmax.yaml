@@ -14,8 +14,9 @@ corners:
       function-body: {why: "The body subtracts the maximum, which makes the sum NaN."}
       prose: {why: The prose divides a finite exponential by infinity., set: {y: "where(x == inf, nan, 0)"}}
 accuracy:
-  # exp turns the rounding of x - top, half a ULP, into as many ULPs as that difference is large.
-  ulps: where(shifted > -800, 3 * n + 3 - shifted, 0)
+  unit: {float16: u * y, bfloat16: u * y}
+  # exp turns the rounding of x - top into a relative error as large as that difference.
+  ulps: where(x - top > -800, 3 * n + 3 + below_top if bits(T) > 16 else total_error + 4 + 2 * below_top, 0)
   range: [0, 1]
   source: WebNN softmax
 examples:

@@ -1,22 +1,17 @@
-# `total` adds up `terms`, in no given order and with no given accumulator. The meaning defines `terms`.
+# `total` adds up `terms`, which the meaning defines.
+extends: partial-sums
 meaning:
   n: count(x)
+  nonzero: sum(x != 0)
   total: sum(terms)
   mass: sum(abs(terms))
+  roundoff: sum(u * abs(terms))  # u * mass, even where the mass overflows
   # Whole numbers this small add up exactly in any order.
   whole: all(x == floor(x)) and mass <= 2 / epsilon(T)
+  roundings: where(whole, 0, additions)
+  typical_error: sqrt(1.6 * nonzero + (1.5 * drift(terms, 1) / roundoff)**2)
   infinities: sum(where(isinf(x), terms, 0))
-  up: sum(where(isinf(x), 0, maximum(terms, 0))) > highest(T)
-  down: sum(where(isinf(x), 0, minimum(terms, 0))) < lowest(T)
-corners:
-  partial-sum-overflows:
-    when: isfloat(T) and (up or down)
-    readings:
-      exact: {why: The accumulator may be wider than the input.}
-      upward: {why: The positive terms may be added first., set: {total: "where(up, infinities + inf, total)"}}
-      downward: {why: The negative terms may be added first., set: {total: "where(down, infinities - inf, total)"}}
-      both-ways: {why: Two partial sums may overflow in opposite ways., set: {total: "where(up and down, nan, total)"}}
-  integer-overflow:
-    when: isinteger(T) and (up or down)
-    readings:
-      undefined: {why: Nothing is said of a partial sum that the type cannot hold., undefined: true}
+  finite_terms: where(isinf(x), 0, terms)
+  # A long float16 sum is pairwise or has a wider accumulator, so it does not add all its positive terms first.
+  up: may_exceed(finite_terms, highest(T)) if T == float16 else sum(maximum(finite_terms, 0)) > highest(T)
+  down: may_exceed(-finite_terms, highest(T)) if T == float16 else sum(minimum(finite_terms, 0)) < lowest(T)

@@ -10,6 +10,7 @@ DEFINITION_DEPTH = 200  # expression depth, followed through the definitions tha
 INTEGER_BITS = 1_024
 READING_COMBINATIONS = 1_024
 TENSOR_ELEMENTS = 2**24
+COMPUTED_ELEMENTS = 2**28  # of a tensor that a meaning makes, such as the windows of a convolution
 TENSOR_RANK = 16
 LISTED_VALUES = 4_096
 RUNS_PER_CASE = 1_024

@@ -52,7 +52,7 @@ def answer_digests(suite):
         cases[case.op].update(case_digest(case).encode())
         if case.size > _LARGEST_CASE:
             continue
-        expectation = expect(case, suite.library)
+        expectation = expect(case, suite.library.under(1))
         answers[case.op].update(bytes([expectation.may_refuse]))
         for output in case.program.outputs:
             for batch in expectation.batches:

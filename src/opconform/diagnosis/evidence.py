@@ -10,8 +10,8 @@ from opconform.adapter import Array, Constant, dtype_name
 from opconform.backends.observation import ObservedRun
 from opconform.diagnosis.variations import is_elementwise
 from opconform.graph.case import Case
+from opconform.oracle.answer import Answer
 from opconform.oracle.answers import Expectation, expect
-from opconform.oracle.meaning import Answer
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.verdict.judge import compare

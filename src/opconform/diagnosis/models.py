@@ -14,7 +14,7 @@ from opconform.adapter import Array, dtype_name
 from opconform.diagnosis import variations
 from opconform.diagnosis.evidence import Check, Evidence
 from opconform.graph.case import Case
-from opconform.oracle.meaning import Answer
+from opconform.oracle.answer import Answer
 from opconform.results.causes import READINGS_MIXED, cause_of
 from opconform.spec import numbers
 

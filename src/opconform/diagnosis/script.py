@@ -17,7 +17,7 @@ from opconform.diagnosis.reruns import Reruns
 from opconform.engine.examiner import Examination
 from opconform.errors import InputError
 from opconform.graph.describe import describe_program
-from opconform.oracle.meaning import Answer
+from opconform.oracle.answer import Answer
 from opconform.text import printable
 
 TEMPLATE = "reproduce.py.jinja"

@@ -17,13 +17,19 @@ class Case:
     dtype: str
     program: Program
     runs: tuple[Inputs, ...]
-    tested: int = 0
-    """The index of the node under test."""
+    tested: int | None = 0
+    """The index of the node under test. None if the graph is tested as a whole."""
     watch: str | None = None
     """The aspect of the printed records that is judged, if any."""
 
     @property
+    def tested_node(self) -> Node | None:
+        return None if self.tested is None else self.program.nodes[self.tested]
+
+    @property
     def node(self) -> Node:
+        """The node under test, in a case that is known to have one."""
+        assert self.tested is not None, "the graph is tested as a whole"
         return self.program.nodes[self.tested]
 
     @property

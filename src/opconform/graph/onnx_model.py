@@ -1,5 +1,6 @@
 """A program as an ONNX model."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -26,12 +27,17 @@ def _value_info(value: Value) -> ValueInfoProto:
     return helper.make_tensor_value_info(value.name, element_type(value.dtype), value.shape)
 
 
+def _positional(given: Mapping[str, str], declared: Iterable[str]) -> list[str]:
+    """ONNX leaves an operand out by an empty name, or by none at the end."""
+    names = [given.get(name, "") for name in declared]
+    while not names[-1]:
+        names.pop()
+    return names
+
+
 def _node(node: Node, library: Library) -> NodeProto:
     spec = library[node.op]
-    inputs = [node.inputs.get(name, "") for name in spec.inputs(node.version)]
-    while not inputs[-1]:
-        inputs.pop()
-    outputs = list(node.outputs.values())
+    inputs, outputs = _positional(node.inputs, spec.inputs(node.version)), _positional(node.outputs, spec.file.outputs)
     if spec.file.exported_as:
         return helper.make_node(spec.file.exported_as.op, inputs, outputs)
     declared = spec.attributes(node.version)

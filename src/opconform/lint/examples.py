@@ -6,7 +6,8 @@ import numpy as np
 
 from opconform.adapter import Array
 from opconform.errors import suggest
-from opconform.oracle.meaning import Alternative, evaluate
+from opconform.oracle.answer import Alternative
+from opconform.oracle.meaning import evaluate
 from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
 from opconform.spec.literals import literal_operands, literal_tensor

@@ -30,11 +30,11 @@ def _check_chains(spec: Spec, library: Library) -> None:
             if step.op not in library:
                 cause = f"unknown op '{step.op}'. {suggest(step.op, library.ops)}"
                 raise spec.document.error(cause, "scenarios", name, *keys)
-            if not library[step.op].elementwise:
+            if not library.as_step(step.op).elementwise:
                 raise spec.document.error(
-                    f"{step.op} is a reduction, which a chain cannot hold", "scenarios", name, *keys
+                    f"{step.op} is not elementwise, so a scenario cannot hold it", "scenarios", name, *keys
                 )
-            check_setting(library[step.op], step.given, spec, "scenarios", name, *keys, "with")
+            check_setting(library.as_step(step.op), step.given, spec, "scenarios", name, *keys, "with")
 
 
 def _trials(plans: list[Plan]) -> list[Plan]:

@@ -1,44 +1,39 @@
-"""The allowed answers of a whole program, propagated node by node."""
+"""The allowed answers of a whole case: its runs, taken through the interpreter in batches."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, Node
+from opconform.adapter import Array, Node, Program
 from opconform.graph.case import Case, Inputs
-from opconform.oracle.meaning import Alternative, Answer, reaches_a_refusal, reduction_slices
-from opconform.oracle.memory import evaluate_runs
+from opconform.oracle.answer import Alternative, Answer
+from opconform.oracle.frame import Application
+from opconform.oracle.interpreter import Interpreter
+from opconform.oracle.meaning import reaches_a_refusal
 from opconform.oracle.slices import Slices
 from opconform.spec.library import Library
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive runs with equal shapes, evaluated at once. The first axis of each array is the run."""
+    """Consecutive runs with equal shapes. The first axis of each array is the run."""
 
     runs: range
     alternatives: list[Alternative]
     """Their answers are by the program's value names, and include its inputs and constants."""
     slices: Slices | None = None
-    """For a reduction, how its input is cut, the run axis included."""
+    """For a reduction alone, how its input is cut, the run axis included."""
+    elementwise: bool = False
+    """All values have one rank, and each element comes from those at its own position."""
 
     def first(self, count: int) -> "Batch":
         """Only the first runs, for a case that ended early."""
         if count == len(self.runs):
             return self
-
-        def cut(answer: Answer) -> Answer:
-            return answer.map(lambda array: array[:count])
-
-        shorter = [
-            replace(each, answers={name: cut(answer) for name, answer in each.answers.items()})
-            for each in self.alternatives
-        ]
-        return Batch(self.runs[:count], shorter, self.slices)
+        shorter = [_mapped(alternative, slice(count)) for alternative in self.alternatives]
+        return replace(self, runs=self.runs[:count], alternatives=shorter)
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,19 @@ class Expectation:
 
     @property
     def may_refuse(self) -> bool:
-        return any(each.may_refuse for batch in self.batches for each in batch.alternatives)
+        return any(alternative.may_refuse for batch in self.batches for alternative in batch.alternatives)
+
+    def first(self, count: int) -> "Expectation":
+        """Only the first runs, for a case that ended early."""
+        begun = [batch for batch in self.batches if batch.runs.start < count]
+        return Expectation([batch.first(min(count - batch.runs.start, len(batch.runs))) for batch in begun])
+
+
+def _mapped(alternative: Alternative, index: slice | None) -> Alternative:
+    def indexed(answer: Answer) -> Answer:
+        return answer.map(lambda array: np.asarray(array)[index])
+
+    return replace(alternative, answers={name: indexed(answer) for name, answer in alternative.answers.items()})
 
 
 def _stacked(runs: list[Inputs], rank: int) -> dict[str, Array]:
@@ -57,73 +64,75 @@ def _stacked(runs: list[Inputs], rank: int) -> dict[str, Array]:
     }
 
 
-def _inherit(answer: Answer, sources: list[Answer]) -> Answer:
-    """What is computed from an undefined or inexact element is not held to any value."""
-    masks = [source.undefined for source in (answer, *sources) if source.undefined is not None]
-    masks += [source.low != source.high for source in sources if source.low is not None]
-    masks += [source.flushable for source in sources if source.flushable is not None]
-    if not masks:
-        return answer
-    return replace(answer, undefined=np.broadcast_to(reduce(np.logical_or, masks), answer.value.shape))
+def _common_rank(program: Program, inputs: Inputs, library: Library) -> int | None:
+    """For an elementwise graph whose outputs all have the greatest rank and change from run to run, that rank."""
+    if not all(library[node.op].elementwise for node in program.nodes):
+        return None
+    ranks = {constant.name: constant.array.ndim for constant in program.constants}
+    ranks |= {name: array.ndim for name, array in inputs.items()}
+    greatest, fed = max(ranks.values()), set(inputs)
+    for node in program.nodes:
+        ranks |= dict.fromkeys(node.outputs.values(), max(ranks[name] for name in node.inputs.values()))
+        fed |= set() if fed.isdisjoint(node.inputs.values()) else set(node.outputs.values())
+    outputs = program.outputs[:-1] if program.gradient else program.outputs
+    return greatest if all(ranks[value.name] == greatest and value.name in fed for value in outputs) else None
 
 
-def _through(case: Case, node: Node, state: Alternative, library: Library) -> Iterator[Alternative]:
-    spec = library[node.op]
-    names, results = dict(node.inputs), dict(node.outputs)
-    gradient = spec.file.gradient if case.program.gradient else None
-    if gradient:
-        names[gradient.upstream], results[gradient.result] = gradient.upstream, gradient.result
-    sources = {operand: state.answers[name] for operand, name in names.items()}
-    given = {**node.attributes, **{name: source.value for name, source in sources.items()}}
-    for own in evaluate_runs(spec, node.version, node.types, given, gradient=gradient is not None):
-        answers = {results[name]: _inherit(answer, list(sources.values())) for name, answer in own.answers.items()}
-        yield Alternative(
-            state.choices + own.choices if node is case.node else state.choices,
-            {**state.answers, **answers},
-            state.may_refuse or own.may_refuse,
-            own.consistent if node is case.node else state.consistent,
-        )
+def _constants(program: Program) -> dict[str, Array]:
+    return {constant.name: constant.array for constant in program.constants}
 
 
-def _alternatives(case: Case, values: Mapping[str, Array], library: Library) -> list[Alternative]:
-    states = [Alternative((), {name: Answer(array) for name, array in values.items()})]
-    for node in case.program.nodes:
-        states = [after for state in states for after in _through(case, node, state, library)]
-    return states
+def _stacks(case: Case, rank: int, lists: list[str]) -> Iterator[tuple[range, dict[str, Array]]]:
+    """The inputs and constants of each stretch of runs with equal shapes and equal `lists`, with the run axis."""
+    constants, start = _stacked([_constants(case.program)], rank), 0
 
+    def kind(inputs: Inputs) -> list[object]:
+        return [(array.shape, array.tolist()) if name in lists else array.shape for name, array in inputs.items()]
 
-def _batches(case: Case, library: Library) -> Iterator[tuple[range, dict[str, Array]]]:
-    """The inputs and constants of each stretch of runs with equal shapes."""
-    constants = {each.name: each.array for each in case.program.constants}
-    # Operands that broadcast need one rank behind the run axis. A reduction's input must keep its own.
-    ranks = [array.ndim for array in (*constants.values(), *case.runs[0].values())]
-    rank = max(ranks) if library[case.node.op].elementwise else 0
-    # Constants get the run axis too, so that every answer has it.
-    constants, start = _stacked([constants], rank), 0
-    for _, group in groupby(case.runs, key=lambda inputs: [array.shape for array in inputs.values()]):
+    for _, group in groupby(case.runs, key=kind):
         runs = list(group)
         yield range(start, start + len(runs)), constants | _stacked(runs, rank)
         start += len(runs)
 
 
-def _operands(node: Node, values: Mapping[str, Array]) -> dict[str, Any]:
-    return {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
+def _stacking(case: Case, library: Library) -> tuple[int | None, Iterator[tuple[range, dict[str, Array]]] | None]:
+    """The rank of an elementwise graph, and the stacks of runs for a graph whose runs can be evaluated at once."""
+    if (rank := _common_rank(case.program, case.runs[0], library)) is not None:
+        return rank, _stacks(case, rank, [])
+    if len(case.program.nodes) == 1 and (spec := library[case.program.nodes[0].op]).file.reduction:
+        inputs = case.program.nodes[0].inputs
+        if next(iter(inputs.values())) in case.runs[0]:
+            return None, _stacks(case, 0, [inputs[name] for name in spec.list_inputs & inputs.keys()])
+    return None, None
+
+
+def _application(node: Node, values: Mapping[str, Array], library: Library, stacked: bool) -> Application:
+    given = {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
+    return Application(library[node.op], node.version, node.types, given, stacked)
 
 
 def expect(case: Case, library: Library) -> Expectation:
-    spec, node, batches = library[case.node.op], case.node, []
-    for runs, values in _batches(case, library):
-        slices = None
-        if not spec.elementwise:
-            slices = reduction_slices(spec, node.version, node.types, _operands(node, values), stacked=True)
-        batches.append(Batch(runs, _alternatives(case, values, library), slices))
+    """Every answer that the specs allow for the case, under the library's rules."""
+    rank, stacks = _stacking(case, library)
+    interpreter, batches = Interpreter(case, library, stacked=stacks is not None), []
+    if stacks is None:
+        for run, inputs in enumerate(case.runs):
+            alternatives = interpreter.alternatives({**_constants(case.program), **inputs})
+            batches.append(Batch(range(run, run + 1), [_mapped(alternative, None) for alternative in alternatives]))
+    for runs, values in stacks or ():
+        slices = _application(case.program.nodes[0], values, library, True).slices() if rank is None else None
+        batches.append(Batch(runs, interpreter.alternatives(values), slices, elementwise=rank is not None))
     return Expectation(batches)
 
 
 def may_refuse_alone(case: Case, library: Library) -> bool:
     """`Expectation.may_refuse` for one node with no gradient, at a fraction of the cost."""
-    spec, node = library[case.node.op], case.node
-    return any(corner.may_refuse for corner in spec.file.corners.values()) and any(
-        reaches_a_refusal(spec, node.version, node.types, _operands(node, values))
-        for _, values in _batches(case, library)
-    )
+    (node,) = case.program.nodes
+    spec = library[node.op]
+    if spec.inherits_accuracy:
+        return expect(case, library).may_refuse
+    if not any(corner.may_refuse for corner in spec.file.corners.values()):
+        return False
+    _, stacks = _stacking(case, library)
+    given = (values for _, values in stacks) if stacks else ({**_constants(case.program), **run} for run in case.runs)
+    return any(reaches_a_refusal(_application(node, values, library, stacks is not None)) for values in given)

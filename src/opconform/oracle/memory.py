@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array
-from opconform.oracle.meaning import Alternative, evaluate
+from opconform.adapter import Array, Node
+from opconform.oracle.answer import Alternative
+from opconform.oracle.meaning import evaluate
 from opconform.spec.spec import Spec, Types
 
 
@@ -17,6 +18,8 @@ class _Question:
     spec: Spec
     version: int
     gradient: bool
+    stacked: bool
+    rules: int
     content: Hashable
     """All of `types` and `given`, bit for bit."""
     types: Types = field(compare=False)
@@ -25,7 +28,15 @@ class _Question:
 
 @lru_cache(maxsize=4)
 def _answered(asked: _Question) -> list[Alternative]:
-    return evaluate(asked.spec, asked.version, asked.types, asked.given, gradient=asked.gradient, stacked=True)
+    return evaluate(
+        asked.spec,
+        asked.version,
+        asked.types,
+        asked.given,
+        gradient=asked.gradient,
+        stacked=asked.stacked,
+        rules=asked.rules,
+    )
 
 
 def _once(parameter: Array) -> Array:
@@ -39,11 +50,14 @@ def _content(value: Any) -> Hashable:
     return (value.dtype, value.shape, value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
 
 
-def evaluate_runs(
-    spec: Spec, version: int, types: Types, given: Mapping[str, Any], *, gradient: bool
+def evaluate_remembering(
+    spec: Spec, node: Node, given: Mapping[str, Any], *, gradient: bool, stacked: bool, rules: int
 ) -> list[Alternative]:
-    """`evaluate`, where the first axis of each array counts runs. The answers are shared, so change none."""
-    steering = [name for name, each in spec.inputs(version).items() if each.shape is not None and name in given]
-    given = {**given, **{name: _once(given[name]) for name in steering}}
-    content = (*types.items(), *((name, _content(value)) for name, value in given.items()))
-    return _answered(_Question(spec, version, gradient, content, types, given))
+    """`evaluate` on single numbers. The answers are shared, so change none."""
+    if stacked:
+        inputs = spec.inputs(node.version)
+        given = {
+            name: _once(v) if name in inputs and inputs[name].shape is not None else v for name, v in given.items()
+        }
+    content = (*node.types.items(), *((name, _content(value)) for name, value in given.items()))
+    return _answered(_Question(spec, node.version, gradient, stacked, rules, content, node.types, given))

@@ -20,24 +20,35 @@ class Ideal:
     residual: Array
     """What float64 leaves out of `exact`, in units."""
     unit: Array
-    """The ULP of the result; or where the floor allows more, the floor's share for each ULP of the bound."""
+    """The ULP of the result, or the spec's own unit. Where the floor allows more, the floor over the bound."""
     bound: Array
     """In units."""
     floored: bool = False
     """The spec has a floor."""
+    own_unit: bool = False
+    """The spec has a unit of its own."""
+    typical: Callable[[], Array] | None = None
+    """Gives the error that rounding explains on average, in units. That takes time, and is seldom needed."""
 
     @classmethod
-    def of(cls, exact: Array, residual: Array, bound: Array, floor: Array | None, dtype: str) -> "Ideal":
+    def of(
+        cls, exact: Array, residual: Array, bound: Array, floor: Array | None, own_unit: Array | None, dtype: str
+    ) -> "Ideal":
         """`residual` is in ULPs here."""
-        unit = numbers.ulp(exact, dtype)
+        unit = ulp = numbers.ulp(exact, dtype)
+        if own_unit is not None:
+            unit = usable_unit(own_unit, dtype)
         if floor is not None:
-            wider = np.fmax(unit, np.where(bound > 0, floor / bound, 0.0))
-            unit, residual = wider, residual * (unit / wider)
-        return cls(exact, residual, unit, bound, floor is not None)
+            unit = np.fmax(unit, np.where(bound > 0, floor / bound, 0.0))
+        residual = residual if unit is ulp else residual * (ulp / unit)
+        return cls(exact, residual, unit, bound, floor is not None, own_unit is not None)
 
     def map(self, function: Callable[[Array], Array]) -> "Ideal":
         exact, residual, unit, bound = map(function, (self.exact, self.residual, self.unit, self.bound))
-        return Ideal(exact, residual, unit, bound, self.floored)
+        typical = self.typical
+        return Ideal(
+            exact, residual, unit, bound, self.floored, self.own_unit, typical and (lambda: function(typical()))
+        )
 
     def ends(self, dtype: str) -> tuple[Array, Array]:
         """The least and greatest values of the dtype within the bound, as float64. They cross if there is none."""
@@ -52,11 +63,29 @@ class Ideal:
             return np.asarray(np.minimum(np.abs(distance / self.unit - self.residual), _LARGEST_ERROR))
 
 
+def usable_unit(unit: Array, dtype: str) -> Array:
+    """Finite, and no less than the rounding of a subnormal result."""
+    least = float(dtypes.float_info(dtype).smallest_subnormal) / (1 if dtype == "float64" else 2)
+    return np.asarray(np.fmin(np.fmax(unit, least), np.finfo(np.float64).max))
+
+
+def flushed_below(bound: Array, dtype: str) -> Array:
+    """An ideal result that is smaller than this may come out subnormal, and so may be flushed to 0."""
+    info = dtypes.float_info(dtype)
+    normal = float(info.smallest_normal)
+    return np.asarray(normal + np.minimum(bound * float(info.smallest_subnormal), normal))
+
+
+def at_most(limit: Array, dtype: str) -> Array:
+    """The greatest value of a float dtype that is at most the limit, as float64. Past its range, one that overflows."""
+    spacing = numbers.ulp(limit, dtype)
+    return np.asarray(limit if dtype == "float64" else np.floor(limit / spacing) * spacing)
+
+
 def _highest(exact: Array, units: Array, unit: Array, dtype: str) -> Array:
     """The greatest value of the dtype that is at most `exact + units * unit`."""
     limit = exact + units * unit
     if dtype == "float64":
         rounded_up = np.isfinite(limit) & ((limit - exact) / unit > units)
         return np.asarray(np.where(rounded_up, np.nextafter(limit, -np.inf), limit))
-    spacing = numbers.ulp(limit, dtype)
-    return np.asarray(np.floor(limit / spacing) * spacing)
+    return at_most(limit, dtype)

@@ -1,13 +1,12 @@
-"""Parses expressions against an allow-list. Nothing in a spec is ever executed as Python."""
+"""Parses expressions into trees, against an allow-list. Nothing in a spec is ever executed as Python."""
 
 import ast
 import inspect
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, reduce
-from itertools import pairwise
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,22 @@ from opconform.adapter import Array
 from opconform.errors import suggest
 from opconform.spec import numbers
 from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
-from opconform.spec.operators import BINARY, COMPARISONS, UNARY, Operand, tensor, truth, where
+from opconform.spec.kernels import KERNELS
+from opconform.spec.operators import OPERATORS, SIGNS, Operand, tensor, truth
+from opconform.spec.primitives import BRACKETS, PRIMITIVES
+from opconform.spec.tree import (
+    Apply,
+    Arithmetic,
+    Comparisons,
+    Conditional,
+    Literal,
+    Logical,
+    Lookup,
+    Name,
+    SpecCall,
+    Term,
+)
 from opconform.text import shorten
-
-Lookup = Callable[[str], Operand]
-_Compiled = Callable[[Lookup], Operand]
 
 CONSTANTS: dict[str, Operand] = {
     **{spelling: np.asarray(math.inf) for spelling in ("inf", "Inf", "INF", "Infinity")},
@@ -32,7 +42,8 @@ CONSTANTS: dict[str, Operand] = {
     "false": np.asarray(False),
     **{name: name for name in dtypes.ALL},
 }
-
+NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = FUNCTIONS | PRIMITIVES | KERNELS | LIST_FUNCTIONS
+_APPLIED = NAMED_FUNCTIONS | OPERATORS | BRACKETS
 
 _silenced = ContextVar("silenced", default=False)
 
@@ -56,24 +67,42 @@ class ExpressionError(ValueError):
         self.expression = expression
 
 
+class ExactArithmetic:
+    """On tensors of single numbers. Integers never overflow, and floats are at least float64."""
+
+    def apply(self, function: str, operands: Sequence[Any]) -> Any:
+        return _APPLIED[function](*operands)
+
+    def settled(self, condition: Any) -> bool | None:
+        return None if truth(condition).ndim else bool(condition)
+
+    def call(self, op: str, inputs: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        raise TypeError(f"{op}() calls another spec, which only a meaning can")
+
+
+EXACT = ExactArithmetic()
+
+
 class Expression:
-    """A checked expression. `names` are those that it needs looked up."""
+    """A checked expression: its text, its tree, and the names, functions and other specs that it uses."""
 
     def __init__(self, written: str | float) -> None:
         self.written = written
         self.text = " ".join(str(written).split())
-        self.names: set[str] = set()
-        self.functions: set[str] = set()
         self.depth = 0
-        self.is_list = False
         try:
             if len(self.text) > limits.EXPRESSION_CHARACTERS:
                 raise ValueError(f"longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters")
-            self._compiled = self._compile(ast.parse(self.text, mode="eval").body, 1)
+            self.tree = self._parse(ast.parse(self.text, mode="eval").body, 1)
         except SyntaxError as error:
             raise ExpressionError(f"not an expression ({error.msg})", self) from None
         except (ValueError, OverflowError, RecursionError, MemoryError) as error:
             raise ExpressionError(str(error) or "nested too deeply", self) from None
+        terms = list(self.tree.walk())
+        self.names = {term.name for term in terms if isinstance(term, Name)}
+        self.functions = {term.function for term in terms if isinstance(term, Apply)}
+        self.calls = [term for term in terms if isinstance(term, SpecCall)]
+        self.is_list = isinstance(self.tree, Apply) and self.tree.function in ("[,]", *LIST_FUNCTIONS)
 
     def __repr__(self) -> str:
         return f"Expression({self.text!r})"
@@ -81,80 +110,76 @@ class Expression:
     def __reduce__(self) -> tuple[Any, ...]:
         return Expression, (self.written,)
 
-    def evaluate(self, lookup: Lookup) -> Operand:
-        return self._guarded(lookup, lambda result: result)
-
-    def tensor(self, lookup: Lookup) -> Array:
-        return np.asarray(self._guarded(lookup, tensor))
-
-    def condition(self, lookup: Lookup) -> Array:
-        return np.asarray(self._guarded(lookup, truth))
-
-    def _guarded(self, lookup: Lookup, expect: Callable[[Operand], Operand]) -> Operand:
+    def evaluate(
+        self, lookup: Lookup, arithmetic: Arithmetic = EXACT, check: Callable[[Any], Any] | None = None
+    ) -> Any:
+        """The value. `check` raises TypeError if it is not of the kind that is needed."""
         try:
             if _silenced.get():
-                return expect(self._compiled(lookup))
-            with silently():
-                return expect(self._compiled(lookup))
+                value = self.tree.evaluate(lookup, arithmetic)
+            else:
+                with silently():
+                    value = self.tree.evaluate(lookup, arithmetic)
+            return check(value) if check else value
         except ExpressionError:
             raise
-        except (TypeError, ValueError, ArithmeticError) as error:
+        except (TypeError, ValueError, ArithmeticError, IndexError) as error:
             raise ExpressionError(str(error), self) from None
 
-    def _compile(self, node: ast.expr, depth: int) -> _Compiled:
+    def tensor(self, lookup: Lookup, arithmetic: Arithmetic = EXACT) -> Array:
+        return np.asarray(self.evaluate(lookup, arithmetic, tensor))
+
+    def condition(self, lookup: Lookup, arithmetic: Arithmetic = EXACT) -> Array:
+        return np.asarray(self.evaluate(lookup, arithmetic, truth))
+
+    def _parse(self, node: ast.expr | None, depth: int) -> Term:
         if depth > limits.EXPRESSION_DEPTH:
             raise ValueError(f"nested deeper than the limit of {limits.EXPRESSION_DEPTH} levels")
         self.depth = max(self.depth, depth)
 
-        def parts(*children: ast.expr) -> list[_Compiled]:
-            return [self._compile(child, depth + 1) for child in children]
+        def parts(*children: ast.expr | None) -> tuple[Term, ...]:
+            return tuple(self._parse(child, depth + 1) for child in children)
 
         match node:
+            case None:  # an end that a slice leaves out
+                return Literal(None)
             case ast.Constant(value=str() as text):
-                return lambda _: text
+                return Literal(text)
             case ast.Constant(value=int() | float() as literal):
-                value = numbers.number(literal)
-                return lambda _: value
+                return Literal(numbers.number(literal))
             case ast.Name(id="pi"):
-                return lambda _: FUNCTIONS["acos"](np.asarray(-1.0))  # as precise as the rest of the expression
-            case ast.List(elts=items) if depth == 1:
-                self.is_list = True
-                return _call(_integer_list, parts(*items))
-            case ast.Name(id=name) if name in CONSTANTS:
-                return lambda _: CONSTANTS[name]
+                return Apply((Literal(np.asarray(-1.0)),), "acos")  # as precise as the rest of the expression
             case ast.Name(id=name):
-                self.names.add(name)
-                return lambda lookup: lookup(name)
+                return Literal(CONSTANTS[name]) if name in CONSTANTS else Name(name)
             case ast.Attribute(value=ast.Name(id=name), attr="dtype"):
-                self.names.add(f"{name}.dtype")
-                return lambda lookup: lookup(f"{name}.dtype")
-            case ast.UnaryOp(op=op, operand=operand) if type(op) in UNARY:
-                return _call(UNARY[type(op)], parts(operand))
-            case ast.BinOp(left=left, op=op, right=right) if type(op) in BINARY:
-                return _call(BINARY[type(op)], parts(left, right))
-            case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(o) in COMPARISONS for o in ops):
-                return _call(_chained([COMPARISONS[type(op)] for op in ops]), parts(left, *rest))
+                return Name(f"{name}.dtype")
+            case ast.List(elts=items):
+                listed = [
+                    Apply(parts(item.value), "[*]") if isinstance(item, ast.Starred) else Apply(parts(item), "[.]")
+                    for item in items
+                ]
+                return Apply(tuple(listed), "[,]")
+            case ast.Subscript(value=value, slice=ast.Slice(lower=start, upper=stop, step=step)):
+                return Apply(parts(value, start, stop, step), "[:]")
+            case ast.Subscript(value=value, slice=index):
+                return Apply(parts(value, index), "[]")
+            case ast.UnaryOp(op=op, operand=operand):
+                return Apply(parts(operand), SIGNS[type(op)])
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in SIGNS:
+                return Apply(parts(left, right), SIGNS[type(op)])
+            case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in SIGNS for op in ops):
+                return Comparisons(parts(left, *rest), tuple(SIGNS[type(op)] for op in ops))
             case ast.BoolOp(op=op, values=values):
-                return _logical(isinstance(op, ast.Or), parts(*values))
+                return Logical(parts(*values), SIGNS[type(op)])
             case ast.IfExp(test=test, body=body, orelse=otherwise):
-                return _conditional(*parts(test, body, otherwise))
+                return Conditional(parts(test, body, otherwise))
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name[0].isupper():
+                operands = parts(*arguments, *(keyword.value for keyword in keywords))
+                return SpecCall(operands, name, tuple(keyword.arg or "**" for keyword in keywords))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-                return _call(self._function(name, len(arguments), depth), parts(*arguments))
+                _check_call(name, len(arguments), depth)
+                return Apply(parts(*arguments), name)
         raise ValueError(f"'{shorten(ast.unparse(node), 40)}' is not part of the expression language")
-
-    def _function(self, name: str, argument_count: int, depth: int) -> Callable[..., Operand]:
-        function = FUNCTIONS.get(name) or LIST_FUNCTIONS.get(name)
-        if function is None:
-            raise ValueError(f"unknown function '{name}'. {suggest(name, [*FUNCTIONS, *LIST_FUNCTIONS])}")
-        if name in LIST_FUNCTIONS:
-            if depth > 1:
-                raise ValueError(f"{name}() makes a list, so it must stand alone")
-            self.is_list = True
-        self.functions.add(name)
-        wanted = _parameter_names(function)
-        if len(wanted) != argument_count:
-            raise ValueError(f"{name}({', '.join(wanted)}) takes {len(wanted)}, not {argument_count} arguments")
-        return function
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
@@ -174,53 +199,14 @@ class Expression:
 
 
 @cache
-def _parameter_names(function: Callable[..., Operand]) -> list[str]:
-    return list(inspect.signature(function).parameters)
+def _parameter_names(function: str) -> list[str]:
+    return list(inspect.signature(NAMED_FUNCTIONS[function]).parameters)
 
 
-def _integer_list(*items: Operand) -> Array:
-    if not all(tensor(item).ndim == 0 and numbers.is_integral(tensor(item)) for item in items):
-        raise TypeError("a list in brackets holds integers")
-    return np.array(items, np.int64)
-
-
-def _call(function: Callable[..., Operand], arguments: list[_Compiled]) -> _Compiled:
-    match arguments:
-        case [only]:
-            return lambda lookup: function(only(lookup))
-        case [first, second]:
-            return lambda lookup: function(first(lookup), second(lookup))
-    return lambda lookup: function(*[argument(lookup) for argument in arguments])
-
-
-def _chained(comparisons: list[Callable[..., Array]]) -> Callable[..., Operand]:
-    def apply(*operands: Operand) -> Operand:
-        results = [compare(*pair) for compare, pair in zip(comparisons, pairwise(operands), strict=True)]
-        return np.asarray(reduce(np.logical_and, results))
-
-    return apply if len(comparisons) > 1 else comparisons[0]
-
-
-def _logical(is_or: bool, operands: list[_Compiled]) -> _Compiled:
-    """Elementwise, but a single true or false that settles it stops the rest, which may be absent."""
-
-    def apply(lookup: Lookup) -> Operand:
-        result = truth(operands[0](lookup))
-        for operand in operands[1:]:
-            if result.ndim == 0 and bool(result) == is_or:
-                break
-            other = truth(operand(lookup))
-            result = np.asarray(result | other if is_or else result & other)
-        return result
-
-    return apply
-
-
-def _conditional(test: _Compiled, body: _Compiled, otherwise: _Compiled) -> _Compiled:
-    def apply(lookup: Lookup) -> Operand:
-        condition = truth(test(lookup))
-        if condition.ndim == 0:
-            return body(lookup) if condition else otherwise(lookup)
-        return where(condition, body(lookup), otherwise(lookup))
-
-    return apply
+def _check_call(function: str, argument_count: int, depth: int) -> None:
+    if function not in NAMED_FUNCTIONS:
+        raise ValueError(f"unknown function '{function}'. {suggest(function, NAMED_FUNCTIONS)}")
+    if function in LIST_FUNCTIONS and depth > 1:
+        raise ValueError(f"{function}() makes a list, so it must stand alone")
+    if len(wanted := _parameter_names(function)) != argument_count:
+        raise ValueError(f"{function}({', '.join(wanted)}) takes {len(wanted)}, not {argument_count} arguments")

@@ -14,7 +14,7 @@ from opconform.spec import numbers, reals
 from opconform.spec.operators import Operand, tensor, truth
 
 
-def _slices(operand: Operand) -> Array:
+def slices(operand: Operand) -> Array:
     array = tensor(operand)
     if array.ndim == 0:
         raise TypeError("a fold needs a value for each element of the slice, not a single number")
@@ -32,7 +32,7 @@ def _finite(array: Array) -> Array:
 
 
 def _sum(x: Operand) -> Array:
-    array = _slices(x)
+    array = slices(x)
     if numbers.is_integral(array):
         if numbers.magnitude(array) * array.shape[-1] < 2**63:
             return np.asarray(array.astype(np.int64).sum(-1, keepdims=True))
@@ -54,7 +54,7 @@ def _integer_product(items: list[int]) -> int:
 
 
 def _product(x: Operand) -> Array:
-    array = _slices(x)
+    array = slices(x)
     if numbers.is_integral(array):
         return numbers.compact(_by_slice(_integer_product, array))
     ordinary = _finite(array) & (array != 0)
@@ -66,7 +66,7 @@ def _product(x: Operand) -> Array:
 
 def _extreme(function: np.ufunc, of_nothing: float) -> Callable[[Operand], Array]:
     def apply(x: Operand) -> Array:
-        array = _slices(x)
+        array = slices(x)
         if array.shape[-1] == 0:
             return np.full((*array.shape[:-1], 1), of_nothing)
         found = np.asarray(function.reduce(array, -1, keepdims=True))
@@ -80,8 +80,8 @@ FOLDS: dict[str, Callable[..., Operand]] = {
     "prod": _product,
     "largest": _extreme(np.maximum, -np.inf),
     "least": _extreme(np.minimum, np.inf),
-    "any": lambda condition: np.asarray(truth(_slices(condition)).any(-1, keepdims=True)),
-    "all": lambda condition: np.asarray(truth(_slices(condition)).all(-1, keepdims=True)),
-    "count": lambda x: np.asarray(_slices(x).shape[-1]),
-    "position": lambda x: np.broadcast_to(np.arange(_slices(x).shape[-1]), _slices(x).shape),
+    "any": lambda condition: np.asarray(truth(slices(condition)).any(-1, keepdims=True)),
+    "all": lambda condition: np.asarray(truth(slices(condition)).all(-1, keepdims=True)),
+    "count": lambda x: np.asarray(slices(x).shape[-1]),
+    "position": lambda x: np.broadcast_to(np.arange(slices(x).shape[-1]), slices(x).shape),
 }

@@ -7,6 +7,7 @@ import numpy as np
 from opconform import dtypes, limits
 from opconform.adapter import Array
 from opconform.spec import numbers, reals
+from opconform.spec.contractions import CONTRACTIONS
 from opconform.spec.edges import edges
 from opconform.spec.folds import FOLDS
 from opconform.spec.operators import Operand, arithmetic, negate, tensor, where
@@ -123,6 +124,10 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "pow": lambda a, b: reals.POWER(tensor(a), tensor(b)),
     **{name: _real(function) for name, function in reals.TRANSCENDENTAL.items()},
     **FOLDS,
+    **CONTRACTIONS,
+    # These two matter only on intervals.
+    "within": lambda x, radius: tensor(x),
+    "midpoint": lambda x: tensor(x),
     "isnan": _on_floats(np.isnan),
     "isinf": _on_floats(np.isinf),
     "isfinite": _on_floats(np.isfinite),

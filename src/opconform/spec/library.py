@@ -56,6 +56,13 @@ def _load_shipped(path: Path) -> Spec:
     return load_spec(path)
 
 
+def called_spec(op: str) -> Spec:
+    """The spec that a meaning calls. It is a shipped one, whatever a user's replace, so calls never form a circle."""
+    if (path := _shipped_paths(NEWEST_RULES).get(fold(op))) is None:
+        raise ValueError(f"no shipped spec is named {op}. {suggest(op, Library().ops)}")
+    return _load_shipped(path)
+
+
 class Library:
     """The specs that judge under one set of rules: the shipped ones, and the user's, which replace those.
 
@@ -82,10 +89,8 @@ class Library:
         return fold(op) in self._own or fold(op) in _shipped_paths(self.rules)
 
     def __getitem__(self, op: str) -> Spec:
-        return self._own.get(fold(op)) or self.shipped(op)
-
-    def shipped(self, op: str) -> Spec:
-        """The shipped spec of an op, whatever the user's replace."""
+        if own := self._own.get(fold(op)):
+            return own
         if (path := _shipped_paths(self.rules).get(fold(op))) is None:
             raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
         return _load_shipped(path)

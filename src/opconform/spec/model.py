@@ -57,6 +57,11 @@ Dtype = Annotated[str, AfterValidator(_one_dtype)]
 Dtypes = Annotated[list[str], Field(min_length=1), AfterValidator(_dtype_list)]
 Shape = Annotated[list[Annotated[StrictInt, Field(ge=0)]], AfterValidator(_bounded_shape)]
 Values = Annotated[list[Expression], Field(min_length=1, max_length=limits.LISTED_VALUES)]
+ByFloatDtype = Annotated[
+    dict[str, Expression],
+    BeforeValidator(_for_all_floats, Expression | dict[str, Expression]),
+    AfterValidator(_by_float_dtype),
+]
 Setting = dict[Identifier, Expression]
 """A value for each parameter that is given. The key `when` limits the setting to some dtypes."""
 Form = Literal["constant", "fed", "node", "constant-fed", "fed-constant"]
@@ -135,12 +140,12 @@ class Reduction(Section):
 class Tolerance(Section):
     """How far a float result may lie from the exact one. Integers and bools are always exact."""
 
-    ulps: Annotated[
-        dict[str, Expression],
-        BeforeValidator(_for_all_floats, Expression | dict[str, Expression]),
-        AfterValidator(_by_float_dtype),
-    ]
+    ulps: ByFloatDtype
     """The bound in units in the last place: one expression, or one for each dtype or group."""
+    unit: ByFloatDtype = Field(default={})
+    """What the bound counts in place of ULPs, such as the roundoff times a sum's mass. Also by dtype."""
+    typical: ByFloatDtype = Field(default={})
+    """The error that rounding gives on average, in the same units. It limits the whole tensor's root mean square."""
     floor: Expression | None = None
     """An absolute error that always passes, for where the op's formula cancels."""
     range: tuple[Expression, Expression] | None = None
@@ -261,6 +266,12 @@ class SpecFile(Section):
     inputs: dict[Identifier, Annotated[Input, BeforeValidator(_type_shorthand, Input | str)]] = Field(min_length=1)
     attributes: dict[Identifier, Attribute] = Field(default={})
     outputs: dict[Identifier, Identifier] = Field(min_length=1)
+    optional_outputs: list[Identifier] = Field(default=[])
+    """The outputs that a node may leave out."""
+    shapes: dict[Identifier, Expression] = Field(default={})
+    """The shape of each output, for a general op: one that is neither elementwise nor a reduction."""
+    requires: dict[str, Expression] = Field(default={})
+    """What valid operands of a general op must meet: each rule in words, with its condition."""
     meaning: dict[Identifier, Expression] = Field(max_length=limits.DEFINITIONS)
     """Definitions, in any order. Each output needs one."""
     corners: dict[Slug, Corner] = Field(default={}, max_length=limits.DEFINITIONS)

@@ -102,7 +102,7 @@ def negate(operand: Operand) -> Array:
     array = tensor(operand)
     if not numbers.is_integral(array):
         return np.asarray(-array, array.dtype)
-    return BINARY[ast.Sub](np.asarray(0), array)
+    return OPERATORS["-"](np.asarray(0), array)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Array]:
@@ -114,34 +114,58 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Array]:
     return apply
 
 
-BINARY: dict[type[ast.AST], Callable[..., Array]] = {
-    ast.Add: arithmetic(operator.add, np.add),
-    ast.Sub: arithmetic(operator.sub, np.subtract),
-    ast.Mult: arithmetic(operator.mul, np.multiply),
+OPERATORS: dict[str, Callable[..., Array]] = {
+    "+": arithmetic(operator.add, np.add),
+    "-": arithmetic(operator.sub, np.subtract),
+    "*": arithmetic(operator.mul, np.multiply),
     # An integer divided by zero gives 0 here; a spec says that it is undefined.
-    ast.FloorDiv: arithmetic(lambda a, b: a // b if b else 0, np.floor_divide, exact=True),
-    ast.Mod: arithmetic(lambda a, b: a % b if b else 0, np.mod, exact=True),
-    ast.Div: _divide,
-    ast.Pow: _power,
-    ast.BitAnd: _bitwise(operator.and_),
-    ast.BitOr: _bitwise(operator.or_),
-    ast.BitXor: _bitwise(operator.xor),
-    ast.LShift: _shift(operator.lshift),
-    ast.RShift: _shift(operator.rshift),
+    "//": arithmetic(lambda a, b: a // b if b else 0, np.floor_divide, exact=True),
+    "%": arithmetic(lambda a, b: a % b if b else 0, np.mod, exact=True),
+    "/": _divide,
+    "**": _power,
+    "&": _bitwise(operator.and_),
+    "|": _bitwise(operator.or_),
+    "^": _bitwise(operator.xor),
+    "<<": _shift(operator.lshift),
+    ">>": _shift(operator.rshift),
+    "-x": negate,
+    "+x": tensor,
+    "~": lambda operand: OPERATORS["-"](np.asarray(-1), _integers(operand)),
+    "not": lambda operand: np.asarray(~truth(operand)),
+    "and": lambda left, right: np.asarray(truth(left) & truth(right)),
+    "or": lambda left, right: np.asarray(truth(left) | truth(right)),
+    "<": _comparison(operator.lt),
+    "<=": _comparison(operator.le),
+    ">": _comparison(operator.gt),
+    ">=": _comparison(operator.ge),
+    "==": _comparison(operator.eq),
+    "!=": _comparison(operator.ne),
 }
 
-UNARY: dict[type[ast.AST], Callable[..., Array]] = {
-    ast.USub: negate,
-    ast.UAdd: tensor,
-    ast.Invert: lambda operand: BINARY[ast.Sub](np.asarray(-1), _integers(operand)),
-    ast.Not: lambda operand: np.asarray(~truth(operand)),
+SIGNS: dict[type[ast.AST], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Div: "/",
+    ast.Pow: "**",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.USub: "-x",
+    ast.UAdd: "+x",
+    ast.Invert: "~",
+    ast.Not: "not",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
 }
-
-COMPARISONS: dict[type[ast.AST], Callable[..., Array]] = {
-    ast.Lt: _comparison(operator.lt),
-    ast.LtE: _comparison(operator.le),
-    ast.Gt: _comparison(operator.gt),
-    ast.GtE: _comparison(operator.ge),
-    ast.Eq: _comparison(operator.eq),
-    ast.NotEq: _comparison(operator.ne),
-}
+"""The key in `OPERATORS` of each operator that Python's parser finds."""

@@ -32,7 +32,9 @@ class Spec:
         """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""
         if self.variadic:
             self.file = self.file.model_copy(update={"inputs": self._numbered(self.variadic)})
-        self.elementwise = self.file.reduction is None
+        self.general = bool(self.file.shapes)
+        """Its meaning sees whole tensors, and arranges them itself."""
+        self.elementwise = self.file.reduction is None and not self.general
         self.tolerance = self.file.accuracy if isinstance(self.file.accuracy, Tolerance) else None
         self.list_inputs = {name for name, each in self.file.inputs.items() if each.shape == "list"}
         self.lists = self.list_inputs | {name for name, each in self.file.attributes.items() if each.type == "ints"}
@@ -123,11 +125,23 @@ class Spec:
         return _expressions(self.file, ())
 
     @cached_property
-    def names_used(self) -> set[str]:
-        """By the meaning, and by what readings put in its place."""
+    def _definitions(self) -> list[Expression]:
+        """Those of the meaning, and those that readings put in their place."""
         readings = [reading for corner in self.file.corners.values() for reading in corner.readings.values()]
-        definitions = [*self.file.meaning.values(), *(each for reading in readings for each in reading.set.values())]
-        return {name for expression in definitions for name in expression.names}
+        return [*self.file.meaning.values(), *(other for reading in readings for other in reading.set.values())]
+
+    @cached_property
+    def names_used(self) -> set[str]:
+        return {name for expression in self._definitions for name in expression.names}
+
+    @cached_property
+    def functions_used(self) -> set[str]:
+        return {function for expression in self._definitions for function in expression.functions}
+
+    @cached_property
+    def inherits_accuracy(self) -> bool:
+        """Its meaning calls other specs or gives itself room, so its answers are intervals even for exact inputs."""
+        return "within" in self.functions_used or any(expression.calls for expression in self._definitions)
 
     def located(self, error: ExpressionError) -> InputError:
         keys = next((keys for keys, expression in self.expressions() if expression is error.expression), ())

@@ -7,13 +7,17 @@ from collections.abc import Collection, Iterable
 
 from opconform import dtypes, limits
 from opconform.errors import suggest
-from opconform.spec.expression import CONSTANTS
+from opconform.spec.contractions import CONTRACTIONS
+from opconform.spec.expression import CONSTANTS, NAMED_FUNCTIONS
 from opconform.spec.family_checks import check_families
 from opconform.spec.folds import FOLDS
+from opconform.spec.kernels import KERNELS
 from opconform.spec.model import Scenario, Setting
+from opconform.spec.primitives import PRIMITIVES
 from opconform.spec.spec import Spec
 
 EFFECT_NAMES = ("run", "backward", "size")
+_ARRANGING = {*PRIMITIVES, *KERNELS, "[]", "[:]", "[*]"}
 
 
 def _require(spec: Spec, kind: str, names: Iterable[str], known: Collection[str], *keys: object) -> None:
@@ -44,6 +48,34 @@ def _check_tolerance(spec: Spec) -> None:
             raise spec.document.error(f"'ulps' gives no bound for {missing[0]}", "accuracy", "ulps")
 
 
+def _check_general(spec: Spec) -> None:
+    file = spec.file
+    _require(spec, "output", file.optional_outputs, list(file.outputs)[1:], "optional_outputs")
+    if not spec.general:
+        if file.requires:
+            raise spec.document.error("'requires' is for an op with 'shapes'", "requires")
+        return
+    _require(spec, "output", file.shapes, file.outputs, "shapes")
+    if missing := [name for name in file.outputs if name not in file.shapes]:
+        raise spec.document.error(f"the output '{missing[0]}' has no shape", "shapes")
+    if file.reduction or file.gradient or spec.variadic:
+        raise spec.document.error("an op with 'shapes' has no 'reduction', 'gradient' or variadic input", "shapes")
+
+
+def _check_format(spec: Spec) -> None:
+    """Format 1 is as it was released, so that a spec which says so is read alike by every release."""
+    if spec.file.format > 1:
+        return
+    later = [(key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)]
+    later += [("accuracy", key) for key in ("unit", "typical") if getattr(spec.tolerance, key, None)]
+    for keys in later:
+        raise spec.document.error(f"'{keys[-1]}' needs 'format: 2'", *keys)
+    for keys, expression in spec.expressions():
+        for call in expression.calls:
+            hint = suggest(call.op, NAMED_FUNCTIONS)
+            raise spec.document.error(f"unknown function '{call.op}'. {hint} Calling a spec needs 'format: 2'.", *keys)
+
+
 def _check_operands(spec: Spec) -> None:
     file = spec.file
     for version, signature in file.signatures.items():
@@ -61,7 +93,7 @@ def _check_operands(spec: Spec) -> None:
             raise spec.document.error("the first input must be in every version, with no fixed shape", "inputs")
         if file.reduction:
             _check_reduction(spec, version, file.reduction.axes)
-    if spec.list_inputs - ({file.reduction.axes} if file.reduction else set()):
+    if not spec.general and spec.list_inputs - ({file.reduction.axes} if file.reduction else set()):
         raise spec.document.error("only a reduction's axes can be a list", "inputs", min(spec.list_inputs))
     if file.onnx and file.exported_as:
         raise spec.document.error("'exported_as' is for an op with 'onnx: false'", "exported_as")
@@ -100,7 +132,15 @@ def _check_expressions(spec: Spec) -> None:
         if keys[0] == "families":
             continue
         lists_values = keys[0] == "values" or (keys[0] == "scenarios" and keys[2] == "values")
-        computes = keys[0] in ("meaning", "corners", "accuracy")
+        computes = keys[0] in ("meaning", "corners", "accuracy", "shapes", "requires")
+        if computes and spec.general:
+            _require(spec, "name", sorted(expression.names), [*defined, *spec.list_inputs], *keys)
+            continue
+        if arranging := expression.functions & _ARRANGING:
+            named = f"{min(arranging)}()" if min(arranging).isidentifier() else "an index or a spread list"
+            raise spec.document.error(f"{named} belongs in the meaning of an op with 'shapes'", *keys)
+        if expression.calls and keys[0] != "meaning":
+            raise spec.document.error("only a meaning can call another spec", *keys)
         if computes:
             known = [name for name in defined if name not in lists]
         elif keys[0] == "reduction":
@@ -123,7 +163,9 @@ def _check_expressions(spec: Spec) -> None:
             raise spec.document.error(f"'{expression.text}' makes a list, which only 'values' and axes take", *keys)
         if gives_list and not expression.is_list:
             raise spec.document.error(f"a list is needed, as in [{expression.text}]", *keys)
-        if (folds := expression.functions & FOLDS.keys()) and not (computes and (spec.variadic or file.reduction)):
+        if (folds := expression.functions & {*FOLDS, *CONTRACTIONS}) and not (
+            computes and (spec.variadic or file.reduction)
+        ):
             cause = f"{min(folds)}() folds a slice, so it belongs in the meaning of a reduction or a variadic op"
             raise spec.document.error(cause, *keys)
 
@@ -202,6 +244,8 @@ def _valued_inputs(spec: Spec) -> list[str]:
 
 def check_structure(spec: Spec) -> None:
     file = spec.file
+    _check_format(spec)
+    _check_general(spec)
     _check_operands(spec)
     _check_names(spec)
     _check_expressions(spec)

@@ -34,6 +34,8 @@ def _errors(comparison: Comparison) -> Array | None:
 
 
 def _curve(comparison: Comparison, errors: Array) -> tuple[tuple[float, float], ...]:
+    if not (comparison.batch.elementwise or comparison.batch.slices):
+        return ()
     first = comparison.alternatives[0].answers[next(iter(comparison.case.runs[0]))].value
     if first.shape != errors.shape or errors[0].size < _CURVE_FROM:
         return ()
@@ -60,7 +62,8 @@ def measure(comparisons: list[Comparison]) -> Accuracy | None:
     # Some elements are held to 0, such as special values. That is not the op's bound.
     bound = _rounded(ideal.bound[position] or ideal.bound.max())
     return Accuracy(
-        bound=f"{bound:g} ULP" + (", with an absolute floor" if ideal.floored else ""),
+        bound=f"{bound:g} {'units of roundoff' if ideal.own_unit else 'ULP'}"
+        + (", with an absolute floor" if ideal.floored else ""),
         bound_ulps=bound,
         worst_ulps=_rounded(errors[position]),
         worst=comparison.element(position),

@@ -13,16 +13,19 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, ObservedRun
 from opconform.graph.case import Case
-from opconform.oracle.answers import Expectation
+from opconform.oracle.answers import Batch, Expectation
 from opconform.oracle.records import expected_records
+from opconform.rules import FIRST_RULES
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.text import shorten
 from opconform.verdict.accuracy import measure
+from opconform.verdict.judged import judged_elements, why_unjudged
 from opconform.verdict.model import Mismatch, Outcome, Verdict
 from opconform.verdict.plot import plot_of
 from opconform.verdict.records import record_faults
 from opconform.verdict.values import Comparison
+from opconform.verdict.whole_tensor import excess_of, narrowed
 
 _ELEMENTS_SHOWN = 3
 _STDOUT_KEPT = 4_000
@@ -58,14 +61,31 @@ def compare(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> li
         for batch in expectation.batches:
             arrays = [run.outputs[place].array for run in runs[batch.runs.start : batch.runs.stop]]
             if arrays:
-                comparisons.append(Comparison(case, batch.first(len(arrays)), value.name, np.array(arrays)))
+                comparisons.append(_compared(case, batch.first(len(arrays)), value.name, np.array(arrays)))
     return comparisons
 
 
-def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
-    failing = [each for each in comparisons if each.wrong.any()]
-    if not failing:
-        return None
+def _compared(case: Case, batch: Batch, output: str, actual: Array) -> Comparison:
+    comparison = Comparison(case, batch, output, actual)
+    if not comparison.wrong.any() and (excess := excess_of(comparison.alternatives[0].answers[output], actual)):
+        return Comparison(case, narrowed(batch, output, excess), output, actual, excess)
+    return comparison
+
+
+def _failing(comparisons: list[Comparison]) -> list[Comparison]:
+    """Those with an element past its bound. If there is none, those that fail as a whole."""
+    failing = [comparison for comparison in comparisons if comparison.wrong.any()]
+    return [comparison for comparison in failing if not comparison.excess] or failing
+
+
+def _explanation(failing: list[Comparison]) -> str:
+    if failing[0].excess:
+        return str(failing[0].excess)
+    held = ["/".join(choice) for comparison in failing if comparison.mixes_readings for choice in comparison.held_to]
+    return f"most elements follow the reading {held[0]}, and one reading must explain them all" if held else ""
+
+
+def _mismatch(failing: list[Comparison]) -> Mismatch:
     digest = hashlib.sha256()
     for each in failing:
         digest.update(f"{each.output}{each.batch.runs.start}".encode())
@@ -74,17 +94,22 @@ def _mismatch(comparisons: list[Comparison]) -> Mismatch | None:
     failing = [each for each in failing if each.output == failing[0].output]
     elements = islice((element for each in failing for element in each.wrong_elements()), _ELEMENTS_SHOWN)
     count = sum(int(each.wrong.sum()) for each in failing)
-    first, name = failing[0], next(iter(failing[0].case.runs[0]))
+    first, name = failing[0], next(iter(failing[0].case.runs[0]), "")
     answers = first.alternatives[0].answers
-    operand = None if first.batch.slices else answers[name].value
+    operand = answers[name].value if first.batch.elementwise else None
     plot = plot_of(first.actual, answers[first.output].value, first.wrong, name, operand)
     return Mismatch(
-        output=first.output, count=count, elements=tuple(elements), plot=plot, digest=digest.hexdigest()[:16]
+        output=first.output,
+        count=count,
+        elements=tuple(elements),
+        plot=plot,
+        digest=digest.hexdigest()[:16],
+        whole_tensor=bool(first.excess),
     )
 
 
 def _buffer_faults(case: Case, runs: list[ObservedRun]) -> Iterator[str]:
-    target = next(iter(case.node.inputs.values())) if case.node.in_place else None
+    target = next((next(iter(node.inputs.values())) for node in case.program.nodes if node.in_place), None)
     for inputs, run in zip(case.runs, runs, strict=False):
         yield from (f"the input {name} was overwritten" for name in run.changed if name != target)
         if target and (output := run.outputs[0].array) is not None:
@@ -149,16 +174,18 @@ def judge(
 
     if observation.status == "ran" and len(runs) != len(case.runs):
         return verdict(outcome="error", message=f"there are outputs for {len(runs)} of {len(case.runs)} runs")
-    elements = sum(math.prod(output.shape) for run in runs for output in run.outputs)
+    if library.rules == FIRST_RULES:
+        elements = sum(math.prod(output.shape) for run in runs for output in run.outputs)
+    else:
+        elements = judged_elements(case, expectation.first(len(runs)))
     for outcome, message in _form_faults(case, expectation, runs):
         return verdict(outcome=outcome, message=message, elements=elements)
     comparisons = compare(case, expectation, runs)
-    if library[case.node.op].tolerance:
+    if case.tested_node is None or library[case.tested_node.op].tolerance:
         seen = verdict(accuracy=measure(comparisons))
-    if mismatch := _mismatch(comparisons):
-        held = ["/".join(choice) for each in comparisons if each.mixes_readings for choice in each.held_to]
-        message = f"most elements follow the reading {held[0]}, and one reading must explain them all" if held else ""
-        return verdict(outcome="wrong-value", mismatch=mismatch, elements=elements, message=message)
+    if failing := _failing(comparisons):
+        message = _explanation(failing)
+        return verdict(outcome="wrong-value", mismatch=_mismatch(failing), elements=elements, message=message)
     for message in _buffer_faults(case, runs):
         return verdict(outcome="wrong-effect", message=message, elements=elements)
     if observation.status != "ran":
@@ -167,5 +194,7 @@ def judge(
         assert records, "lowering declines these cases where records cannot be read"
         for message in record_faults(case.watch, expected_records(case, expectation, library), observation, records):
             return verdict(outcome="wrong-effect", message=message, elements=elements)
+    elif library.rules > FIRST_RULES and (reason := why_unjudged(case, expectation, elements)):
+        return verdict(outcome="unjudged", message=reason, elements=0, accuracy=None)
     used = {(each.corner, each.reading): each for one in reversed(comparisons) for each in one.readings_used()}
     return verdict(elements=elements, readings=tuple(used.values()))

@@ -83,6 +83,8 @@ class Mismatch(Stored):
     """Of the wrong elements alone, in all outputs: their positions and bits, with all NaNs alike."""
     held_to: tuple[str, ...] = ()
     """As `corner/reading`, for the corners in which one reading must explain the whole output."""
+    whole_tensor: bool = False
+    """Each element is within its bound, but together they are not. Those beyond their typical error count as wrong."""
 
 
 class ReadingUsed(Stored):

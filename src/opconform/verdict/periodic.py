@@ -19,7 +19,7 @@ _FEWEST_PERIODS = 16
 
 def _is_one_plain_run(case: Case, observation: Observation, library: Library) -> bool:
     program = case.program
-    alone = len(program.nodes) == len(program.outputs) == 1 and library[case.node.op].elementwise
+    alone = len(program.nodes) == len(program.outputs) == 1 and library[program.nodes[0].op].elementwise
     once = observation.status == "ran" and len(case.runs) == len(observation.runs) == 1
     return alone and once and not (program.extension or observation.runs[0].changed)
 
@@ -43,7 +43,7 @@ def periodic_pass(case: Case, observation: Observation, library: Library) -> Ver
     short = replace(case, runs=({name: shortened(array) for name, array in inputs.items()},))
     seen = replace(observation, runs=[ObservedRun([Output.of(shortened(output.array))])])
     verdict = judge(short, expect(short, library), seen, library)
-    if verdict.outcome != "pass":
+    if verdict.outcome != "pass" or verdict.elements < length - cut:
         return None
     if (accuracy := verdict.accuracy) and (index := accuracy.worst.index[0]) >= PERIOD:
         accuracy = accuracy.model_copy(update={"worst": accuracy.worst.model_copy(update={"index": (index + cut,)})})

@@ -9,11 +9,12 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.graph.case import Case
+from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.answers import Batch
-from opconform.oracle.meaning import Alternative, Answer, Choice
 from opconform.spec import numbers
 from opconform.spec.numbers import decimal
 from opconform.verdict.model import Allowed, Element, Number, ReadingUsed
+from opconform.verdict.whole_tensor import Excess
 
 Position = tuple[int, ...]
 """The run within the batch, then the index."""
@@ -22,6 +23,7 @@ ZERO_SIGN = Choice("zero-sign", "opposite")
 FLUSHED = Choice("subnormal-result", "flushed")
 _SEARCHED_ELEMENTS = 256
 _SLICE_SHOWN = 6
+_FEW_INPUT_ELEMENTS = 12
 
 
 def ulp_distance(first: Array, second: Array) -> int | None:
@@ -42,7 +44,7 @@ def _union(masks: list[Array]) -> Array:
     return np.asarray(reduce(np.logical_or, masks))
 
 
-def _telling(values: Array, own: int | None) -> list[int]:
+def _noteworthy(values: Array, own: int | None) -> list[int]:
     """The places in a slice that say most about its result: its own, NaN, the extremes and the first."""
     if len(values) <= _SLICE_SHOWN:
         places = list(range(len(values)))
@@ -55,23 +57,32 @@ def _telling(values: Array, own: int | None) -> list[int]:
 
 
 def inputs_at(case: Case, batch: Batch, position: Position) -> dict[str, Array]:
-    """The elements from which the output's at this position comes. Of a long slice, only the most telling."""
+    """The elements from which the output's at this position comes.
+
+    Of a long slice, only the most noteworthy. For any other graph, all its inputs if they are few, or else none.
+    """
     program, answers = case.program, batch.alternatives[0].answers
+    arrays = {value.name: answers[value.name].value for value in (*program.inputs, *program.constants)}
+    if batch.slices is None and not batch.elementwise:
+        few = sum(array.size for array in arrays.values()) <= _FEW_INPUT_ELEMENTS
+        return {
+            name + (str(list(index[1:])) if array.ndim > 1 else ""): np.asarray(array[index])
+            for name, array in arrays.items()
+            for index in (np.ndindex(array.shape) if few else ())
+        }
     if batch.slices is None:
-        names = [each.name for each in program.inputs] + [each.name for each in program.constants]
-        arrays = {name: answers[name].value for name in names}
         return {
             name: np.asarray(
                 array[tuple(0 if size == 1 else at for at, size in zip(position, array.shape, strict=True))]
             )
             for name, array in arrays.items()
         }
-    name, members = next(iter(case.node.inputs.values())), batch.slices.members(position)
+    name, members = next(iter(program.nodes[0].inputs.values())), batch.slices.members(position)
     block, corner = answers[name].value[members], [part.start for part in members]
     own = None
     if batch.slices.keepdims is None:
         own = int(np.ravel_multi_index(tuple(np.subtract(position, corner)), block.shape))
-    indices = [np.unravel_index(place, block.shape) for place in _telling(numbers.widen(block).ravel(), own)]
+    indices = [np.unravel_index(place, block.shape) for place in _noteworthy(numbers.widen(block).ravel(), own)]
     return {name + str(np.add(index, corner)[1:].tolist()): np.asarray(block[index]) for index in indices}
 
 
@@ -83,6 +94,8 @@ class Comparison:
     batch: Batch
     output: str
     actual: Array
+    excess: Excess | None = None
+    """Set if the errors break the limit on the whole tensor. The batch then holds that run to its typical errors."""
 
     @cached_property
     def _candidates(self) -> list[tuple[Alternative, Array]]:
@@ -129,12 +142,16 @@ class Comparison:
         return inputs_at(self.case, self.batch, position)
 
     def wrong_elements(self) -> Iterator[Element]:
-        """The first wrong elements, leaving out those with the inputs of an earlier one."""
+        """The first wrong elements, or the worst of a whole tensor, but none with the inputs of an earlier one."""
         seen = set()
-        for flat in np.flatnonzero(self.wrong)[:_SEARCHED_ELEMENTS]:
+        wrong = np.flatnonzero(self.wrong)
+        if self.excess and (ideal := self.alternatives[0].answers[self.output].ideal):
+            wrong = wrong[np.argsort(-ideal.errors(self.actual, dtype_name(self.actual)).ravel()[wrong])]
+        for flat in wrong[:_SEARCHED_ELEMENTS]:
             position = tuple(int(each) for each in np.unravel_index(flat, self.wrong.shape))
             inputs = self.inputs_at(position)
-            if (key := tuple(each.tobytes() for each in inputs.values())) not in seen:
+            aligned = self.batch.elementwise or self.batch.slices
+            if (key := tuple(array.tobytes() for array in inputs.values()) if aligned else position) not in seen:
                 seen.add(key)
                 yield self.element(position)
 
@@ -143,7 +160,8 @@ class Comparison:
         answers = [each.answers[self.output] for each in self.alternatives]
         ends = [each for answer in answers for each in (answer.value, answer.low, answer.high) if each is not None]
         distances = [ulp_distance(actual, each[position]) for each in ends]
-        floats = {name: each for name, each in self.case.node.attributes.items() if isinstance(each, float)}
+        attributes = self.case.tested_node.attributes if self.case.tested_node else {}
+        floats = {name: value for name, value in attributes.items() if isinstance(value, float)}
         given = self.inputs_at(position) | {name: np.asarray(each, np.float32) for name, each in floats.items()}
         return Element(
             run=self.batch.runs[position[0]],

@@ -6,6 +6,7 @@ import numpy as np
 
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
+from opconform.oracle.shapes import output_shapes
 from opconform.oracle.slices import Slices, slices_of
 from opconform.sources.catalogue.chains import Chain, Link
 from opconform.sources.catalogue.choices import Combination
@@ -85,6 +86,8 @@ def _result_shapes(plan: Plan, arrays: dict[str, Array]) -> dict[str, Shape]:
     if spec.elementwise:
         return dict.fromkeys(spec.file.outputs, np.broadcast_shapes(*(array.shape for array in arrays.values())))
     shape = next(iter(arrays.values())).shape
+    if spec.general:
+        return output_shapes(spec, plan.version, plan.types, given)
     return dict.fromkeys(spec.file.outputs, _slices(plan, given, shape).result_shape(shape))
 
 

@@ -214,6 +214,8 @@ def _most_cases(spec: Spec) -> int:
 def generate_plans(spec: Spec, library: Library) -> list[Plan]:
     if spec.file.helper:
         return []
+    if spec.general:
+        return family_plans(spec, library)
     if _most_cases(spec) > limits.CASES_PER_OP:
         cause = f"its dtypes, settings and scenarios cross into more than the limit of {limits.CASES_PER_OP:,} cases"
         raise spec.document.error(cause, "signatures")

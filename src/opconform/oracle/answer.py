@@ -1,0 +1,76 @@
+"""What the oracle allows for a result, under one choice of readings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform.adapter import Array, dtype_name
+from opconform.oracle.tolerance import Ideal
+from opconform.spec import numbers
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one result may be. All arrays have the result's shape."""
+
+    value: Array
+    """Stored in the result's dtype."""
+    low: Array | None = None
+    high: Array | None = None
+    """Where given, anything from `low` to `high` passes too. Both are in the result's dtype."""
+    undefined: Array | None = None
+    """Where true, any value passes."""
+    flushable: Array | None = None
+    """Where true, the result of an approximate op may be subnormal, so 0 passes too."""
+    ideal: Ideal | None = None
+    """For an approximate op on single numbers, what its error is measured from. `low` and `high` hold its tolerance."""
+    unrounded: Callable[[], tuple[Array, Array]] | None = None
+    """Gives the least and greatest float64 that the next node may get, if the backend does not round in between."""
+
+    def map(self, function: Callable[[Array], Array]) -> "Answer":
+        """With every array sliced or reshaped alike."""
+        parts = (self.low, self.high, self.undefined, self.flushable)
+        low, high, undefined, flushable = [None if part is None else function(part) for part in parts]
+        ideal, ends = self.ideal and self.ideal.map(function), self.unrounded
+
+        def unrounded() -> tuple[Array, Array]:
+            assert ends
+            least, greatest = ends()
+            return function(least), function(greatest)
+
+        return Answer(function(self.value), low, high, undefined, flushable, ideal, ends and unrounded)
+
+    @property
+    def dtype(self) -> str:
+        return dtype_name(self.value)
+
+    def admits(self, actual: Array) -> Array:
+        """Which elements pass. A zero's sign and a NaN's payload never matter."""
+        # numpy compares 16-bit floats slowly, and other dtypes fastest as they are.
+        native = actual.dtype == self.value.dtype and self.dtype not in ("float16", "bfloat16")
+        working = np.asarray if native else numbers.widen
+        widened = working(actual)
+        admitted = numbers.same(widened, working(self.value))
+        if self.low is not None and self.high is not None:
+            admitted = admitted | ((working(self.low) <= widened) & (widened <= working(self.high)))
+        if self.flushable is not None:
+            admitted = admitted | (self.flushable & (widened == 0))
+        return admitted if self.undefined is None else admitted | self.undefined
+
+
+class Choice(NamedTuple):
+    corner: str
+    reading: str
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """The answers under one reading of each corner that the operands reach."""
+
+    choices: tuple[Choice, ...]
+    answers: Mapping[str, Answer]
+    may_refuse: bool = False
+    consistent: frozenset[str] = frozenset()
+    """The corners among the choices in which one reading must explain a whole case."""

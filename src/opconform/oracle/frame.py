@@ -1,0 +1,143 @@
+"""Arranges a node's operands as its spec's expressions expect them, and puts results back in the outputs' shapes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array, dtype_name
+from opconform.oracle.interval import Interval, possibly
+from opconform.oracle.interval_arrays import single
+from opconform.oracle.scope import Scope
+from opconform.oracle.slices import Slices, slices_of
+from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.primitives import integers
+from opconform.spec.spec import Spec, Types, as_operand, dtype_of
+from opconform.spec.tree import Arithmetic
+
+
+class InvalidOperands(ValueError):
+    """The op is not defined for operands of these shapes, or with these attributes."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """How the operands were arranged for one result, and the way back."""
+
+    shape: tuple[int, ...]
+    """That of the result as the expressions give it."""
+    operands: tuple[str, ...] = ()
+    """The names that hold tensors, element for element or row for row with the result. None for a general op."""
+    folded: bool = True
+    """An element of the result comes from several of an operand."""
+    restore: Callable[[Array], Array] = np.asarray
+
+    def output(self, array: Array) -> Array:
+        """A result, or a mask or a bound for it, in the output's shape."""
+        return self.restore(array if array.shape == self.shape else np.broadcast_to(array, self.shape))
+
+    def check(self, result: Any, definition: Expression) -> None:
+        if not self.operands:
+            if result.shape != self.shape:
+                cause = f"it has the shape {list(result.shape)}, but 'shapes' says {list(self.shape)}"
+                raise ExpressionError(cause, definition)
+        elif self.folded and result.ndim and result.shape[-1] not in (1, self.shape[-1]):
+            raise ExpressionError("it has a value for each element of the slice. Fold it, as with sum()", definition)
+
+
+@dataclass(frozen=True)
+class Application:
+    """One version of an op, on its operands."""
+
+    spec: Spec
+    version: int
+    types: Types
+    given: Mapping[str, Any]
+    """By the spec's names: arrays or intervals for inputs, and Python values for attributes."""
+    stacked: bool = False
+    """The first axis of each array counts runs. Never so for a general op."""
+
+    def slices(self) -> Slices | None:
+        """None unless the op is a reduction."""
+        spec, given, stacked = self.spec, self.given, self.stacked
+        if not spec.file.reduction:
+            return None
+        shape = given[next(iter(spec.file.inputs))].shape
+        lists = {
+            name: given[name][0] for name in spec.list_inputs if stacked and isinstance(given.get(name), np.ndarray)
+        }
+        slices = slices_of(spec, self.version, self.types, {**given, **lists}, shape[stacked:])
+        if slices is None:
+            raise InvalidOperands(f"the axes do not fit the shape {list(shape[stacked:])}")
+        return slices.stacked(shape[0]) if stacked else slices
+
+    def arranged(self, arithmetic: Arithmetic) -> tuple[Scope, Callable[[str], Frame]]:
+        """The names that the expressions know, and the frame of each result."""
+        spec, file = self.spec, self.spec.file
+        given = {**self.given, **spec.attribute_operands(self.version, self.types, self.given)}
+        known: dict[str, Any] = {**dict.fromkeys((*file.inputs, *file.attributes)), **self.types}
+        for name, value in given.items():
+            if spec.general or name not in spec.lists:
+                known[name] = value if isinstance(value, Interval) else as_operand(value)
+        for name, declared in file.inputs.items():
+            stored = given.get(name)
+            is_stored = isinstance(stored, np.ndarray)
+            known[f"{name}.dtype"] = dtype_name(stored) if is_stored else dtype_of(declared.type, self.types)
+        frame = None if spec.general else self._gather_slices(known)
+        scope = Scope({**known, "version": np.asarray(self.version)}, file.meaning, arithmetic)
+        if frame:
+            return scope, lambda _: frame
+        shapes = _declared_shapes(spec, scope)
+        return scope, lambda name: Frame(shapes[name])
+
+    def _gather_slices(self, known: dict[str, Any]) -> Frame:
+        """Moves what folds combine to the last axis, in `known`."""
+        spec = self.spec
+        tensors = {name: value for name, value in known.items() if isinstance(value, np.ndarray | Interval)}
+        inputs = {name: value for name, value in tensors.items() if name not in spec.file.attributes or value.ndim}
+        if slices := self.slices():
+            name = next(iter(spec.file.inputs))
+            known[name] = rearranged(inputs[name], slices.gather)
+            return Frame((slices.count, slices.length if slices.keepdims is None else 1), (name,), True, slices.restore)
+        try:
+            shape = np.broadcast_shapes(*(value.shape for value in inputs.values()))
+        except ValueError:
+            shapes = " and ".join(str(list(value.shape[self.stacked :])) for value in inputs.values())
+            raise InvalidOperands(f"the shapes {shapes} do not broadcast") from None
+        if spec.variadic:
+            known[spec.variadic] = _stacked(list(inputs.values()), shape)
+            return Frame((*shape, 1), (spec.variadic,), True, lambda array: array[..., 0])
+        return Frame(shape, tuple(inputs), folded=False)
+
+
+def rearranged(operand: Any, move: Callable[[Array], Array]) -> Any:
+    return operand.map(move) if isinstance(operand, Interval) else move(operand)
+
+
+def _stacked(operands: list[Any], shape: tuple[int, ...]) -> Any:
+    """Side by side, along a new last axis."""
+
+    def stack(arrays: Any) -> Array:
+        return np.stack([np.broadcast_to(array, shape) for array in arrays], axis=-1)
+
+    if not any(isinstance(operand, Interval) for operand in operands):
+        return stack(operands)
+    intervals = [Interval.of(operand) for operand in operands]
+    low, high, nan, origin = map(stack, zip(*(operand.parts for operand in intervals), strict=True))
+    return Interval(low, high, nan, origin, intervals[0].kind)
+
+
+def _declared_shapes(spec: Spec, scope: Scope) -> dict[str, tuple[int, ...]]:
+    for rule, condition in spec.file.requires.items():
+        try:
+            met = possibly(scope.condition(condition)).all()
+        except ExpressionError as error:  # as when shapes do not broadcast
+            raise InvalidOperands(f"{spec.op} requires that {rule} ({error})") from None
+        if not met:
+            raise InvalidOperands(f"{spec.op} requires that {rule}")
+    return {name: tuple(shape.evaluate(scope, scope.arithmetic, _sizes)) for name, shape in spec.file.shapes.items()}
+
+
+def _sizes(shape: Any) -> list[int]:
+    return integers(single(shape))

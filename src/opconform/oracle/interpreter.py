@@ -1,0 +1,166 @@
+"""Evaluates a graph node by node, on one set of inputs."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from itertools import product
+
+import numpy as np
+
+from opconform.adapter import Array, Node
+from opconform.graph.case import Case
+from opconform.oracle.answer import Alternative, Answer, Choice
+from opconform.oracle.interval import RANGED, UNDEFINED
+from opconform.oracle.meaning import evaluate
+from opconform.oracle.memory import evaluate_remembering
+from opconform.oracle.pieces import Piece, merged, piece_under_first_rules, pieces_of
+from opconform.rules import FIRST_RULES
+from opconform.spec.expression import silently
+from opconform.spec.library import Library
+from opconform.spec.spec import Spec
+
+_MOST_COMBINATIONS = 16  # of the pieces of one node's inputs
+_MOST_STATES = 16
+_SEE_A_ZEROS_SIGN = {"/", "**", "pow", "reinterpret"}
+
+
+@dataclass(frozen=True)
+class _Value:
+    """All that one value of the graph may be. Each element may follow any of the answers."""
+
+    answers: list[Answer]
+    rules: int
+    computed: bool = True
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        if not self.computed:
+            return [Piece(self.answers[0].value)]
+        return (
+            list(map(piece_under_first_rules, self.answers)) if self.rules == FIRST_RULES else pieces_of(self.answers)
+        )
+
+    def pieces_for(self, spec: Spec) -> list[Piece]:
+        if not spec.elementwise:
+            return [merged(self.pieces)]
+        if self.computed and self.rules > FIRST_RULES and spec.functions_used & _SEE_A_ZEROS_SIGN:
+            return [*self.pieces, *filter(None, map(Piece.with_zeros_negated, self.pieces))]
+        return self.pieces
+
+
+@dataclass(frozen=True)
+class _State:
+    """The values under one choice of the readings that are tracked. All other readings are pooled in the values."""
+
+    values: Mapping[str, _Value]
+    choices: tuple[Choice, ...] = ()
+    consistent: frozenset[str] = field(default_factory=frozenset)
+    may_refuse: bool = False
+
+    def alternatives(self) -> Iterator[Alternative]:
+        """Values are judged one by one, so their answers need no crossing."""
+        for place in range(max(len(value.answers) for value in self.values.values())):
+            answers = {name: value.answers[min(place, len(value.answers) - 1)] for name, value in self.values.items()}
+            yield Alternative(self.choices, answers, self.may_refuse, self.consistent)
+
+
+class Interpreter:
+    def __init__(self, case: Case, library: Library, *, stacked: bool) -> None:
+        """If `stacked`, the first axis of each array counts runs."""
+        self._case, self._library, self._stacked = case, library, stacked
+
+    def alternatives(self, given: Mapping[str, Array]) -> list[Alternative]:
+        """From the inputs and constants, the answers for every value of the graph."""
+        rules = self._library.rules
+        states = [_State({name: _Value([Answer(array)], rules, computed=False) for name, array in given.items()})]
+        with silently():
+            for place, node in enumerate(self._case.program.nodes):
+                room = _MOST_STATES // len(states)
+                states = [after for state in states for after in self._after(state, place, node, room)]
+        return [alternative for state in states for alternative in state.alternatives()]
+
+    def _after(self, state: _State, place: int, node: Node, room: int) -> Iterator[_State]:
+        spec = self._library[node.op]
+        inputs, outputs = dict(node.inputs), dict(node.outputs)
+        if gradient := spec.file.gradient if self._case.program.gradient else None:
+            inputs[gradient.upstream], outputs[gradient.result] = gradient.upstream, gradient.result
+        own = [
+            alternative
+            for pieces in self._combinations(spec, {name: state.values[name] for name in inputs.values()})
+            for alternative in self._evaluated(node, {operand: pieces[name] for operand, name in inputs.items()})
+        ]
+        consistent = frozenset().union(*(alternative.consistent for alternative in own))
+        label = "" if place == self._case.tested else f"{node.op}.{next(iter(outputs.values()))}."
+        for choices, members in self._groups(place, own, consistent, room).items():
+            values = {
+                value: _Value([member.answers[name] for member in members], self._library.rules)
+                for name, value in outputs.items()
+            }
+            yield _State(
+                {**state.values, **values},
+                (*state.choices, *(Choice(label + corner, reading) for corner, reading in choices)),
+                state.consistent | {label + corner for corner, _ in choices if corner in consistent},
+                state.may_refuse or any(member.may_refuse for member in members),
+            )
+
+    def _groups(
+        self, place: int, own: list[Alternative], consistent: frozenset[str], room: int
+    ) -> dict[tuple[Choice, ...], list[Alternative]]:
+        """A node's alternatives, by the readings that are tracked from it on."""
+        tested, later = self._case.tested, self._case.program.nodes[place + 1 :]
+        groups: dict[tuple[Choice, ...], list[Alternative]] = {}
+        if place == tested and all(self._library[node.op].elementwise for node in later):
+            # No later node mixes elements that followed different readings, so a verdict can name each one's.
+            for alternative in own:
+                groups.setdefault(alternative.choices, []).append(alternative)
+            return groups
+        # A chain's case belongs to its tested op, so the other ops are held to no one reading.
+        tracked = sorted(consistent) if tested in (None, place) else []
+        offered = [dict.fromkeys(c for a in own for c in a.choices if c.corner == corner) for corner in tracked]
+        for choices in product(*offered) if math.prod(map(len, offered)) <= room else [()]:
+            held = dict(choices)
+            if members := [
+                a for a in own if all(held.get(corner, reading) == reading for corner, reading in a.choices)
+            ]:
+                groups[choices] = members
+        return groups
+
+    def _combinations(self, spec: Spec, sources: Mapping[str, _Value]) -> Iterator[dict[str, Piece]]:
+        pieces = {name: value.pieces_for(spec) for name, value in sources.items()}
+        while self._library.rules > FIRST_RULES and math.prod(map(len, pieces.values())) > _MOST_COMBINATIONS:
+            most = max(pieces, key=lambda name: len(pieces[name]))
+            pieces[most] = [merged(pieces[most])]
+        return (dict(zip(pieces, chosen, strict=True)) for chosen in product(*pieces.values()))
+
+    def _evaluated(self, node: Node, pieces: Mapping[str, Piece]) -> list[Alternative]:
+        spec, rules = self._library[node.op], self._library.rules
+        given = {**node.attributes, **{operand: piece.value for operand, piece in pieces.items()}}
+        intervals = {operand: piece.ranges for operand, piece in pieces.items() if piece.ranges}
+        gradient = self._case.program.gradient is not None
+        if intervals and (rules > FIRST_RULES or not spec.elementwise):
+            may_refuse = any(corner.may_refuse for corner in spec.file.corners.values())
+            if not spec.elementwise or may_refuse or any((x.origin == RANGED).any() for x in intervals.values()):
+                return evaluate(
+                    spec,
+                    node.version,
+                    node.types,
+                    given,
+                    intervals=intervals,
+                    gradient=gradient,
+                    stacked=self._stacked,
+                    rules=rules,
+                )
+        own = evaluate_remembering(spec, node, given, gradient=gradient, stacked=self._stacked, rules=rules)
+        if not intervals:
+            return own
+        unknown = reduce(np.logical_or, [ranges.origin == UNDEFINED for ranges in intervals.values()])
+        return [_undefined_where(alternative, unknown) for alternative in own]
+
+
+def _undefined_where(alternative: Alternative, unknown: Array) -> Alternative:
+    def marked(answer: Answer) -> Answer:
+        mask = unknown if answer.undefined is None else unknown | answer.undefined
+        return replace(answer, undefined=np.broadcast_to(mask, answer.value.shape))
+
+    return replace(alternative, answers={name: marked(answer) for name, answer in alternative.answers.items()})

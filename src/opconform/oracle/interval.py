@@ -1,0 +1,234 @@
+"""Tensors of intervals, and the arithmetic on them. Every result holds all that its operands could give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.spec import numbers
+from opconform.spec.operators import tensor, truth
+
+CERTAIN, RANGED, UNDEFINED = map(np.uint8, range(3))
+"""What an element comes from: single numbers alone, some range, or something that no spec defines."""
+
+ROUNDING = 2.0**-52
+"""More than the relative error of one operation in float64."""
+_EXACT_INTEGERS = 2.0**53
+_LARGEST = float(np.finfo(np.float64).max)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Each element is a number from `low` to `high`, or NaN where `nan` says so. All arrays have one shape.
+
+    The ends are float64, and are NaN where the element can be nothing else. A condition is 0 for false and 1 for true.
+    """
+
+    low: Array
+    high: Array
+    nan: Array
+    origin: Array
+    """`CERTAIN`, `RANGED` or `UNDEFINED`. The oracle takes a certain element from exact arithmetic instead."""
+    kind: str = "f"
+    """numpy's letter for floats, integers or bools."""
+
+    @staticmethod
+    def between(low: Any, high: Any, nan: Any, origin: Any, kind: str = "f") -> "Interval":
+        """From parts that broadcast."""
+        parts = np.broadcast_arrays(np.asarray(low, np.float64), np.asarray(high, np.float64), nan, origin)
+        return Interval(parts[0], parts[1], parts[2], parts[3], kind)
+
+    @staticmethod
+    def of(operand: Any) -> "Interval":
+        """A tensor of exact numbers as intervals, or an interval as it is."""
+        if isinstance(operand, Interval):
+            return operand
+        array = tensor(operand)
+        kind = "b" if array.dtype == bool else "i" if numbers.is_integral(array) else "f"
+        values = numbers.as_float(array)
+        exact = Interval.between(values, values, np.isnan(values), CERTAIN, kind)
+        return exact if array.dtype.kind in "fb" else exact.outward()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.low.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.low.ndim
+
+    @property
+    def parts(self) -> tuple[Array, Array, Array, Array]:
+        return self.low, self.high, self.nan, self.origin
+
+    @property
+    def is_point(self) -> Array:
+        """Where there is one number, and no NaN."""
+        return np.asarray((self.low == self.high) & ~self.nan)
+
+    @property
+    def holds_zero(self) -> Array:
+        return np.asarray((self.low <= 0) & (self.high >= 0))
+
+    @property
+    def holds_infinity(self) -> Array:
+        return np.asarray(np.isinf(self.low) | np.isinf(self.high))
+
+    @property
+    def holds_finite(self) -> Array:
+        return np.asarray((self.low < np.inf) & (self.high > -np.inf))
+
+    def map(self, move: Callable[[Array], Array]) -> "Interval":
+        """With the elements moved about, as by a reshape."""
+        low, high, nan, origin = (np.asarray(move(part)) for part in self.parts)
+        return Interval(low, high, nan, origin, self.kind)
+
+    def ends(self, low: Any, high: Any, kind: str | None = None) -> "Interval":
+        """With other ends."""
+        return Interval.between(low, high, self.nan, self.origin, kind or self.kind)
+
+    def outward(self, error: float = ROUNDING) -> "Interval":
+        """Wider by a relative error, for the rounding of the ends. Integers that float64 holds were not rounded."""
+
+        def moved(end: Array, direction: int) -> Array:
+            wider = end * np.where(end > 0, 1 + direction * error, 1 - direction * error)
+            return wider if self.kind == "f" else np.where(np.abs(end) < _EXACT_INTEGERS, end, wider)
+
+        return self.ends(moved(self.low, -1), moved(self.high, 1))
+
+    def including(self, value: Any, where: Any) -> "Interval":
+        return self.ends(
+            np.where(where, np.fmin(self.low, value), self.low), np.where(where, np.fmax(self.high, value), self.high)
+        )
+
+    def or_nan(self, where: Any) -> "Interval":
+        return Interval.between(self.low, self.high, self.nan | where, self.origin, self.kind)
+
+    def from_at_least(self, origin: Any) -> "Interval":
+        return Interval.between(self.low, self.high, self.nan, np.maximum(self.origin, origin), self.kind)
+
+    def unbounded(self, where: Any) -> "Interval":
+        """Anything at all, where the mask holds."""
+        least, greatest = (0.0, 1.0) if self.kind == "b" else (-np.inf, np.inf)
+        wide = self.ends(np.where(where, least, self.low), np.where(where, greatest, self.high))
+        return wide.or_nan(where) if self.kind == "f" else wide
+
+    def undefined(self, where: Any) -> "Interval":
+        return self.unbounded(where).from_at_least(np.where(where, UNDEFINED, CERTAIN))
+
+
+def joined(low: Any, high: Any, *operands: Interval, kind: str | None = None) -> Interval:
+    """A result with these ends, which is NaN where an operand is."""
+    nan = reduce(np.logical_or, [operand.nan for operand in operands])
+    origin = reduce(np.maximum, [operand.origin for operand in operands])
+    return Interval.between(low, high, nan, origin, kind or _kind_of(*operands))
+
+
+def _kind_of(*operands: Interval) -> str:
+    return "f" if any(operand.kind == "f" for operand in operands) else "i"
+
+
+def _common_kind(*operands: Interval) -> str:
+    return "b" if all(operand.kind == "b" for operand in operands) else _kind_of(*operands)
+
+
+def hull(a: Interval, b: Interval) -> Interval:
+    """The least intervals that hold both."""
+    return joined(np.fmin(a.low, b.low), np.fmax(a.high, b.high), a, b, kind=_common_kind(a, b))
+
+
+def condition_of(surely: Any, possibly: Any, *operands: Interval) -> Interval:
+    origin = reduce(np.maximum, [operand.origin for operand in operands])
+    return Interval.between(surely, possibly, False, origin, "b")
+
+
+def checked_condition(operand: Any) -> Any:
+    if not isinstance(operand, Interval):
+        return truth(operand)
+    if operand.kind != "b":
+        raise TypeError("a condition must be true or false, not a number")
+    return operand
+
+
+def surely(condition: Any) -> Array:
+    """Where a condition, exact or not, holds whatever the operands are."""
+    return np.asarray(condition.low > 0) if isinstance(condition, Interval) else condition
+
+
+def possibly(condition: Any) -> Array:
+    return np.asarray(condition.high > 0) if isinstance(condition, Interval) else condition
+
+
+def where(condition: Interval, chosen: Interval, otherwise: Interval) -> Interval:
+    """Both branches, where the condition may go either way."""
+    sure, possible = surely(checked_condition(condition)), possibly(condition)
+    both = hull(chosen, otherwise)
+    low, high, nan, origin = (
+        np.where(sure, first, np.where(possible, either, second))
+        for first, either, second in zip(chosen.parts, both.parts, otherwise.parts, strict=True)
+    )
+    return Interval.between(low, high, nan, np.maximum(origin, condition.origin), both.kind)
+
+
+def at_corners(function: Callable[[Array, Array], Any], a: Interval, b: Interval, kind: str | None = None) -> Interval:
+    """For a function that only rises or only falls with each operand, whatever the other is."""
+    values = [function(first, second) for first in (a.low, a.high) for second in (b.low, b.high)]
+    low, high = reduce(np.fmin, values), reduce(np.fmax, values)
+    # What overflowed float64 here is a finite number, which a later step may bring back.
+    finite = ~(a.holds_infinity | b.holds_infinity)
+    low, high = np.where(finite, np.minimum(low, _LARGEST), low), np.where(finite, np.maximum(high, -_LARGEST), high)
+    return joined(low, high, a, b, kind=kind).or_nan(reduce(np.logical_or, map(np.isnan, values))).outward()
+
+
+def add(a: Interval, b: Interval) -> Interval:
+    return at_corners(np.add, a, b)
+
+
+def negate(a: Interval) -> Interval:
+    return a.ends(-a.high, -a.low, _kind_of(a))
+
+
+def subtract(a: Interval, b: Interval) -> Interval:
+    return add(a, negate(b))
+
+
+def multiply(a: Interval, b: Interval) -> Interval:
+    product = at_corners(np.multiply, a, b).including(
+        0.0, a.holds_zero & b.holds_finite | b.holds_zero & a.holds_finite
+    )
+    return product.or_nan(a.holds_zero & b.holds_infinity | b.holds_zero & a.holds_infinity)
+
+
+def divide(a: Interval, b: Interval) -> Interval:
+    quotient = at_corners(np.divide, a, b, "f").including(0.0, a.holds_finite & b.holds_infinity)
+    # A zero may have either sign.
+    pole = b.holds_zero & ((a.low < 0) | (a.high > 0))
+    return quotient.including(-np.inf, pole).including(np.inf, pole).or_nan(a.holds_zero & b.holds_zero)
+
+
+def absolute(a: Interval) -> Interval:
+    sizes = np.abs(a.low), np.abs(a.high)
+    return a.ends(np.where(a.holds_zero, 0.0, np.minimum(*sizes)), np.maximum(*sizes))
+
+
+def extreme(pick: np.ufunc) -> Callable[[Interval, Interval], Interval]:
+    return lambda a, b: joined(pick(a.low, b.low), pick(a.high, b.high), a, b, kind=_common_kind(a, b))
+
+
+def less(a: Interval, b: Interval) -> Interval:
+    return condition_of((a.high < b.low) & ~(a.nan | b.nan), a.low < b.high, a, b)
+
+
+def less_or_equal(a: Interval, b: Interval) -> Interval:
+    return condition_of((a.high <= b.low) & ~(a.nan | b.nan), a.low <= b.high, a, b)
+
+
+def equal(a: Interval, b: Interval) -> Interval:
+    return condition_of(a.is_point & b.is_point & (a.low == b.low), (a.low <= b.high) & (b.low <= a.high), a, b)
+
+
+def logical_not(a: Interval) -> Interval:
+    return replace(checked_condition(a), low=np.asarray(1 - a.high), high=np.asarray(1 - a.low))  # type: ignore[no-any-return]

@@ -1,0 +1,160 @@
+"""What the folds and the array primitives of the expression language do to intervals."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from opconform.adapter import Array
+from opconform.oracle import interval
+from opconform.oracle.interval import CERTAIN, ROUNDING, UNDEFINED, Interval, condition_of, possibly, surely
+from opconform.spec.contractions import contract
+from opconform.spec.expression import EXACT
+from opconform.spec.folds import slices
+from opconform.spec.primitives import integer
+
+
+class UncertainOperand(Exception):
+    """A shape, an axis or the operand of a kernel is not a single value, so nothing is known of the result."""
+
+
+def single(operand: Any) -> Any:
+    """The exact tensor that an interval stands for."""
+    if not isinstance(operand, Interval):
+        return operand
+    if not operand.is_point.all() or (operand.origin == UNDEFINED).any():
+        raise UncertainOperand
+    return operand.low.astype({"b": bool, "i": np.int64, "f": np.float64}[operand.kind])
+
+
+def _moving(function: str, *moved: int) -> Callable[..., Interval]:
+    """A primitive that only moves the elements of the operands at these places."""
+
+    def apply(*operands: Any) -> Interval:
+        intervals = {place: Interval.of(operands[place]) for place in moved}
+        fixed = [None if place in moved else single(operand) for place, operand in enumerate(operands)]
+        low, high, nan, origin = (
+            EXACT.apply(function, [intervals[p].parts[part] if p in moved else other for p, other in enumerate(fixed)])
+            for part in range(4)
+        )
+        kinds = {operand.kind for operand in intervals.values()}
+        return Interval(low, high, nan, origin, min(kinds, key="fib".index))
+
+    return apply
+
+
+def _take(x: Any, indices: Any, axis: Any) -> Interval:
+    """An index that is not a single number leaves its own elements undefined, and no others."""
+    places, along = Interval.of(indices), integer(single(axis)) % x.ndim
+    nearest = np.clip(np.nan_to_num(places.low), -1, x.shape[along]).astype(np.int64)
+    taken = _moving("take", 0)(x, nearest, axis)
+    spread = places.map(lambda part: part.reshape(part.shape + (1,) * (x.ndim - along - 1)))
+    return taken.undefined(~spread.is_point).from_at_least(spread.origin)
+
+
+def _pairwise(combine: Callable[[Interval, Interval], Interval], neutral: Any) -> Callable[[Interval], Interval]:
+    def fold(x: Interval) -> Interval:
+        length = slices(x.low).shape[-1]
+        size = 1 << max(length - 1, 0).bit_length()
+        x = _moving("pad", 0, 2)(x, np.array([0, size - length]), np.asarray(neutral))
+        while size > 1:
+            size //= 2
+            x = combine(_part(x, slice(size)), _part(x, slice(size, None)))
+        return x
+
+    return fold
+
+
+def _part(x: Interval, place: slice) -> Interval:
+    return x.map(lambda part: part[..., place])
+
+
+def _extreme(pick: np.ufunc, of_nothing: float) -> Callable[[Interval], Interval]:
+    def fold(x: Interval) -> Interval:
+        low, high = (pick.reduce(slices(end), -1, keepdims=True, initial=of_nothing) for end in (x.low, x.high))
+        return Interval(low, high, x.nan.any(-1, keepdims=True), _slice_origin(x), x.kind)
+
+    return fold
+
+
+def _slice_origin(x: Interval) -> Array:
+    return np.asarray(x.origin.max(-1, keepdims=True, initial=CERTAIN))
+
+
+def _has_special(x: Interval) -> Array:
+    return np.asarray((x.nan | x.holds_infinity).any(-1, keepdims=True))
+
+
+def _middle_and_radius(x: Interval) -> tuple[Array, Array]:
+    finite = np.isfinite(x.low) & np.isfinite(x.high)
+    middle = np.where(finite, np.where(x.low == x.high, x.low, x.low / 2 + x.high / 2), 0.0)
+    return middle, np.where(finite, np.maximum(x.high - middle, middle - x.low), 0.0)
+
+
+def _around(middle: Array, radius: Array, mass: Array, terms: int, origin: Array, kind: str) -> Interval:
+    """Sums of `terms` terms that were added in float64, with room for that rounding."""
+    rounding = (terms + 2) * ROUNDING * (mass + radius)
+    radius = radius + (rounding if kind == "f" else np.where(mass + radius < 2.0**52, 0.0, rounding))
+    return Interval.between(middle - radius, middle + radius, False, origin, kind).unbounded(~np.isfinite(radius))
+
+
+def _contract(a: Interval, b: Interval) -> Interval:
+    (left, left_radius), (right, right_radius) = _middle_and_radius(a), _middle_and_radius(b)
+    radius = contract(np.abs(left), right_radius) + contract(left_radius, np.abs(right) + right_radius)
+    a, b = (operand.map(np.atleast_1d) for operand in (a, b))
+    origin, kind = np.maximum(_slice_origin(a), _slice_origin(b)), "f" if "f" in (a.kind, b.kind) else "i"
+    result = _around(contract(left, right), radius, contract(np.abs(left), np.abs(right)), a.shape[-1], origin, kind)
+    return result.unbounded(_has_special(a) | _has_special(b))
+
+
+def _cumulative(x: Interval) -> Interval:
+    middle, radius = _middle_and_radius(x)
+    total, spread, mass = (np.cumsum(part, -1) for part in (middle, radius, np.abs(middle)))
+    origin, kind = np.maximum.accumulate(x.origin, -1), "f" if x.kind == "f" else "i"
+    result = _around(total, spread, mass, x.shape[-1], origin, kind)
+    return result.unbounded(np.logical_or.accumulate(x.nan | x.holds_infinity, -1))
+
+
+def _sort(x: Interval) -> Interval:
+    ordered = Interval.between(np.sort(x.low, -1), np.sort(x.high, -1), False, _slice_origin(x), x.kind)
+    return ordered.unbounded(x.nan.any(-1, keepdims=True))
+
+
+def _may_exceed(x: Interval, limit: Any) -> Interval:
+    least, most = (EXACT.apply("may_exceed", [np.fmax(end, -1e300), single(limit)]) for end in (x.low, x.high))
+    return Interval.between(least & most, most, False, _slice_origin(x), "b")
+
+
+def _anywhere(condition: Interval) -> Interval:
+    whole = condition.map(lambda part: np.asarray(part.max(initial=0)))
+    return condition_of(surely(condition).any(), possibly(condition).any(), whole)
+
+
+def _on_intervals(rule: Callable[..., Interval]) -> Callable[..., Interval]:
+    return lambda *operands: rule(*map(Interval.of, operands))
+
+
+def _of_shape(function: str) -> Callable[[Interval], Any]:
+    return lambda x: EXACT.apply(function, [x.low])
+
+
+ARRAY_RULES: dict[str, Callable[..., Any]] = {
+    "sum": _pairwise(interval.add, 0),
+    "prod": _pairwise(interval.multiply, 1),
+    "largest": _extreme(np.maximum, -np.inf),
+    "least": _extreme(np.minimum, np.inf),
+    "any": lambda condition: _extreme(np.maximum, 0)(interval.checked_condition(condition)),
+    "all": lambda condition: _extreme(np.minimum, 1)(interval.checked_condition(condition)),
+    "contract": _on_intervals(_contract),
+    "may_exceed": _may_exceed,
+    "cumulative": _cumulative,
+    "sort": _sort,
+    "anywhere": _anywhere,
+    "take": _take,
+    "scatter": _moving("scatter", 0, 2),
+    "pad": _moving("pad", 0, 2),
+    "concat": _moving("concat", 0, 1),
+    **{name: _moving(name, 0) for name in ("broadcast", "reshape", "transpose", "move", "windows", "[]", "[:]")},
+    **{name: _of_shape(name) for name in ("shape", "rank", "count", "position", "present", "absent")},
+}
+"""Each takes intervals and exact tensors alike. Any other primitive, and every kernel, needs single values."""

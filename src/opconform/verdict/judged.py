@@ -1,0 +1,99 @@
+"""How much the allowed answers of a case really say: which elements they judge, and whether that earns a pass."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array
+from opconform.graph.case import Case
+from opconform.oracle.answer import Answer
+from opconform.oracle.answers import Batch, Expectation
+from opconform.spec import numbers
+from opconform.spec.expression import silently
+from opconform.verdict.whole_tensor import excess_of
+
+_TENTH = 0.1
+_SHARE_OF_INPUT = 1 / 64
+"""A result of exactly 0 has no tenth, so its range is compared with the largest input."""
+
+
+def _outputs(case: Case, expectation: Expectation) -> Iterator[tuple[Batch, list[Answer]]]:
+    for batch in expectation.batches:
+        for value in case.program.outputs:
+            yield batch, [alternative.answers[value.name] for alternative in batch.alternatives]
+
+
+def _free(answer: Answer) -> Array:
+    """Where the answer allows every number."""
+    free = np.asarray(False) if answer.undefined is None else answer.undefined
+    if answer.low is None or answer.high is None:
+        return free
+    least, greatest = (-np.inf, np.inf) if answer.dtype in dtypes.FLOATS else dtypes.finite_range(answer.dtype)
+    # By their bits, since numpy compares 16-bit floats slowly.
+    bits = dtypes.bits_type(answer.dtype)
+    low, high = (np.asarray(end, dtypes.storage(answer.dtype)).view(bits) for end in (least, greatest))
+    return np.asarray(free | (answer.low.view(bits) == low) & (answer.high.view(bits) == high))
+
+
+def judged_mask(answers: list[Answer]) -> Array:
+    """The elements that every one of an output's answers holds to a value or a range."""
+    return np.broadcast_to(~reduce(np.logical_or, map(_free, answers)), answers[0].value.shape)
+
+
+def judged_elements(case: Case, expectation: Expectation) -> int:
+    return sum(int(np.count_nonzero(judged_mask(answers))) for _, answers in _outputs(case, expectation))
+
+
+def _spread(answer: Answer) -> tuple[Array, Array]:
+    """The size of each value, and how far its range reaches from it."""
+    value = numbers.as_float(numbers.widen(answer.value))
+    if answer.low is None or answer.high is None:
+        return np.abs(value), np.zeros(value.shape)
+    low, high = (numbers.as_float(numbers.widen(end)) for end in (answer.low, answer.high))
+    reach = np.where(low < high, np.maximum(value - low, high - value), 0.0)
+    # An integer result that may be rounded either way is as tight as it can be.
+    return np.abs(value), np.where(high - low > 1, reach, 0.0) if answer.dtype in dtypes.INTEGERS else reach
+
+
+def _largest_input(case: Case) -> float:
+    arrays = [*(array for inputs in case.runs for array in inputs.values()), *(c.array for c in case.program.constants)]
+    sizes = [np.abs(numbers.as_float(numbers.widen(array))) for array in arrays]
+    return max((float(size.max(initial=0, where=np.isfinite(size))) for size in sizes), default=0.0)
+
+
+def _rejects_a_tenth_as_a_whole(answer: Answer) -> bool:
+    off = numbers.narrow(numbers.as_float(numbers.widen(answer.value)) * (1 + _TENTH), answer.dtype)
+    return excess_of(answer, off) is not None
+
+
+def _is_tight(case: Case, expectation: Expectation) -> bool:
+    """Whether results that are off by a tenth would fail. If all are 0 or not finite, whether one is held closely."""
+    has_numbers, least_reach = False, np.inf
+    for _, answers in _outputs(case, expectation):
+        judged, spreads = judged_mask(answers), [_spread(answer) for answer in answers]
+        numeric = judged & (spreads[0][0] > 0) & np.isfinite(spreads[0][0])
+        tight = reduce(np.logical_and, [(reach == 0) | (reach < _TENTH * size) for size, reach in spreads])
+        if (numeric & tight).any() or (numeric.any() and _rejects_a_tenth_as_a_whole(answers[0])):
+            return True
+        has_numbers |= bool(numeric.any())
+        widest = reduce(np.maximum, [reach for _, reach in spreads])
+        least_reach = min(least_reach, float(widest.min(initial=np.inf, where=judged)))
+    return not has_numbers and least_reach <= _SHARE_OF_INPUT * _largest_input(case)
+
+
+def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | None:
+    """Why outputs that the oracle allows are still no pass, or None. `judged` is from `judged_elements`."""
+    outputs = list(_outputs(case, expectation))
+    if not any(answers[0].value.size for _, answers in outputs):
+        return None
+    if not judged:
+        return "no element has a defined answer"
+    exact = all(answer.low is None for _, answers in outputs for answer in answers)
+    # The bound of one elementwise op is its spec's own word, and `lint` checks it.
+    if exact or (len(case.program.nodes) == 1 and outputs[0][0].elementwise):
+        return None
+    with silently():
+        tight = _is_tight(case, expectation)
+    return None if tight else "rounding could move every element by a tenth or more, so the ranges say too little"
