@@ -19,6 +19,8 @@ from opconform.spec.model import Tolerance
 from opconform.spec.operators import tensor
 from opconform.spec.spec import Spec
 
+_LONG_SLICE = 1_000
+
 
 def stored(values: Array, dtype: str) -> Array:
     """For float64s that the dtype holds, or that overflow it."""
@@ -36,13 +38,19 @@ def result_dtype(scope: Scope, name: str, declared: str) -> str:
     return str(types[-1].evaluate(scope)) if types else declared
 
 
-def _unrounded(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame) -> tuple[Array, Array]:
-    """The result in float64, and what that leaves out of it, in ULPs of the dtype."""
-    estimate = np.broadcast_to(numbers.as_float(scope.result(name)), frame.shape)
+def _needs_refining(spec: Spec, scope: Scope, frame: Frame, bound: Array, rules: int) -> bool:
+    """Whether a float64 result must come from mpmath, because float64's own rounding would use up its bound."""
+    operands = [tensor(scope.known[operand]) for operand in frame.operands]
+    if not operands or spec.inherits_accuracy or not all(array.size for array in operands):
+        return False
+    # numpy adds pairwise, so on a long slice its error is nothing beside a bound that grows with the length.
+    long = frame.folded and operands[0].shape[-1] >= _LONG_SLICE
+    return rules == FIRST_RULES or not (long and np.all((bound == 0) | (bound >= _LONG_SLICE)))
+
+
+def _refined(spec: Spec, scope: Scope, name: str, frame: Frame) -> tuple[Array, Array]:
+    """The result in float64, and what that leaves out of it, in ULPs."""
     operands = {operand: tensor(scope.known[operand]) for operand in frame.operands}
-    refinable = operands and not spec.inherits_accuracy and all(array.size for array in operands.values())
-    if dtype != "float64" or not estimate.size or not refinable:
-        return estimate, np.asarray(0.0)
     changes = [applied for applied in scope.applied if applied.reading.set]
 
     def compute(take: Callable[[Array], Array]) -> Array:
@@ -57,17 +65,20 @@ def _unrounded(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame) ->
     return refine(question, list(operands.values()), masks, compute, frame.shape, frame.folded)
 
 
-def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str, frame: Frame) -> Ideal:
+def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str, frame: Frame, rules: int) -> Ideal:
     def evaluated(expression: Expression | None) -> Array | None:
         return None if expression is None else numbers.as_float(scope.tensor(expression))
 
-    exact, residual = _unrounded(spec, scope, name, dtype, frame)
     bound = numbers.as_float(scope.tensor(tolerance.ulps[dtype]))
     if (bound < 0).any():
         raise ExpressionError("a bound cannot be negative", tolerance.ulps[dtype])
     if np.isnan(bound).all() and not tolerance.ulps[dtype].names:
         raise ExpressionError("a bound cannot be NaN", tolerance.ulps[dtype])
     bound = np.fmax(bound, 0.0)
+    if dtype == "float64" and _needs_refining(spec, scope, frame, bound, rules):
+        exact, residual = _refined(spec, scope, name, frame)
+    else:
+        exact, residual = np.broadcast_to(numbers.as_float(scope.result(name)), frame.shape), np.asarray(0.0)
     if not frame.folded:
         # Special values: what a zero or an infinity makes 0, 1 or -1 is exactly that.
         special = np.asarray(False)
@@ -112,7 +123,7 @@ def exact_answer(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame, 
     result = scope.result(name)
     frame.check(result, scope.meaning[name])
     if tolerance := tolerance_for(spec, dtype):
-        answer = _approximate(_ideal(spec, tolerance, scope, name, dtype, frame), tolerance, scope, dtype, rules)
+        answer = _approximate(_ideal(spec, tolerance, scope, name, dtype, frame, rules), tolerance, scope, dtype, rules)
     else:
         unrounded = (lambda: (numbers.as_float(result),) * 2) if dtype in dtypes.FLOATS else None
         answer = Answer(numbers.narrow(result, dtype), unrounded=unrounded)
