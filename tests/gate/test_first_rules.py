@@ -3,16 +3,21 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
+from opconform.backends.observation import Observation, ObservedRun, Output
+from opconform.engine.examiner import Examination
 from opconform.errors import InputError
 from opconform.gate.baseline import read_baseline
+from opconform.gate.gating import open_gate
 from opconform.results.diff import compare
 from opconform.results.file import read_run
 from opconform.results.first_rules import is_first_case
 from opconform.results.signature import first_signature
 from opconform.results.status import exit_status
 from opconform.sources.catalogue.selection import Selection, select
+from opconform.verdict.model import Verdict
 from support.commands import ROOT, opconform
 from support.gates import LIBRARY, edit, gated, kinds, update
 from support.runs import element, result, run_of
@@ -57,6 +62,7 @@ def test_the_cases_of_rules_1_are_those_of_the_first_profiles():
     "uncovered",
     [
         wrong(C, by_rules_1="pass"),
+        result(B, first_verdict={"outcome": "wrong-value", "wrong_elements": "x"}),
         result(C, "unjudged"),
         result(B, "unjudged"),
         *(result(case, outcome) for case in (NEW_CASE, NEW_OP) for outcome in ("pass", "error", "unsupported")),
@@ -79,6 +85,7 @@ def test_what_rules_1_could_not_know_is_uncovered_until_an_update(path, uncovere
         (wrong(A, "b", by_rules_1="y"), "changed-failure"),
         (wrong(A, "b", by_rules_1="pass"), "changed-failure"),
         (result(A), "unexpected-pass"),
+        (result(A, first_verdict={"outcome": "pass"}), "unexpected-pass"),
         (wrong(C, by_rules_1="x"), "new-failure"),
         (result(C, "error"), "new-failure"),
         (result(C, "unsupported"), "newly-unsupported"),
@@ -150,3 +157,29 @@ def test_a_stored_baseline_gates_more_cases_than_it_was_made_from_and_migrates(t
     assert (exit_status(migrated), migrated.gate.uncovered) == (0, {})
     case = run.gate.known["lossy.py"][0]
     assert read_baseline(tmp_path / "known.yaml", 0).pinned("lossy.py", case).entry.reason == "It sums in float16."
+
+
+def test_a_pinned_failure_that_only_the_newer_rules_pass_is_judged_by_rules_1_too(path):
+    suite = select(Selection(cases=(A, C)), LIBRARY)
+    review, first_verdicts = open_gate(path, LIBRARY, 0).reviewing(lambda examination: examination), {}
+    for case in map(suite.build, suite.plans):
+        runs = [ObservedRun([Output.of(np.full_like(inputs["x"], -7))]) for inputs in case.runs]
+        passed = Examination(case, Observation("ran", runs=runs), Verdict(outcome="pass"), LIBRARY)
+        first_verdicts[case.id] = review(passed).first_verdict
+    assert (first_verdicts[A].outcome, first_verdicts[C]) == ("wrong-value", None)
+
+
+def test_the_frozen_sample_of_rules_2_gates_both_its_migrated_cases_and_its_others(tmp_path):
+    shutil.copytree(ROOT / "tests/frozen/baseline-1-migrating", tmp_path, dirs_exist_ok=True)
+    baseline = read_baseline(tmp_path / "known.yaml", 0)
+    assert (baseline.rules, len(baseline.former["lossy.py"])) == (2, 1)
+    adapter = (ROOT / "tests/frozen/baseline-1-approximate/lossy.py").read_text()
+    command = ["run", "-b", "lossy.py", "--profile", "all@1", "--case", "Sqrt/*/len3", "--case", "Reciprocal/*/len3"]
+    command += ["--dtype", "float16", "--dtype", "float32", "--baseline", "known.yaml", "--out", "out"]
+    (tmp_path / "lossy.py").write_text(adapter.replace("10001", "70042"))
+    assert opconform(*command, cwd=tmp_path).returncode == 1
+    gate = read_run(tmp_path / "out").gate
+    # Only the new pin can see the status change.
+    changed = [(departure.kind, departure.cases) for departure in gate.departures]
+    assert changed == [("changed-failure", ("Reciprocal/13/float32/default/plain/len3",))]
+    assert (len(gate.known["lossy.py"]), gate.uncovered) == (3, {})

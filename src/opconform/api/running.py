@@ -125,11 +125,12 @@ def run_suite(
     suite: Suite, options: RunOptions, folder: HeldFolder | None, gate: Gate | None, listener: Listener = SILENT
 ) -> Report:
     """Call it inside `working_in`."""
+    review = gate.reviewing(with_hypotheses) if gate else with_hypotheses
     if folder is None:
-        run = diagnosed(join_sweeps(run_in_memory(suite, options, listener, with_hypotheses)), suite, options)
+        run = diagnosed(join_sweeps(run_in_memory(suite, options, listener, review)), suite, options)
         return report_on(gate.apply(run) if gate else run, None)
     try:
-        run_to_folder(suite, options, folder.path, listener, with_hypotheses)
+        run_to_folder(suite, options, folder.path, listener, review)
     except Interrupted:
         raise InterruptedRun(conclude(suite, options, folder, gate, listener)) from None
     return conclude(suite, options, folder, gate, listener)

@@ -57,7 +57,8 @@ class CaseSession:
         self._suite = load_suite(self.selection)
         self._gate = open_gate(Path(baseline) if baseline else None, self._suite.library, seed)
         self._entries = {entry.id: entry for entry in self._suite.entries()}
-        workload = Workload[None](self._suite, timeout, with_hypotheses, requested=self.requested)
+        review = self._gate.reviewing(with_hypotheses) if self._gate else with_hypotheses
+        workload = Workload[None](self._suite, timeout, review, requested=self.requested)
         self._resources = ExitStack()
         self._scheduler = self._resources.enter_context(inline_scheduler(workload, chosen))
         self._backends: dict[str, BackendInfo] = {}

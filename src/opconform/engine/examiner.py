@@ -79,7 +79,8 @@ def examine_observation(
         message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
         return Examination(case, observation, Verdict(outcome="not-run", message=message), library, mapping)
     # A sweep, which takes no short cuts, makes a fuller first verdict of its own.
-    first = first_verdict(case, observation, verdict, library, records) if short_cuts else None
+    is_needed = short_cuts and verdict.outcome.startswith("wrong")
+    first = first_verdict(case, observation, library, records) if is_needed else None
     return Examination(case, observation, verdict, library, mapping, expectation, first_verdict=first)
 
 

@@ -54,6 +54,7 @@ class Deviation:
 
 _NEW_CASE = Deviation("uncovered", "new since rules 1")
 _NOW_REJECTED = Deviation("uncovered", "passed by rules 1 and failing now")
+_NOW_ACCEPTED = Deviation("uncovered", "failed by rules 1 and passing now")
 _NOW_UNJUDGED = Deviation("uncovered", "now unjudged")
 
 
@@ -111,6 +112,8 @@ def deviation(
     if varying := baseline.lets_vary(backend, result.case, outcome):
         return _expired(varying) if varying.entry.has_expired(today) else None
     if known and is_as_pinned(known.signature or "", result, by_first_rules=by_first_rules):
+        if result.outcome == "pass":
+            return _NOW_ACCEPTED
         return _expired(known) if known.entry.has_expired(today) else None
     return _unexpected(baseline, backend, result, known)
 

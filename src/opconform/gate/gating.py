@@ -3,15 +3,26 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
+from opconform.engine.examiner import Examination
+from opconform.engine.runner import Review
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, Known, read_baseline
 from opconform.gate.check import Deviation, backend_departures, check_run, deviation
 from opconform.gate.update import prepare_update, update_baseline
 from opconform.results.file import Run
+from opconform.results.first_rules import first_verdict
 from opconform.results.model import BackendInfo, Departure, ResultLine
 from opconform.spec.library import Library
+
+
+def _with_first_verdict(pinned_cases: frozenset[str], review: Review, examination: Examination) -> Examination:
+    if examination.verdict.outcome == "pass" and examination.case.id in pinned_cases:
+        first = first_verdict(examination.case, examination.observation, examination.library, examination.records)
+        examination = replace(examination, first_verdict=first)
+    return review(examination)
 
 
 @dataclass(frozen=True)
@@ -21,6 +32,17 @@ class Gate:
     """The one that judges the run."""
     updating: bool = False
     today: datetime.date = field(default_factory=datetime.date.today)
+
+    def reviewing(self, review: Review) -> Review:
+        """Extends a run's review, so that a failure which only the newer rules pass is not taken for a fixed one."""
+        pinned_cases = frozenset(
+            case
+            for backend, entries in self.baseline.pins.items()
+            for cases in entries.values()
+            for case, pin in cases.items()
+            if pin.startswith("wrong") and self.baseline.is_of_first_rules(backend, case)
+        )
+        return partial(_with_first_verdict, pinned_cases, review) if pinned_cases else review
 
     def apply(self, run: Run) -> Run:
         """The run with its `gate` line. An updating gate first takes the run into the baseline."""

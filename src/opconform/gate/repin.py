@@ -70,7 +70,7 @@ class Repinning:
         if known:
             # A case keeps its entry while it does the same, even if this run names its cause otherwise.
             pin = known.signature or ""
-            if is_as_pinned(pin, result, by_first_rules=by_first_rules):
+            if result.outcome != "pass" and is_as_pinned(pin, result, by_first_rules=by_first_rules):
                 self.pins[key][known.name][case] = signature(result) if by_first_rules else pin
                 return
             del self.pins[key][known.name][case]

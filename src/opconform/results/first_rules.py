@@ -50,10 +50,10 @@ def judge_by_first_rules(
 
 
 def first_verdict(
-    case: Case, observation: Observation, verdict: Verdict, library: Library, records: RecordFormat | None = None
+    case: Case, observation: Observation, library: Library, records: RecordFormat | None = None
 ) -> FirstVerdict | None:
-    """For `ResultLine.first_verdict`. It costs nothing unless `verdict` rejects an output."""
-    if not (verdict.outcome.startswith("wrong") and observation.runs):
+    """For `ResultLine.first_verdict`. It takes as long as judging did, so it is kept for outputs that need it."""
+    if not observation.runs:
         return None
     if not (judged := judge_by_first_rules(case, observation, library, records)):
         return None

@@ -99,7 +99,7 @@ class RunLine(Stored):
 
 
 class FirstVerdict(Stored):
-    """What rules 1 make of an output that later rules reject. Baselines and runs of rules 1 are compared with this."""
+    """What rules 1 make of an output that later rules judged. Baselines and runs of rules 1 are compared with this."""
 
     outcome: Outcome
     message: str = ""
@@ -124,7 +124,7 @@ class ResultLine(Verdict):
     extension: str | None = None
     sweep: Swept | None = None
     first_verdict: FirstVerdict | None = None
-    """On a wrong output of a case that rules 1 have."""
+    """On a wrong output of a case that rules 1 have, and on a pass that a baseline of rules 1 has as a failure."""
     seconds: float = 0.0
     program: str = ""
     """The program as text."""
