@@ -107,11 +107,12 @@ def sweep(
 
 
 @contextmanager
-def working_in(out: StrPath | None) -> Iterator[HeldFolder | None]:
+def working_in(out: StrPath | None, *, certifying: bool = False) -> Iterator[HeldFolder | None]:
     """Goes round a whole run. It holds the folder, and keeps the run's state and the caller's apart."""
     was_collecting, was_frozen = gc.isenabled(), gc.get_freeze_count()
     try:
-        with standard_floating_point(), nullcontext() if out is None else hold_folder(Path(out)) as folder:
+        holding = nullcontext() if out is None else hold_folder(Path(out), certifying=certifying)
+        with standard_floating_point(), holding as folder:
             yield folder
     finally:
         # Reading a run back takes everything out of the collector's sight, the caller's objects too.

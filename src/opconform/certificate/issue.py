@@ -2,16 +2,15 @@
 
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Final, Protocol
+from typing import IO, Final
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from opconform.backends.driver import Greeting
 from opconform.backends.mapping import MappingFile
-from opconform.backends.registry import Backend
 from opconform.certificate import archive, wording
 from opconform.certificate.archive import ArchiveWriter
 from opconform.certificate.destination import draft_folder, put_in_place
@@ -32,21 +31,15 @@ from opconform.certificate.statement import (
 from opconform.certificate.tally import CaseFacts, Obstacle, Tally
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.engine.examiner import Examination
-from opconform.engine.local import local_scheduler
-from opconform.engine.runner import AnyBackend, Judged, Workload
-from opconform.engine.startup import run_header
+from opconform.engine.run import RunOptions, run_to_folder
+from opconform.engine.runner import Judged
 from opconform.graph.digest import joint_digest
-from opconform.results.file import FILE_NAME, ResultsWriter, read_run, write_run
-from opconform.results.folder import clear_reports
-from opconform.results.model import ResultLine, RunLine
+from opconform.results.file import FILE_NAME, Run, write_run
+from opconform.results.folder import HeldFolder
+from opconform.results.listener import Listener
+from opconform.results.model import RunLine
 
 _FORMAT: Final = 2
-
-
-class Progress(Protocol):
-    def start(self, header: RunLine) -> None: ...
-
-    def advance(self, result: ResultLine) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -62,80 +55,75 @@ def _review(examination: Examination) -> Examination:
     return with_hypotheses(require_ground(examination))
 
 
-def _record(examination: Examination) -> _Record:
-    return _Record(CaseFacts.of(examination), *store_observation(examination))
+class _OutputCollector:
+    """Writes each case's tensors and tallies its result. A zip takes one file at a time, so the lines wait."""
+
+    def __init__(self, tally: Tally, writer: ArchiveWriter, lines: IO[bytes]) -> None:
+        self._tally, self._writer, self._lines = tally, writer, lines
+        self.case_digests: list[str] = []
+        self.mapping: MappingFile | None = None
+
+    def keep(self, examination: Examination) -> _Record:
+        return _Record(CaseFacts.of(examination), *store_observation(examination))
+
+    def collect(self, judged: Judged[_Record], greeting: Greeting) -> None:
+        self.mapping = greeting.mapping
+        record = judged.kept
+        self._tally.add(judged.result, record.facts if record else None)
+        if record:
+            self._writer.append(archive.outputs_name(judged.result.op), record.tensors)
+            self._lines.write(record.observation.model_dump_json(exclude_defaults=True).encode() + b"\n")
+            self.case_digests.append(record.observation.digest)
+
+    def write_lines(self) -> None:
+        self._lines.seek(0)
+        for line in self._lines:
+            self._writer.append(archive.OBSERVATIONS, line)
 
 
-def _results_without_timings(report: Path, scratch: Path) -> bytes:
-    """How long a case took depends on how many ran at once, and a bundle must not."""
-    run = read_run(report)
-    write_run(replace(run, results=[result.model_copy(update={"seconds": 0.0}) for result in run.results]), scratch)
+def _results_to_sign(run: Run, scratch: Path) -> bytes:
+    """Without timings, which depend on how many cases ran at once, or the paths of the signer's machine."""
+    backends = [info.model_copy(update={"python": None, "export": None}) for info in run.header.backends]
+    results = [result.model_copy(update={"seconds": 0.0}) for result in run.results]
+    write_run(replace(run, header=run.header.model_copy(update={"backends": backends}), results=results), scratch)
     return (scratch / FILE_NAME).read_bytes()
 
 
 class Certification:
     """One attempt at a certificate."""
 
-    def __init__(self, scope: Scope, backend: AnyBackend, key: Ed25519PrivateKey) -> None:
-        self._scope, self._backend, self._key = scope, backend, key
+    def __init__(self, scope: Scope, key: Ed25519PrivateKey) -> None:
+        self._scope, self._key = scope, key
         self._tally = Tally(scope)
-        self._case_digests: list[str] = []
 
     def run(
-        self, bundle: Path, report: Path, jobs: int | None, timeout: float, progress: Progress
+        self, bundle: Path, report: HeldFolder, options: RunOptions, listener: Listener
     ) -> Certificate | list[Obstacle]:
         """The report's folder gets the results either way. A denial leaves the bundle's path untouched."""
-        with draft_folder(bundle) as scratch:
+        with draft_folder(bundle) as scratch, tempfile.TemporaryFile() as lines:
             draft = scratch / "bundle.zip"
             with zipfile.ZipFile(draft, "w") as target, closing(ArchiveWriter(target)) as writer:
-                header, mapping = self._run_claim(writer, report, jobs, timeout, progress)
-                (info,) = header.backends
+                collector = _OutputCollector(self._tally, writer, lines)
+                run_to_folder(self._scope.inside, options, report.path, listener, _review, collector)
+                run = report.read_run()
+                (info,) = run.header.backends
                 if not info.usable:
                     return [Obstacle(f"{info.backend} is not usable", info.reason, claim_can_help=False)]
                 if obstacles := self._tally.obstacles():
                     return obstacles
-                certificate = self._certificate(header)
+                collector.write_lines()
+                certificate = self._certificate(run.header, collector.case_digests)
                 shown = {archive.PAGE: wording.page(certificate), archive.BADGE: wording.badge(certificate)}
-                files = {archive.RESULTS: _results_without_timings(report, scratch), **shown, **self._sources(mapping)}
+                files = {archive.RESULTS: _results_to_sign(run, scratch), **shown, **self._sources(collector.mapping)}
                 self._sign(writer, certificate, files)
             put_in_place(draft, bundle)
         for name, content in shown.items():
-            (report / name).write_bytes(content)
+            (report.path / name).write_bytes(content)
         return certificate
 
-    def _run_claim(
-        self, writer: ArchiveWriter, report: Path, jobs: int | None, timeout: float, progress: Progress
-    ) -> tuple[RunLine, MappingFile | None]:
-        suite = self._scope.inside
-        with local_scheduler(Workload(suite, timeout, _review, _record), [self._backend], jobs) as scheduler:
-            (info,) = scheduler.start()
-            header = run_header(suite, [info])
-            clear_reports(report)
-            with ResultsWriter(report, header) as results:
-                progress.start(header)
-                for judged in self._stored(scheduler.results({info.backend: suite.entries()}, in_order=True), writer):
-                    self._tally.add(judged.result, judged.kept.facts if judged.kept else None)
-                    results.write(judged.result)
-                    progress.advance(judged.result)
-                results.finish()
-            return header, scheduler.greeting(info.backend).mapping if info.usable else None
-
-    def _stored(self, stream: Iterable[Judged[_Record]], writer: ArchiveWriter) -> Iterator[Judged[_Record]]:
-        """Passes the stream on, and writes its raw outputs. A zip takes one file at a time, so the lines wait."""
-        with tempfile.TemporaryFile() as lines:
-            for judged in stream:
-                if record := judged.kept:
-                    writer.append(archive.outputs_name(judged.result.op), record.tensors)
-                    lines.write(record.observation.model_dump_json(exclude_defaults=True).encode() + b"\n")
-                    self._case_digests.append(record.observation.digest)
-                yield judged
-            lines.seek(0)
-            for line in lines:
-                writer.append(archive.OBSERVATIONS, line)
-
-    def _certificate(self, header: RunLine) -> Certificate:
+    def _certificate(self, header: RunLine, case_digests: list[str]) -> Certificate:
         (info,), scope = header.backends, self._scope
-        route: Route = "files" if not isinstance(self._backend, Backend) else "onnx" if info.reads_onnx else "mapping"
+        route: Route = "files" if info.export else "onnx" if info.reads_onnx else "mapping"
         summary = self._tally.summary(_FORMAT)
         certificate = Certificate(
             format=_FORMAT,
@@ -159,7 +147,7 @@ class Certification:
             environment=header.environment,
             specs=scope.record.specs,
             judging_specs=spec_digests(judging_documents(scope.inside)),
-            cases=joint_digest(self._case_digests),
+            cases=joint_digest(case_digests),
             summary=summary,
         )
         # The page is made from what `verify` will read.

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
+from opconform.backends.driver import Greeting
 from opconform.backends.observer import Observer
 from opconform.backends.registry import known_backends
+from opconform.engine.examiner import Examination
 from opconform.engine.local import local_scheduler
 from opconform.engine.resume import earlier_results
-from opconform.engine.runner import AnyBackend, Review, Workload
+from opconform.engine.runner import AnyBackend, Judged, Kept, Review, Workload
 from opconform.engine.schedule import Notice, Scheduler
 from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
@@ -49,6 +52,16 @@ class RunOptions:
             raise InputError(f"--diagnosis-time {self.diagnosis_time:g}: give a number of seconds, or 0 for no reruns")
 
 
+class Collector(Protocol[Kept]):
+    """Takes more of each case than its result, such as the raw outputs."""
+
+    def keep(self, examination: Examination) -> Kept:
+        """Called beside the backend."""
+
+    def collect(self, judged: Judged[Kept], greeting: Greeting) -> None:
+        """Called in the order of the cases, with what `keep` returned and what the backend said of itself."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C came after the folder was given to this run, so it holds what was finished."""
 
@@ -63,7 +76,7 @@ def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[En
 
 
 @contextmanager
-def _scheduler(workload: Workload[None], options: RunOptions, notice: Notice) -> Iterator[Scheduler[None]]:
+def _scheduler(workload: Workload[Kept], options: RunOptions, notice: Notice) -> Iterator[Scheduler[Kept]]:
     labels = [backend for backend in options.backends if isinstance(backend, str)]
     if options.scheduler is not None:
         from opconform.engine.cluster import ClusterPool
@@ -93,11 +106,16 @@ def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWr
 
 @contextmanager
 def _started(
-    suite: Suite, options: RunOptions, listener: Listener, review: Review | None
-) -> Iterator[tuple[Scheduler[None], RunLine, list[Entry]]]:
+    suite: Suite,
+    options: RunOptions,
+    listener: Listener,
+    review: Review | None,
+    collector: Collector[Any] | None = None,
+) -> Iterator[tuple[Scheduler[Any], RunLine, list[Entry]]]:
     """With the run's first line, and the cases of its shard."""
     entries = shard_of(suite.entries(), options.shard)
-    workload = Workload[None](suite, options.timeout, review, requested=bool(options.backends))
+    keep = collector.keep if collector else None
+    workload = Workload(suite, options.timeout, review, keep, requested=bool(options.backends))
     with _scheduler(workload, options, listener.say) as scheduler:
         asked = {
             "requested": workload.requested,
@@ -122,13 +140,18 @@ def run_in_memory(suite: Suite, options: RunOptions, listener: Listener = SILENT
 
 
 def run_to_folder(
-    suite: Suite, options: RunOptions, out: Path, listener: Listener = SILENT, review: Review | None = None
+    suite: Suite,
+    options: RunOptions,
+    out: Path,
+    listener: Listener = SILENT,
+    review: Review | None = None,
+    collector: Collector[Any] | None = None,
 ) -> None:
     """Once the listener hears of the start the folder holds this run, and stays readable whatever happens."""
     prepare_folder(out)
     writer = None
     try:
-        with _started(suite, options, listener, review) as (scheduler, header, entries):
+        with _started(suite, options, listener, review, collector) as (scheduler, header, entries):
             kept = earlier_results(out, header, {entry.id for entry in entries}) if options.resume else []
             done = {(result.backend, result.case) for result in kept}
             labels = [info.backend for info in header.backends]
@@ -136,7 +159,9 @@ def run_to_folder(
             with _begin_file(out, header, kept) as writer:
                 listener.start(header)
                 listener.resume(kept)
-                for judged in scheduler.results(left):
+                for judged in scheduler.results(left, in_order=collector is not None):
+                    if collector:
+                        collector.collect(judged, scheduler.greeting(judged.result.backend))
                     writer.write(judged.result)
                     listener.advance(judged.result)
                 writer.finish()

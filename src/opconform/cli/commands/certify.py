@@ -6,28 +6,27 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from opconform.cli import options
-from opconform.errors import InputError
-from opconform.limits import DEFAULT_TIMEOUT
-from opconform.text import printable
+from opconform.cli import options, running
+from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
+from opconform.text import counted, printable
 
 if TYPE_CHECKING:
-    from opconform.certificate.tally import Obstacle
+    from opconform.api.certification import Decision
 
 _OBSTACLES_SHOWN = 20
 
 
 def keygen(out: Annotated[Path, Option("--out", metavar="KEY", help="The private key's file.")]) -> None:
     """Make a signing key, KEY, and its public half, KEY.pub. Neither is ever overwritten."""
-    from opconform.certificate.keys import key_id, public_path, write_key_pair
+    from opconform.api.certification import make_key
 
-    key = write_key_pair(out)
-    print(printable(f"Private key: {out} (keep it secret)\nPublic key:  {public_path(out)} (give it to verifiers)"))
-    print(f"Key id:      {key_id(key)}")
+    public, key_id = make_key(out)
+    print(printable(f"Private key: {out} (keep it secret)\nPublic key:  {public} (give it to verifiers)"))
+    print(f"Key id:      {key_id}")
 
 
-def _deny(obstacles: "list[Obstacle]", bundle: Path) -> None:
-    lines = ["", "Certificate denied. To fix:"]
+def _denial(decision: "Decision", bundle: Path) -> list[str]:
+    obstacles, lines = decision.obstacles, ["Certificate denied. To fix:"]
     for obstacle in obstacles[:_OBSTACLES_SHOWN]:
         lines += [f"  - {obstacle.text}", *([f"      {obstacle.detail}"] if obstacle.detail else [])]
     if len(obstacles) > _OBSTACLES_SHOWN:
@@ -36,7 +35,19 @@ def _deny(obstacles: "list[Obstacle]", bundle: Path) -> None:
         lines.append("A claim file (--claim) can narrow dtypes and opsets, and waive cases that ran or were refused.")
     if bundle.exists():
         lines.append(f"{bundle} is from an earlier run, and was left as it was.")
-    print(printable("\n".join(lines)))
+    return lines
+
+
+def _grant(decision: "Decision", bundle: Path) -> list[str]:
+    assert decision.certificate
+    claim, summary = decision.certificate.claim, decision.certificate.summary
+    lines = [f"Certified: {decision.certificate.verdict}"]
+    if summary.total.unjudged:
+        lines.append(f"It lists {counted(summary.total.unjudged, 'unjudged case')} apart from the passes.")
+    for waiver, needed in zip(claim.waivers, summary.waived, strict=True):
+        if not needed:
+            lines.append(f"No case needed the waiver for {', '.join(waiver.cases)}, so it can be removed.")
+    return [*lines, f"Bundle: {bundle} ({bundle.stat().st_size / 1e6:.1f} MB)", f"To print: {decision.page}"]
 
 
 def certify(
@@ -57,51 +68,32 @@ def certify(
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     python: options.Python = None,
+    diagnosis_time: running.DiagnosisTime = DEFAULT_DIAGNOSIS_SECONDS,
 ) -> None:
     """Run a whole claim and, if it conforms, write a signed bundle that anyone can verify."""
-    from opconform.certificate.archive import PAGE
-    from opconform.certificate.claim import read_claim
-    from opconform.certificate.destination import check_replaceable
-    from opconform.certificate.issue import Certification
-    from opconform.certificate.keys import read_private_key
-    from opconform.certificate.scope import scope_of
+    from opconform.api import certification
     from opconform.cli.progress import RunProgress
-    from opconform.diagnosis.placement import diagnosed
-    from opconform.engine.run import RunOptions
-    from opconform.engine.startup import choose_backends
-    from opconform.exchange.returned import open_export
-    from opconform.reports.publish import publish
-    from opconform.results.file import write_run
-    from opconform.results.folder import hold_folder
-    from opconform.results.status import FAILED, INCOMPLETE, why_incomplete
+    from opconform.reports.publish import print_summary
 
-    if len(backend or ()) + (folder is not None) != 1:
-        raise InputError("a certificate is for one backend: give either one -b BACKEND, or --from DIR")
-    private_key, claim_file = read_private_key(key), read_claim(claim)
-    returned = open_export(folder) if folder else None
-    if returned:
-        profile, seed = returned.profile_and_seed(profile, seed)
-    if profile is None:
-        raise InputError("name the profile that is claimed, as in --profile onnx-core")
-    scope = scope_of(profile, seed or 0, claim_file)
-    chosen = returned.backend if returned else choose_backends(backend or (), python)[0]
-    report = report or out.parent / f"{out.stem}-report"
-    check_replaceable(out)
-    with hold_folder(report, certifying=True) as held:
-        with RunProgress() as progress:
-            ending = Certification(scope, chosen, private_key).run(out, report, jobs, timeout, progress)
-        rerun = None if returned else RunOptions(backend or (), timeout=timeout, python=python)
-        run = diagnosed(held.read_run(), scope.inside, rerun)
-        write_run(run, report)
-        publish(run, report)
-    if isinstance(ending, list):
-        _deny(ending, out)
-        raise typer.Exit(INCOMPLETE if why_incomplete(run) else FAILED)
-    print(printable(f"\nCertified: {ending.verdict}"))
-    for waiver, needed in zip(ending.claim.waivers, ending.summary.waived, strict=True):
-        if not needed:
-            print(printable(f"No case needed the waiver for {', '.join(waiver.cases)}, so it can be removed."))
-    print(printable(f"Bundle: {out} ({out.stat().st_size / 1e6:.1f} MB)\nTo print: {report / PAGE}"))
+    with RunProgress() as progress:
+        decision = certification.certify(
+            key,
+            out,
+            backends=backend or (),
+            export=folder,
+            profile=profile,
+            claim=claim,
+            seed=seed,
+            report=report,
+            jobs=jobs,
+            timeout=timeout,
+            python=python,
+            diagnosis_time=diagnosis_time,
+            listener=progress,
+        )
+    print_summary(decision.report.overview, decision.page.parent, decision.report.kept_files)
+    print(printable("\n".join(["", *(_grant if decision.certificate else _denial)(decision, out)])))
+    raise typer.Exit(decision.status)
 
 
 COMMANDS = {"keygen": keygen, "certify": certify}

@@ -24,20 +24,17 @@ def export(
     ] = None,
 ) -> None:
     """Write cases in ONNX's test-data layout, for a device that cannot run Python."""
+    from opconform.api.certification import export_cases
     from opconform.api.inspection import select_cases
-    from opconform.certificate.claim import read_claim
-    from opconform.exchange.export import export_suite
 
-    suite = read_claim(claim).cases_of(select_cases(profile, op, dtype, case, specs, seed))
-    manifest = export_suite(suite, out, [name.strip().lower() for name in extension or ()])
-    written = sum(exported is not None for exported in manifest.cases.values())
-    probes = f", and {counted(len(manifest.probes), 'probe')} of the other ops in chains," if manifest.probes else ""
-    print(printable(f"Wrote {counted(written, 'case')}{probes} to {out}."))
-    if left_out := len(manifest.cases) - written:
-        print(f"Left out {counted(left_out, 'case')} outside ONNX, which a device may refuse.")
+    wrote = export_cases(select_cases(profile, op, dtype, case, specs, seed), out, claim, extension or ())
+    probes = f", and {counted(wrote.probes, 'probe')} of the other ops in chains," if wrote.probes else ""
+    print(printable(f"Wrote {counted(wrote.cases, 'case')}{probes} to {out}."))
+    if wrote.outside_onnx:
+        print(f"Left out {counted(wrote.outside_onnx, 'case')} outside ONNX, which a device may refuse.")
     print("Run each folder's model.onnx on each test_data_set_N, and write actual_K.pb beside the inputs.")
     print("Where that fails, write the message to unsupported.txt or error.txt beside the model.")
-    print(printable(f"Then describe the device in {out / 'device.yaml'}, and run `opconform judge`."))
+    print(printable(f"Then describe the device in {wrote.device_file}, and run `opconform judge`."))
 
 
 def judge(

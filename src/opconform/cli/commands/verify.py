@@ -12,9 +12,7 @@ from opconform.rules import NEWEST_RULES
 from opconform.text import counted, printable
 
 if TYPE_CHECKING:
-    from opconform.backends.registry import Backend
-    from opconform.certificate.statement import Certificate
-    from opconform.certificate.verify import NewestVerdicts, Verified
+    from opconform.api.certification import Certificate, NewestVerdicts, Replay
 
 _CASES_SHOWN = 10
 
@@ -64,15 +62,11 @@ def _show_newest(newest: "NewestVerdicts", passes: int) -> None:
             _list_cases(cases)
 
 
-def _replay(verified: "Verified", backend: "Backend", size: int, jobs: int | None, timeout: float) -> int:
-    from opconform.certificate.replay import replay
-    from opconform.results.status import FAILED, INCOMPLETE, OK
-
-    found = replay(verified, backend, size, jobs, timeout)
+def _show_replay(found: "Replay") -> None:
     info = found.backend
     if not info.usable:
         _say(f"Not replayed: {info.backend} is not usable: {info.reason}")
-        return INCOMPLETE
+        return
     _say(
         f"Replayed {counted(found.cases, 'case')} on {info.backend} ({info.runtime} {info.version}, {info.device}): "
         f"{found.passed:,} passed, {found.identical:,} with the very outputs that were signed."
@@ -84,7 +78,6 @@ def _replay(verified: "Verified", backend: "Backend", size: int, jobs: int | Non
         if cases:
             _say(f"{title} {counted(len(cases), 'case')}")
             _list_cases(cases)
-    return INCOMPLETE if found.not_run else FAILED if found.contradictions else OK
 
 
 def verify(
@@ -100,27 +93,21 @@ def verify(
     python: options.Python = None,
 ) -> None:
     """Check a certificate's signature and digests, and judge its raw outputs again. Needs no network or backend."""
-    from opconform.certificate.invalid import InvalidBundle
-    from opconform.certificate.keys import read_public_key
-    from opconform.certificate.verify import CannotJudge, verify_bundle
-    from opconform.engine.startup import choose_backends
-    from opconform.results.status import FAILED, INCOMPLETE
+    from opconform.api import certification
+    from opconform.results.status import FAILED
 
-    public_key = read_public_key(key)
-    backends = choose_backends([backend], python) if backend is not None else []
-    try:
-        verified = verify_bundle(bundle, public_key, seed, jobs)
-    except InvalidBundle as cause:
-        _say(f"Not valid: {cause}")
-        raise typer.Exit(FAILED) from None
-    except CannotJudge as cause:
-        _say(f"Not verified: {cause}")
-        raise typer.Exit(INCOMPLETE) from None
-    _show(verified.certificate)
-    if verified.newest:
-        _show_newest(verified.newest, verified.certificate.summary.total.passed)
-    if backends:
-        raise typer.Exit(_replay(verified, backends[0], sample, jobs, timeout))
+    found = certification.verify(
+        bundle, key, seed=seed, replay_on=backend, sample=sample, jobs=jobs, timeout=timeout, python=python
+    )
+    if verified := found.verified:
+        _show(verified.certificate)
+        if verified.newest:
+            _show_newest(verified.newest, verified.certificate.summary.total.passed)
+    else:
+        _say(f"{'Not valid' if found.status == FAILED else 'Not verified'}: {found.cause}")
+    if found.replayed:
+        _show_replay(found.replayed)
+    raise typer.Exit(found.status)
 
 
 COMMANDS = {"verify": verify}
