@@ -1,0 +1,182 @@
+"""An ONNX model and its inputs as a case, for the oracle to evaluate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import AttributeProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner, numpy_helper
+
+from opconform import dtypes
+from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
+from opconform.errors import InputError, suggest
+from opconform.graph.case import Case
+from opconform.spec.library import Library
+from opconform.spec.spec import Spec, attribute_value, dtype_of
+
+_DEFAULT_DOMAIN = ("", "ai.onnx")
+_CONSTANT_DTYPES = {"value_float": "float32", "value_floats": "float32", "value_int": "int64", "value_ints": "int64"}
+
+
+def _element_dtype(element_type: int) -> str:
+    known = element_type in helper.get_all_tensor_dtypes()
+    return helper.tensor_dtype_to_np_dtype(element_type).name if known else f"the element type {element_type}"
+
+
+def _declared_shape(value: ValueInfoProto) -> tuple[int | str, ...]:
+    return tuple(
+        size.dim_value if size.HasField("dim_value") else size.dim_param for size in value.type.tensor_type.shape.dim
+    )
+
+
+def _checked_input(value: ValueInfoProto, given: Array) -> Array:
+    array, declared = np.asarray(given), value.type.tensor_type
+    if array.dtype.name != (dtype := _element_dtype(declared.elem_type)):
+        raise InputError(f"the input '{value.name}' is {array.dtype.name}, but the model takes {dtype}")
+    shape = _declared_shape(value)
+    fits = len(shape) == array.ndim and all(
+        size == n or isinstance(size, str) for size, n in zip(shape, array.shape, strict=True)
+    )
+    if declared.HasField("shape") and not fits:
+        raise InputError(
+            f"the input '{value.name}' has the shape {list(array.shape)}, but the model takes {list(shape)}"
+        )
+    return array
+
+
+def _constant(proto: NodeProto) -> Constant:
+    match list(proto.attribute):
+        case [attribute] if attribute.name == "value":
+            return Constant(proto.output[0], numpy_helper.to_array(attribute.t), in_node=True)
+        case [attribute] if attribute.name in _CONSTANT_DTYPES:
+            array = np.asarray(helper.get_attribute_value(attribute), _CONSTANT_DTYPES[attribute.name])
+            return Constant(proto.output[0], array, in_node=True)
+    raise ValueError("only a dense tensor of numbers can be judged")
+
+
+def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Spec, onnx.defs.OpSchema]:
+    op = proto.op_type
+    if proto.domain not in _DEFAULT_DOMAIN or op not in library or library[op].op != op or not onnx.defs.has(op, opset):
+        raise ValueError("there is no spec for this op")
+    spec, schema = library[op], onnx.defs.get_schema(op, opset)
+    if schema.since_version not in spec.versions:
+        known = ", ".join(map(str, spec.versions))
+        raise ValueError(f"opset {opset} has version {schema.since_version} of it, and its spec has only {known}")
+    return spec, schema
+
+
+def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dict[str, Any]:
+    declared, values = spec.attributes(schema.since_version), {}
+    for attribute in proto.attribute:
+        name, value = attribute.name, helper.get_attribute_value(attribute)
+        if name not in declared:
+            default = schema.attributes[name].default_value if name in schema.attributes else AttributeProto()
+            if not default.type or helper.get_attribute_value(default) != value:
+                raise ValueError(f"its spec has no attribute '{name}'")
+        elif declared[name].type == "dtype":
+            values[name] = _element_dtype(value)
+        else:
+            values[name] = (
+                value.decode() if isinstance(value, bytes) else tuple(value) if isinstance(value, list) else value
+            )
+    for name in [name for name, attribute in declared.items() if attribute.required and name not in values]:
+        raise ValueError(f"it lacks the attribute '{name}'")
+    return values
+
+
+def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes: Mapping[str, Any]) -> dict[str, str]:
+    signature, types = spec.file.signatures[version], dict[str, str]()
+    for name, attribute in spec.attributes(version).items():
+        if attribute.of:
+            default = attribute.default and attribute_value(attribute, attribute.default, {})
+            types[attribute.of] = attributes.get(name, default)
+    for name, dtype in input_dtypes.items():
+        variable = spec.file.inputs[name].type
+        if dtype != (wanted := types.setdefault(variable, dtype) if variable in signature else variable):
+            raise ValueError(f"its input {name} is {dtype}, where {wanted} is needed")
+    for variable, allowed in signature.items():
+        if types.setdefault(variable, allowed[0]) not in allowed:
+            raise ValueError(f"its spec does not have {types[variable] or 'a default'} for {variable}")
+    return {variable: types[variable] for variable in signature}
+
+
+class _Reader:
+    """Reads nodes in order, and keeps the dtype of each value."""
+
+    def __init__(self, given: Mapping[str, Array], opset: int, library: Library) -> None:
+        self._opset, self._library = opset, library
+        self.dtypes = {name: array.dtype.name for name, array in given.items()}
+        self.constants: list[Constant] = []
+        self.nodes: list[Node] = []
+
+    def read(self, proto: NodeProto) -> None:
+        if proto.op_type == "Constant" and proto.domain in _DEFAULT_DOMAIN:
+            self._hold(_constant(proto))
+            return
+        spec, schema = _spec_and_schema(proto, self._opset, self._library)
+        version = schema.since_version
+        declared = spec.inputs(version)
+        if len(proto.input) > len(declared) or len(proto.output) > len(spec.file.outputs):
+            raise ValueError("it has more inputs or outputs than its spec")
+        inputs = {operand: name for operand, name in zip(declared, proto.input, strict=False) if name}
+        outputs = {operand: name for operand, name in zip(spec.file.outputs, proto.output, strict=False) if name}
+        for name in [name for name in inputs.values() if name not in self.dtypes]:
+            raise ValueError(f"no earlier node gives its input '{name}'")
+        for operand in [
+            operand for operand, wanted in declared.items() if not wanted.optional and operand not in inputs
+        ]:
+            raise ValueError(f"it lacks the input {operand}")
+        attributes = _attributes(proto, spec, schema)
+        types = _types(spec, version, {operand: self.dtypes[name] for operand, name in inputs.items()}, attributes)
+        for operand, name in inputs.items():
+            if declared[operand].shape == [] and operand not in spec.names_used:  # only its dtype is read
+                inputs[operand] = self._hold(
+                    Constant(f"{name} (its dtype)", np.zeros((), dtypes.storage(self.dtypes[name])))
+                )
+        self.nodes.append(Node(spec.op, version, inputs, outputs, attributes, types))
+        self.dtypes |= {name: dtype_of(spec.file.outputs[operand], types) for operand, name in outputs.items()}
+
+    def _hold(self, constant: Constant) -> str:
+        if constant.name not in self.dtypes:
+            self.constants.append(constant)
+        self.dtypes[constant.name] = constant.array.dtype.name
+        return constant.name
+
+
+def case_from_model(model: ModelProto, inputs: Mapping[str, Array], library: Library) -> Case:
+    """One run of the model. Raises InputError if the inputs do not fit it, or if some node has no spec."""
+    graph = (inliner.inline_local_functions(model) if model.functions else model).graph
+    opset = next((imported.version for imported in model.opset_import if imported.domain in _DEFAULT_DOMAIN), 0)
+    declared = {value.name: value for value in graph.input}
+    for name in [name for name in inputs if name not in declared]:
+        raise InputError(f"the model has no input '{name}'. {suggest(name, declared)}")
+    fed = {name: _checked_input(value, inputs[name]) for name, value in declared.items() if name in inputs}
+    # An initializer that is listed as an input is only its default.
+    held = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer if tensor.name not in fed}
+    for name in [name for name in declared if name not in fed and name not in held]:
+        raise InputError(f"the input '{name}' is not given")
+    reader = _Reader(fed | held, opset, library)
+    for proto in graph.node:
+        try:
+            reader.read(proto)
+        except ValueError as error:
+            name = proto.name or next(iter(proto.output), "")
+            raise InputError(f"the {proto.op_type} node '{name}' cannot be judged: {error}") from None
+    for value in [value for value in graph.output if reader.dtypes.get(value.name) not in dtypes.ALL]:
+        raise InputError(f"the output '{value.name}' is given by no node, or has a dtype that cannot be judged")
+    if not graph.output:
+        raise InputError("the model has no output")
+    outputs = tuple(Value(value.name, reader.dtypes[value.name], _declared_shape(value)) for value in graph.output)
+    used = {name for node in reader.nodes for name in node.inputs.values()} | {value.name for value in outputs}
+    fed = {name: array for name, array in fed.items() if name in used}
+    constants = [*(Constant(name, array) for name, array in held.items()), *reader.constants]
+    program = Program(
+        opset,
+        inputs=tuple(Value(name, dtype_name(array), array.shape) for name, array in fed.items()),
+        constants=tuple(constant for constant in constants if constant.name in used),
+        nodes=tuple(reader.nodes),
+        outputs=outputs,
+    )
+    alone = len(program.nodes) == 1
+    op = program.nodes[0].op if alone else "graph"
+    return Case(graph.name or op, op, outputs[0].dtype, program, (fed,), tested=0 if alone else None)
