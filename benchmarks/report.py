@@ -57,7 +57,8 @@ def mismatch(chance):
 
     spread = " ".join(chance.choice("00001") for _ in range(48))
     plot = {"size": 259, "spread": spread, "input": "x", "at": listed(24), "actual": listed(24), "expected": listed(8)}
-    return {"output": "y", "count": 8, "elements": [element(chance) for _ in range(3)], "plot": plot}
+    wrong = [fields | {"all_allowed": fields["expected"]} for fields in (element(chance) for _ in range(3))]
+    return {"output": "y", "count": 8, "elements": wrong, "plot": plot}
 
 
 def accuracy(chance):

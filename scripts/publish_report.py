@@ -16,6 +16,8 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from opconform.spec.profiles import load_profile
+
 ROOT = Path(__file__).resolve().parents[1]
 PUBLISHED_FILES = ("report.html", "summary.md")
 FAST_BACKENDS = ("onnxruntime-cpu", "torch-cpu", "onnx-reference")
@@ -47,7 +49,7 @@ def opconform(*arguments: object) -> None:
 def run_without_local_paths(backends: Sequence[str], options: Sequence[str], folder: Path) -> Path:
     """Returns a folder with the results. A crash's traceback names files, of which only relative paths are left."""
     chosen = [word for backend in backends for word in ("-b", backend)]
-    opconform("run", "--profile", "all", *chosen, *options, "--out", folder / "as-run")
+    opconform("run", "--profile", load_profile("all").label, *chosen, *options, "--out", folder / "as-run")
     results = (folder / "as-run/results.jsonl").read_text(encoding="utf-8")
     (folder / "results.jsonl").write_text(local_folders().sub("", results), encoding="utf-8")
     return folder

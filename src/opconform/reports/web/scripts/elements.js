@@ -12,7 +12,7 @@ const COLUMNS = ["Decimal", "Bits", "ULP distance"];
 const WITHOUT_OUTPUT = ["unsupported", "not-run", "error", "crash", "timeout"];
 
 export const ELEMENTS_NOTE =
-  "A run records only the first few wrong elements. Any other value is shown where it is the only one that is allowed.";
+  "A run records only the first few wrong elements. Another value is shown only where the records leave no other.";
 
 /**
  * The digits that differ from `other` are marked.
