@@ -169,7 +169,7 @@ class _StatusWatch:
         if session.exitstatus == pytest.ExitCode.OK and self._objections():
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter", exitstatus: int) -> None:
         if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             for objection in self._objections():
                 terminalreporter.line(f"opconform: {printable(objection)}", red=True)
