@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceMax
-extends: [reduce-extremum, far-extremes]
+extends: [reduce-extremum, far-extremes, reduction-chains]
 rule: The greatest element along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceMax.html
 signatures:

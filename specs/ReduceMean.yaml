@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceMean
-extends: [reduce, summation, long-slices]
+extends: [reduce, summation, long-slices, reduction-chains]
 rule: The mean along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceMean.html
 signatures:

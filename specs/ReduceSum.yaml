@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReduceSum
-extends: [reduce, summation, long-slices]
+extends: [reduce, summation, long-slices, reduction-chains]
 rule: The sum along the axes, and 0 of nothing.
 source: https://onnx.ai/onnx/operators/onnx__ReduceSum.html
 signatures:

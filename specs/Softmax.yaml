@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Softmax
-extends: [softmax, softmax-slices]
+extends: [softmax, softmax-slices, reduction-chains]
 rule: exp(x), divided by its sum along the axis.
 source: https://onnx.ai/onnx/operators/onnx__Softmax.html
 signatures:

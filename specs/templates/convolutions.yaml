@@ -12,13 +12,16 @@ families:
       kernel_shape: {default: null, kernel-shape: kernel}
       bias: [false, true]
       batch: [1, 2]
-      data: [mixed, whole]
+      data: &data
+        # Terms of both signs cancel to less than what bfloat16 may round away.
+        fractions: {x_data: positive if T == bfloat16 else mixed, W_data: x_data}
+        exact: {x_data: whole, W_data: exact}
       weights: [constant, fed]
     define: {C: 2, M: 3, count: group if present(group) else 1}
     inputs:
-      x: {shape: [batch, count * C, size], pattern: data}
-      W: {shape: [count * M, C, kernel], pattern: data, form: weights}
-      B: {shape: [count * M], pattern: data, form: weights, when: bias}
+      x: {shape: [batch, count * C, size], pattern: x_data}
+      W: {shape: [count * M, C, kernel], along: [1, 2 + spatial], pattern: W_data, form: weights}
+      B: {shape: [count * M], pattern: x_data, form: weights, when: bias}
   same-padding:
     inputs:
       x: {shape: [1, 2, size]}
@@ -42,13 +45,13 @@ families:
         3x3-dilated: {kernel: [3, 3], pads: [2, 2, 2, 2], dilations: [2, 2]}
         1x5: {kernel: [1, 5], pads: [0, 2, 0, 2]}
       bias: [false, true]
-      data: [mixed, whole]
+      data: *data
       weights: [constant, fed]
     define: {inner: C, outer: M}
     inputs:
-      x: {shape: [1, inner * (group if present(group) else 1), 5, 9], pattern: data}
-      W: {shape: [outer, inner, kernel], pattern: data, form: weights}
-      B: {shape: [outer], pattern: data, form: weights, when: bias}
+      x: {shape: [1, inner * (group if present(group) else 1), 5, 9], pattern: x_data}
+      W: {shape: [outer, inner, kernel], along: [1, 2, 3], pattern: W_data, form: weights}
+      B: {shape: [outer], pattern: x_data, form: weights, when: bias}
   long:
     why: A narrow accumulator, narrow operands or a lost block of terms shows in a long contraction.
     opsets: [newest]
@@ -60,12 +63,13 @@ families:
         1d: {size: [39], kernel: [5], C: terms // 5}
       data:
         mixed: {x_data: mixed, W_data: mixed}
-        positive: {x_data: positive, W_data: positive, terms: 4176 if T != float64 else 1152}
+        positive: {x_data: positive, W_data: positive, terms: 4176}
         sparse: {x_data: mixed, W_data: sparse}
         exact: {x_data: whole, W_data: exact}
       bias: [false, true]
       weights: [constant, fed]
     define: {terms: 1152}
+    require: [T != bfloat16 or W_data != mixed]
     inputs:
       x: {shape: [1, C, size], pattern: x_data}
       W: {shape: [9, C, kernel], along: [1, 2 + position(kernel)], pattern: W_data, form: weights}

@@ -11,14 +11,14 @@ families:
         middle-axis: {shape: [3, length, 11], along: 1}
       data:
         # A running total in float16 stalls at 2,048.
-        positive: {data: positive, length: 4099 if bits(T) == 16 else 1031 if T == float32 else 259}
+        positive: {data: positive, length: 4099 if bits(T) == 16 else 1031}
         sparse: sparse
         exact: exact
-    define: {length: 1031 if bits(T) < 64 else 259}
+    define: {length: 1031}
     crossed: [T, layout, data]
     strength: 1
     inputs:
-      x: {shape: shape, pattern: data}
+      x: {shape: shape, pattern: data, fill: abs(value) if data == exact else value}
   one-long-slice:
     why: A kernel that has one result to make splits the slice among its threads.
     opsets: [18]
@@ -30,4 +30,4 @@ families:
         ones: {data: positive, element: 1}
     define: {along: 0}
     inputs:
-      x: {shape: [8195 if bits(T) < 64 else 1031], pattern: data, fill: element if present(element) else value}
+      x: {shape: [8195], pattern: data, fill: element if present(element) else value}

@@ -29,7 +29,10 @@ families:
         default: {}
         weights-left: {left_form: constant}
         weights-right: {right_form: constant}
-    define: {left_form: fed, right_form: fed}
+    define:
+      left_form: fed
+      right_form: fed
+      runs: 3 if count(left) == 1 or count(right) == 1 else 1  # these have few results
     inputs:
       a: {shape: left, pattern: data, form: left_form}
       b: {shape: right, pattern: data, form: right_form}
@@ -63,11 +66,13 @@ families:
       M: [1, 2, 3, 5, 7, 13, 33]
       K: [3, 8, 15, 17, 64, 129, 259]
       N: [7, 8, 9, 16, 17, 31, 65]
-      data: [mixed, whole]
+      data: {mixed: {left_data: mixed, right_data: mixed}, exact: {left_data: exact, right_data: whole}}
       weights: [fed, constant]
+    # Many terms of both signs cancel to less than what bfloat16 may round away.
+    require: [&no_cancelling T != bfloat16 or left_data != mixed or K < 20]
     inputs:
-      a: {shape: [M, K], pattern: data}
-      b: {shape: [K, N], pattern: data, form: weights}
+      a: {shape: [M, K], pattern: left_data}
+      b: {shape: [K, N], pattern: right_data, form: weights}
   long:
     why: A narrow accumulator, narrow operands or a lost block of terms shows in a long contraction.
     opsets: [newest]
@@ -84,7 +89,8 @@ families:
         sparse: {left_data: sparse, right_data: mixed}
         exact: {left_data: exact, right_data: whole}
       weights: [fed, constant]
-    define: {terms: 1543, K: terms if T != float64 else 1031}
+    define: {terms: 1543, K: terms}
+    require: [*no_cancelling]
     main_dtypes: [float32, float16]
     inputs:
       a: {shape: left, pattern: left_data}
@@ -160,5 +166,5 @@ families:
       a: {shape: [5, 19]}
       b: {shape: [19, 17], form: constant}
     after: [{op: Add, inputs: {b: {shape: [17], form: constant}}}, {op: next}]
-  widened: &narrow {inputs: {b: {shape: [67, 19]}}}
+  widened: &narrow {other_inputs: {shape: [19, 19]}}
   between-casts: *narrow

@@ -48,7 +48,6 @@ families:
       B: {shape: bias_shape, form: weights, when: present(bias_shape)}
   values:
     why: A variance that is computed in one pass cancels under a common offset, and a small one shows epsilon.
-    crossed: [T]
     choices:
       U: [float32]
       data:
@@ -62,6 +61,7 @@ families:
         with-nan: {data: with_nan}
         with-inf: {data: with_inf}
       epsilon: [null, 1e-12]
+    main_dtypes: [float32]
     define: {data: mixed, offset: 0, spread: 1}
     require: [absent(epsilon) or spread != 0]
     inputs:
@@ -86,11 +86,9 @@ families:
     why: "`stash_type` names the type of the statistics."
     choices:
       U: [bfloat16]
-      statistics: *statistics
     inputs:
-      x: {shape: [5, 19]}
-      Scale: {role: scale, shape: [19], form: constant}
-    outputs: *outputs
+      x: {shape: [5, 4], pattern: whole, fill: value + 8 * place}
+      Scale: {role: scale, shape: [4], form: constant}
   changing:
     why: No slices give an empty result, and a compiled program must not remember the sizes of an earlier run.
     choices:

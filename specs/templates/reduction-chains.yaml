@@ -12,7 +12,7 @@ families:
       first: [Exp, Mul, Neg]
       along: [-1, 0]
     inputs:
-      x: {shape: [19, 35], fill: 2 * value}
+      x: {shape: [19, 35]}
     before: [{op: first}]
   then-elementwise:
     why: Compilers apply the op after a reduction before they store its result.

@@ -14,11 +14,13 @@ families:
     choices:
       T: [floats]
       layout:
-        last-axis: {shape: [33, 67], along: -1}
-        first-axis: {shape: [67, 33], along: 0}
-        middle-axis: {shape: [3, 67, 11], along: 1}
+        last-axis: {shape: [33, length], along: -1}
+        first-axis: {shape: [length, 33], along: 0}
+        middle-axis: {shape: [3, length, 11], along: 1}
       sign: {above: 1, below: -1, by-slice: 0}
-    define: {offset: 200 if T == bfloat16 else 1000 if T == float16 else 10000}
+    define:
+      offset: 200 if T == bfloat16 else 1000 if T == float16 else 10000
+      length: 19 if T == float64 else 67
     inputs:
       x:
         shape: shape

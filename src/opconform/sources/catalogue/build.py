@@ -41,7 +41,7 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
     spec, scenario = plan.spec, plan.scenario
     chain = link_chain(library, spec, plan.version, plan.types, scenario)
     assert chain, "plans are made only for chains that link"
-    if plan.combination:
+    if plan.combination or spec.general:
         return build_family_case(plan, chain, seed)
     tested = Link(spec, plan.version, plan.types, plan.parameters)
     data = data_runs(plan, seed)

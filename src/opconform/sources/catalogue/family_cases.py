@@ -1,4 +1,4 @@
-"""Builds a plan of a family into a case. A pinned case of such an op brings its own tensors."""
+"""Builds a plan of a family into a case. A pinned case of a general op brings its own tensors."""
 
 from dataclasses import dataclass, replace
 
@@ -76,24 +76,14 @@ def _pinned(plan: Plan, chain: Chain) -> tuple[_Inputs, list[_Inputs]]:
     assert plan.data is not None
     given = {**plan.data, **plan.parameters}
     names = [name for name in plan.spec.inputs(plan.version) if name in given]
-    forms = ["fed", *[plan.form if plan.form in ("constant", "node") else "fed"] * len(names)]
+    forms = ["fed", *plan.form.split("-")[-1:] * len(names)]
     own = {name: _Input(form, [given[name]] * plan.layout.runs) for name, form in zip(names, forms, strict=False)}
     return own, [{} for _ in chain.steps]
 
 
-def _result_shapes(plan: Plan, arrays: dict[str, Array]) -> dict[str, Shape]:
-    spec, given = plan.spec, {**plan.parameters, **arrays}
-    if spec.elementwise:
-        return dict.fromkeys(spec.file.outputs, np.broadcast_shapes(*(array.shape for array in arrays.values())))
-    shape = next(iter(arrays.values())).shape
-    if spec.general:
-        return output_shapes(spec, plan.version, plan.types, given)
-    return dict.fromkeys(spec.file.outputs, _slices(plan, given, shape).result_shape(shape))
-
-
 def _wanted_outputs(plan: Plan) -> list[str]:
     if plan.combination is None:
-        return list(plan.outputs or plan.spec.file.outputs)
+        return list(plan.outputs)
     conditions = plan.combination.choices.family.outputs
     return [
         name for name in plan.spec.file.outputs if name not in conditions or plan.combination.holds(conditions[name])
@@ -158,7 +148,7 @@ def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -
     for link, operands in zip(chain.before, of_steps, strict=False):
         inputs[first] = interface.add_step(link, inputs[first], operands, [array.shape for array in own[first].arrays])
     runs = [{name: given.arrays[run] for name, given in own.items()} for run in range(len(interface.runs))]
-    shapes = [_result_shapes(plan, arrays) for arrays in runs]
+    shapes = [output_shapes(spec, plan.version, plan.types, plan.parameters | arrays) for arrays in runs]
     results = {name: name for name in _wanted_outputs(plan)}
     tested = len(graph.nodes)
     main = graph.add(Link(spec, plan.version, plan.types, plan.parameters), inputs, dict(results))

@@ -65,9 +65,14 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
     names = [*spec.data_inputs(pinned.version), *upstream]
     data: dict[str, Array] = {name: given.pop(name) for name in names if name in given}
     shape = next(iter(data.values())).shape
-    if not spec.elementwise and not slices_of(spec, pinned.version, pinned.types, given, shape):
+    if spec.file.reduction and not slices_of(spec, pinned.version, pinned.types, given, shape):
         raise ValueError(f"the axes do not fit the shape {list(shape)}")
     (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
+    if spec.general:
+        form = "fed" if pinned.form == "fed" or len(data) == 1 else f"fed-{pinned.form}"
+    outputs = tuple(
+        name for name in spec.file.outputs if name in pinned.expect or name not in spec.file.optional_outputs
+    )
     chain = Scenario(why=pinned.seen, after=pinned.after, outer_type=pinned.outer_type) if pinned.after else ALONE
     return Plan(
         case_id(spec.op, pinned.version, pinned.types, "pinned", form, name),
@@ -79,6 +84,7 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
         Layout(name, (shape,), runs=pinned.runs),
         scenarios[pinned.scenario] if pinned.scenario else chain,
         data,
+        outputs=outputs,
     )
 
 

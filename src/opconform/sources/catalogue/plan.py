@@ -31,7 +31,7 @@ class Plan:
     combination: Combination | None = None
     """For a case of a family, the options that it takes. Its layout then only names it, and tells its size."""
     outputs: tuple[str, ...] = ()
-    """For a pinned case of an op with optional outputs, those that it has."""
+    """For a pinned case, the outputs that its node has."""
 
     @property
     def dtype(self) -> str:
