@@ -4,7 +4,7 @@ families:
     opsets: [13, newest]
     choices:
       last_type: [numbers, bool]
-    require: [version == 13 or T1 != T2 and T2 != last_type]
+    require: [version == 13 or T1 != T2, version == 13 or T2 != last_type]
     crossed: [version, T1, T2, last_type]
     inputs:
       x:

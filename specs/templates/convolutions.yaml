@@ -48,6 +48,7 @@ families:
       data: *data
       weights: [constant, fed]
     define: {inner: C, outer: M}
+    require: [T != bfloat16 or W_data != exact or M > 1]
     inputs:
       x: {shape: [1, inner * (group if present(group) else 1), 5, 9], pattern: x_data}
       W: {shape: [outer, inner, kernel], along: [1, 2, 3], pattern: W_data, form: weights}
@@ -131,7 +132,7 @@ families:
       bias: [false, true]
     inputs:
       x: {shape: [1, 8, 5, 7]}
-      W: {shape: [M, 8, 3, 3], form: constant}
+      W: {shape: [M, 8, 3, 3], fill: value / 8, form: constant}
       B: {shape: [M], form: constant, when: bias}
     after: [{op: next}]
   then-arithmetic:

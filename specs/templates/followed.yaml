@@ -7,7 +7,7 @@ families:
     choices:
       T: [floats]
       next: [Relu, Exp, Sigmoid, Neg]
-    other_inputs: {shape: [3, 67], fill: 2 * value}
+    other_inputs: {shape: [3, 67]}
     after: [{op: next}]
   then-arithmetic:
     why: Two arithmetic ops become one, such as a fused multiply-add.

@@ -164,7 +164,7 @@ families:
       next: [Relu, Sigmoid, Tanh]
     inputs:
       a: {shape: [5, 19]}
-      b: {shape: [19, 17], form: constant}
+      b: {shape: [19, 17], fill: value / 4, form: constant}
     after: [{op: Add, inputs: {b: {shape: [17], form: constant}}}, {op: next}]
   widened: &narrow {other_inputs: {shape: [19, 19]}}
   between-casts: *narrow

@@ -68,6 +68,7 @@ families:
       x: {shape: [5, 35], pattern: data, fill: offset + spread * value}
       Scale: {shape: [35], form: constant}
       B: {shape: [35], form: constant}
+    outputs: {Mean: data == mixed and present(epsilon), InvStdDev: present(epsilon)}
   widths:
     why: Kernels add up whole vectors and then a tail, and a narrow accumulator shows in a long slice.
     choices:
@@ -89,6 +90,7 @@ families:
     inputs:
       x: {shape: [5, 4], pattern: whole, fill: value + 8 * place}
       Scale: {role: scale, shape: [4], form: constant}
+    outputs: {Mean: true, InvStdDev: true}
   changing:
     why: No slices give an empty result, and a compiled program must not remember the sizes of an earlier run.
     choices:
@@ -107,5 +109,4 @@ families:
   widened: &narrow
     choices: {U: [float32]}
     inputs: {Scale: {role: scale, shape: [67], form: constant}}
-    outputs: {Mean: false, InvStdDev: false}
   between-casts: *narrow

@@ -123,7 +123,7 @@ class _FamilyCheck:
         inputs = {spec.variadic: next(iter(spec.file.inputs.values()))} if spec.variadic else spec.file.inputs
         given = {operand for name, operand in operands_by_name(spec).items() if name in self.defined}
         self._require("input", family.inputs, inputs, "inputs")
-        self._require("optional output", family.outputs, list(spec.file.outputs)[1:], "outputs")
+        self._require("optional output", family.outputs, spec.file.optional_outputs, "outputs")
         if next(iter(spec.file.inputs)) in given:
             self._fail("the first input is made under 'inputs', so its name cannot be defined")
         for name, declared in inputs.items():

@@ -84,10 +84,9 @@ def _pinned(plan: Plan, chain: Chain) -> tuple[_Inputs, list[_Inputs]]:
 def _wanted_outputs(plan: Plan) -> list[str]:
     if plan.combination is None:
         return list(plan.outputs)
-    conditions = plan.combination.choices.family.outputs
-    return [
-        name for name in plan.spec.file.outputs if name not in conditions or plan.combination.holds(conditions[name])
-    ]
+    conditions, file = plan.combination.choices.family.outputs, plan.spec.file
+    wanted = [name for name, condition in conditions.items() if plan.combination.holds(condition)]
+    return [name for name in file.outputs if name in wanted or name not in file.optional_outputs]
 
 
 def _without_default_dtypes(plan: Plan, node: Node) -> Node:

@@ -111,6 +111,16 @@ class _FamilyPlanner:
         outer_type = combination.word(family.outer_type, dtypes.ALL, "a dtype") if family.outer_type else None
         return self._scenario(ops, outer_type)
 
+    def _names_behind_chain(self) -> set[str]:
+        """Those that decide whether the chain's ops have the dtypes for it."""
+        family, file = self.family, self.spec.file
+        names = {"version", *names_in(family.outer_type)}
+        names |= {next(iter(file.inputs.values())).type} if family.before else set()
+        names |= {next(iter(file.outputs.values()))} if family.after else set()
+        for step in (*family.before, *family.after):
+            names |= {step.op, *names_in(list(step.given.values()))}
+        return names
+
     def _links(self, combination: Combination) -> bool:
         chain = self._chain(combination)
         return link_chain(self.library, self.spec, combination.version, combination.types, chain) is not None
@@ -152,9 +162,7 @@ class _FamilyPlanner:
         choices, family = self.choices, self.family
         constraints = list(self._constraints())
         if family.before or family.after:
-            steps = {step.op for step in (*family.before, *family.after)}
-            names = {"version", *choices.variables, *steps, *names_in(family.outer_type)}
-            constraints.append(self._constraint(names, self._links))
+            constraints.append(self._constraint(self._names_behind_chain(), self._links))
         sizes, crossed = [len(options) for options in choices.listed], [choices.index[name] for name in family.crossed]
         for main in (*family.main_dtypes, None):
             yield from AllowedRows(sizes, [*constraints, self._among(main)]).covering(crossed, family.strength)
