@@ -112,8 +112,9 @@ def test_an_update_on_a_part_leaves_the_rest_under_rules_1(path):
         "new-failure",
         "changed-failure",
     ]
+    edit(path, "backends:", "# Ours.\nbackends:")
     update(path, newer(known(B)))
-    assert "migrating" not in path.read_text()
+    assert path.read_text().startswith("format: 1\nrules: 2\n# Ours.\nbackends:")
 
 
 def test_a_baseline_of_rules_to_come_is_refused(path):
