@@ -12,7 +12,6 @@ ops:
   Relu: jax.nn.relu(x)
   Identity: x
   Cast: x.astype(to)
-  Conv: jax.lax.conv(x, W, (1, 1), "VALID", precision="highest")
 
 records:
   data: 'x = ([^;=]*);\n'

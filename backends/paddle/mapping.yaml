@@ -27,6 +27,8 @@ ops:
   Identity: paddle.assign(x)
   Cast: paddle.cast(x, to)
   Conv: paddle.nn.functional.conv2d(x, W)
+  MatMul: paddle.matmul(a, b)
+  Transpose: paddle.transpose(x, perm or list(reversed(range(x.ndim))))
 
 records:
   data: '(?m)^  - data: \[(.*)\]\n'

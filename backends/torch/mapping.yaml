@@ -27,7 +27,6 @@ ops:
   Relu: torch.relu(x)
   Identity: x.clone()
   Cast: x.to(getattr(torch, to))
-  Conv: torch.nn.functional.conv2d(x, W)
 
 records:
   data: 'tensor\(([^()=]*?)(?:,\s*\w+=[^\n]*)*\)\n'

@@ -58,7 +58,7 @@ def _own_names(match: Match) -> frozenset[str]:
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:
     """Defines `model`, which takes the inputs, and the constants that it uses, as keywords by their own names."""
     program = case.program
-    matcher = Matcher(program, None if case.tested is None else program.nodes[case.tested], mapping, library)
+    matcher = Matcher(program, case.tested_node, mapping, library)
     matches = matcher.matches()
     upstream = program.gradient and program.gradient.upstream
     inputs = [value.name for value in program.inputs if value.name != upstream]

@@ -10,7 +10,7 @@ from opconform import dtypes
 from opconform.adapter import Node, Program
 from opconform.backends.mapping import MappingFile, Rule
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
-from opconform.rules import FIRST_RULES
+from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.spec import Spec, as_operand
@@ -92,7 +92,7 @@ class Matcher:
             raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
 
     def _match(self, node: Node) -> Match:
-        spec = self._library[node.op]
+        spec = self._library.under(NEWEST_RULES)[node.op]  # a mapping uses today's names, whichever rules judge
         attributes = spec.attribute_operands(node.version, node.types, node.attributes)
         facts = self._facts(node, spec) | attributes
         rule = next((rule for rule in self._mapping.ops.get(node.op, []) if self._fits(rule, node, spec, facts)), None)
@@ -105,8 +105,7 @@ class Matcher:
         for name in node.attributes:
             if name not in rule.mentions:
                 raise Declined(f"its {node.op} has no attribute '{name}'", allowed=not spec.file.onnx)
-        optional = getattr(spec.file, "optional_outputs", ())
-        returned = rule.returns or [name for name in spec.file.outputs if name not in optional]
+        returned = rule.returns or [name for name in spec.file.outputs if name not in spec.file.optional_outputs]
         if part := self._left_out(node, spec, rule, returned):
             raise Declined(f"its {node.op} {part}", allowed=excused or not spec.file.onnx)
         return Match(node, spec, rule, attributes, returned)
