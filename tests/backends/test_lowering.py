@@ -1,0 +1,157 @@
+"""A mapping expresses the whole of a node, or the case is declined."""
+
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from opconform.backends.driver import Driver
+from opconform.backends.lowering import Declined, lower
+from opconform.backends.mapping import MappingFile, read_mapping
+from opconform.backends.registry import resolve
+from opconform.engine.examiner import examine_observation
+from opconform.sources.catalogue.selection import Selection, select
+from support.commands import ROOT
+from support.graphs import graph, node, ramp
+
+NORMALIZING = {"T": "float32", "U": "float32"}
+STATISTICS = {"y": (2, 3), "Mean": (2, 1), "InvStdDev": (2, 1)}
+
+
+def source(case, library, **ops):
+    return lower(case, library, MappingFile.model_validate({"format": 1, "ops": ops}), ()).source
+
+
+def declined(case, library, **ops):
+    with pytest.raises(Declined) as refusal:
+        source(case, library, **ops)
+    return str(refusal.value), refusal.value.allowed
+
+
+def conv(x, weights, y, bias=False, **attributes):
+    constants = {"W": ramp(*weights)} | ({"B": ramp(weights[0])} if bias else {})
+    nodes = [node("Conv", {name: name for name in ("x", *constants)}, "y", **attributes)]
+    return graph(nodes, {"x": ramp(*x)}, constants, {"y": y}, tested=0)
+
+
+def layer_norm(*outputs, scale=(3,), axis=-1):
+    wanted = {name: name for name in outputs}
+    nodes = [
+        node("Relu", {"x": "x"}, "positive"),
+        node("LayerNormalization", {"x": "positive", "Scale": "Scale"}, wanted, types=NORMALIZING, axis=axis),
+    ]
+    return graph(nodes, {"x": ramp(2, 3)}, {"Scale": ramp(*scale)}, {name: STATISTICS[name] for name in outputs})
+
+
+def largest(count):
+    names = [f"x{number}" for number in range(1, count + 1)]
+    fed = {name: ramp(4) + place for place, name in enumerate(names)}
+    return graph([node("Max", dict(zip(names, names, strict=True)), "y")], fed, {}, {"y": (4,)}, tested=0)
+
+
+IMAGE, KERNEL = (1, 2, 4, 4), (2, 2, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        (conv(IMAGE, KERNEL, (1, 2, 2, 2), bias=True), "its Conv has no input 'B'"),
+        (conv(IMAGE, KERNEL, IMAGE, pads=(1, 1, 1, 1)), "its Conv has no attribute 'pads'"),
+        (conv((1, 2, 4), (2, 2, 3), (1, 2, 2)), "its Conv takes 'W' of rank 4, unless the rule names W_rank"),
+    ],
+)
+def test_a_mapping_written_for_the_first_conv_is_not_given_more(library, case, words):
+    assert declined(case, library, Conv="vendor.conv2d(x, W)") == (words, False)
+
+
+def test_such_a_mapping_still_runs_what_it_can(library):
+    assert "vendor.conv2d(x, W)" in source(conv(IMAGE, KERNEL, (1, 2, 2, 2)), library, Conv="vendor.conv2d(x, W)")
+
+
+def test_to_ask_for_an_inputs_form_is_not_to_use_it(library):
+    rule = {"when": {"B": "constant"}, "call": "vendor.conv2d(x, W)"}
+    assert declined(conv(IMAGE, KERNEL, (1, 2, 2, 2), bias=True), library, Conv=rule)[0].endswith("input 'B'")
+
+
+def test_a_variadic_op_loses_no_operand(library):
+    assert declined(largest(10), library, Max="f(x1, x2, x3, x4, x5)")[0] == "its Max has no input 'x6'"
+    assert "y = f(f(x1, x2), x3)" in source(largest(3), library, Max={"fold": "f(a, b)"})
+    assert "y = x1\n" in source(largest(1), library, Max={"fold": "f(a, b)"})
+    assert "x63), x64)" in source(largest(64), library, Max={"fold": "f(a, b)"})
+
+
+def test_a_wanted_output_is_returned_or_declined(library):
+    plain = {"Relu": "x", "LayerNormalization": "f(x, Scale, axis)"}
+    assert "y = f(" in source(layer_norm("y"), library, **plain)
+    assert declined(layer_norm("y", "Mean"), library, **plain)[0] == "its LayerNormalization has no output 'Mean'"
+    rule = {"returns": ["InvStdDev", "Mean", "y"], "call": "f(x, Scale, axis)"}
+    assert "InvStdDev, _, y = f(" in source(layer_norm("y", "InvStdDev"), library, Relu="x", LayerNormalization=rule)
+
+
+def test_the_rank_of_a_computed_value_is_known(library):
+    rules = [{"only_if": "x_rank > 2", "call": "deep(x, Scale, axis)"}, {"when": {"x_rank": 2}, "refuse": "flat"}]
+    assert declined(layer_norm("y"), library, Relu="x", LayerNormalization=rules) == ("flat", True)
+
+
+@pytest.mark.parametrize("tested", [None, 0])
+def test_every_nodes_version_is_checked(library, tested):
+    def after_abs(last):
+        return graph([node("Abs", {"x": "x"}, "size"), last], {"x": ramp(4)}, {}, {"y": (4,)}, tested)
+
+    ops = {"Abs": "abs(x)", "Relu": "relu(x)", "Clip": "clip(x, min, max)"}
+    assert "relu(size)" in source(after_abs(node("Relu", {"x": "size"}, "y", version=6)), library, **ops)
+    reason, allowed = declined(after_abs(node("Clip", {"x": "size"}, "y", version=6, min=0.0)), library, **ops)
+    assert allowed and "only Clip's newest version" in reason
+
+
+def test_an_output_may_be_an_input_or_a_constant(library):
+    case = graph([node("Neg", {"x": "x"}, "y")], {"x": ramp(2)}, {"c.1": ramp(3)}, {"c.1": (3,), "x": (2,)})
+    program = lower(case, library, MappingFile.model_validate({"format": 1, "ops": {"Neg": "-x"}}), ())
+    assert [len(output) for output in program.function({}, np.asarray)(x=ramp(2))] == [3, 2]
+
+
+@pytest.mark.parametrize("folder", ["torch", "jax", "paddle", "tensorrt"])
+def test_chains_through_conv_are_lowered_alike_under_all_rules(library, folder):
+    mapping = read_mapping(ROOT / "backends" / folder / "mapping.yaml")
+    suite = select(Selection(cases=("Clip/13/float32/both/constant/after-conv",)), library)
+    case = suite.build(suite.plans[0])
+    assert lower(case, library.under(1), mapping, ()).source == lower(case, library, mapping, ()).source
+
+
+BOTH = [
+    conv(IMAGE, KERNEL, (1, 2, 2, 2), kernel_shape=(3, 3)),
+    conv((1, 2, 7), (4, 1, 2), (1, 4, 3), bias=True, group=2, strides=(3,), dilations=(2,), pads=(1, 1)),
+    conv(IMAGE, (2, 2, 2, 2), IMAGE, auto_pad="SAME_UPPER"),
+    conv((1, 1, 3, 3, 3), (1, 1, 2, 2, 2), (1, 1, 4, 2, 2), pads=(1, 0, 0, 1, 0, 0)),
+    layer_norm("y"),
+    layer_norm("y", scale=(1,), axis=0),
+    largest(10),
+    graph([node("MatMul", {"a": "a", "b": "b"}, "y")], {"a": ramp(2, 2, 3)}, {"b": ramp(3)}, {"y": (2, 2)}),
+    graph([node("Transpose", {"x": "x"}, "y")], {"x": ramp(1, 2, 3)}, {}, {"y": (3, 2, 1)}),
+    graph([node("Transpose", {"x": "x"}, "y", perm=(1, 2, 0))], {"x": ramp(1, 2, 3)}, {}, {"y": (2, 3, 1)}),
+    graph(
+        [node("Gather", {"x": "x", "indices": "i"}, "y", types={"T": "float32", "Tind": "int64"}, axis=-1)],
+        {"x": ramp(2, 3)},
+        {"i": np.array([[2, -3]])},
+        {"y": (2, 1, 2)},
+    ),
+]
+JAX_ONLY = [
+    conv(IMAGE, KERNEL, (1, 2, 3, 2), pads=(1, 0, 0, 0)),
+    conv(IMAGE, (2, 2, 2, 2), IMAGE, auto_pad="SAME_LOWER"),
+    conv(IMAGE, KERNEL, (1, 2, 2, 2), auto_pad="SAME_UPPER", strides=(2, 2)),
+    layer_norm("y", scale=(2, 3)),
+]
+TORCH_ONLY = [layer_norm("y", "InvStdDev")]
+
+
+@pytest.mark.parametrize(("name", "own", "other"), [("torch", TORCH_ONLY, JAX_ONLY), ("jax", JAX_ONLY, TORCH_ONLY)])
+def test_the_shipped_mappings_are_right_or_decline(library, name, own, other):
+    if not find_spec(name):
+        pytest.skip(f"{name} is not installed")
+    cases = [*BOTH, *own, *other]
+    with Driver(resolve(f"{name}-cpu")) as driver:
+        seen = zip(cases, driver.observe(cases, library), strict=True)
+        verdicts = [examine_observation(*pair, library, driver.greeting.mapping).verdict for pair in seen]
+    expected = [("pass", False)] * len([*BOTH, *own]) + [("unsupported", True)] * len(other)
+    assert [(verdict.outcome, verdict.allowed) for verdict in verdicts] == expected, verdicts
