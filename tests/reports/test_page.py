@@ -43,7 +43,7 @@ def test_clicks_lead_from_the_matrix_to_an_element_and_the_link_survives_a_reloa
         answers = page.locator("table.elements").first
         expect(answers.locator("caption")).to_contain_text("x = nan, min = -3.0, max = 6.0")
         expect(answers.locator("tr", has_text=WRONG).locator(".mono")).to_have_text(["-3.0", "0xc0400000", "none"])
-        expect(answers.locator("tr", has_text=RIGHT).locator(".mono")).to_have_text(["not recorded", "", ""])
+        expect(answers.locator("tr", has_text=RIGHT).locator(".mono")).to_have_text(["nan", "any NaN", ""])
         expect(page.locator("main")).to_contain_text("y = Clip-13(x, min, max)")
         expect(page.locator("svg .wrong")).to_have_count(1)
         assert page.locator("svg .hit").count() > 0

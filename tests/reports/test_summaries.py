@@ -141,6 +141,13 @@ class TestWording:
         assert "1 departure from the baseline: " in text
 
 
+def test_a_wrong_element_that_no_single_input_explains_is_named_by_its_position():
+    mismatch = {"output": "Mean", "count": 1, "elements": [element() | {"inputs": {}, "index": [1, 0]}]}
+    run = run_of(result(A, "wrong-value", mismatch=mismatch, program="input x: float32[2, 9]", elements=20))
+    assert "\n     expected Mean[1, 0] = 0.0, got 7.0\n" in terminal(run)
+    assert "Mean has 1 wrong element. The case has 20 judged elements." in next(junit(run).iter("failure")).text
+
+
 def test_junit_skips_an_unjudged_case_and_says_why():
     run = run_of(result(A), result(B, "unjudged", message="all undefined"))
     assert marks(run) == {A: [], B: [("skipped", "unjudged")]}

@@ -10,7 +10,7 @@ from opconform.reports import wording
 from opconform.reports.overview import Overview
 from opconform.reports.wording import one_line
 from opconform.results.model import Departure, ResultLine, RunLine
-from opconform.text import counted, printable, shorten
+from opconform.text import printable, shorten
 
 _DETAIL = 2_000  # GitLab refuses a file over 30 MB
 
@@ -43,11 +43,10 @@ def _evidence(result: ResultLine, header: RunLine) -> str:
     lines = [f"cause: {result.cause}" if result.cause else "", shorten(result.message, _DETAIL // 2)]
     lines.append(str(result.sweep or ""))
     if mismatch := result.mismatch:
-        total = counted(result.elements, wording.element_noun(header))
-        lines.append(f"{mismatch.output} has {counted(mismatch.count, 'wrong element')}. The case has {total}.")
+        lines.append(wording.wrong_count(result, mismatch, header))
         for element in mismatch.elements:
             run = f" on run {element.run + 1}" if element.run else ""
-            lines.append(f"at {list(element.index)}{run}, {wording.wrong_element(mismatch.output, element)}")
+            lines.append(f"at {list(element.index)}{run}, {wording.wrong_element(mismatch, element, indexed=False)}")
     return shorten("\n".join(filter(None, [*lines, result.program, result.mapping, result.stdout])), _DETAIL)
 
 

@@ -10,6 +10,7 @@ from opconform.reports import wording
 from opconform.reports.overview import LabelledFinding, Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
+from opconform.results.model import ResultLine
 from opconform.text import counted, printable
 
 _FINDINGS = 8
@@ -55,6 +56,12 @@ def _worst_of_each_backend(found: Sequence[LabelledFinding]) -> list[LabelledFin
     return [found[place] for place in sorted(sorted(range(len(found)), key=ranks.__getitem__)[:_FINDINGS])]
 
 
+def _has_inputs(result: ResultLine) -> bool:
+    """Whether `what_happened` begins with the values of inputs."""
+    mismatch = result.mismatch
+    return bool(mismatch and not mismatch.whole_tensor and mismatch.elements and mismatch.elements[0].inputs)
+
+
 def _findings(overview: Overview) -> Iterator[Text]:
     fresh = [labelled for labelled in overview.findings if not labelled.known]
     shown = _worst_of_each_backend(fresh)
@@ -65,7 +72,7 @@ def _findings(overview: Overview) -> Iterator[Text]:
         backend = (one_line(finding.backend), "bold")
         label = (f"{labelled.label} ({wording.UNCOVERED})", "yellow") if labelled.uncovered else (labelled.label, "red")
         yield Text.assemble(f"{number:>3}. ", backend, " ", label, f": {one_line(finding.sentence)}")
-        yield Text(f"     {'with ' if finding.example.mismatch else ''}{wording.what_happened(finding.example)}")
+        yield Text(f"     {'with ' if _has_inputs(finding.example) else ''}{wording.what_happened(finding.example)}")
         yield Text(f"     {one_line(f'{labelled.reach}; such as {finding.example.case}')}", "dim")
     if hidden := len(fresh) - len(shown):
         yield Text(f"     and {hidden:,} more in the report")

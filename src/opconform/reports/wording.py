@@ -9,7 +9,7 @@ from opconform.results.model import BackendInfo, ResultLine, RunLine
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
-from opconform.verdict.model import Element
+from opconform.verdict.model import Element, Mismatch
 
 _SELECTIONS_LISTED = 3
 
@@ -73,16 +73,36 @@ def element_noun(header: RunLine) -> str:
     return "element" if header.rules == FIRST_RULES else "judged element"
 
 
-def wrong_element(output: str, element: Element) -> str:
+def wrong_element(mismatch: Mismatch, element: Element, *, indexed: bool) -> str:
     given = ", ".join(f"{name} = {number.text}" for name, number in element.inputs.items())
+    name = f"{mismatch.output}{list(element.index)}" if indexed and element.index else mismatch.output
     expected = " or ".join(map(str, element.expected))
-    return f"{given}{': ' if given else ''}expected {output} = {expected}, got {element.actual.text}"
+    verb = "typical is" if mismatch.whole_tensor else "expected"
+    return f"{given}{': ' if given else ''}{verb} {name} = {expected}, got {element.actual.text}"
+
+
+def wrong_count(result: ResultLine, mismatch: Mismatch, header: RunLine) -> str:
+    """The first count is of one output, and the second of all."""
+    if mismatch.whole_tensor:
+        wrong = f"{counted(mismatch.count, 'element')} beyond the typical error"
+    else:
+        wrong = counted(mismatch.count, "wrong element")
+    return f"{mismatch.output} has {wrong}. The case has {counted(result.elements, element_noun(header))}."
+
+
+def _names_its_inputs(result: ResultLine, element: Element) -> bool:
+    """Whether the element comes from one value of each input, so that its position adds nothing."""
+    return not result.program or any(f"input {name}:" in result.program for name in element.inputs)
 
 
 def what_happened(result: ResultLine) -> str:
     """One concrete input with the expected and the actual value, or else the message."""
-    if result.mismatch and result.mismatch.elements:
-        return one_line(wrong_element(result.mismatch.output, result.mismatch.elements[0]))
+    mismatch = result.mismatch
+    if mismatch and mismatch.whole_tensor:
+        return one_line(f"in {mismatch.output}, {result.message}")
+    if mismatch and mismatch.elements:
+        first = mismatch.elements[0]
+        return one_line(wrong_element(mismatch, first, indexed=not _names_its_inputs(result, first)))
     return one_line(f"{result.outcome}: {result.message}" if result.message else result.outcome)
 
 

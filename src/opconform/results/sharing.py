@@ -31,6 +31,8 @@ class Sharing:
 
     def _element(self, element: Element) -> None:
         numbers = [(self._fields(element), "actual"), *((element.inputs, name) for name in element.inputs)]
+        if element.all_allowed == element.expected:
+            self._fields(element)["all_allowed"] = element.expected
         for allowed in element.expected:
             fields = self._fields(allowed)
             numbers += [(fields, name) for name in ("value", "low", "high") if fields[name]]

@@ -104,6 +104,7 @@ def _mismatch(failing: list[Comparison]) -> Mismatch:
         elements=tuple(elements),
         plot=plot,
         digest=digest.hexdigest()[:16],
+        held_to=tuple(map("/".join, first.held_to)),
         whole_tensor=bool(first.excess),
     )
 

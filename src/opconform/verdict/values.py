@@ -153,7 +153,9 @@ class Comparison:
             aligned = self.batch.elementwise or self.batch.slices
             if (key := tuple(array.tobytes() for array in inputs.values()) if aligned else position) not in seen:
                 seen.add(key)
-                yield self.element(position)
+                # A whole tensor's answers were narrowed, so they are not what another backend is held to.
+                everything = () if self.excess else all_allowed_at(self.batch.alternatives, self.output, position)
+                yield self.element(position).model_copy(update={"all_allowed": everything})
 
     def element(self, position: Position) -> Element:
         actual = np.asarray(self.actual[position])
@@ -254,4 +256,31 @@ def allowed_at(alternatives: list[Alternative], output: str, position: Position)
     return tuple(
         allowed.model_copy(update={"readings": tuple(sorted(map("/".join, set.intersection(*members) - shared)))})
         for allowed, members in groups.values()
+    )
+
+
+def _admits_unlisted(answer: Answer, position: Position) -> bool:
+    """Whether some value passes here that `allowed_at` does not give."""
+    if any(mask is not None and mask[position] for mask in (answer.undefined, answer.flushable)):
+        return True
+    if answer.low is None or answer.high is None:
+        return False
+    return bool(answer.low[position] == answer.high[position] != answer.value[position])
+
+
+def all_allowed_at(alternatives: list[Alternative], output: str, position: Position) -> tuple[Allowed, ...]:
+    """Every answer for one element, apart for each of the readings that must explain a whole output.
+
+    Where one of them is left, a report knows what a passing backend gave. Empty if the answers cannot be listed.
+    """
+    if any(_admits_unlisted(alternative.answers[output], position) for alternative in alternatives):
+        return ()
+    groups: dict[tuple[str, ...], list[Alternative]] = {}
+    for alternative in alternatives:
+        held = tuple("/".join(choice) for choice in alternative.choices if choice.corner in alternative.consistent)
+        groups.setdefault(held, []).append(alternative)
+    return tuple(
+        allowed.model_copy(update={"readings": (*held, *allowed.readings)})
+        for held, members in groups.items()
+        for allowed in allowed_at(members, output, position)
     )

@@ -3,10 +3,10 @@
 // A result stores only its first few wrong elements. Any other value is known only if the element was not wrong there
 // and a single value is allowed.
 
-/** @import { Allowed, Mismatch, OutputElement, PlacedElement, Result, StoredNumber } from "./types.js" */
+/** @import { Allowed, Mismatch, PlacedElement, Result, StoredNumber } from "./types.js" */
 
 /**
- * @typedef {{ kind: "wrong", element: OutputElement }
+ * @typedef {{ kind: "wrong", element: PlacedElement }
  *   | { kind: "not-wrong", value: StoredNumber | null }
  *   | { kind: "unknown" }} Answer
  */
@@ -16,7 +16,11 @@ export const placeOf = ({ output, index, run }) => `${output}[${index.join(", ")
 
 /** @type {(result: Result) => PlacedElement[]} */
 export const wrongElements = ({ mismatch }) =>
-  mismatch?.elements.map((element) => ({ ...element, output: mismatch.output })) ?? [];
+  mismatch?.elements.map((element) => ({
+    ...element,
+    output: mismatch.output,
+    typical: Boolean(mismatch.whole_tensor),
+  })) ?? [];
 
 /**
  * Whether a failing result's records show that this element is not among its wrong ones.
@@ -36,7 +40,7 @@ function isCleared({ output, elements, count: wrong, plot, whole_tensor: wholeTe
 }
 
 /** @param {string} reading as `corner/reading` */
-const cornerOf = (reading) => reading.split("/")[0];
+const cornerOf = (reading) => reading.slice(0, reading.lastIndexOf("/"));
 
 /**
  * The readings that a passing result followed throughout, of the corners in which a case must keep to one.

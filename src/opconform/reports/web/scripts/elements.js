@@ -37,11 +37,11 @@ const allowedText = ({ value, low, high }, form) => (low && high ? `${low[form]}
  * The answers that the backend which was wrong here could have given, then those of the readings that it did not follow.
  * @param {PlacedElement} element
  */
-function expectedRows({ expected, all_allowed: all = [] }) {
+function expectedRows({ expected, typical, all_allowed: all = [] }) {
   const own = new Set(expected.map((allowed) => allowedText(allowed, "text")));
   const byText = Map.groupBy([...expected, ...all], (allowed) => allowedText(allowed, "text"));
   return [...byText].map(([text, alike], place) => {
-    const title = !own.has(text) ? "By other readings" : place ? "or" : "Expected";
+    const title = !own.has(text) ? "By other readings" : place ? "or" : typical ? "Typical" : "Expected";
     const readings = new Set(byText.size > 1 ? alike.flatMap((allowed) => allowed.readings ?? []) : []);
     const bits = allowedText(required(alike[0]), "bits");
     return answerRow("expected", title, [text, bits], aside([...readings].join(", ")));
@@ -68,10 +68,13 @@ function backendRow(backend, number, result, element, held) {
   const answer = answerAt(result, element, held);
   const outcome = badge(stateOf(backend, number));
   if (answer.kind === "wrong") {
-    const { actual, expected, ulps } = answer.element;
+    const { actual, expected, ulps, typical } = answer.element;
     const distance = ulps === undefined ? aside("none") : ulps < 1e15 ? count(ulps) : ulpText(ulps);
     const values = [h("b", { class: "toned fail" }, actual.text), markedBits(actual, expected[0]?.value), distance];
-    return answerRow("", backend.backend, values, outcome);
+    return answerRow("", backend.backend, values, [
+      outcome,
+      typical && aside(" as a whole: this one is within its bound"),
+    ]);
   }
   if (answer.kind === "unknown") {
     const words = WITHOUT_OUTPUT.includes(result.outcome) ? "no answer recorded" : "not recorded";

@@ -29,9 +29,12 @@ function sweepDetail({ inputs, failing, ranges = [], nans, worst_ulps: worst, wo
 export function mismatchDetail({ mismatch, elements = 0 }) {
   if (!mismatch) return null;
   const { plot, output } = mismatch;
+  const wrong = mismatch.whole_tensor
+    ? `${counted(mismatch.count, "element")} beyond the typical error, which the plots mark as wrong`
+    : counted(mismatch.count, "wrong element");
   const total = counted(elements, run.phrases.elements);
   return [
-    h("p", {}, `${output} has ${counted(mismatch.count, "wrong element")}. The case has ${total}.`),
+    h("p", {}, `${output} has ${wrong}. The case has ${total}.`),
     plot && plot.size > 1 && [answersPlot(plot, output), spreadPlot(plot)],
     !plot &&
       run.abridged &&

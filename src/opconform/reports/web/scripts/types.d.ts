@@ -293,5 +293,5 @@ export type Address = Partial<Record<AddressField, string>>;
 export type Child = Node | string | number | false | null | undefined | Child[];
 export type Attributes = Record<string, string | number | false | null | undefined | ((event: Event) => void)>;
 
-/** An element of an output, with that output's name. */
-export type PlacedElement = OutputElement & { output: string };
+/** A wrong element. With `typical`, the output failed as a whole, and `expected` is narrower than what is allowed. */
+export type PlacedElement = OutputElement & { output: string; typical: boolean };
