@@ -96,6 +96,11 @@ class TestWording:
         assert "this suite's policy" in text
         assert "violates ONNX" not in text
 
+    def test_a_miss_of_a_range_is_not_called_a_violation_even_if_no_error_was_measured(self, render):
+        ranged = element() | {"expected": [{"value": number("1.0"), "low": number("0.9"), "high": number("1.1")}]}
+        text = render(run_of(result(A, "wrong-value", mismatch={"output": "y", "count": 1, "elements": [ranged]})))
+        assert "outside the suite's bounds" in text
+
     def test_unjudged_cases_are_counted_apart_and_explained(self, render):
         text = render(run_of(result(A), result(B, "unjudged"), result("Exp/13/float32/a", "unjudged")))
         for words in ("1 passed, 0 failed, 2 unjudged", "1 pass, 1 unjudged", "neither a pass nor a failure"):

@@ -39,7 +39,9 @@ def _without_dropped_entries(baseline: Baseline, pins: Pins) -> str:
     for key, value in baseline.document.root.value:
         if key.value == "backends":
             section = value
-        elif key.value == "migrating" and not getattr(baseline.document.root, "flow_style", None):  # written anew while it lasts
+        elif key.value == "migrating" and not getattr(
+            baseline.document.root, "flow_style", None
+        ):  # written anew while it lasts
             dropped.update(range(key.start_mark.line, _last_line(value) + 1))
     for backend, entries in section.value if isinstance(section, MappingNode) else []:
         for name, entry in entries.value if isinstance(entries, MappingNode) and not entries.flow_style else []:

@@ -62,6 +62,13 @@ def _sweeps(run: Run) -> Iterator[SweepSummary]:
         yield SweepSummary(backend, title, example.case, tone, f"{whole.sweep}{rest}")
 
 
+def _was_held_to_a_bound(result: ResultLine) -> bool:
+    """No error is measured for an op that is made of others, or for a chain, but its answers are ranges."""
+    elements = result.mismatch.elements if result.mismatch else ()
+    ranged = [any(allowed.low for allowed in element.expected) for element in elements]
+    return bool(result.accuracy or (ranged and all(ranged)))
+
+
 class Overview:
     """A run's counts, findings, verdicts and notes."""
 
@@ -104,7 +111,7 @@ class Overview:
         if standard != "ONNX" or not reads_onnx:
             return f"differs from {standard}"
         # ONNX sets no tolerances, so a backend that is only imprecise has not broken its rules.
-        return "outside the suite's bounds" if all(result.accuracy for result in finding.results) else "violates ONNX"
+        return "outside the suite's bounds" if all(map(_was_held_to_a_bound, finding.results)) else "violates ONNX"
 
     def _labelled_findings(self) -> list[LabelledFinding]:
         """Those that the baseline knows come last."""
