@@ -1,4 +1,5 @@
 import tomllib
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -90,6 +91,19 @@ def test_a_bundle_is_the_same_however_many_jobs_made_it(certify, tmp_path, monke
     assert bundles[0] == bundles[1]
 
 
+def test_a_case_with_no_defined_answer_is_shown_apart_from_the_passes(certify, opconform, keys, tmp_path):
+    done = certify("dtypes: float16\nopsets: 6\n", REFERENCE.format("pass"))
+    outcomes = Counter(result["outcome"] for result in results(tmp_path / "out-report"))
+    total = Bundle(tmp_path / "out.zip").certificate["summary"]["total"]
+    assert (total["passed"], total["unjudged"]) == (outcomes["pass"], outcomes["unjudged"])
+    assert (unjudged := total["unjudged"]) > 0
+    assert f"It lists {unjudged} unjudged case" in done.stdout
+    assert f"<dt>Unjudged</dt><dd>{unjudged} case" in (tmp_path / "out-report/certificate.html").read_text()
+    checked = opconform("verify", "out.zip", "--key", keys.public_path)
+    assert (checked.returncode, f"Unjudged   {unjudged} case" in checked.stdout) == (0, True)
+    assert "Today's rules" not in checked.stdout
+
+
 def test_one_unsupported_case_denies_it_with_what_to_fix(certify, tmp_path):
     done = certify(SMALL, REFERENCE.format("if program.inputs[0].shape == (): raise Unsupported('no scalars')"))
     assert done.returncode == 1
@@ -123,7 +137,7 @@ def test_a_mappings_refusals_are_shown_as_the_vendors_word(certify, keys, tmp_pa
     certify("dtypes: float32\nopsets: [10, 22]\n", MAPPED)
     certificate = verify_bundle(tmp_path / "out.zip", keys.public).certificate
     assert "through its own API and not as ONNX, except for" in certificate.verdict
-    assert any(each.declared and "Zero is reserved." in each.reason for each in certificate.summary.refusals)
+    assert any(refusal.declared and "Zero is reserved." in refusal.reason for refusal in certificate.summary.refusals)
     assert certificate.summary.ops["ThresholdedRelu"].opsets == (22,)
     assert b"only each op's newest version ran" in Bundle(tmp_path / "out.zip").files["certificate.html"]
 

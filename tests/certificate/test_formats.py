@@ -1,9 +1,12 @@
 """A certificate is verified by the rules and in the words of its own time."""
 
+import re
+
+import numpy as np
 import pytest
 
 from opconform.certificate.grounds import Ground
-from opconform.certificate.keys import read_public_key
+from opconform.certificate.keys import key_id, read_public_key
 from opconform.certificate.verify import verify_bundle
 from opconform.certificate.wording import ground_sentence
 from opconform.rules import NEWEST_RULES
@@ -32,6 +35,26 @@ def test_a_released_certificate_of_a_mapping_with_printed_records_and_odd_text()
     assert (certificate.format, certificate.rules, certificate.implementation.route) == (1, 1, "mapping")
     assert (certificate.summary.ops["Print"].passed, len(certificate.summary.refusals)) == (58, 4)
     assert verified.newest.rejected == verified.newest.not_run == []
+
+
+def test_a_released_certificate_stays_valid_and_is_told_what_todays_rules_reject(opconform, keys, tmp_path):
+    """Its float16 ReduceSum keeps a running total, which five long sums show. A sixth sum is put off by 2% here."""
+    bundle = Bundle(FROZEN.with_name("certificate-1-reductions") / "bundle.zip")
+    off = "ReduceSum/13/float16/last/constant/3x131"
+
+    def two_percent_more(data):
+        sums = np.frombuffer(data, "<f2")
+        return np.where(sums > 600, sums * 1.02, sums).astype("<f2").tobytes()  # the others are whole, and so exact
+
+    bundle.change_outputs(off, two_percent_more)
+    bundle.replace("certificate.html", bundle.certificate["key"].encode(), key_id(keys.public).encode())
+    bundle.certificate["key"] = key_id(keys.public)
+    bundle.sign(keys.private)
+    done = opconform("verify", bundle.save(tmp_path / "b.zip"), "--key", keys.public_path)
+    assert (done.returncode, "356 cases, judged again from the raw outputs by rules 1" in done.stdout) == (0, True)
+    counts = re.search(r"Today's rules \(\d+\) reject (\d+) of its 356 passes, and leave (\d+) unjudged", done.stdout)
+    assert int(counts[1]) + int(counts[2]) >= 6
+    assert f"\n  {off}\n" in done.stdout.partition("Rejected today:")[2]
 
 
 def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_judged_them(issued):

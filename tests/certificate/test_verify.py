@@ -91,7 +91,7 @@ def _wrong_output(bundle):
 
 def _dropped_case(bundle):
     lines, line = bundle.take_outputs(ALONE)
-    bundle.set_lines("observations.jsonl", [each for each in lines if each is not line])
+    bundle.set_lines("observations.jsonl", [other for other in lines if other is not line])
 
 
 def _said(case, **fields):

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -9,11 +10,14 @@ import onnx
 import pytest
 from onnx import TensorProto, numpy_helper
 
+from opconform.api.stored_runs import judge_export
 from opconform.backends.exported.folder import ReturnedFolder
 from opconform.backends.exported.tensors import Unreadable, read_output
 from opconform.engine.examiner import Examiner
 from opconform.errors import InputError
+from opconform.exchange.export import export_suite
 from opconform.exchange.returned import open_export
+from opconform.sources.catalogue.selection import Selection, select
 from support.bundles import Bundle
 from support.commands import ROOT, opconform, results
 
@@ -47,6 +51,24 @@ def test_judging_files_agrees_with_the_live_run(tmp_path):
         path.name for path in (tmp_path / "judged").iterdir()
     }
     assert not list((tmp_path / "cases").rglob("output_*"))
+
+
+@needs_onnxruntime
+def test_ops_with_operands_of_any_shape_and_several_outputs(tmp_path, library):
+    ops = ("MatMul", "Conv", "Transpose", "Gather", "LayerNormalization")
+    suite = select(Selection(ops=ops, dtypes=("float32",)), library)
+
+    def has_every_output(plan):
+        return len(suite.build(plan).program.outputs) == len(plan.spec.file.outputs)
+
+    plans = [next(plan for plan in suite.plans if plan.spec.op == op and has_every_output(plan)) for op in ops]
+    export_suite(replace(suite, plans=plans), tmp_path)
+    subprocess.run([sys.executable, ROOT / "examples/run_exported.py", tmp_path], check=True)
+    for last_output in tmp_path.glob("LayerNormalization*/*/actual_2.pb"):
+        _rewritten(lambda array: array * 2)(last_output)
+    judged = {result.op: result for result in judge_export(tmp_path, jobs=1).results}
+    assert [judged[op].outcome for op in ops] == ["pass", "pass", "pass", "pass", "wrong-value"]
+    assert judged["LayerNormalization"].mismatch.output == suite.build(plans[-1]).program.outputs[2].name
 
 
 @needs_onnxruntime
@@ -110,7 +132,7 @@ def _noted(name):
 
 RETURNS = {
     "in a typed field": (_listed, "pass"),
-    "without its inputs": (lambda path: [each.unlink() for each in path.parent.glob("input_*")], "pass"),
+    "without its inputs": (lambda path: [sent.unlink() for sent in path.parent.glob("input_*")], "pass"),
     "missing": (lambda path: path.unlink(), "not-run"),
     "folder missing": (lambda path: shutil.rmtree(path.parents[1]), "not-run"),
     "empty": (lambda path: path.write_bytes(b""), "not-run"),

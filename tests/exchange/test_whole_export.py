@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
+from opconform.api.stored_runs import judge_export
 from opconform.backends.exported.manifest import case_folder
-from opconform.engine.local import local_scheduler
-from opconform.engine.runner import Workload
 from opconform.errors import InputError
 from opconform.exchange.export import export_suite
 from opconform.exchange.returned import open_export
@@ -21,11 +20,7 @@ EXCUSED = "Clip/13/float64/both/constant/after-conv"
 
 
 def judged(folder):
-    returned = open_export(folder)
-    with local_scheduler(Workload(returned.suite), [returned.backend], 1) as scheduler:
-        (info,) = scheduler.start()
-        stream = scheduler.results({info.backend: returned.suite.entries()})
-        return {item.result.case: item.result for item in stream}
+    return {result.case: result for result in judge_export(folder, jobs=1).results}
 
 
 def edit_manifest(folder, change):
@@ -154,6 +149,16 @@ def test_dropping_an_extension_does_not_excuse_its_cases(tmp_path, library):
     export_suite(suite, tmp_path, ["vector-bounds"])
     edit_manifest(tmp_path, lambda manifest: (manifest.update(format=1, extensions=[]), manifest.pop("digest")))
     assert {result.outcome for result in judged(tmp_path).values()} == {"not-run"}
+
+
+def test_no_stored_crash_is_left_unjudged(tmp_path, library):
+    """A live backend that does nothing but die is given up on, after twelve cases."""
+    suite = select(Selection(cases=("Neg/13/*/len67", "Abs/13/*/len67")), library)
+    export_suite(suite, tmp_path)
+    for model in tmp_path.glob("*/model.onnx"):
+        model.with_name("crash.txt").write_text("signal 11")
+    assert len(suite.plans) > 12
+    assert {result.outcome for result in judged(tmp_path).values()} == {"crash"}
 
 
 def test_export_leaves_a_folder_with_anything_in_it_alone(tmp_path, library):

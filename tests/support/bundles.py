@@ -31,18 +31,28 @@ class Bundle:
         assert old in self.files[name]
         self.files[name] = self.files[name].replace(old, new, 1)
 
-    def take_outputs(self, case):
-        """Removes a case's tensors, and returns all observations and the one that is the case's."""
-        lines, start = self.lines("observations.jsonl"), 0
-        for line in lines:
+    def _find_outputs(self, case):
+        """All observations, the case's, its op's file, and where in that its tensors are."""
+        lines, start, op = self.lines("observations.jsonl"), 0, case.partition("/")[0]
+        for line in (line for line in lines if line["case"].startswith(f"{op}/")):
             size = sum(_bytes(tensor) for run in line.get("runs", []) for tensor in run["outputs"])
             if line["case"] == case:
-                name = f"outputs/{case.partition('/')[0]}.bin"
-                self.files[name] = self.files[name][:start] + self.files[name][start + size :]
-                del line["runs"]
-                return lines, line
+                return lines, line, f"outputs/{op}.bin", slice(start, start + size)
             start += size
         raise KeyError(case)
+
+    def change_outputs(self, case, change):
+        """`change` takes the bytes of the case's tensors, and returns others."""
+        _, _, name, place = self._find_outputs(case)
+        data = self.files[name]
+        self.files[name] = data[: place.start] + change(data[place]) + data[place.stop :]
+
+    def take_outputs(self, case):
+        """Removes a case's tensors, and returns all observations and the one that is the case's."""
+        lines, line, _, _ = self._find_outputs(case)
+        self.change_outputs(case, lambda _: b"")
+        del line["runs"]
+        return lines, line
 
     def sign(self, key):
         """As a dishonest vendor can: with the right key, and without opconform."""
@@ -53,7 +63,7 @@ class Bundle:
         ]
         payload, kind = json.dumps(self.statement), "application/vnd.in-toto+json"
         signature = key.sign(f"DSSEv1 {len(kind)} {kind} {len(payload)} {payload}".encode())
-        encoded = [base64.b64encode(each).decode() for each in (payload.encode(), signature)]
+        encoded = [base64.b64encode(part).decode() for part in (payload.encode(), signature)]
         envelope = {"payloadType": kind, "payload": encoded[0], "signatures": [{"sig": encoded[1]}]}
         self.files[ENVELOPE] = json.dumps(envelope).encode()
 

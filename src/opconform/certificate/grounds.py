@@ -33,7 +33,8 @@ def _ground_to_withhold(examination: Examination) -> Ground | None:
         return Ground("extension", case.program.extension)
     if mapping is None:
         return None if has_onnx_form(case.program, library) else Ground("outside-onnx", case.op)
-    is_old = case.node.version != library[case.op].versions[-1]
+    tested = case.tested_node
+    is_old = tested is not None and tested.version != library[tested.op].versions[-1]
     return Ground("old-version") if is_old and not mapping.exports_onnx else None
 
 
