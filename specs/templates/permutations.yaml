@@ -3,7 +3,7 @@ families:
     why: A copy must keep every bit, in every version.
     choices:
       layout:
-        matrix: {shape: [7, 19]}
+        square: {shape: [5, 5, 5], perm: [0, 2, 1]}
         channels-last: {shape: [2, 3, 4, 5], perm: [0, 2, 3, 1]}
         rotated: {shape: [3, 4, 5], perm: [2, 0, 1]}
         rows-whole: {shape: [3, 4, 5], perm: [1, 0, 2]}
@@ -30,7 +30,6 @@ families:
       x: {shape: shape, pattern: varied}
   reversed:
     why: With no `perm`, the axes are reversed.
-    opsets: [7, 13, 21]
     choices:
       T: [float32, int64]
       shape: {rank0: [], rank1: [5], square: [4, 4], rank3: [2, 3, 4], cube: [3, 3, 3], rank5: [2, 3, 1, 4, 5]}

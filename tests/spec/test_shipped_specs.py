@@ -49,8 +49,8 @@ def test_every_spec_fits_the_json_schema_and_a_wrong_one_does_not():
     assert not validator.is_valid({key: value for key, value in written["Exp"].items() if key != "extends"})
 
 
-def test_the_two_profiles_hold_every_spec_of_an_onnx_op(library):
-    specified = [op for op in library.ops if library[op].file.onnx and not library[op].file.helper]
+def test_the_two_profiles_hold_every_elementwise_op_and_reduction_of_onnx(library):
+    specified = [op for op in library.ops if library[op].file.onnx and not library[op].general]
     assert sorted(ONNX_OPS) == specified
     assert len(ONNX_OPS) >= 80
     assert all(library[op].elementwise for op in load_profile("onnx-elementwise").ops)
@@ -65,7 +65,7 @@ def test_every_version_from_opset_13_has_cases_in_every_dtype(everything):
     for plan in everything.plans:
         tried[plan.spec.op, plan.version].add(plan.dtype)
     newest = max(version for _, version in tried)
-    for op in ONNX_OPS:
+    for op in (op for op in everything.library.ops if everything.library[op].file.onnx):
         for opset in (each for each in range(13, newest + 1) if onnx.defs.has(op, each)):
             schema = onnx.defs.get_schema(op, opset)
             spelled = {name[len("tensor(") : -1] for name in schema.inputs[op == "Where"].types}
@@ -77,9 +77,9 @@ def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(ever
     samples = {}
     for plan in everything.plans:
         op, version, dtype, setting, form, layout = plan.id.split("/")
-        if plan.is_onnx and op != "Clip" and layout != "every-value":
+        if plan.is_onnx and op != "Clip" and layout != "every-value" and not plan.spec.general:
             samples.setdefault((op, version, dtype), plan)
-            samples.setdefault((op, setting, form, layout), plan)
+            samples.setdefault((op, setting, form, None if plan.combination else layout), plan)
     for plan in samples.values():
         case = everything.build(plan)
         onnx.checker.check_model(to_onnx(case.program, everything.library), full_check=True)
