@@ -24,8 +24,8 @@ families:
       B: {shape: [count * M], pattern: x_data, form: weights, when: bias}
   same-padding:
     inputs:
-      x: {shape: [1, 2, size]}
-      W: {shape: [3, 2, kernel], form: constant}
+      x: {shape: [1, 2, size], pattern: whole}
+      W: {shape: [3, 2, kernel], along: [1, 2, 3], pattern: exact, form: constant}
   channels:
     why: Kernels take channels in blocks as wide as a vector, and have their own paths for 1x1, 3x3 and depthwise.
     opsets: [newest]

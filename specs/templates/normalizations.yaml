@@ -2,11 +2,11 @@
 extends: widened
 families:
   axes:
-    why: The axis cuts the input into slices, and gives the statistics their shape.
+    why: The axis cuts the input into slices, and the scale must follow their shape.
     main_dtypes: [float32]
     choices:
       U: [float32]
-      layout:
+      layout: &layouts
         default: {shape: [3, 4, 5], inner: [5]}
         rank1: {shape: [7], axis: 0, inner: [7]}
         square: {shape: [4, 4], axis: 1, inner: [4]}
@@ -20,11 +20,6 @@ families:
       epsilon: [null, 1e-5, 0.5, 0]
       stash_type: {default: null, stash-type: U}
       bias: [false, true]
-      statistics: &statistics
-        default: {mean: false, deviation: false}
-        mean: {mean: true, deviation: false}
-        inverse-deviation: {mean: false, deviation: true}
-        statistics: {mean: true, deviation: true}
       data: [mixed, whole]
       weights: [constant, fed]
     require: ["absent(epsilon) or epsilon > 0 or data == mixed and prod(inner) > 1"]
@@ -32,7 +27,21 @@ families:
       x: {shape: shape, pattern: data}
       Scale: {role: scale, shape: inner, form: weights}
       B: {shape: inner, form: weights, when: bias}
-    outputs: &outputs {Mean: mean, InvStdDev: deviation}
+  statistics:
+    why: Each statistic may be asked for alone, and keeps the axes of a slice with length 1.
+    choices:
+      T: [float32, float16]
+      U: [float32]
+      layout: *layouts
+      wanted:
+        mean: {mean: true, deviation: false}
+        inverse-deviation: {mean: false, deviation: true}
+        both: {mean: true, deviation: true}
+      epsilon: [null, 0.5]
+    inputs:
+      x: {shape: shape}
+      Scale: {role: scale, shape: inner, form: constant}
+    outputs: {Mean: mean, InvStdDev: deviation}
   broadcasts:
     why: Scale and B broadcast to x, so they may be smaller than a slice, or differ from slice to slice.
     choices:
@@ -82,7 +91,6 @@ families:
       x: {shape: [9 if width > 1000 else 33, width], pattern: data}
       Scale: {role: scale, shape: [width], form: weights}
       B: {shape: [width], form: weights, when: bias}
-    outputs: {Mean: not bias, InvStdDev: not bias}
   stashed-narrowly:
     why: "`stash_type` names the type of the statistics."
     choices:
@@ -100,12 +108,12 @@ families:
         empty: {rows: 0}
         dynamic-rows: {rows: 1 + 3 * run, runs: 3}
         dynamic-width: {width: 17 - 7 * run, runs: 3}
-      statistics: *statistics
+      statistics: [false, true]
     define: {rows: 3, width: 5}
     inputs:
       x: {shape: [2, rows, width]}
       Scale: {role: scale, shape: [width]}
-    outputs: *outputs
+    outputs: {Mean: statistics, InvStdDev: statistics}
   widened: &narrow
     choices: {U: [float32]}
     inputs: {Scale: {role: scale, shape: [67], form: constant}}

@@ -11,7 +11,8 @@ families:
       x: {shape: shape, pattern: varied}
   orders:
     why: Kernels merge the axes that stay together and drop those of 1, and a square shape hides the inverse order.
-    opsets: [13, 21]
+    opsets: [13, newest]
+    crossed: [version]
     choices:
       T: [float32]
       perm: [
@@ -37,7 +38,8 @@ families:
       x: {shape: shape, pattern: varied}
   blocks:
     why: Kernels move tiles whose size depends on the element's width, and treat what is left over apart.
-    opsets: [21]
+    opsets: [13, newest]
+    crossed: [version]
     choices:
       T: [uint8, float16, float32, int64]
       layout:
@@ -52,7 +54,7 @@ families:
       x: {shape: shape, pattern: varied}
   changing:
     why: Empty axes move like any other, and a compiled program must not remember the sizes of an earlier run.
-    opsets: [13, 21]
+    opsets: [13, newest]
     choices:
       T: [float32, int32]
       perm: [null, [1, 2, 0], [0, 2, 1]]

@@ -1,12 +1,12 @@
 extends: widened
 families:
   widened: &narrow
-    opsets: [18]
+    opsets: [20]
     define: {along: 0}
   between-casts: *narrow
   after-elementwise:
     why: Compilers compute the op before a reduction inside its loop.
-    opsets: [18]
+    opsets: [20]
     choices:
       T: [floats]
       first: [Exp, Mul, Neg]
@@ -16,7 +16,7 @@ families:
     before: [{op: first}]
   then-elementwise:
     why: Compilers apply the op after a reduction before they store its result.
-    opsets: [18]
+    opsets: [20]
     choices:
       T: [float32, float16]
       next: [Relu, Neg]

@@ -38,8 +38,8 @@ families:
     why: The padding that `auto_pad` asks for depends on the size, the kernel and the stride together.
     opsets: [newest]
     strength: 3
+    main_dtypes: [float32]
     choices:
-      T: [float32]
       auto_pad: [SAME_UPPER, SAME_LOWER]
       length: [1, 5, 6, 7]
       width: [1, 2, 3, 4]
