@@ -26,7 +26,13 @@ ops:
   Relu: paddle.nn.functional.relu(x)
   Identity: paddle.assign(x)
   Cast: paddle.cast(x, to)
-  Conv: paddle.nn.functional.conv2d(x, W)
+  Conv:
+    - when: {W_rank: 4, B: absent, auto_pad: NOTSET, dilations: null, group: 1, pads: null, strides: null}
+      ignores: [kernel_shape]
+      call: paddle.nn.functional.conv2d(x, W)
+    - when: {W_rank: 4, auto_pad: [NOTSET, VALID]}
+      ignores: [kernel_shape]
+      call: paddle.nn.functional.conv2d(x, W, B, strides or 1, list(pads[::2] + pads[1::2]) if pads else 0, dilations or 1, group)
   MatMul: paddle.matmul(a, b)
   Transpose: paddle.transpose(x, perm or list(reversed(range(x.ndim))))
 
