@@ -16,7 +16,8 @@ meaning:
   real: pow(a, b)
   fits: abs(real) < (highest(T) + 1.0) * (1 - slack)
   natural: fits and b >= 0 and b == floor(b)
-  slack: 32 * epsilon(T1) if isfloat(T1) else 2**-50
+  # The bound of a float Pow, and in 16 bits the rounding of the base too.
+  slack: (32 if bits(T1) > 16 else minimum(4 + abs(b) / 2, 32)) * epsilon(T1) if isfloat(T1) else 2**-50
   y: real if isfloat(T) else where(natural, a ** cast(where(natural and b < 2**62, b, 0), int64), cast(real, T))
 corners:
   integer-overflow:

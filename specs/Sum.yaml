@@ -9,7 +9,7 @@ signatures:
 meaning:
   terms: x
   y: total
-  depth: n  # the inputs may be added one after another
+  pairwise: nonzero  # the inputs may be added one after another
 accuracy: {unit: roundoff, ulps: roundings, source: TOSA dot products}
 examples:
   - {given: {x1: [1, inf], x2: [2, -inf], x3: 3}, expect: {y: [6, nan]}, reject: {y: ["above(6, T)", 0]}}

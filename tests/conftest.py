@@ -17,3 +17,9 @@ def core(library):
     from opconform.sources.catalogue.selection import Selection, select
 
     return select(Selection(), library)
+
+
+@pytest.fixture(scope="session")
+def thorough():
+    """Whether a test that takes a share of the cases should take them all, as `tox -e thorough` asks."""
+    return bool(os.environ.get("OPCONFORM_TEST_THOROUGH"))

@@ -5,6 +5,7 @@ meaning:
   products: reshape(contract(left, right), result_shape)
   total: products + bias
   mass: reshape(contract(abs(left), abs(right)), result_shape) + abs(bias)
+  share: where(0 < mass < inf, abs(products + bias) / mass, 1)
   n: count(left) + (bias != 0)
   nonzero: reshape(contract(left != 0, right != 0), result_shape) + (bias != 0)
   # A product is rounded too, and matrix units may truncate where an adder rounds.

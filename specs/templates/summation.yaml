@@ -5,6 +5,7 @@ meaning:
   nonzero: sum(x != 0)
   total: sum(terms)
   mass: sum(abs(terms))
+  share: where(0 < mass < inf, abs(sum(terms)) / mass, 1)
   roundoff: sum(u * abs(terms))  # u * mass, even where the mass overflows
   # Whole numbers this small add up exactly in any order.
   whole: all(x == floor(x)) and mass <= 2 / epsilon(T)

@@ -1,32 +1,32 @@
-"""Small graphs written by hand, as cases with no tested node."""
+"""Small graphs written as ONNX text, and verdicts on their outputs."""
 
 import numpy as np
+import onnx.parser
+from onnx import helper
 
-from opconform.adapter import Constant, Node, Program, Value
-from opconform.graph.case import Case
+from opconform.backends.observation import Observation, ObservedRun, Output
+from opconform.graph.from_onnx import case_from_model
+from opconform.oracle.answers import expect
 from opconform.spec.library import Library
-
-OPSET = 22
-
-
-def node(op, inputs, outputs, version=None, types=None, **attributes):
-    """`outputs` may be the name of `y` alone."""
-    outputs = {"y": outputs} if isinstance(outputs, str) else outputs
-    return Node(op, version or Library()[op].version_at(OPSET), inputs, outputs, attributes, types or {"T": "float32"})
+from opconform.verdict.judge import judge
 
 
-def graph(nodes, fed, constants, shapes, tested=None, dtype="float32"):
-    """`shapes` holds the shape of each output."""
-    program = Program(
-        OPSET,
-        inputs=tuple(Value(name, array.dtype.name, array.shape) for name, array in fed.items()),
-        constants=tuple(Constant(name, np.asarray(array)) for name, array in constants.items()),
-        nodes=tuple(nodes),
-        outputs=tuple(Value(name, dtype, shape) for name, shape in shapes.items()),
+def graph(nodes, outputs="y", opset=22, **inputs):
+    """A case. `nodes` are separated by semicolons."""
+    model = onnx.parser.parse_model(
+        f'<opset_import: ["" : {opset}]> g () => ({outputs}) {{ {nodes.replace(";", " ")} }}'
     )
-    return Case("graph", nodes[tested or 0].op, dtype, program, (fed,), tested)
+    inputs = {name: np.asarray(array) for name, array in inputs.items()}
+    for name, array in inputs.items():
+        element_type = helper.np_dtype_to_tensor_dtype(array.dtype)
+        model.graph.input.append(helper.make_tensor_value_info(name, element_type, array.shape))
+    return case_from_model(model, inputs, Library())
 
 
-def ramp(*shape):
-    """Small whole numbers of both signs, on which sums of products are exact."""
-    return (np.arange(np.prod(shape, dtype=int), dtype=np.float32) * 5 % 7 - 3).reshape(shape)
+def verdict_on(case, *outputs):
+    """On one run's outputs, which may be lists."""
+    library, declared = Library(), case.program.outputs
+    arrays = [np.asarray(output, value.dtype) for output, value in zip(outputs, declared, strict=True)]
+    return judge(
+        case, expect(case, library), Observation("ran", runs=[ObservedRun(list(map(Output.of, arrays)))]), library
+    )

@@ -96,7 +96,9 @@ class Style:
             results = {**KERNELS, **self.kernels}[node.op](step, **operands)
             for operand, name in node.outputs.items():
                 result = np.asarray(results[operand] if isinstance(results, dict) else results)
-                dtype = node.types.get("T2") or node.types["T" if operand == "y" else "U"] if result.dtype == WIDE else None
+                dtype = (
+                    node.types.get("T2") or node.types["T" if operand == "y" else "U"] if result.dtype == WIDE else None
+                )
                 values[name] = rounded(result, dtype) if dtype and not self.fused else result
         return [stored(values[value.name], value.dtype) for value in program.outputs]
 

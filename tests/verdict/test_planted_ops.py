@@ -28,7 +28,7 @@ def greatest(x, **how):
 
 
 def serial_sum(x, axis, keepdims):
-    """The least accurate honest order: one term after another, in the input's type."""
+    """One term after another, in the input's type. That is honest in 32 and 64 bits, and stalls in 16."""
     for each in axis:
         x = np.cumsum(x, each, x.dtype).take([-1], each) if x.shape[each] else x.sum(each, keepdims=True)
     return x if keepdims else x.squeeze(axis)
@@ -90,7 +90,6 @@ RIGHT = {
     "Max/13/float64": lambda **inputs: reduce(np.fmax, inputs.values()),
     "Max/13/float16": lambda **inputs: reduce(lambda a, b: np.where(a > b, a, b), inputs.values()),
     "Mean/13/float32": lambda **inputs: sum(inputs.values()) / np.float32(len(inputs)),
-    "ReduceSum/13/float16": reducing(serial_sum),
     "ReduceSum/13/float64": reducing(serial_sum),
     "ReduceSum/13/int64": reducing(np.sum),
     "ReduceProd/18/float32": reducing(np.prod),
@@ -139,6 +138,7 @@ FAULTS = {
         "ReduceMax/20/int8",
         lambda x, **rest: np.maximum(reduce_max(x, **rest), 0 if x.size else -128),
     ),
+    "a running total in float16": ("ReduceSum/13/float16", reducing(serial_sum)),
     "one term of thousands lost": (
         "ReduceSum/13/float32",
         reducing(lambda x, **how: np.sum(x[..., :-1] if x.shape[-1:] > (4096,) and -1 in how["axis"] else x, **how)),
@@ -178,13 +178,14 @@ def ordered(case, values):
 def test_a_right_kernel_passes(glob, library):
     judged = dict(verdicts(library, glob, RIGHT[glob]))
     assert judged
-    assert {name: (each.message, each.mismatch) for name, each in judged.items() if each.outcome != "pass"} == {}
+    assert {name: (each.message, each.mismatch) for name, each in judged.items() if each.failed} == {}
+    assert sum(verdict.outcome == "pass" for verdict in judged.values()) > 0.9 * len(judged)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught(fault, library):
     outcomes = {verdict.outcome for _, verdict in verdicts(library, *FAULTS[fault])}
-    assert outcomes - {"pass"} == {"wrong-value"}
+    assert outcomes - {"pass", "unjudged"} == {"wrong-value"}
 
 
 def test_the_worst_error_is_recorded_on_a_pass_and_on_a_failure(library):

@@ -7,6 +7,7 @@ from pathlib import Path
 from opconform.api.arguments import Names, as_tuple, selection_of
 from opconform.engine.startup import choose_backends, start_backends
 from opconform.errors import InputError
+from opconform.lint.empty_passes import check_for_empty_passes
 from opconform.lint.preflight import load_suite, preflight
 from opconform.results.model import BackendInfo
 from opconform.sources.catalogue.selection import Suite
@@ -53,6 +54,7 @@ def lint_specs(paths: Sequence[Path]) -> LintReport:
     for spec in library.user_specs:
         try:
             report.warnings.extend(preflight(spec, library))
+            report.warnings.extend(check_for_empty_passes(spec, library))
         except InputError as error:
             report.errors.append(error)
     return report

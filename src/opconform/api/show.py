@@ -13,7 +13,9 @@ from opconform.oracle.records import expected_records
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
 from opconform.spec.numbers import decimal
+from opconform.spec.spec import Spec
 from opconform.text import counted
+from opconform.verdict.judged import judged_elements, why_unjudged
 from opconform.verdict.values import Position, allowed_at, inputs_at
 
 _SEARCHED_ELEMENTS = 5_000
@@ -49,10 +51,40 @@ def _sliced_rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
             ]
 
 
-def _tolerance(plan: Plan, case: Case) -> Iterator[str]:
-    tolerance = plan.spec.tolerance
-    if tolerance and (ulps := tolerance.ulps.get(case.program.outputs[0].dtype)):
-        yield f"\nTolerance (this suite's policy, since ONNX sets none): {ulps.text} ULP"
+def _graph_rows(case: Case, expectation: Expectation, most_rows: int) -> Iterator[list[str]]:
+    """The first elements of each output. There is one more than `most_rows` if some are left out."""
+    batch, outputs = expectation.batches[0], case.program.outputs
+    for value in outputs:
+        shape = batch.alternatives[0].answers[value.name].value.shape
+        for position in islice(np.ndindex(shape), most_rows // len(outputs) + 1):
+            element = value.name + str(list(position[1:]))
+            yield [str(batch.runs[position[0]] + 1), element, _allowed(batch, value.name, position)]
+
+
+def _answers(case: Case, expectation: Expectation, most_rows: int) -> Iterator[str]:
+    batch, allowed = expectation.batches[0], [f"allowed {value.name}" for value in case.program.outputs]
+    if batch.elementwise:
+        heading, rows = ["run", "index", *_varying(case), *allowed], _rows(case, expectation)
+    elif batch.slices:
+        heading, rows = ["run", "index", "slice", *allowed], _sliced_rows(case, expectation)
+    else:
+        yield from (f"  {name} = {describe_array(array, most_rows)}" for name, array in case.runs[0].items())
+        heading, rows = ["run", "element", "allowed"], _graph_rows(case, expectation, most_rows)
+    shown = list(islice(rows, most_rows + 1))
+    yield from _table([heading, *shown[:most_rows]]) if shown else ["  The outputs are empty."]
+    if len(shown) > most_rows:
+        yield "  ... (--rows lists more)"
+
+
+def _tolerance(spec: Spec, case: Case) -> Iterator[str]:
+    tolerance, dtype = spec.tolerance, case.program.outputs[0].dtype
+    if spec.inherits_accuracy:
+        yield "\nTolerance (this suite's policy, since ONNX sets none): that of each op that its spec calls"
+    if tolerance and (ulps := tolerance.ulps.get(dtype)):
+        unit = f"units of {tolerance.unit[dtype].text}" if dtype in tolerance.unit else "ULP"
+        yield f"\nTolerance (this suite's policy, since ONNX sets none): {ulps.text} {unit}"
+        if dtype in tolerance.typical:
+            yield f"  and over the whole tensor, a root mean square of about {tolerance.typical[dtype].text}"
         if tolerance.floor:
             yield f"  or an absolute error of {tolerance.floor.text}"
         if tolerance.range:
@@ -89,7 +121,8 @@ def _table(rows: list[list[str]]) -> Iterator[str]:
 
 
 def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
-    case, file = suite.build(plan), plan.spec.file
+    case, spec = suite.build(plan), suite.library[plan.spec.op]
+    file = spec.file
     program, expectation = case.program, expect(case, suite.library)
     yield from filter(None, (case.id, file.rule, file.source, plan.scenario.why))
     if program.extension:
@@ -100,17 +133,10 @@ def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
     yield from (f"  {line}" for line in describe_program(program).split("\n"))
 
     yield f"\nInputs and allowed answers ({counted(len(case.runs), 'run')}, {counted(case.size, 'input element')}):"
-    rows = list(islice((_rows if plan.spec.elementwise else _sliced_rows)(case, expectation), most_rows + 1))
-    heading = [
-        "run",
-        "index",
-        *(_varying(case) if plan.spec.elementwise else ["slice"]),
-        *(f"allowed {value.name}" for value in program.outputs),
-    ]
-    yield from _table([heading, *rows[:most_rows]]) if rows else ["  The outputs are empty."]
-    if len(rows) > most_rows:
-        yield "  ... (--rows lists more)"
-    yield from _tolerance(plan, case)
+    yield from _answers(case, expectation, most_rows)
+    yield from _tolerance(spec, case)
+    if not case.watch and (reason := why_unjudged(case, expectation, judged_elements(case, expectation))):
+        yield f"\nNo backend can pass this case, which is `unjudged` at best: {reason}."
     choices = dict.fromkeys(c for batch in expectation.batches for each in batch.alternatives for c in each.choices)
     if choices:
         yield "\nReadings:"

@@ -13,7 +13,7 @@ from opconform.resources import bundled, shipped_specs
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.pinned import pinned_path
 from opconform.sources.catalogue.selection import Selection, Suite, select
-from opconform.spec.library import Library
+from opconform.spec.library import Library, with_called_specs
 from opconform.spec.spec import Spec
 from opconform.verdict.model import Stored
 from opconform.yamlfile import Document, read_yaml
@@ -90,7 +90,7 @@ def spec_documents(suite: Suite) -> dict[str, Document]:
 def judging_documents(suite: Suite) -> dict[str, Document]:
     """The files by which the suite's cases are judged, by their names in a bundle."""
     ops = {plan.spec.op for plan in suite.plans} | _chain_ops(suite)
-    return _documents((suite.library[op] for op in ops), suite)
+    return _documents((spec for op in ops for spec in with_called_specs(suite.library[op])), suite)
 
 
 def describe_profile(label: str) -> Published:

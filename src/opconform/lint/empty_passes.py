@@ -10,12 +10,17 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
+from opconform.errors import InputError
 from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.oracle.answers import Expectation, expect
+from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.selection import plans_of
 from opconform.spec import numbers
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
+from opconform.spec.spec import Spec
+from opconform.text import counted
 from opconform.verdict.judge import judge
 from opconform.verdict.judged import judged_elements, judged_mask, why_unjudged
 
@@ -138,3 +143,24 @@ class Trial:
             slipped_through = right.dtype if _plainly_wrong(answers, planted).any() else slipped_through
         if slipped_through and _passes(case, expectation, wrong_answer, self._library):
             self._passes.append(EmptyPass(wrong_answer, case.id, slipped_through))
+
+
+def check_for_empty_passes(spec: Spec, library: Library) -> list[InputError]:
+    """Raises if a plainly wrong answer passes a case of the spec, and returns warnings."""
+    plans = plans_of(spec, library)
+    trial = Trial(library).take(build_case(plan, library, seed=0) for plan in plans)
+    key = "accuracy" if "accuracy" in spec.document.data else "meaning"
+    warnings = []
+    if trial.unjudged:
+        cases = f"{len(trial.unjudged):,} of {counted(len(plans), 'case')}, such as {trial.unjudged[0]}"
+        fault = spec.document.error(f"nothing is judged closely enough for a pass in {cases}", key)
+        if len(trial.unjudged) == len(plans):
+            raise fault
+        warnings.append(fault)
+    for empty in {(empty.wrong_answer, empty.dtype): empty for empty in trial.empty_passes}.values():
+        fault = spec.document.error(f"the bound is too loose: {empty}", key)
+        # The templates and the manual of format 1 gave such bounds in 16 bits, and its specs must still lint.
+        if spec.file.format > 1 or dtypes.storage(empty.dtype).itemsize > 2:
+            raise fault
+        warnings.append(fault)
+    return warnings

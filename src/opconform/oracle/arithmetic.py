@@ -41,7 +41,7 @@ class ExactCalls(ExactArithmetic):
         self, op: str, inputs: Sequence[Any], keywords: Mapping[str, Any]
     ) -> tuple[Spec, str, str, Frame, Iterator[Scope]]:
         """The other op's spec, the name, dtype and frame of its first output, and its scope under each reading."""
-        called = _application(called_spec(op), inputs, keywords, self._caller)
+        called = _application(called_spec(op, self._caller.spec), inputs, keywords, self._caller)
         spec, arithmetic = called.spec, type(self)(called)
         (name, type_name), *_ = spec.file.outputs.items()
         whole, frame_of = called.arranged(arithmetic)

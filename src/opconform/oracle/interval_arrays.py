@@ -122,7 +122,9 @@ def _sort(x: Interval) -> Interval:
 
 def _may_exceed(x: Interval, limit: Any) -> Interval:
     least, most = (EXACT.apply("may_exceed", [np.fmax(end, -1e300), single(limit)]) for end in (x.low, x.high))
-    return Interval.between(least & most, most, False, _slice_origin(x), "b")
+    return Interval.between(
+        least & most & ~_has_special(x), most | x.holds_infinity.any(-1, keepdims=True), False, _slice_origin(x), "b"
+    )
 
 
 def _anywhere(condition: Interval) -> Interval:

@@ -95,7 +95,7 @@ def _quotient(a: Interval, b: Interval, rounding: np.ufunc) -> Interval:
 def _remainder(rounding: np.ufunc) -> Callable[[Interval, Interval], Interval]:
     def apply(a: Interval, b: Interval) -> Interval:
         result, size = interval.subtract(a, interval.multiply(b, _quotient(a, b, rounding))), interval.absolute(b).high
-        return result.ends(np.maximum(result.low, -size), np.minimum(result.high, size))
+        return result.ends(np.clip(result.low, -size, size), np.clip(result.high, -size, size))
 
     return apply
 

@@ -6,7 +6,7 @@ And an int64 stays exact only as a single value.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -28,9 +28,13 @@ class Piece:
     ranges: Interval | None = None
     """None if each element is that value alone."""
 
-    @property
+    @cached_property
     def interval(self) -> Interval:
         return self.ranges or Interval.of(numbers.widen(self.value))
+
+    @property
+    def content(self) -> tuple[bytes, ...]:
+        return tuple(array.tobytes() for array in (self.value, *(self.ranges.parts if self.ranges else ())))
 
     def with_zeros_negated(self) -> "Piece | None":
         """A zero's sign is never judged, so the next node may get either. None if there is no zero."""
@@ -47,7 +51,17 @@ def piece_under_first_rules(answer: Answer) -> Piece:
     return Piece(answer.value, piece.interval.undefined(reduce(np.logical_or, masks))) if masks else piece
 
 
+def _is_single(answer: Answer) -> bool:
+    """Whether each element is one value, even if it is not rounded. Most exact ops end here."""
+    if answer.low is not None or answer.undefined is not None:
+        return False
+    return answer.unrounded is None or bool(numbers.same(answer.unrounded()[0], numbers.widen(answer.value)).all())
+
+
 def _pieces_of(answer: Answer) -> Iterator[Piece]:
+    if _is_single(answer):
+        yield Piece(answer.value)
+        return
     value = Piece(answer.value).interval
     whole, ranged = value, np.asarray(False)
     if answer.low is not None and answer.high is not None:
@@ -90,7 +104,8 @@ def _chosen(where: Array, piece: Piece, otherwise: Piece) -> Piece:
 
 def pieces_of(answers: Sequence[Answer]) -> list[Piece]:
     """All that the answers allow, rounded or not, in as few pieces as keep apart what does not touch."""
-    first, *others = [piece for answer in answers for piece in reversed(list(_pieces_of(answer)))]
+    pieces = [piece for answer in answers for piece in reversed(list(_pieces_of(answer)))]
+    first, *others = {piece.content: piece for piece in pieces}.values() if len(pieces) > 1 else pieces
     # Where a slot is not in use, it repeats some other piece.
     slots, used = [first], [np.ones(first.value.shape, bool)]
     for piece in others:

@@ -56,11 +56,18 @@ def _load_shipped(path: Path) -> Spec:
     return load_spec(path)
 
 
-def called_spec(op: str) -> Spec:
+def called_spec(op: str, caller: Spec) -> Spec:
     """The spec that a meaning calls. It is a shipped one, whatever a user's replace, so calls never form a circle."""
-    if (path := _shipped_paths(NEWEST_RULES).get(fold(op))) is None:
+    kept = (rules for rules in range(FIRST_RULES, NEWEST_RULES) if caller.document.path.parent == shipped_specs(rules))
+    if (path := _shipped_paths(next(kept, NEWEST_RULES)).get(fold(op))) is None:
         raise ValueError(f"no shipped spec is named {op}. {suggest(op, Library().ops)}")
     return _load_shipped(path)
+
+
+def with_called_specs(spec: Spec) -> list[Spec]:
+    """The spec, and all that its meaning calls, directly or not."""
+    ops = sorted({call.op for _, expression in spec.expressions() for call in expression.calls})
+    return list(dict.fromkeys([spec, *(other for op in ops for other in with_called_specs(called_spec(op, spec)))]))
 
 
 class Library:

@@ -53,8 +53,12 @@ def _spread(answer: Answer) -> tuple[Array, Array]:
         return np.abs(value), np.zeros(value.shape)
     low, high = (numbers.as_float(numbers.widen(end)) for end in (answer.low, answer.high))
     reach = np.where(low < high, np.maximum(value - low, high - value), 0.0)
-    # An integer result that may be rounded either way is as tight as it can be.
-    return np.abs(value), np.where(high - low > 1, reach, 0.0) if answer.dtype in dtypes.INTEGERS else reach
+    # A range is as tight as it can be if an integer is only rounded either way, or a zero may only be subnormal.
+    if answer.dtype in dtypes.FLOATS:
+        least = np.where(value == 0, float(dtypes.float_info(answer.dtype).smallest_normal), 0.0)
+    else:
+        least = np.asarray(0.0 if answer.dtype == "bool" else 1.0)
+    return np.abs(value), np.where(reach <= least, 0.0, reach)
 
 
 def _largest_input(case: Case) -> float:
