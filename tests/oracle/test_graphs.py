@@ -1,5 +1,7 @@
 """The oracle on whole graphs."""
 
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -172,7 +174,12 @@ def random_graphs(draw):
     return graph("; ".join(nodes), ", ".join(names[2:]), x0=draw(matrices), x1=draw(matrices), axes=[1])
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@settings(
+    max_examples=1_500 if os.environ.get("OPCONFORM_TEST_THOROUGH") else 100,
+    deadline=None,
+    derandomize=True,
+    database=None,
+)
 @given(case=random_graphs())
 def test_the_exact_result_and_the_one_rounded_at_each_node_lie_inside_the_intervals(case, library):
     expectation = expect(case, library)

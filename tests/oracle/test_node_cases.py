@@ -11,10 +11,13 @@ import pytest
 from onnx.backend.test.case import node as node_cases
 
 from opconform import dtypes
-from opconform.oracle.meaning import evaluate
-from opconform.spec.profiles import load_profile
+from opconform.backends.observation import Observation, ObservedRun, Output
+from opconform.graph.from_onnx import case_from_model
+from opconform.oracle.answers import expect
+from opconform.spec.library import Library
+from opconform.verdict.judge import judge
 
-OPS = [*load_profile("onnx-elementwise").ops, *load_profile("onnx-reductions").ops]
+OPS = [op for op in Library().ops if op != "Print"]
 
 
 def as_array(value):
@@ -38,34 +41,20 @@ def cases_by_op():
     for case in node_cases._NodeTestCases:
         inputs, outputs = ([as_array(each) for each in values] for values in case.data_sets[0])
         if "_expanded" not in case.name and len(case.model.graph.node) == 1 and all(map(is_ours, inputs + outputs)):
-            found[case.model.graph.node[0].op_type].append((case, [*map(np.asarray, inputs)], np.asarray(outputs[0])))
+            found[case.model.graph.node[0].op_type].append(
+                (case, [*map(np.asarray, inputs)], [*map(np.asarray, outputs)])
+            )
     return found
-
-
-def alternatives_for(spec, model, inputs, output):
-    (node,) = model.graph.node
-    version = spec.version_at(model.opset_import[0].version)
-    arrays = iter(inputs)
-    given = {name: next(arrays) for name, value in zip(spec.inputs(version), node.input, strict=False) if value}
-    if "like" in given:  # only its dtype matters, and the spec gives it as a scalar
-        given["like"] = np.zeros((), given["like"].dtype)
-    types = {spec.file.inputs[name].type: array.dtype.name for name, array in given.items()}
-    types[spec.file.outputs["y"]] = output.dtype.name
-    for attribute in node.attribute:
-        value = onnx.helper.get_attribute_value(attribute)
-        if attribute.name in spec.attributes(version):
-            given[attribute.name] = value.decode() if isinstance(value, bytes) else value
-    return evaluate(spec, version, {name: types[name] for name in spec.file.signatures[version]}, given)
 
 
 @pytest.mark.parametrize("op", OPS)
 def test_the_oracle_accepts_every_expected_output(op, cases_by_op, library):
     assert cases_by_op[op]
     rejected = {}
-    for case, inputs, output in cases_by_op[op]:
-        answers = [each.answers["y"] for each in alternatives_for(library[op], case.model, inputs, output)]
-        assert (answers[0].value.shape, answers[0].dtype) == (output.shape, output.dtype.name), case.name
-        wrong = ~np.logical_or.reduce([answer.admits(output) for answer in answers])
-        if wrong.any():
-            rejected[case.name] = (output[wrong][:3], answers[0].value[wrong][:3])
+    for node_case, inputs, outputs in cases_by_op[op]:
+        names = [value.name for value in node_case.model.graph.input]
+        case = case_from_model(node_case.model, dict(zip(names, inputs, strict=True)), library)
+        seen = Observation("ran", runs=[ObservedRun([Output.of(output) for output in outputs])])
+        if (verdict := judge(case, expect(case, library), seen, library)).outcome != "pass":
+            rejected[node_case.name] = (verdict.message, verdict.mismatch and verdict.mismatch.elements[0])
     assert rejected == {}

@@ -5,7 +5,7 @@ from opconform.lint.preflight import checked_library, load_suite
 from opconform.resources import bundled
 from opconform.sources.catalogue.selection import Selection
 from opconform.spec import families, model
-from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
+from opconform.spec.expression import NAMED_FUNCTIONS
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests/frozen/spec-1"
@@ -29,6 +29,6 @@ def test_the_manual_names_every_key_function_and_template():
     ]
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     templates = {path.stem for path in (bundled("specs") / "templates").glob("*.yaml")}
-    assert {*keys, *FUNCTIONS, *LIST_FUNCTIONS, *templates, *families.PATTERNS} - set(
+    assert {*keys, *NAMED_FUNCTIONS, *templates, *families.PATTERNS} - set(
         re.findall(r"`([\w-]+)", MANUAL + CASES)
     ) == set()

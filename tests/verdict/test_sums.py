@@ -1,7 +1,5 @@
 """Sums, contractions and chains: no right order or precision is accused, and each wrong one is caught."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
@@ -14,13 +12,12 @@ from support.graphs import graph, verdict_on
 from support.numpy_graphs import KERNELS, RIGHT_STYLES, Style, rounded, running, running_in
 
 LIBRARY = Library()
-MOST_TERMS = 300_000
+MOST_TERMS = 70_000
 
 
-@cache
-def cases(*globs):
+def cases(*globs, every=1):
     suite = select(Selection(cases=globs), LIBRARY)
-    built = [case for case in map(suite.build, suite.plans) if not case.program.extension]
+    built = [case for case in map(suite.build, suite.plans[::every]) if not case.program.extension]
     return [case for case in built if all(node.op in KERNELS for node in case.program.nodes)]
 
 
@@ -47,8 +44,9 @@ SUMMING += " ReduceLogSumExp/28 Softmax/13 LogSoftmax/13 Sum/13 Mean/13 MatMul/1
 
 @pytest.mark.parametrize("op", SUMMING.split())
 def test_no_order_of_summation_is_accused(op, thorough):
-    found = cases(*(f"{op}/{dtype}*" for dtype in ("float16", "bfloat16", "float32", *["float64"] * thorough)))
-    assert_no_accusation(found if thorough else [case for case in found[::7] if terms(case) < MOST_TERMS], RIGHT_STYLES)
+    globs = [f"{op}/{dtype}*" for dtype in ("float16", "bfloat16", "float32", *["float64"] * thorough)]
+    chosen = cases(*globs) if thorough else [case for case in cases(*globs, every=7) if terms(case) < MOST_TERMS]
+    assert_no_accusation(chosen, RIGHT_STYLES)
 
 
 def test_no_chain_is_accused_whether_fused_or_not(thorough):
@@ -224,7 +222,7 @@ def test_terms_that_all_round_the_same_way_are_no_accusation(fraction):
 
 
 def winograd(x, w):
-    """F(4x4, 3x3) in float32, for one image of 6 by 6. The transforms come from interpolation at 0, ±1, ±2 and infinity."""
+    """F(4x4, 3x3) in float32, for one image of 6 by 6. Its transforms interpolate at -2 to 2, and at infinity."""
     points = np.array([0, 1, -1, 2, -2.0])
 
     def powers(count):

@@ -21,6 +21,8 @@ class Case:
     """The index of the node under test. None if the graph is tested as a whole."""
     watch: str | None = None
     """The aspect of the printed records that is judged, if any."""
+    partial: bool = False
+    """It is one stretch of a sweep, which may lie wholly where the op's bound is a floor. That is still a pass."""
 
     @property
     def tested_node(self) -> Node | None:

@@ -72,6 +72,13 @@ def _rejects_a_tenth_as_a_whole(answer: Answer) -> bool:
     return excess_of(answer, off) is not None
 
 
+def _plainly_tight(answer: Answer) -> bool:
+    """For most answers this is enough: they are exact, or have a bound of a few ULPs."""
+    if (ideal := answer.ideal) is None or ideal.floored or ideal.own_unit:
+        return answer.low is None
+    return float(ideal.bound.max(initial=0)) * float(dtypes.float_info(answer.dtype).eps) < _TENTH / 2
+
+
 def _is_tight(case: Case, expectation: Expectation) -> bool:
     """Whether results that are off by a tenth would fail. If all are 0 or not finite, whether one is held closely."""
     has_numbers, least_reach = False, np.inf
@@ -94,9 +101,7 @@ def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | Non
         return None
     if not judged:
         return "no element has a defined answer"
-    exact = all(answer.low is None for _, answers in outputs for answer in answers)
-    # The bound of one elementwise op is its spec's own word, and `lint` checks it.
-    if exact or (len(case.program.nodes) == 1 and outputs[0][0].elementwise):
+    if case.partial or all(_plainly_tight(answer) for _, answers in outputs for answer in answers):
         return None
     with silently():
         tight = _is_tight(case, expectation)

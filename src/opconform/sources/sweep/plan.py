@@ -71,7 +71,7 @@ class Sweep(Suite):
         return replace(plan, layout=Layout(plan.layout.name, (values.shape,)), data={self.varying: values})
 
     def case_on(self, plan: Plan, values: Array) -> Case:
-        return self.build(self.plan_on(plan, values))
+        return replace(self.build(self.plan_on(plan, values)), partial=True)
 
 
 def _bits(dtype: str) -> int:
