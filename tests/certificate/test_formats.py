@@ -7,9 +7,11 @@ import pytest
 
 from opconform.certificate.grounds import Ground
 from opconform.certificate.keys import key_id, read_public_key
+from opconform.certificate.published import judging_documents
 from opconform.certificate.verify import verify_bundle
 from opconform.certificate.wording import ground_sentence
 from opconform.rules import NEWEST_RULES
+from opconform.sources.catalogue.selection import Selection, select
 from support.bundles import FROZEN, Bundle
 from support.commands import ROOT
 
@@ -66,3 +68,8 @@ def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_ju
     assert f"specs/rules-{NEWEST_RULES}/Conv.yaml" in bundle.certificate["judging_specs"]
     assert f"Rules {NEWEST_RULES}".encode() in bundle.files["certificate.html"]
     assert str(ROOT).encode() not in bundle.files["certificate.html"]
+
+
+def test_the_specs_that_judge_include_those_that_a_meaning_calls(library):
+    suite = select(Selection(cases=("LayerNormalization/17/float32-float32/axes",)), library)
+    assert {"specs/LayerNormalization.yaml", "specs/ReduceMean.yaml"} <= judging_documents(suite).keys()

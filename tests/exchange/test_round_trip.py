@@ -102,6 +102,16 @@ def test_the_frozen_export_is_still_judged(tmp_path):
     assert [(result["outcome"], result["elements"]) for result in results(tmp_path)] == [("pass", 259)]
 
 
+def test_the_frozen_export_of_format_2_is_still_judged():
+    judged = judge_export(FROZEN.with_name("export-2"), jobs=1).results
+    assert {result.case: (result.outcome, result.allowed) for result in judged} == {
+        "Clip/13/int8/both/fed/len259": ("pass", False),
+        "Clip/6/float16/inverted/attribute/after-conv": ("unjudged", False),
+        "Clip/6/float16/negative/attribute/after-relu": ("error", False),
+        "Clip/13/float64/both/constant/after-conv": ("unsupported", True),
+    }
+
+
 @pytest.fixture(scope="module")
 def frozen_suite():
     return open_export(FROZEN).suite
