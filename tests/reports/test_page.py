@@ -227,6 +227,15 @@ def test_accuracy_leads_to_the_plot_of_error_also_in_an_abridged_report(page, tm
     expect(page.locator("main")).to_contain_text("The worst error is 1.5 ULP.")
 
 
+def test_the_error_of_a_real_sum_is_given_in_the_unit_of_its_bound(page, tmp_path):
+    opconform("run", "-b", RIGHT, "--case", "ReduceSum/13/float32/last/constant/3x131", "--out", tmp_path)
+    (line,) = read_run(tmp_path).results
+    assert "ULP" not in line.accuracy.bound
+    for view, rest in (("case", f"&case={line.case}"), ("error", "&op=ReduceSum&dtype=float32")):
+        show(page, (tmp_path / "report.html").as_uri(), view, rest)
+        assert "ULP" not in page.inner_text("main")
+
+
 def test_a_sweep_shows_its_failing_ranges(page, tmp_path):
     ranges = [{"first": number("1.0", "0x3c00"), "last": number("2.0", "0x4000"), "count": 1025}]
     sweep = {"dtype": "float16", "inputs": 65536, "failing": 1025, "ranges": ranges}

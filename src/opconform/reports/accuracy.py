@@ -21,7 +21,7 @@ class MeasuredError:
     failed: bool
     """Whether any of the cases has a wrong value. The worst error may pass, by an absolute floor."""
     curve: list[tuple[float, float]]
-    """Points of an input and the error there in ULP."""
+    """Points of an input and the error there, in the unit of the bound."""
 
 
 def _worst_of_each_stretch(points: list[tuple[float, float]]) -> list[tuple[float, float]]:

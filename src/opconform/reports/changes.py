@@ -65,7 +65,7 @@ def _state(result: ResultLine, other: ResultLine) -> str:
         if used not in other.readings:
             given = ", ".join(f"{name} = {value}" for name, value in used.inputs.items())
             return one_line(f"pass: {given} gives {used.actual} ({used.corner}/{used.reading})")
-    error = f", worst error {result.accuracy.worst_ulps:.3g} ULP" if result.accuracy else ""
+    error = f", worst error {wording.worst_error(result.accuracy)}" if result.accuracy else ""
     return f"pass{error}{output}"
 
 

@@ -90,7 +90,7 @@ def _corner(corner: Corner, numbers: dict[str, int]) -> dict[str, Any]:
     answers = {
         result.backend: {
             "readings": [used.model_dump() for used in result.readings if used.corner == corner.name],
-            "ulps": result.accuracy and result.accuracy.worst_ulps,
+            "error": result.accuracy and result.accuracy.model_dump(include={"worst_ulps", "bound"}),
             "same_as": [
                 other.backend
                 for other in corner.example

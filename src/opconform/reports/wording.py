@@ -9,7 +9,7 @@ from opconform.results.model import BackendInfo, ResultLine, RunLine
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
-from opconform.verdict.model import Element, Mismatch
+from opconform.verdict.model import Accuracy, Element, Mismatch
 
 _SELECTIONS_LISTED = 3
 
@@ -71,6 +71,11 @@ def rules(header: RunLine) -> str:
 def element_noun(header: RunLine) -> str:
     """What `elements` counts in this run's results."""
     return "element" if header.rules == FIRST_RULES else "judged element"
+
+
+def worst_error(accuracy: Accuracy) -> str:
+    """In the unit of its bound."""
+    return f"{accuracy.worst_ulps:.3g} {'units of roundoff' if 'units of roundoff' in accuracy.bound else 'ULP'}"
 
 
 def wrong_element(mismatch: Mismatch, element: Element, *, indexed: bool) -> str:

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { grid, opGroups } from "./grid.js";
 import { errorPlot } from "./plots.js";
 import { chosenBackends, matchesSearch } from "./selection.js";
-import { assignments, cell, empty, facts, legend, quiet, SIGNS, ulpText } from "./widgets.js";
+import { assignments, cell, empty, errorText, facts, legend, quiet, SIGNS, ulpText, unitOf } from "./widgets.js";
 
 /** @param {MeasuredError} measured */
 const toneOfError = (measured) => (measured.failed ? "fail" : "pass");
@@ -20,7 +20,7 @@ const errorWords = (measured) => `${SIGNS[toneOfError(measured)]} ${ulpText(meas
 function errorCell(measured) {
   if (!measured) return cell("none", SIGNS.none);
   const { op, dtype, backend, bound } = measured;
-  const label = `${op} ${dtype} on ${backend}: ${ulpText(measured.worst_ulps)} ULP. Bound: ${bound}`;
+  const label = `${op} ${dtype} on ${backend}: ${errorText(measured)}. Bound: ${bound}`;
   return cell(toneOfError(measured), errorWords(measured), { href: link("error", { op, dtype }), label });
 }
 
@@ -39,7 +39,7 @@ export function accuracyView(at) {
   return [
     h("h1", {}, backends.length === 1 ? `Accuracy of ${backends[0]?.backend}` : "Accuracy"),
     quiet(
-      `The worst error in ULP, pass or fail. ${run.phrases.tolerancePolicy} `,
+      `The worst error, pass or fail, in ULP. For long sums it is in units of roundoff, as a cell's bound says. ${run.phrases.tolerancePolicy} `,
       "A large error can pass where a bound has an absolute floor.",
     ),
     legend({ pass: "within the bound", fail: "some values are not allowed", none: "not measured" }),
@@ -54,12 +54,12 @@ export function accuracyView(at) {
 function errorCard(measured, peers) {
   const { backend, worst, bound, curve } = measured;
   const tone = toneOfError(measured);
-  const error = h("span", { class: `badge ${tone}` }, `${errorWords(measured)} ULP`);
+  const error = h("span", { class: `badge ${tone}` }, `${errorWords(measured)} ${unitOf(bound)}`);
   return h(
     "article",
     { class: `card edged ${tone}` },
     h("div", { class: "row spread" }, h("h3", {}, backend), error),
-    curve.length > 0 && errorPlot(curve, peers),
+    curve.length > 0 && errorPlot(curve, unitOf(bound), peers),
     facts([
       ["Bound", bound],
       ["Worst at", h("code", {}, assignments(worst.inputs) || `index [${worst.index.join(", ")}]`)],

@@ -7,7 +7,7 @@ import { rerunCommand } from "./commands.js";
 import { findingOf, idOf, opOf, run, specOf, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
 import { answersPlot, errorPlot, spreadPlot } from "./plots.js";
-import { assignments, badge, copyable, count, counted, quiet, table, ulpText } from "./widgets.js";
+import { assignments, badge, copyable, count, counted, errorText, quiet, table, ulpText, unitOf } from "./widgets.js";
 
 /** @param {Swept} sweep */
 function sweepDetail({ inputs, failing, ranges = [], nans, worst_ulps: worst, worst_input: input }) {
@@ -43,7 +43,8 @@ export function mismatchDetail({ mismatch, elements = 0 }) {
 }
 
 /** @param {Accuracy} accuracy */
-function accuracyDetail({ worst_ulps: ulps, worst, bound, curve = [] }) {
+function accuracyDetail(accuracy) {
+  const { worst, bound, curve = [] } = accuracy;
   const given = worst && assignments(worst.inputs);
   const where = worst && [
     given ? [", where ", h("code", {}, given), " gives "] : ", where it gives ",
@@ -51,8 +52,8 @@ function accuracyDetail({ worst_ulps: ulps, worst, bound, curve = [] }) {
   ];
   return [
     h("h4", {}, "Accuracy"),
-    h("p", {}, `The worst error is ${ulpText(ulps)} ULP`, where, `. The bound, by this suite's policy: ${bound}.`),
-    curve.length > 1 && errorPlot(curve),
+    h("p", {}, `The worst error is ${errorText(accuracy)}`, where, `. The bound, by this suite's policy: ${bound}.`),
+    curve.length > 1 && errorPlot(curve, unitOf(bound)),
   ];
 }
 

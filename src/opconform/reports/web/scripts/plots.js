@@ -122,9 +122,10 @@ export function spreadPlot(plot) {
 
 /**
  * @param {Curve} curve
+ * @param {string} unit of the errors
  * @param {Curve[]} peers the curves that this one is compared with, and shares its axes with
  */
-export function errorPlot(curve, peers = [curve]) {
+export function errorPlot(curve, unit, peers = [curve]) {
   const points = peers.flat();
   const inputs = points.map(([input]) => input);
   const x = rankedAxis(inputs, BOX.left, BOX.right, 7);
@@ -138,11 +139,16 @@ export function errorPlot(curve, peers = [curve]) {
   const y = { place, ticks: [...powers.filter((power) => BOX.bottom - place(power) > 14), 0], text: ulpText };
   const marks = curve.map(([input, ulps]) => {
     const [cx, cy] = [x.place(input), place(ulps)];
-    const words = svg("title", {}, `${ulpText(ulps)} ULP at ${tickText(input)}`);
+    const words = svg("title", {}, `${ulpText(ulps)} ${unit} at ${tickText(input)}`);
     return [
       svg("line", { class: "stem", x1: cx, x2: cx, y1: BOX.bottom, y2: cy }),
       svg("circle", { class: "error", cx, cy, r: 3 }, words),
     ];
   });
-  return figure("Worst error in ULP over the first input, in order and not to scale.", BOX.height, axes(x, y), marks);
+  return figure(
+    `Worst error in ${unit} over the first input, in order and not to scale.`,
+    BOX.height,
+    axes(x, y),
+    marks,
+  );
 }

@@ -6,7 +6,7 @@ import { link } from "./address.js";
 import { run, specOf, stateOf } from "./data.js";
 import { h } from "./dom.js";
 import { matchesSearch } from "./selection.js";
-import { aside, assignments, badge, counted, empty, quiet, table, ulpText } from "./widgets.js";
+import { aside, assignments, badge, counted, empty, errorText, quiet, table } from "./widgets.js";
 
 /** @type {Record<string, string>} */
 const GENERAL_CORNERS = {
@@ -24,8 +24,8 @@ const isOfTheSpec = ({ op, name }) =>
  * @param {CornerAnswer} answer
  * @param {string} sharedInputs those that the row's link shows
  */
-function cornerAnswer({ op, name }, { readings, ulps, same_as: sameAs }, sharedInputs) {
-  if (name === "rounding" && !readings.length && ulps !== null) return [aside("at worst "), `${ulpText(ulps)} ULP`];
+function cornerAnswer({ op, name }, { readings, error, same_as: sameAs }, sharedInputs) {
+  if (name === "rounding" && !readings.length && error) return [aside("at worst "), errorText(error)];
   if (!readings.length) {
     const same = sameAs.length > 0 && h("div", { class: "quiet" }, `same output as ${sameAs.join(", ")}`);
     return [aside(name === "zero-sign" ? "the spec's sign" : "not recorded"), same];

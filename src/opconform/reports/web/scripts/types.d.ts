@@ -67,7 +67,7 @@ export interface ReadingUsed {
   actual: string;
 }
 
-/** Points of an input and the error there in ULP. */
+/** Points of an input and the error there, in the unit of the bound. */
 export type Curve = [number, number][];
 
 export interface Accuracy {
@@ -213,7 +213,7 @@ export interface Departure {
 export interface CornerAnswer {
   readings: ReadingUsed[];
   /** The worst error, where one was measured. */
-  ulps: number | null;
+  error: { worst_ulps: number; bound: string } | null;
   /** The backends whose whole output is the same. */
   same_as: string[];
 }

@@ -38,6 +38,12 @@ export function ulpText(ulps) {
   return ulps >= 100 ? count(Math.round(ulps)) : String(Number(ulps.toPrecision(2)));
 }
 
+/** @param {string} bound in words, as in `4 ULP` or `258 units of roundoff, with an absolute floor` */
+export const unitOf = (bound) => (bound.includes("units of roundoff") ? "units of roundoff" : "ULP");
+
+/** @param {{ worst_ulps: number, bound: string }} measured The error is in the unit of its bound. */
+export const errorText = ({ worst_ulps: worst, bound }) => `${ulpText(worst)} ${unitOf(bound)}`;
+
 /** @param {Record<string, StoredNumber | string>} values */
 export const assignments = (values) =>
   Object.entries(values)
