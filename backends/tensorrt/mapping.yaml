@@ -22,7 +22,6 @@ ops:
   Relu: net.activation(x, trt.ActivationType.RELU)
   Identity: net.identity(x)
   Cast: net.cast(x, to)
-  Conv: net.convolution(x, W)
 
 # One line for each call of the debug listener: the name and the values that TensorRT handed to it.
 records:
