@@ -139,6 +139,8 @@ class Layers:
     def normalization(self, x: Any, scale: Any, bias: Any, axis: int, epsilon: float) -> Any:
         """Over the axes from `axis` on. The layer needs a bias, so an absent one is zeros."""
         if bias is None:
+            if -1 in tuple(scale.shape):
+                raise Unsupported("the normalization layer needs a bias, and the scale's shape is not known in advance")
             bias = np.zeros(tuple(scale.shape), numpy_dtype(self._dtype(scale)))
         x, scale, bias = self._broadcast(x, scale, bias)
         if tuple(scale.shape) != tuple(bias.shape):
