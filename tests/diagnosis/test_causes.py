@@ -70,7 +70,7 @@ def test_what_only_looks_like_a_known_cause_is_unexplained(core, name, dtype):
         ("clip-uint64-as-signed-fed-max", "uint64", "only with parameters fed at run time"),
     ],
 )
-def test_a_model_comes_with_its_condition(core, name, dtype, words):
+def test_a_hypothesis_comes_with_its_condition(core, name, dtype, words):
     (finding,) = findings_of(core, name, dtype)
     assert finding.cause == FAULTS[name].cause
     assert words in finding.sentence

@@ -21,7 +21,7 @@ def _answers(observation):
     return observation.status, outputs, [bool(run.changed) for run in observation.runs]
 
 
-def failures(suite, plans, names, *, most=None, fit_models=True):
+def failures(suite, plans, names, *, most=None, fit_hypotheses=True):
     """For each fault or right backend, the results of the cases that it fails. `most` is how many are enough."""
     drivers = {name: PlantedDriver.of(f"{'fault' if name in FAULTS else 'right'}={name}") for name in names}
     ops = {name: (FAULTS | RIGHTS)[name].op for name in names}
@@ -40,7 +40,7 @@ def failures(suite, plans, names, *, most=None, fit_models=True):
                 (examination,) = examiner.examine([case])
                 if examination.verdict.failed:
                     found[name].append(
-                        result_line(driver.label, with_hypotheses(examination) if fit_models else examination)
+                        result_line(driver.label, with_hypotheses(examination) if fit_hypotheses else examination)
                     )
     return found
 

@@ -20,7 +20,7 @@ def size(plan):
 @pytest.mark.parametrize("op", OPS)
 def test_every_wrong_backend_is_caught(core, op):
     names = [name for name, fault in FAULTS.items() if fault.op == op]
-    found = failures(core, sorted(core.plans, key=size), names, most=1, fit_models=False)
+    found = failures(core, sorted(core.plans, key=size), names, most=1, fit_hypotheses=False)
     assert len(names) >= 10
     assert [name for name in names if not found[name]] == []
 
@@ -48,6 +48,6 @@ def test_no_right_backend_is_accused(core, op):
     for plan in sorted(core.plans, key=lambda each: abs(size(each) - 259)):
         if plan.spec.op == op:
             plans.setdefault((*plan.id.split("/")[:4], id(plan.scenario)), plan)
-    found = failures(core, plans.values(), list(RIGHTS), most=1, fit_models=False)
+    found = failures(core, plans.values(), list(RIGHTS), most=1, fit_hypotheses=False)
     assert len(plans) > 50
     assert {name: each[0].case for name, each in found.items() if each} == {}

@@ -92,14 +92,16 @@ def not_deterministic() -> Condition:
         "and not in the same way each time",
         "The same case, run again, gave another result.",
         lambda _: True,
-        lambda it, reruns: any(manner(reruns.examine(it.case).verdict) != manner(it.verdict) for _ in range(3)),
+        lambda failure, reruns: any(
+            manner(reruns.examine(failure.case).verdict) != manner(failure.verdict) for _ in range(3)
+        ),
     )
 
 
 def after_other_programs() -> Condition:
-    def control(it: Failure, reruns: Reruns) -> bool:
+    def control(failure: Failure, reruns: Reruns) -> bool:
         reruns.forget()
-        return reruns.passes(it.case)
+        return reruns.passes(failure.case)
 
     evidence = "It passes in a new process, and fails there once earlier cases have run."
     return Condition(
@@ -113,28 +115,28 @@ def with_option(name: str, ops: Sequence[str]) -> Condition:
         "only-with-optimizer" if optimizer else f"only-with-{name.replace('_', '-')}",
         "only with the optimiser on" if optimizer else f"only with the option {name} on",
         f"It passes with {name}=false.",
-        lambda it: (len(it.case.program.nodes) > 1) == (len(ops) > 1),
-        lambda it, reruns: it.is_gone(reruns, it.case, name),
+        lambda failure: (len(failure.case.program.nodes) > 1) == (len(ops) > 1),
+        lambda failure, reruns: failure.is_gone(reruns, failure.case, name),
     )
 
 
 def on_a_later_run() -> Condition:
-    def control(it: Failure, reruns: Reruns) -> bool:
-        runs = [it.run] if it.verdict.mismatch else range(min(len(it.case.runs), 8))
-        return all(reruns.passes(variations.with_runs(it.case, [run])) for run in runs)
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        runs = [failure.run] if failure.verdict.mismatch else range(min(len(failure.case.runs), 8))
+        return all(reruns.passes(variations.with_runs(failure.case, [run])) for run in runs)
 
     return Condition(
         "only-on-a-later-run",
         "only when a compiled program is run again",
         "The inputs of the failing run pass when they come first.",
-        lambda it: it.run > 0 or (not it.verdict.mismatch and len(it.case.runs) > 1),
+        lambda failure: failure.run > 0 or (not failure.verdict.mismatch and len(failure.case.runs) > 1),
         control,
     )
 
 
 def filled(case: Case, library: Library) -> Case:
     """With ones in place of an empty tensor."""
-    return variations.with_data(case, library, lambda each: np.ones([size or 1 for size in each.shape], each.dtype))
+    return variations.with_data(case, library, lambda array: np.ones([size or 1 for size in array.shape], array.dtype))
 
 
 def when_empty() -> Condition:
@@ -142,8 +144,8 @@ def when_empty() -> Condition:
         "only-when-empty",
         "only on an empty tensor",
         "It passes when each empty axis is given one element.",
-        lambda it: any(0 in shape for shape in it.shapes),
-        lambda it, reruns: it.is_gone(reruns, filled(it.alone, it.library)),
+        lambda failure: any(0 in shape for shape in failure.shapes),
+        lambda failure, reruns: failure.is_gone(reruns, filled(failure.alone, failure.library)),
     )
 
 
@@ -153,16 +155,16 @@ def flattened(case: Case, library: Library) -> Case:
 
 def at_rank(rank: int, *, or_above: bool) -> Condition:
     """`rank` is the lowest that fails."""
-    passing = [rank - 1] if or_above else [each for each in (rank - 1, rank + 1) if each >= 0]
+    passing = [rank - 1] if or_above else [other for other in (rank - 1, rank + 1) if other >= 0]
     return Condition(
         "only-above-rank" if or_above else f"only-at-rank-{rank}",
         f"only at rank {rank}{' or above' * or_above}" if rank else "only on a scalar",
         f"The same elements pass at rank {' and '.join(map(str, passing))}.",
-        lambda it: (
-            variations.takes_any_shape(it.case, it.library)
-            and (len(it.shapes[0]) >= rank if or_above else len(it.shapes[0]) == rank)
+        lambda failure: (
+            variations.takes_any_shape(failure.case, failure.library)
+            and (len(failure.shapes[0]) >= rank if or_above else len(failure.shapes[0]) == rank)
         ),
-        lambda it, reruns: reruns.passes(flattened(it.alone, it.library)),
+        lambda failure, reruns: reruns.passes(flattened(failure.alone, failure.library)),
     )
 
 
@@ -171,8 +173,8 @@ def when_broadcasting() -> Condition:
         "only-when-broadcasting",
         "only when its inputs are broadcast",
         "It passes when the inputs are first expanded to one shape.",
-        lambda it: variations.is_broadcast(it.case, it.library),
-        lambda it, reruns: reruns.passes(variations.expanded(it.alone, it.library)),
+        lambda failure: variations.is_broadcast(failure.case, failure.library),
+        lambda failure, reruns: reruns.passes(variations.expanded(failure.alone, failure.library)),
     )
 
 
@@ -181,8 +183,8 @@ def above_size(smallest: int) -> Condition:
         "only-above-size",
         f"only from {smallest:,} elements on",
         f"It fails with {smallest:,} elements, and passes with {smallest - 1:,} and with 1.",
-        lambda it: it.is_resizable and it.size >= smallest,
-        lambda it, reruns: reruns.passes(it.repeated(1)),
+        lambda failure: failure.is_resizable and failure.size >= smallest,
+        lambda failure, reruns: reruns.passes(failure.repeated(1)),
     )
 
 
@@ -191,8 +193,12 @@ def in_vector_tail() -> Condition:
         "only-in-vector-tail",
         "only in the elements left over after whole vectors",
         f"One repeated value passes at a multiple of {WHOLE_VECTORS} elements, and is wrong only in those past it.",
-        lambda it: bool(it.verdict.mismatch) and it.is_resizable and it.index >= it.size - it.size % WHOLE_VECTORS,
-        lambda it, reruns: reruns.passes(it.repeated(WHOLE_VECTORS)),
+        lambda failure: (
+            bool(failure.verdict.mismatch)
+            and failure.is_resizable
+            and failure.index >= failure.size - failure.size % WHOLE_VECTORS
+        ),
+        lambda failure, reruns: reruns.passes(failure.repeated(WHOLE_VECTORS)),
     )
 
 
@@ -202,8 +208,8 @@ def in_vector_body(smallest: int) -> Condition:
         "only in whole vectors, not in the elements left over",
         f"One repeated value fails from {smallest} elements on, and is right alone and in the last of "
         f"{WHOLE_VECTORS + 1}.",
-        lambda it: bool(it.verdict.mismatch) and it.is_resizable and it.size > 1,
-        lambda it, reruns: reruns.passes(it.repeated(1)),
+        lambda failure: bool(failure.verdict.mismatch) and failure.is_resizable and failure.size > 1,
+        lambda failure, reruns: reruns.passes(failure.repeated(1)),
     )
 
 
@@ -212,8 +218,8 @@ def with_constant_parameters() -> Condition:
         "only-with-constant-parameters",
         "only with constant parameters",
         "It passes when the same parameters are fed at run time.",
-        lambda it: bool(variations.constant_operands(it.case)),
-        lambda it, reruns: it.is_gone(reruns, variations.with_constants_fed(it.alone, it.library)),
+        lambda failure: bool(variations.constant_operands(failure.case)),
+        lambda failure, reruns: failure.is_gone(reruns, variations.with_constants_fed(failure.alone, failure.library)),
         outranks_parameters=False,
     )
 
@@ -223,8 +229,10 @@ def with_fed_parameters() -> Condition:
         "only-with-fed-parameters",
         "only with parameters fed at run time",
         "It passes when the same parameters are constants.",
-        lambda it: bool(variations.fed_parameters(it.case, it.library)),
-        lambda it, reruns: it.is_gone(reruns, variations.with_parameters_constant(it.alone, it.library)),
+        lambda failure: bool(variations.fed_parameters(failure.case, failure.library)),
+        lambda failure, reruns: failure.is_gone(
+            reruns, variations.with_parameters_constant(failure.alone, failure.library)
+        ),
         outranks_parameters=False,
     )
 
@@ -234,8 +242,8 @@ def with_dynamic_shapes() -> Condition:
         "only-with-dynamic-shapes",
         "only with dynamic shapes",
         "It passes when the same shapes are static.",
-        lambda it: bool(it.case.program.dimensions),
-        lambda it, reruns: reruns.passes(variations.declared(it.alone, it.library)),
+        lambda failure: bool(failure.case.program.dimensions),
+        lambda failure, reruns: reruns.passes(variations.declared(failure.alone, failure.library)),
         outranks_parameters=False,
     )
 
@@ -245,15 +253,15 @@ def when_strided() -> Condition:
         "only-when-strided",
         "only on an input that is not contiguous",
         "It passes when the input is contiguous.",
-        lambda it: any(value.strided for value in it.case.program.inputs),
-        lambda it, reruns: reruns.passes(variations.contiguous(it.case)),
+        lambda failure: any(value.strided for value in failure.case.program.inputs),
+        lambda failure, reruns: reruns.passes(variations.contiguous(failure.case)),
     )
 
 
 def others_fail_alone(case: Case, reruns: Reruns) -> bool:
     """Then the chain is not to blame."""
     others = (replace(case, tested=place) for place in range(len(case.program.nodes)) if place != case.tested)
-    return any(reruns.examine(variations.isolated(each, reruns.library)).verdict.failed for each in others)
+    return any(reruns.examine(variations.isolated(other, reruns.library)).verdict.failed for other in others)
 
 
 def in_a_chain(ops: Sequence[str]) -> Condition:
@@ -261,9 +269,10 @@ def in_a_chain(ops: Sequence[str]) -> Condition:
         "only-in-a-chain",
         f"only in the chain {'-'.join(ops)}",
         "Each op passes alone, on the values that reach it in the chain.",
-        lambda it: [node.op for node in it.case.program.nodes] == list(ops),
-        lambda it, reruns: (
-            it.is_gone(reruns, variations.isolated(it.alone, it.library)) and not others_fail_alone(it.alone, reruns)
+        lambda failure: [node.op for node in failure.case.program.nodes] == list(ops),
+        lambda failure, reruns: (
+            failure.is_gone(reruns, variations.isolated(failure.alone, failure.library))
+            and not others_fail_alone(failure.alone, reruns)
         ),
         outranks_parameters=False,
     )

@@ -25,7 +25,7 @@ T = TypeVar("T")
 _DEFAULT_SETTINGS = RerunSettings()
 
 
-class _Pass:
+class _Diagnosis:
     def __init__(self, run: Run, suite: Suite) -> None:
         self._ops, self._suite = run.header.ops, suite
         self._plans: dict[str, dict[str, Plan]] = defaultdict(dict)
@@ -63,7 +63,7 @@ class _Pass:
                 self.lines += [undiagnosed(group, attribution) for group in grouped(results).values()]
             else:
                 attributions.append(attribution)
-                self.settled |= {(each.backend, each.case): each for each in attribution.results.values()}
+                self.settled |= {(result.backend, result.case): result for result in attribution.results.values()}
         for attribution in attributions:
             for group in attribution.groups():
                 op = self._ops.get(group[0].op)
@@ -95,10 +95,10 @@ def explain(
     failures: dict[str, dict[str, list[ResultLine]]] = defaultdict(lambda: defaultdict(list))
     for (backend, op, _), results in sorted(grouped(run.results).items()):
         failures[backend][op] += results
-    work = _Pass(run, _failing_cases(suite, run.results) if isinstance(suite, Sweep) else suite)
+    work = _Diagnosis(run, _failing_cases(suite, run.results) if isinstance(suite, Sweep) else suite)
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
         with closing(Reruns(at_hand.get(info.backend), switches, suite.library, settings)) as reruns:
             work.diagnose(info, failures[info.backend], reruns)
-    results = [work.settled.get((each.backend, each.case), each) for each in run.results]
+    results = [work.settled.get((result.backend, result.case), result) for result in run.results]
     return replace(run, results=results, findings=work.lines)

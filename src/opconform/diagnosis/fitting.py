@@ -1,4 +1,4 @@
-"""Finds the models that reproduce one failure. It needs no backend, so it is done while the outputs are at hand."""
+"""Finds the hypotheses that reproduce one failure. It needs no backend, so it is done while the outputs are at hand."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,34 +10,36 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, Output
 from opconform.diagnosis import variations
-from opconform.diagnosis.evidence import Evidence, gather
-from opconform.diagnosis.models import Prediction, holds, predictions
+from opconform.diagnosis.hypotheses import Prediction, holds, predictions
+from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
 from opconform.spec import numbers
 from opconform.spec.library import Library
+from opconform.verdict.hypothesis import Verdict
 from opconform.verdict.judge import judge
-from opconform.verdict.model import Verdict
 
 
-def unrefuted(evidence: Evidence) -> list[Prediction]:
-    return [each for each in predictions(evidence) if holds(evidence, each.hits, each.refutations)]
+def unrefuted(observed: ObservedOutput) -> list[Prediction]:
+    return [
+        prediction for prediction in predictions(observed) if holds(observed, prediction.hits, prediction.refutations)
+    ]
 
 
-def _of_values(evidence: Evidence) -> list[str]:
-    """Each model that reproduces every wrong element, or else the few that do so together."""
-    standing = unrefuted(evidence)
-    if alone := [each.model for each in standing if not (evidence.wrong & ~each.hits).any()]:
+def _of_values(observed: ObservedOutput) -> list[str]:
+    """Each hypothesis that reproduces every wrong element, or else the few that do so together."""
+    standing = unrefuted(observed)
+    if alone := [prediction.hypothesis for prediction in standing if not (observed.wrong & ~prediction.hits).any()]:
         return alone
-    left, chosen = evidence.wrong, []
+    left, chosen = observed.wrong, []
     while left.any():
-        gains = [int((each.hits & left).sum()) for each in standing]
+        gains = [int((prediction.hits & left).sum()) for prediction in standing]
         if not any(gains):
             return []
         chosen.append(gains.index(max(gains)))
         left = left & ~standing[chosen[-1]].hits
-    return ["+".join(standing[place].model for place in sorted(chosen))]
+    return ["+".join(standing[place].hypothesis for place in sorted(chosen))]
 
 
 def _holds_all_of(wide: str, narrow: str) -> bool:
@@ -85,7 +87,10 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
 
         runs = [
             replace(
-                run, outputs=[each if each.array is None else Output.of(narrowed(each.array)) for each in run.outputs]
+                run,
+                outputs=[
+                    output if output.array is None else Output.of(narrowed(output.array)) for output in run.outputs
+                ],
             )
             for run in observation.runs
         ]
@@ -95,7 +100,7 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
             yield "computed-in-float32:record"
 
 
-def fitting_models(
+def fitting_hypotheses(
     case: Case,
     expectation: Expectation,
     observation: Observation,
@@ -108,8 +113,8 @@ def fitting_models(
         return ()
     with np.errstate(all="ignore"):
         if verdict.outcome == "wrong-value":
-            evidence = gather(case, expectation, observation.runs, library)
-            return tuple(dict.fromkeys(_of_values(evidence))) if evidence else ()
+            observed = observed_output(case, expectation, observation.runs, library)
+            return tuple(dict.fromkeys(_of_values(observed))) if observed else ()
         if verdict.outcome == "wrong-dtype":
             return tuple(_of_dtypes(case, observation))
         if verdict.outcome == "wrong-effect" and case.watch:
@@ -125,7 +130,7 @@ def with_hypotheses(examination: Examination) -> Examination:
     if not (verdict.failed and expectation):
         return examination
     try:
-        fitting = fitting_models(
+        fitting = fitting_hypotheses(
             case, expectation, examination.observation, verdict, examination.library, examination.records
         )
     except Exception as error:  # the verdict stands without a cause

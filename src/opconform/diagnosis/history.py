@@ -26,7 +26,7 @@ def repeat(
         return manner(examinations[-1].verdict)
 
     def failure() -> Examination | None:
-        return next((each for each in examinations if each.verdict.failed), None)
+        return next((examination for examination in examinations if examination.verdict.failed), None)
 
     first = examinations[0].verdict
     if first.outcome in ("not-run", "unsupported"):
@@ -37,8 +37,8 @@ def repeat(
     reruns.forget()
     if {again() for _ in range(_REPEATS)} == {("pass", "")}:
         reruns.forget()
-        for each in earlier():
-            reruns.examine(each)
+        for other in earlier():
+            reruns.examine(other)
         if all(again()[0] == before[0] for _ in range(_REPEATS)):
             reruns.forget()
             return None, conditions.after_other_programs()

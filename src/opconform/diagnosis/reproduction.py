@@ -10,9 +10,9 @@ from opconform import __version__
 from opconform.backends.lowering import Declined, lower
 from opconform.backends.observation import Observation
 from opconform.diagnosis import variations
-from opconform.diagnosis.inquiry import Inquiry
 from opconform.diagnosis.reruns import Reruns
 from opconform.diagnosis.script import write_script
+from opconform.diagnosis.shrinking import Shrinker
 from opconform.engine.examiner import Examination
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import expect
@@ -38,10 +38,10 @@ def _block(text: str, language: str = "text") -> str:
 def _what_was_seen(verdict: Verdict) -> Iterator[str]:
     if mismatch := verdict.mismatch:
         yield "| run | element | inputs | expected | actual |\n|---|---|---|---|---|" + "".join(
-            f"\n| {each.run + 1} | {_text(f'{mismatch.output}{list(each.index)}')}"
-            f" | {_text(', '.join(f'{name} = {number.text}' for name, number in each.inputs.items()))}"
-            f" | {' or '.join(map(str, each.expected))} | {each.actual.text} ({each.actual.bits}) |"
-            for each in mismatch.elements
+            f"\n| {element.run + 1} | {_text(f'{mismatch.output}{list(element.index)}')}"
+            f" | {_text(', '.join(f'{name} = {number.text}' for name, number in element.inputs.items()))}"
+            f" | {' or '.join(map(str, element.expected))} | {element.actual.text} ({element.actual.bits}) |"
+            for element in mismatch.elements
         )
     elif verdict.outcome.startswith("wrong"):
         yield _block(shorten(verdict.message, _SHOWN))
@@ -80,10 +80,10 @@ def _markdown(
     return "\n\n".join(parts) + "\n"
 
 
-def _as_it_ran(inquiry: Inquiry, result: ResultLine, reruns: Reruns) -> Examination | None:
+def _as_it_ran(shrinker: Shrinker, result: ResultLine, reruns: Reruns) -> Examination | None:
     """Where there was no rerun, a small case stands as it failed in the run."""
-    case = inquiry.case
-    if not (inquiry.cut_short or inquiry.unsteady) or case.size > _LARGEST_UNSHRUNK or case.watch or result.sweep:
+    case = shrinker.case
+    if not (shrinker.cut_short or shrinker.unsteady) or case.size > _LARGEST_UNSHRUNK or case.watch or result.sweep:
         return None
     observation = Observation("ran")
     if is_read_back(result):
@@ -92,7 +92,7 @@ def _as_it_ran(inquiry: Inquiry, result: ResultLine, reruns: Reruns) -> Examinat
 
 
 def reproduce(
-    inquiry: Inquiry,
+    shrinker: Shrinker,
     result: ResultLine,
     sentence: str,
     evidence: Sequence[str],
@@ -100,7 +100,7 @@ def reproduce(
     backend: BackendInfo,
     op: OpInfo | None,
 ) -> Reproduction | None:
-    examination = inquiry.smallest or _as_it_ran(inquiry, result, reruns)
+    examination = shrinker.smallest or _as_it_ran(shrinker, result, reruns)
     if examination is None:
         return None
     case, greeting = examination.case, reruns.greeting()
@@ -109,7 +109,7 @@ def reproduce(
     except Declined:
         return None
     title = f"{backend.name}: {sentence}"
-    script = write_script(examination, program, reruns, title, steady=not inquiry.unsteady)
+    script = write_script(examination, program, reruns, title, steady=not shrinker.unsteady)
     return Reproduction(
         case=case.id,
         program=describe_program(case.program),

@@ -76,8 +76,8 @@ def _expectations(examination: Examination) -> list[list[_Expected]]:
         [
             _expected(
                 value.name,
-                [each.answers[value.name].map(itemgetter((run, ...))) for each in batch.alternatives],
-                any(each.consistent for each in batch.alternatives),
+                [alternative.answers[value.name].map(itemgetter((run, ...))) for alternative in batch.alternatives],
+                any(alternative.consistent for alternative in batch.alternatives),
             )
             for value in examination.case.program.outputs
         ]
@@ -152,7 +152,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "timeout": reruns.settings.timeout,
         },
     )
-    names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     imports = "".join(f"import {name}\n" for name in _IMPORTED_WHEN_USED if name in names)
     text = text.replace("\nimport numpy as np\n", f"\n{imports}import numpy as np\n", 1)
     return re.sub(r"\n{4,}", "\n\n\n", text).rstrip() + "\n"

@@ -18,7 +18,7 @@ def is_elementwise(case: Case, library: Library) -> bool:
 
 def tensors(case: Case, run: int = 0) -> dict[str, Array]:
     """One run's inputs, and the constants."""
-    return {**case.runs[run], **{each.name: each.array for each in case.program.constants}}
+    return {**case.runs[run], **{constant.name: constant.array for constant in case.program.constants}}
 
 
 def parameter_inputs(node: Node, library: Library) -> list[str]:
@@ -50,7 +50,7 @@ def takes_any_shape(case: Case, library: Library) -> bool:
     """Whether the data can be flattened and resized, and still be a valid program's."""
     data = data_names(case, library)
     scalar_parameters = all(array.ndim == 0 for name, array in tensors(case).items() if name not in data)
-    return is_elementwise(case, library) and scalar_parameters and not any(each.lod for each in case.program.inputs)
+    return is_elementwise(case, library) and scalar_parameters and not any(value.lod for value in case.program.inputs)
 
 
 def with_node(case: Case, **changes: Any) -> Case:
@@ -65,7 +65,9 @@ def with_runs(case: Case, runs: Sequence[int]) -> Case:
 
 def with_tensors(case: Case, change: Callable[[str, Array], Array]) -> Case:
     """With each input and constant changed. Only the oracle can take it, until it is `declared`."""
-    constants = tuple(replace(each, array=change(each.name, each.array)) for each in case.program.constants)
+    constants = tuple(
+        replace(constant, array=change(constant.name, constant.array)) for constant in case.program.constants
+    )
     runs = tuple({name: change(name, array) for name, array in run.items()} for run in case.runs)
     return replace(case, program=replace(case.program, constants=constants), runs=runs)
 
@@ -116,7 +118,7 @@ def _with_operands(case: Case, runs: Sequence[Inputs], constants: Sequence[Const
 
 
 def constant_operands(case: Case) -> list[str]:
-    return [each.name for each in case.program.constants if each.name in case.node.inputs.values()]
+    return [constant.name for constant in case.program.constants if constant.name in case.node.inputs.values()]
 
 
 def fed_parameters(case: Case, library: Library) -> list[str]:
@@ -126,7 +128,7 @@ def fed_parameters(case: Case, library: Library) -> list[str]:
 
 def with_constants_fed(case: Case, library: Library) -> Case:
     moved = {name: tensors(case)[name] for name in constant_operands(case)}
-    constants = [each for each in case.program.constants if each.name not in moved]
+    constants = [constant for constant in case.program.constants if constant.name not in moved]
     return _with_operands(case, [{**case.runs[0], **moved}], constants, library)
 
 
@@ -140,7 +142,7 @@ def isolated(case: Case, library: Library) -> Case:
     """The tested node alone, on the values that reach it in the first run."""
     node, given = case.node, tensors(case)
     answers = expect(with_runs(case, [0]), library).batches[0].alternatives[0].answers
-    constants = [each for each in case.program.constants if each.name in node.inputs.values()]
+    constants = [constant for constant in case.program.constants if constant.name in node.inputs.values()]
     parameters = parameter_inputs(node, library)
     inputs = {}
     for operand, name in node.inputs.items():
@@ -187,4 +189,6 @@ def in_dtype(case: Case, library: Library, old: str, new: str, convert: Callable
     )
     retyped = replace(case, program=replace(case.program, nodes=nodes))
     axes = {case.node.inputs.get(name) for name in library[case.node.op].list_inputs}
-    return with_tensors(retyped, lambda name, it: convert(it) if dtype_name(it) == old and name not in axes else it)
+    return with_tensors(
+        retyped, lambda name, array: convert(array) if dtype_name(array) == old and name not in axes else array
+    )

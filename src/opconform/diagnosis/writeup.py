@@ -33,33 +33,33 @@ def _line(
 def undiagnosed(results: Sequence[ResultLine], error: Exception) -> FindingLine:
     """For a finding whose diagnosis raised. Its verdicts stand, and so does a cause that was already settled."""
     fault = f"{type(error).__name__}: {error}"
-    said = sentence([each.model_copy(update={"diagnosis_fault": fault}) for each in results])
+    said = sentence([result.model_copy(update={"diagnosis_fault": fault}) for result in results])
     return _line(results, said, [f"Diagnosis failed {_OWN_FAULT}: {fault}"])
 
 
 def _unexplained(results: Sequence[ResultLine], *, rerun: bool) -> str:
     if is_read_back(results[0]):
-        return "It was read back from the compiled program, so there is no output to try a model on."
-    tried = ["no model reproduces the outputs"] if results[0].outcome.startswith("wrong") else []
+        return "It was read back from the compiled program, so there is no output to try a hypothesis on."
+    tried = ["no hypothesis reproduces the outputs"] if results[0].outcome.startswith("wrong") else []
     tried += ["no rerun with one thing changed passed" if rerun else "it was not run again"]
     return f"{', and '.join(tried).capitalize()}."
 
 
-def _model_evidence(results: Sequence[ResultLine], cause: str) -> list[str]:
+def _hypothesis_evidence(results: Sequence[ResultLine], cause: str) -> list[str]:
     used, rivals = Counter[str](), Counter[str]()
     for result in results:
-        own = [model for model in result.models if cause_of(model) == cause or not is_modelled(cause)]
+        own = [hypothesis for hypothesis in result.models if cause_of(hypothesis) == cause or not is_modelled(cause)]
         used.update(own[:1])
-        rivals.update({model for model in result.models if cause_of(model) != cause})
+        rivals.update({hypothesis for hypothesis in result.models if cause_of(hypothesis) != cause})
     if not is_modelled(cause) and used.total() < len(results):
         return []
     lines = [
-        f"A model in which {results[0].op} {what_it_does(model)} reproduces the actual output of "
+        f"The hypothesis that {results[0].op} {what_it_does(hypothesis)} reproduces the actual output of "
         f"{counted(count, 'case')}."
-        for model, count in sorted(used.items(), key=lambda item: (-item[1], item[0]))[:4]
+        for hypothesis, count in sorted(used.items(), key=lambda item: (-item[1], item[0]))[:4]
     ]
-    ties = sorted(model for model, count in rivals.items() if count == len(results) and is_modelled(cause))
-    return lines + [f"These cases cannot tell that from a model in which it {what_it_does(each)}." for each in ties]
+    ties = sorted(hypothesis for hypothesis, count in rivals.items() if count == len(results) and is_modelled(cause))
+    return lines + [f"These cases cannot tell that from the hypothesis that it {what_it_does(tie)}." for tie in ties]
 
 
 def written_up(
@@ -67,19 +67,19 @@ def written_up(
 ) -> FindingLine:
     example = results[0]
     established = attribution.established.get(finding_key(example))
-    inquiry = established.inquiry if established else None
-    if inquiry is None and example.case in attribution.plans:
-        inquiry = attribution.inquiry(example)
+    shrinker = established.shrinker if established else None
+    if shrinker is None and example.case in attribution.plans:
+        shrinker = attribution.shrinker(example)
     evidence, general = [], []
-    if faults := [each.diagnosis_fault for each in results if each.diagnosis_fault]:
+    if faults := [result.diagnosis_fault for result in results if result.diagnosis_fault]:
         evidence.append(f"On {counted(len(faults), 'case')}, diagnosis failed {_OWN_FAULT}: {faults[0]}")
     if example.cause:
-        evidence += _model_evidence(results, example.cause)
-    elif not faults and not (inquiry and inquiry.conditions):
-        evidence.append(_unexplained(results, rerun=bool(inquiry and inquiry.smallest)))
-    if inquiry is None:
+        evidence += _hypothesis_evidence(results, example.cause)
+    elif not faults and not (shrinker and shrinker.conditions):
+        evidence.append(_unexplained(results, rerun=bool(shrinker and shrinker.smallest)))
+    if shrinker is None:
         return _line(results, sentence(results), evidence)
-    for condition in inquiry.conditions:
+    for condition in shrinker.conditions:
         if established and condition is established.condition:
             others = f" The same change cleared it in {counted(established.controls, 'other case')} tried."
             evidence.append(condition.evidence + (others if established.controls else ""))
@@ -89,11 +89,11 @@ def written_up(
             general.append(condition.words)
         else:
             evidence.append(f"{condition.evidence} That was seen on the reproduction, and not on every case.")
-    if inquiry.cut_short:
-        evidence.append(f"Reruns were cut short: {inquiry.cut_short}.")
+    if shrinker.cut_short:
+        evidence.append(f"Reruns were cut short: {shrinker.cut_short}.")
     said = sentence(results, general if example.cause else ())
     try:
-        return _line(results, said, evidence, reproduce(inquiry, example, said, evidence, reruns, backend, op))
+        return _line(results, said, evidence, reproduce(shrinker, example, said, evidence, reruns, backend, op))
     except NoMoreReruns:
         return _line(results, said, evidence)
     except InputError as error:  # a vendor's template

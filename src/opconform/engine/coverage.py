@@ -14,12 +14,12 @@ def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
     specs = {plan.spec.op: plan.spec for plan in suite.plans}
     everything = suite.profile and suite.profile.ops == "all" and not (suite.selection.ops or suite.selection.cases)
     coverage = {}
-    for schema in sorted(onnx.defs.get_all_schemas(), key=lambda each: each.name):
+    for schema in sorted(onnx.defs.get_all_schemas(), key=lambda schema: schema.name):
         if schema.domain or schema.deprecated:
             continue
         # Where the first input's type is fixed, as a condition's is, the op's dtype is the next one's.
-        typed = [set(each.types) for each in (*schema.inputs, *schema.outputs)]
-        types = next((each for each in typed if len(each) > 1), typed[0])
+        typed = [set(operand.types) for operand in (*schema.inputs, *schema.outputs)]
+        types = next((names for names in typed if len(names) > 1), typed[0])
         allowed = tuple(name for onnx_name, name in _BY_ONNX_NAME.items() if onnx_name in types)
         specified: tuple[str, ...] | None = ()
         if schema.name in specs or (everything and schema.name in suite.library):

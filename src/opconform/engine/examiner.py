@@ -108,8 +108,8 @@ def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
     """One other op of a chain as a case of its own, on the values that it had there."""
     answers = expectation.batches[0].alternatives[0].answers
     given = {**{name: answer.value[0, ...] for name, answer in answers.items()}, **case.runs[0]}
-    constants = tuple(each for each in case.program.constants if each.name in node.inputs.values())
-    fed = {name: given[name] for name in node.inputs.values() if all(name != each.name for each in constants)}
+    constants = tuple(constant for constant in case.program.constants if constant.name in node.inputs.values())
+    fed = {name: given[name] for name in node.inputs.values() if all(name != constant.name for constant in constants)}
     shape = next(iter(fed.values())).shape if fed else ()
     program = Program(
         case.program.opset,

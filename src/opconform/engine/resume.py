@@ -14,11 +14,11 @@ def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
     yield "the number of the rules", header.rules
     yield "the selection", header.selection
     yield "the shard", header.shard
-    yield "the list of usable backends", sorted(each.backend for each in header.backends if each.usable)
-    for each in sorted(header.backends, key=lambda each: each.backend):
-        if each.usable:
-            yield f"the version, device or options of {each.backend}", (each.version, each.device, each.settings)
-            yield f"the adapter of {each.backend}", each.adapter_digest
+    yield "the list of usable backends", sorted(info.backend for info in header.backends if info.usable)
+    for info in sorted(header.backends, key=lambda info: info.backend):
+        if info.usable:
+            yield f"the version, device or options of {info.backend}", (info.version, info.device, info.settings)
+            yield f"the adapter of {info.backend}", info.adapter_digest
     yield "the list of ops", sorted(header.ops)
     for op in sorted(header.ops):
         yield f"the spec of {op}", header.ops[op].digest

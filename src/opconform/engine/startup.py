@@ -47,8 +47,8 @@ def choose_backends(labels: Sequence[str], python: str | None = None) -> list[Ba
     """Those named, or else all that are known."""
     backends = [resolve(label) for label in dict.fromkeys(label.strip() for label in labels)]
     return [
-        replace(each, base_python=python) if each.release else replace(each, python=python or each.python)
-        for each in backends or known_backends().values()
+        replace(backend, base_python=python) if backend.release else replace(backend, python=python or backend.python)
+        for backend in backends or known_backends().values()
     ]
 
 

@@ -79,7 +79,9 @@ class SweepExaminer:
         """
         sweep = self._sweep
         # A proof that shows a reading quotes its own inputs, which must not depend on the parts that came before.
-        proofs = self._proofs = {claim: proof for claim, proof in self._proofs.items() if proof and not proof.readings}
+        proofs = self._proofs = {
+            behaviour: proof for behaviour, proof in self._proofs.items() if proof and not proof.readings
+        }
         shown: dict[tuple[int, bytes], tuple[int, float]] = {}
         observations = self._driver.observe_range(self._case, sweep.library, sweep.varying, span)
         for start, observation in zip(span[:: self._chunk], observations, strict=False):
@@ -90,22 +92,22 @@ class SweepExaminer:
                 break
             if is_compact := any(output.like for output in observation.runs[0].outputs):
                 returned.append(output_digest(observation.runs))
-            if (claim := self._claim(patterns, observation.runs[0])) and claim not in proofs:
-                proofs[claim] = self._proof(plan, patterns, observation)
-            if claim and proofs[claim]:
-                count, seconds = shown.get(claim, (0, 0.0))
-                shown[claim] = count + len(patterns), seconds + observation.seconds
+            if (behaviour := self._behaviour(patterns, observation.runs[0])) and behaviour not in proofs:
+                proofs[behaviour] = self._proof(plan, patterns, observation)
+            if behaviour and proofs[behaviour]:
+                count, seconds = shown.get(behaviour, (0, 0.0))
+                shown[behaviour] = count + len(patterns), seconds + observation.seconds
             else:
                 for line in self._in_full(plan, patterns, observation):
                     returned += [] if is_compact else [line.digest]
                     yield line
-        for claim, (count, seconds) in shown.items():
-            proof = proofs[claim]
+        for behaviour, (count, seconds) in shown.items():
+            proof = proofs[behaviour]
             assert proof and proof.sweep
             swept = proof.sweep.model_copy(update={"inputs": count})
             yield proof.model_copy(update={"elements": count, "seconds": seconds, "sweep": swept})
 
-    def _claim(self, patterns: range, run: ObservedRun) -> tuple[int, bytes] | None:
+    def _behaviour(self, patterns: range, run: ObservedRun) -> tuple[int, bytes] | None:
         """The stretch that holds the chunk and what the output is there, if a sample can decide on it."""
         output = run.outputs[0]
         if output.like is None or run.changed or len(patterns) < _SAMPLES:

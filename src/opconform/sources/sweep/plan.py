@@ -107,7 +107,7 @@ def _varying(spec: Spec, version: int, given: dict[str, str]) -> str:
 def _typing(spec: Spec, version: int, varying: str, dtype: str, given: dict[str, str]) -> Types:
     """Takes from `given` the names of type variables, and of attributes that stand for them."""
     variables = {name: name for name in spec.file.signatures[version]}
-    variables |= {name: each.of for name, each in spec.attributes(version).items() if each.of}
+    variables |= {name: attribute.of for name, attribute in spec.attributes(version).items() if attribute.of}
     wanted = {variables[name]: dtypes.canonical(given.pop(name)) for name in list(given) if name in variables}
     typings = [types for types in spec.typings(version) if wanted.items() <= types.items()]
     taken = dict.fromkeys(dtype_of(spec.file.inputs[varying].type, types) for types in typings)
@@ -132,12 +132,14 @@ def _parameters(
     if named is not None and named not in spec.settings:
         raise InputError(f"{spec.op} has no setting '{named}'. {suggest(named, spec.settings)}")
     # With --set alone, what is not set is absent, unless the op cannot do without it.
-    required = {name for name, each in spec.attributes(version).items() if each.required and not each.of}
+    required = {name for name, attribute in spec.attributes(version).items() if attribute.required and not attribute.of}
     usual = [""] if own and required <= own.keys() else [*spec.main_settings, *spec.settings]
     for label in usual if named is None else [named]:
         parameters = spec.parameters(spec.settings.get(label, {}) | own, version, types)
         if parameters is not None:
-            written = [f"{name}{re.sub(r'[^A-Za-z0-9.-]', '', each.text)}" for name, each in sorted(own.items())]
+            written = [
+                f"{name}{re.sub(r'[^A-Za-z0-9.-]', '', expression.text)}" for name, expression in sorted(own.items())
+            ]
             return "_".join(filter(None, [label, *written])), parameters
     asked = ", ".join([*filter(None, [named]), *(f"{name}={text}" for name, text in given.items())])
     raise InputError(f"{spec.op}-{version} in {'/'.join(types.values())} cannot take {asked or 'any of its settings'}")

@@ -36,7 +36,7 @@ class _Analysis:
         self.corners = [corner for corner in spec.file.corners.values() if corner.applies_to(plan.version)]
         readings = [reading for corner in self.corners for reading in corner.readings.values()]
         self.ranged = {name for reading in readings for name in reading.between}
-        self.definitions = defaultdict(list, {name: [each] for name, each in spec.file.meaning.items()})
+        self.definitions = defaultdict(list, {name: [definition] for name, definition in spec.file.meaning.items()})
         for reading in readings:
             for name, replacement in reading.set.items():
                 self.definitions[name].append(replacement)
@@ -58,7 +58,9 @@ class _Analysis:
             if name in within or name in self.ranged or not (name in self.known or name in self.definitions):
                 raise _NotSelecting
             defined = (
-                value for each in self.definitions.get(name, ()) for value in self._values(each, (*within, name))
+                value
+                for definition in self.definitions.get(name, ())
+                for value in self._values(definition, (*within, name))
             )
             choices[name] = [self.known[name]] if name in self.known else list(defined)
         if math.prod(map(len, choices.values())) > _MOST_VALUES:

@@ -1,4 +1,4 @@
-"""A wrong output as flat columns, on which models of causes are tried."""
+"""A wrong output as flat columns, on which hypotheses of causes are tried."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ Check = Callable[[Answer, Array], Array]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ObservedOutput:
     """Each array has one entry for each element, or for each sampled element of a large output."""
 
     case: Case
@@ -57,7 +57,9 @@ class Evidence:
         if not self.operands:
             found = any(test(numbers.widen(array)).any() for run in self.case.runs for array in run.values())
             return np.full(self.wrong.shape, found)
-        return np.asarray(np.logical_or.reduce([test(each) for each in (*self.operands.values(), *self.upstream)]))
+        return np.asarray(
+            np.logical_or.reduce([test(operand) for operand in (*self.operands.values(), *self.upstream)])
+        )
 
     @cached_property
     def upstream(self) -> list[Array]:
@@ -66,7 +68,7 @@ class Evidence:
         others = [
             array for name, array in self.case.runs[0].items() if name not in own and not self.case.program.gradient
         ]
-        return [np.broadcast_to(numbers.widen(each), self.wrong.shape) for each in others]
+        return [np.broadcast_to(numbers.widen(array), self.wrong.shape) for array in others]
 
     @cached_property
     def under_another_reading(self) -> Array:
@@ -85,8 +87,8 @@ class Evidence:
             return []
         answers, start = [], 0
         for batch in batches:
-            flat = [each.answers[self.output].map(np.ravel) for each in batch.alternatives]
-            answers += [(slice(start, start + each.value.size), each) for each in flat]
+            flat = [alternative.answers[self.output].map(np.ravel) for alternative in batch.alternatives]
+            answers += [(slice(start, start + answer.value.size), answer) for answer in flat]
             start += flat[0].value.size
         return answers if start == self.actual.size else []
 
@@ -126,8 +128,12 @@ def _columns(comparison: Comparison, names: Sequence[str], *, sample: bool) -> d
 def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
     """The case on the columns' elements. What is the same in all of them stays a scalar."""
     program = case.program
-    scalars = tuple(Constant(each.name, each.array.reshape(())) for each in program.constants if each.array.size == 1)
-    names = [*case.runs[0], *(each.name for each in program.constants if each.array.size != 1)]
+    scalars = tuple(
+        Constant(constant.name, constant.array.reshape(()))
+        for constant in program.constants
+        if constant.array.size == 1
+    )
+    names = [*case.runs[0], *(constant.name for constant in program.constants if constant.array.size != 1)]
     inputs = {name: columns[name] for name in names}
     for name in names[1:]:
         if (bits := inputs[name].view(f"u{inputs[name].itemsize}")).min() == bits.max():
@@ -135,24 +141,28 @@ def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
     return replace(case, program=replace(program, constants=scalars), runs=(inputs,))
 
 
-def gather(case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library) -> Evidence | None:
+def observed_output(
+    case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library
+) -> ObservedOutput | None:
     """For the first wrong output, or else the first. None for a reduction too large to evaluate many times."""
-    comparisons = [each for each in compare(case, expectation, runs) if each.actual.size]
-    output = max(comparisons, key=lambda each: bool(each.wrong.any())).output
+    comparisons = [comparison for comparison in compare(case, expectation, runs) if comparison.actual.size]
+    output = max(comparisons, key=lambda comparison: bool(comparison.wrong.any())).output
     node, elementwise = case.node, is_elementwise(case, library)
     if not elementwise and case.size > _LARGEST_WHOLE_CASE:
         return None
-    names = [*case.runs[0], *(each.name for each in case.program.constants), *node.inputs.values()]
+    names = [*case.runs[0], *(constant.name for constant in case.program.constants), *node.inputs.values()]
     parts = [
-        _columns(each, names if elementwise else (), sample=elementwise)
-        for each in comparisons
-        if each.output == output
+        _columns(comparison, names if elementwise else (), sample=elementwise)
+        for comparison in comparisons
+        if comparison.output == output
     ]
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     facts = {name.removeprefix("."): column for name, column in columns.items() if name.startswith(".")}
     if not elementwise:
-        return Evidence(replace(case, runs=case.runs[: len(runs)]), library, output, operands={}, **facts)
+        return ObservedOutput(replace(case, runs=case.runs[: len(runs)]), library, output, operands={}, **facts)
     operands = {name: numbers.widen(columns[value]) for name, value in node.inputs.items()}
     attributes = library[node.op].attribute_operands(node.version, node.types, node.attributes)
-    operands |= {name: np.full(len(facts["wrong"]), each) for name, each in attributes.items() if type(each) is float}
-    return Evidence(_as_vectors(case, columns), library, output, operands=operands, **facts)
+    operands |= {
+        name: np.full(len(facts["wrong"]), value) for name, value in attributes.items() if type(value) is float
+    }
+    return ObservedOutput(_as_vectors(case, columns), library, output, operands=operands, **facts)

@@ -10,10 +10,10 @@ import numpy as np
 from opconform.adapter import Array
 from opconform.diagnosis import conditions, variations
 from opconform.diagnosis.conditions import WHOLE_VECTORS, Condition, Failure
-from opconform.diagnosis.evidence import Evidence, gather
 from opconform.diagnosis.fitting import unrefuted
 from opconform.diagnosis.history import repeat
-from opconform.diagnosis.models import reproduced_by
+from opconform.diagnosis.hypotheses import reproduced_by
+from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
@@ -21,8 +21,8 @@ from opconform.oracle.answers import expect
 from opconform.results.causes import NOT_DETERMINISTIC, READINGS_MIXED
 from opconform.results.messages import symptom
 from opconform.spec import numbers
+from opconform.verdict.hypothesis import Verdict
 from opconform.verdict.judge import judge
-from opconform.verdict.model import Verdict
 
 
 def _lengths(below: int) -> Iterator[int]:
@@ -39,11 +39,14 @@ def _least(passing: int, failing: int, fails: Callable[[int], bool]) -> int:
     return failing
 
 
-class Inquiry:
-    """`conditions` come out with the one that best names the cause first."""
+class Shrinker:
+    """Looks for the smallest case that fails as a given one does, and for the conditions that the failure needs.
+
+    After `shrink`, those are `smallest` and `conditions`. The condition that best names the cause comes first.
+    """
 
     def __init__(self, case: Case, seen: Verdict | None, cause: str | None, reruns: Reruns) -> None:
-        """`seen` is how the case failed in the run. Shrinking keeps to elements that the model `cause` reproduces."""
+        """`seen` is how the case failed in the run. With a `cause`, it keeps to the elements that show that cause."""
         self.case, self._seen, self._cause = case, seen, cause
         self._reruns, self._library = reruns, reruns.library
         self.smallest: Examination | None = None
@@ -51,7 +54,7 @@ class Inquiry:
         self.conditions: list[Condition] = []
         self.cut_short: str | None = None
 
-    def conduct(self, earlier: Callable[[], Sequence[Case]]) -> None:
+    def shrink(self, earlier: Callable[[], Sequence[Case]]) -> None:
         """`earlier` gives cases that may have run before this one."""
         self._reruns.begin_step()
         try:
@@ -67,50 +70,52 @@ class Inquiry:
 
     @property
     def unsteady(self) -> bool:
-        return any(each.cause == NOT_DETERMINISTIC for each in self.conditions)
+        return any(condition.cause == NOT_DETERMINISTIC for condition in self.conditions)
 
     @property
-    def _now(self) -> Examination:
+    def _current(self) -> Examination:
         assert self.smallest
         return self.smallest
 
     def _simplify(self) -> None:
         self._fewest_runs()
-        if self._now.case.watch:
+        if self._current.case.watch:
             return  # what is printed depends on the run, the shape and the chain by design
         try:
-            if len(self._now.case.runs) == 1:
+            if len(self._current.case.runs) == 1:
                 self._plainest_program()
-            if not self._now.case.program.dimensions and not any(each.lod for each in self._now.case.program.inputs):
+            if not self._current.case.program.dimensions and not any(
+                value.lod for value in self._current.case.program.inputs
+            ):
                 self._least_data()
-            if len(self._now.case.runs) == 1 and not self._now.case.program.dimensions:
+            if len(self._current.case.runs) == 1 and not self._current.case.program.dimensions:
                 self._other_forms()
         finally:
-            self.conditions.sort(key=lambda each: not each.outranks_parameters)
-        ops = [node.op for node in self._now.case.program.nodes]
+            self.conditions.sort(key=lambda condition: not condition.outranks_parameters)
+        ops = [node.op for node in self._current.case.program.nodes]
         for option in self._reruns.switches():
-            if self._reruns.passes(self._now.case, option):
+            if self._reruns.passes(self._current.case, option):
                 self.conditions.insert(0, conditions.with_option(option, ops))
 
     # Judging a candidate.
 
-    def _evidence(self, examination: Examination) -> Evidence | None:
+    def _observed(self, examination: Examination) -> ObservedOutput | None:
         if examination.verdict.mismatch is None or examination.expectation is None:
             return None
-        return gather(examination.case, examination.expectation, examination.observation.runs, self._library)
+        return observed_output(examination.case, examination.expectation, examination.observation.runs, self._library)
 
-    def _telling(self, evidence: Evidence) -> Array:
+    def _showing_the_cause(self, observed: ObservedOutput) -> Array:
         """The wrong elements that show this cause. For an unexplained one, those that show no other."""
         if self._cause:
-            return reproduced_by(self._cause, evidence)
-        own = np.logical_and.reduce([evidence.wrong, *(~each.hits for each in unrefuted(evidence))])
-        return np.asarray(own if own.any() else evidence.wrong)
+            return reproduced_by(self._cause, observed)
+        own = np.logical_and.reduce([observed.wrong, *(~prediction.hits for prediction in unrefuted(observed))])
+        return np.asarray(own if own.any() else observed.wrong)
 
     def _fails_alike(self, examination: Examination) -> bool:
-        if symptom(examination.verdict) != symptom(self._now.verdict):
+        if symptom(examination.verdict) != symptom(self._current.verdict):
             return False
-        evidence = self._evidence(examination) if self._cause else None
-        return evidence is None or bool(self._telling(evidence).any())
+        observed = self._observed(examination) if self._cause else None
+        return observed is None or bool(self._showing_the_cause(observed).any())
 
     def _tried(self, build: Callable[[], Case]) -> Examination | None:
         try:
@@ -130,29 +135,29 @@ class Inquiry:
         return False
 
     def _target(self) -> tuple[int, int]:
-        """The run and the flat index of the element to keep: a telling one, with the most ordinary inputs."""
-        evidence = self._evidence(self._now)
-        if evidence is None or not (telling := np.flatnonzero(self._telling(evidence))).size:
+        """The run and flat index of the element to keep: one that shows the cause, on the most ordinary inputs."""
+        observed = self._observed(self._current)
+        if observed is None or not (showing := np.flatnonzero(self._showing_the_cause(observed))).size:
             return self._first_failing_run(), 0
-        columns = [numbers.as_float(each[telling]) for each in (*evidence.operands.values(), evidence.values)]
+        columns = [numbers.as_float(column[showing]) for column in (*observed.operands.values(), observed.values)]
         with np.errstate(all="ignore"):
-            oddness = sum(np.nan_to_num(np.abs(np.log2(np.abs(each))), nan=2e3, posinf=2e3) for each in columns)
-        best = telling[np.argmin(oddness)]
-        return int(evidence.run[best]), int(evidence.index[best])
+            oddness = sum(np.nan_to_num(np.abs(np.log2(np.abs(column))), nan=2e3, posinf=2e3) for column in columns)
+        best = showing[np.argmin(oddness)]
+        return int(observed.run[best]), int(observed.index[best])
 
     def _first_failing_run(self) -> int:
-        case, observation = self._now.case, self._now.observation
+        case, observation = self._current.case, self._current.observation
         for count in range(1, len(observation.runs) + 1):
             part = variations.with_runs(case, range(count))
             seen = replace(observation, status="ran", runs=observation.runs[:count])
-            if judge(part, expect(part, self._library), seen, self._library, self._now.records).failed:
+            if judge(part, expect(part, self._library), seen, self._library, self._current.records).failed:
                 return count - 1
         return min(len(observation.runs), len(case.runs) - 1)
 
     # The simplifications.
 
     def _fewest_runs(self) -> None:
-        case = self._now.case
+        case = self._current.case
         if len(case.runs) == 1:
             return
         run, _ = self._target()
@@ -163,13 +168,15 @@ class Inquiry:
 
     def _plainest_program(self) -> None:
         library = self._library
-        if self._now.case.program.dimensions:
-            self._adopts(lambda: variations.declared(self._now.case, library), conditions.with_dynamic_shapes())
-        if any(value.strided for value in self._now.case.program.inputs):
-            self._adopts(lambda: variations.contiguous(self._now.case), conditions.when_strided())
-        if len(ops := [node.op for node in self._now.case.program.nodes]) > 1:
-            chain = None if conditions.others_fail_alone(self._now.case, self._reruns) else conditions.in_a_chain(ops)
-            self._adopts(lambda: variations.isolated(self._now.case, library), chain)
+        if self._current.case.program.dimensions:
+            self._adopts(lambda: variations.declared(self._current.case, library), conditions.with_dynamic_shapes())
+        if any(value.strided for value in self._current.case.program.inputs):
+            self._adopts(lambda: variations.contiguous(self._current.case), conditions.when_strided())
+        if len(ops := [node.op for node in self._current.case.program.nodes]) > 1:
+            chain = (
+                None if conditions.others_fail_alone(self._current.case, self._reruns) else conditions.in_a_chain(ops)
+            )
+            self._adopts(lambda: variations.isolated(self._current.case, library), chain)
 
     def _other_forms(self) -> None:
         failure = self._failure()
@@ -183,14 +190,14 @@ class Inquiry:
                 return
 
     def _failure(self) -> Failure:
-        case = self._now.case
-        return Failure(lambda: case, self._now.verdict, self._library)
+        case = self._current.case
+        return Failure(lambda: case, self._current.verdict, self._library)
 
     def _shape(self) -> tuple[int, ...]:
-        return variations.data_shape(self._now.case, self._library)
+        return variations.data_shape(self._current.case, self._library)
 
     def _least_data(self) -> None:
-        case, library, shape = self._now.case, self._library, self._shape()
+        case, library, shape = self._current.case, self._library, self._shape()
         if 0 in shape:
             if not self._adopts(lambda: conditions.filled(case, library), conditions.when_empty()):
                 return
@@ -200,11 +207,11 @@ class Inquiry:
 
     def _as_vector(self) -> bool:
         library = self._library
-        if variations.is_broadcast(self._now.case, library) and not self._adopts(
-            lambda: variations.expanded(self._now.case, library), conditions.when_broadcasting()
+        if variations.is_broadcast(self._current.case, library) and not self._adopts(
+            lambda: variations.expanded(self._current.case, library), conditions.when_broadcasting()
         ):
             return False
-        case, shape = self._now.case, self._shape()
+        case, shape = self._current.case, self._shape()
         if len(shape) == 1:
             return True
         found = len(self.conditions)
@@ -213,17 +220,19 @@ class Inquiry:
         if len(self.conditions) > found and shape:
 
             def at_rank(rank: int) -> Case:
-                return variations.with_data(case, library, lambda each: each.reshape(-1, *shape[1 - rank :]))
+                return variations.with_data(case, library, lambda array: array.reshape(-1, *shape[1 - rank :]))
 
             lowest = _least(1, len(shape), lambda rank: self._adopts(partial(at_rank, rank)))
-            higher = (variations.with_data(self._now.case, library, partial(np.expand_dims, axis=a)) for a in (0, -1))
+            higher = (
+                variations.with_data(self._current.case, library, partial(np.expand_dims, axis=a)) for a in (0, -1)
+            )
             self.conditions[-1] = conditions.at_rank(lowest, or_above=not all(map(self._reruns.passes, higher)))
         return False
 
     def _as_one_repeated_value(self) -> bool:
         """False if the failure needs different values side by side."""
         (length,), (_, index) = self._shape(), self._target()
-        repeated = partial(variations.repeated, self._now.case, self._library, index)
+        repeated = partial(variations.repeated, self._current.case, self._library, index)
 
         def fails(count: int) -> bool:
             return self._adopts(partial(repeated, count))
@@ -236,18 +245,18 @@ class Inquiry:
             smallest = _least(ladder[rung - 1], ladder[rung], fails)
         else:
             return False
-        if len(self._now.case.runs) == 1:
+        if len(self._current.case.runs) == 1:
             self.conditions += self._by_position(repeated, smallest)
         return True
 
     def _by_position(self, repeated: Callable[[int], Case], smallest: int) -> list[Condition]:
         def wrong_places(count: int) -> Array:
             examination = self._tried(partial(repeated, count))
-            evidence = examination and self._evidence(examination)
-            return evidence.index[evidence.wrong] if evidence else np.zeros(0, int)
+            observed = examination and self._observed(examination)
+            return observed.index[observed.wrong] if observed else np.zeros(0, int)
 
         large = [conditions.above_size(smallest)] if smallest > WHOLE_VECTORS else []
-        if self._now.verdict.mismatch:
+        if self._current.verdict.mismatch:
             whole = math.ceil(smallest / WHOLE_VECTORS) * WHOLE_VECTORS
             if self._reruns.passes(repeated(whole)):
                 places = wrong_places(smallest + WHOLE_VECTORS)
@@ -269,7 +278,7 @@ class Inquiry:
 
     def _cut_each_axis(self) -> None:
         for axis in range(-len(self._shape()), 0):
-            case, length = self._now.case, self._shape()[axis]
+            case, length = self._current.case, self._shape()[axis]
 
             def fails(start: int, stop: int, case: Case = case, axis: int = axis) -> bool:
                 return self._adopts(partial(variations.cut, case, self._library, axis, start, stop))
@@ -280,7 +289,7 @@ class Inquiry:
             failure, condition = self._failure(), conditions.above_size(size)
 
             def tiled(count: int) -> Case:
-                return variations.with_data(failure.case, self._library, lambda each: np.resize(each, count))
+                return variations.with_data(failure.case, self._library, lambda array: np.resize(array, count))
 
             if condition.applies(failure) and condition.control(failure, self._reruns):
                 self.conditions += [condition] if self._longer_ones_fail(tiled, size) else []
