@@ -13,6 +13,7 @@ from opconform.diagnosis.observed_output import observed_output
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.settle import fewest_causes, with_cause, without_coincidences
 from opconform.diagnosis.shrinking import Shrinker
+from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
 from opconform.results.causes import cause_of, is_modelled
 from opconform.results.finding import finding_key
@@ -20,6 +21,7 @@ from opconform.results.messages import symptom
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.source import Entry, Source
 
 _CONTROLS = 8
 _EXAMPLES_PER_GROUP = 6
@@ -56,10 +58,15 @@ class Established:
 class Attribution:
     """The failures of one op on one backend. `settle` gives each its cause, and `groups` then lists the findings."""
 
-    def __init__(self, failures: Sequence[ResultLine], suite: Suite, plans: Mapping[str, Plan], reruns: Reruns) -> None:
-        """`plans` are the op's, by id."""
-        self._suite, self.plans, self._reruns = suite, plans, reruns
-        self._order = {case: place for place, case in enumerate(plans)}
+    def __init__(
+        self, failures: Sequence[ResultLine], source: Source, entries: Mapping[str, Entry], reruns: Reruns
+    ) -> None:
+        """`entries` are the op's, by id."""
+        self._source, self.entries, self._reruns = source, entries, reruns
+        # Plans tell which cases differ in one thing only. Without them, hypotheses are not challenged.
+        plans = source.plans if isinstance(source, Suite) else []
+        self._plans = {plan.id: plan for plan in plans if plan.id in entries}
+        self._order = {case: place for place, case in enumerate(entries)}
         self._shrinkers: dict[tuple[str, str | None], Shrinker] = {}
         self.established: dict[str, Established] = {}
         """By the finding's key."""
@@ -67,7 +74,7 @@ class Attribution:
 
     def _plainest_first(self, result: ResultLine) -> tuple[object, ...]:
         """The order in which cases are taken as examples. It does not depend on the order of the results."""
-        plan = self.plans.get(result.case)
+        plan = self._plans.get(result.case)
         return (
             result.dtype == "bfloat16",  # numpy lacks it
             result.extension is not None,
@@ -80,13 +87,13 @@ class Attribution:
         )
 
     def _build(self, result: ResultLine) -> Case:
-        return self._suite.build(self.plans[result.case])
+        return self._source.case(self.entries[result.case])
 
     def _failure(self, result: ResultLine) -> Failure:
-        return Failure(partial(self._build, result), result, self._suite.library)
+        return Failure(partial(self._build, result), result, self._source.library)
 
     def _was_in(self, condition: Condition, result: ResultLine) -> bool:
-        return not result.sweep and result.case in self.plans and condition.applies(self._failure(result))
+        return not result.sweep and result.case in self.entries and condition.applies(self._failure(result))
 
     def _update(self, results: Sequence[ResultLine]) -> None:
         self.results |= {result.case: result for result in results}
@@ -114,12 +121,12 @@ class Attribution:
         self._reruns.begin_step()
         with suppress(NoMoreReruns):
             for result in [
-                failure for failure in self.results.values() if failure.sweep and failure.case in self.plans
+                failure for failure in self.results.values() if failure.sweep and failure.case in self.entries
             ]:
                 seen = self._reruns.examine(self._build(result))
                 if seen.expectation:
                     fit = fitting_hypotheses(
-                        seen.case, seen.expectation, seen.observation, seen.verdict, self._suite.library
+                        seen.case, seen.expectation, seen.observation, seen.verdict, self._source.library
                     )
                     self._update([result.model_copy(update={"models": fit})])
 
@@ -128,18 +135,18 @@ class Attribution:
         explained = [
             failure
             for failure in self.results.values()
-            if failure.case in self.plans
+            if failure.case in self._plans
             and any(is_doubtful(hypothesis) and cause_of(hypothesis) == failure.cause for hypothesis in failure.models)
         ]
         if not explained or explained[0].sweep:
             return
-        cause, example = str(explained[0].cause), self.plans[explained[0].case]
+        cause, example = str(explained[0].cause), self._plans[explained[0].case]
         hypotheses = {hypothesis for hypothesis in explained[0].models if cause_of(hypothesis) == cause}
         self._reruns.begin_step()
         with suppress(NoMoreReruns):
-            for plan in self.plans.values():
+            for plan in self._plans.values():
                 if hypotheses and plan.id not in self.results and _differs_in_setting(plan, example):
-                    hypotheses -= self._refuted_by(self._suite.build(plan), cause)
+                    hypotheses -= self._refuted_by(self._source.case(self.entries[plan.id]), cause)
         if not hypotheses:
             rest = [
                 failure.model_copy(
@@ -153,15 +160,19 @@ class Attribution:
         seen = self._reruns.examine(case)
         if seen.verdict.outcome != "pass" or not seen.verdict.elements or seen.expectation is None:
             return set()
-        observed = observed_output(case, seen.expectation, seen.observation.runs, self._suite.library)
+        observed = observed_output(case, seen.expectation, seen.observation.runs, self._source.library)
         made = predictions_of(cause, observed) if observed else []
         return {prediction.hypothesis for prediction in made if prediction.refutations.any()}
 
     def _earlier(self, result: ResultLine) -> list[Case]:
-        own = self.plans[result.case]
-        before = list(self.plans.values())[: self._order[result.case]]
-        alike = [plan for plan in before if (plan.dtype, plan.layout) == (own.dtype, own.layout)]
-        return [self._suite.build(plan) for plan in alike[:_EARLIER_CASES]]
+        """Like cases that came before it, and may have left something behind in its worker."""
+
+        def kind(entry: Entry) -> tuple[str, object]:
+            return entry.dtype, self._plans[entry.id].layout if entry.id in self._plans else entry.elements
+
+        before = list(self.entries.values())[: self._order[result.case]]
+        alike = [entry for entry in before if kind(entry) == kind(self.entries[result.case])]
+        return [self._source.case(entry) for entry in alike[:_EARLIER_CASES]]
 
     def shrinker(self, result: ResultLine) -> Shrinker:
         cause = result.cause if result.cause and is_modelled(result.cause) else None
@@ -176,7 +187,7 @@ class Attribution:
 
     def _seek_conditions(self, group: Sequence[ResultLine]) -> None:
         cause, fruitless = group[0].cause, 0
-        waiting = [failure for failure in group if failure.case in self.plans]
+        waiting = [failure for failure in group if failure.case in self.entries]
         for _ in range(_EXAMPLES_PER_GROUP):
             waiting = [failure for failure in waiting if self.results[failure.case].cause == cause]
             if not waiting or fruitless >= (1 if cause else _FRUITLESS_EXAMPLES):
@@ -197,8 +208,8 @@ class Attribution:
         self._reruns.begin_step()
         with suppress(NoMoreReruns):
             for result in sample:
-                if condition.control(self._failure(result), self._reruns):
-                    confirmed.append(result)
+                with suppress(InvalidVariation):
+                    confirmed += [result] if condition.control(self._failure(result), self._reruns) else []
         return confirmed, len(confirmed) == len(sample)
 
     def _assign_cause(self, example: ResultLine, shrinker: Shrinker, condition: Condition) -> None:

@@ -1,14 +1,16 @@
 """Conditions under which a failure appears. Each has a control: the failing case with that one thing changed."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from opconform.diagnosis import variations
 from opconform.diagnosis.reruns import Reruns
+from opconform.diagnosis.subgraphs import isolated
 from opconform.graph.case import Case
 from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.messages import symptom
@@ -259,20 +261,25 @@ def when_strided() -> Condition:
 
 
 def others_fail_alone(case: Case, reruns: Reruns) -> bool:
-    """Then the chain is not to blame."""
-    others = (replace(case, tested=place) for place in range(len(case.program.nodes)) if place != case.tested)
-    return any(reruns.examine(variations.isolated(other, reruns.library)).verdict.failed for other in others)
+    """Whether a node that is not under test does. Then the chain is not to blame."""
+    others = (place for place in range(len(case.program.nodes)) if place != case.tested)
+    return any(reruns.examine(isolated(case, reruns.library, place)).verdict.failed for place in others)
 
 
 def in_a_chain(ops: Sequence[str]) -> Condition:
-    return Condition(
-        "only-in-a-chain",
-        f"only in the chain {'-'.join(ops)}",
-        "Each op passes alone, on the values that reach it in the chain.",
-        lambda failure: [node.op for node in failure.case.program.nodes] == list(ops),
-        lambda failure, reruns: (
-            failure.is_gone(reruns, variations.isolated(failure.alone, failure.library))
-            and not others_fail_alone(failure.alone, reruns)
-        ),
-        outranks_parameters=False,
-    )
+    def applies(failure: Failure) -> bool:
+        own = [node.op for node in failure.case.program.nodes]
+        # A graph that is tested as a whole was first cut down to these.
+        return Counter(ops) <= Counter(own) if failure.case.tested is None else own == list(ops)
+
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        case = failure.alone
+        if case.tested is None:
+            places = range(len(case.program.nodes))
+            return all(failure.is_gone(reruns, isolated(case, failure.library, place)) for place in places)
+        is_gone = failure.is_gone(reruns, isolated(case, failure.library, case.tested))
+        return is_gone and not others_fail_alone(case, reruns)
+
+    evidence = "Each op passes alone, on the values that reach it in the chain."
+    words = f"only in the chain {'-'.join(ops)}"
+    return Condition("only-in-a-chain", words, evidence, applies, control, outranks_parameters=False)

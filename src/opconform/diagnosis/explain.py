@@ -1,4 +1,4 @@
-"""The pass after a run: settles each failure's cause, and gives each finding its evidence and a reproduction."""
+"""What follows a run: settles each failure's cause, and gives each finding its evidence and a reproduction."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -17,8 +17,8 @@ from opconform.diagnosis.writeup import undiagnosed, written_up
 from opconform.results.file import Run
 from opconform.results.finding import grouped
 from opconform.results.model import BackendInfo, FindingLine, ResultLine
-from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.source import Entry, Source
 from opconform.sources.sweep.plan import Sweep
 
 T = TypeVar("T")
@@ -26,11 +26,11 @@ _DEFAULT_SETTINGS = RerunSettings()
 
 
 class _Diagnosis:
-    def __init__(self, run: Run, suite: Suite) -> None:
-        self._ops, self._suite = run.header.ops, suite
-        self._plans: dict[str, dict[str, Plan]] = defaultdict(dict)
-        for plan in suite.plans:
-            self._plans[plan.spec.op][plan.id] = plan
+    def __init__(self, run: Run, source: Source) -> None:
+        self._ops, self._source = run.header.ops, source
+        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for entry in source.entries():
+            self._entries[entry.op][entry.id] = entry
         self._interrupted = False
         self.settled: dict[tuple[str, str], ResultLine] = {}
         self.lines: list[FindingLine] = []
@@ -50,7 +50,7 @@ class _Diagnosis:
                 self._interrupted = True
 
     def _attributed(self, failures: Sequence[ResultLine], reruns: Reruns) -> Attribution:
-        attribution = Attribution(failures, self._suite, self._plans[failures[0].op], reruns)
+        attribution = Attribution(failures, self._source, self._entries[failures[0].op], reruns)
         attribution.settle()
         return attribution
 
@@ -86,7 +86,7 @@ def _failing_cases(sweep: Sweep, results: Sequence[ResultLine]) -> Suite:
 
 def explain(
     run: Run,
-    suite: Suite,
+    source: Source,
     backends: Sequence[Backend] = (),
     settings: RerunSettings = _DEFAULT_SETTINGS,
 ) -> Run:
@@ -95,10 +95,10 @@ def explain(
     failures: dict[str, dict[str, list[ResultLine]]] = defaultdict(lambda: defaultdict(list))
     for (backend, op, _), results in sorted(grouped(run.results).items()):
         failures[backend][op] += results
-    work = _Diagnosis(run, _failing_cases(suite, run.results) if isinstance(suite, Sweep) else suite)
+    work = _Diagnosis(run, _failing_cases(source, run.results) if isinstance(source, Sweep) else source)
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
-        with closing(Reruns(at_hand.get(info.backend), switches, suite.library, settings)) as reruns:
+        with closing(Reruns(at_hand.get(info.backend), switches, source.library, settings)) as reruns:
             work.diagnose(info, failures[info.backend], reruns)
     results = [work.settled.get((result.backend, result.case), result) for result in run.results]
     return replace(run, results=results, findings=work.lines)

@@ -61,7 +61,11 @@ def _of_dtypes(case: Case, observation: Observation) -> Iterator[str]:
 
 def _of_buffers(case: Case, observation: Observation) -> Iterator[str]:
     overwritten = [(array, run.outputs[0].array) for run in observation.runs for array in run.changed.values()]
-    if overwritten and not case.node.in_place and all(_equal(array, output) for array, output in overwritten):
+    if (
+        overwritten
+        and not any(node.in_place for node in case.program.nodes)
+        and all(_equal(array, output) for array, output in overwritten)
+    ):
         yield "computed-in-place"
 
 

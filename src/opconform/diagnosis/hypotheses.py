@@ -20,6 +20,7 @@ from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.results.causes import READINGS_MIXED, cause_of
 from opconform.spec import numbers
+from opconform.verdict.judged import judged_mask
 
 VECTOR_WIDTHS = (2, 4, 8, 16, 32, 64)
 _NO_COINCIDENCE = 3
@@ -70,8 +71,10 @@ def _predicted(hypothesis: str, observed: ObservedOutput, cases: Iterable[Case],
     reproduced, open_ = np.zeros((2, len(observed.wrong)), bool)
     for case in cases:
         for place, answer in observed.answers_of(case):
-            reproduced[place] |= check(replace(answer, undefined=None), observed.actual[place])
-            open_[place] |= False if answer.undefined is None else answer.undefined
+            bounded = replace(answer, undefined=None)
+            # A range that allows every number reproduces none.
+            reproduced[place] |= check(bounded, observed.actual[place]) & judged_mask([bounded])
+            open_[place] |= ~judged_mask([answer])
         if reproduced.all():
             break
     hits = reproduced & observed.wrong & ~observed.under_another_reading  # those need no change
@@ -147,10 +150,12 @@ def _converted_back(answer: Answer, actual: Array) -> Array:
 
 
 def _narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:
-    if not observed.operands and not any(next(iter(run.values())).size for run in observed.case.runs):
+    if not observed.operands and not any(array.size for run in observed.case.runs for array in [*run.values()][:1]):
         return  # a reduction of nothing computes in no type
-    for own in dict.fromkeys(observed.case.node.types.values()):
+    for own in dict.fromkeys(dtype for node in variations.suspects(observed.case) for dtype in node.types.values()):
         for other in _NARROWER.get(own, ()):
+            if observed.whole_tensor and observed.dtype != own:
+                continue  # only an output that fits into the narrower type tells it from any other small error
             if observed.dtype == own:  # most are ruled out here, without the oracle
                 survives = _survives(observed.actual, other)
                 if not holds(observed, survives & observed.wrong, ~survives & ~observed.wrong):
@@ -166,7 +171,7 @@ def _narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:
 def _narrower_comparison(observed: ObservedOutput) -> Iterator[Prediction]:
     """The choice is made in a narrower float, and the chosen operand is copied whole."""
     own, operands = observed.dtype, list(observed.operands.values())
-    for other in _NARROWER[own] if own in dtypes.FLOATS and len(operands) > 1 else ():
+    for other in _NARROWER[own] if own in dtypes.FLOATS and len(operands) > 1 and observed.case.tested_node else ():
         narrowed = [numbers.widen(_converted(operand, other)) for operand in operands]
         merged = np.logical_or.reduce([first == second for first, second in combinations(narrowed, 2)])
         if (observed.wrong & ~merged).any():
@@ -189,9 +194,10 @@ def _flushing(observed: ObservedOutput) -> Iterator[Prediction]:
     )
     subject = small_result | observed.any_operand(partial(_is_subnormal, dtype=own))
     if (subject & observed.wrong).any():
-        floats = {name: value for name, value in case.node.attributes.items() if isinstance(value, float)}
+        attributes = case.tested_node.attributes if case.tested_node else {}
+        floats = {name: value for name, value in attributes.items() if isinstance(value, float)}
         small = {name: 0.0 for name, value in floats.items() if _is_subnormal(np.asarray(value), own)}
-        flushed = variations.with_parameters(case, observed.library, small)
+        flushed = variations.with_parameters(case, observed.library, small) if small else case
         flushed = variations.with_tensors(flushed, lambda _, array: _flushed(array))
         on_the_way_in = _predicted("", observed, [flushed])
         symptom = (small_result & (observed.values == 0)) | np.where(
@@ -229,8 +235,8 @@ def _special_values(observed: ObservedOutput) -> Iterator[Prediction]:
         copied = numbers.same(actual, next(iter(observed.operands.values())))
         yield Prediction("nan-passed-on:parameter", subject & copied & observed.wrong, subject & ~copied)
     bound = np.zeros(actual.shape, bool)
-    attributes = observed.library[observed.case.node.op].file.attributes
     for name in parameters if observed.operands else ():
+        attributes = observed.library[observed.case.node.op].file.attributes
         if name not in observed.operands and (name not in attributes or attributes[name].type == "float"):
             bound |= np.abs(actual) >= min(largest, dtypes.finite_range("float32")[1])  # a limit stands in for it
         elif name in observed.operands:
@@ -243,7 +249,9 @@ def _special_values(observed: ObservedOutput) -> Iterator[Prediction]:
 
 def _parameters(observed: ObservedOutput) -> dict[str, Any]:
     """Those of the tested node, with None for an absent one."""
-    case, node = observed.case, observed.case.node
+    case, node = observed.case, observed.case.tested_node
+    if node is None:
+        return {}
     given = variations.tensors(case)
     declared = observed.library[node.op].attributes(node.version)
     values = {name: node.attributes.get(name) for name, attribute in declared.items() if not attribute.of}
@@ -287,6 +295,10 @@ def _ignored_parameters(observed: ObservedOutput) -> Iterator[Prediction]:
         yield _as_if(f"parameter-ignored:{name}", observed, {name: None})
     if len(given) > 1:
         yield _as_if(f"parameter-ignored:{','.join(given)}", observed, dict.fromkeys(given))
+    if (node := observed.case.tested_node) and not (spec := observed.library[node.op]).elementwise:
+        optional = [name for name, declared in spec.inputs(node.version).items() if declared.optional]
+        for name in (name for name in optional if name in node.inputs and name not in given):  # such as a bias
+            yield _as_if(f"parameter-ignored:{name}", observed, {name: None})
 
 
 def _rounded_parameters(observed: ObservedOutput) -> Iterator[Prediction]:
@@ -316,7 +328,9 @@ def _other_parameters(observed: ObservedOutput) -> Iterator[Prediction]:
 
 
 def _equality(observed: ObservedOutput) -> Iterator[Prediction]:
-    for (first, one), (second, other) in combinations(observed.operands.items(), 2):
+    for (first, one), (second, other) in combinations(
+        observed.operands.items() if observed.case.tested_node else (), 2
+    ):
         equal = numbers.same(one, other) & (one == one)
         if observed.dtype in dtypes.FLOATS and not (equal & observed.wrong).any():
             equal = _converted(one, observed.dtype) == _converted(other, observed.dtype)
@@ -345,7 +359,8 @@ _FAMILIES: dict[Callable[[ObservedOutput], Iterator[Prediction]], tuple[str, ...
 
 def _plainly_wrong(observed: ObservedOutput) -> Array:
     """Where small numbers, far apart, gave an answer far from the right one. No loss of precision does that."""
-    if not observed.operands or observed.library[observed.case.node.op].tolerance:
+    node = observed.case.tested_node
+    if not (node and observed.as_vectors) or observed.library[node.op].tolerance:
         return np.zeros_like(observed.wrong)
     operands = [numbers.as_float(operand) for operand in observed.operands.values()]
     expected = numbers.as_float(numbers.widen(observed.expected))
@@ -361,6 +376,8 @@ def predictions(observed: ObservedOutput) -> list[Prediction]:
     There are none where it is plain that they cannot reproduce all, so a backend that is wrong everywhere costs little.
     """
     with np.errstate(all="ignore"):
+        if observed.whole_tensor:  # its elements pass as they are, so a change that does nothing would reproduce them
+            return [prediction for prediction in _narrower_types(observed) if prediction.hits.any()]
         coarse = {family: list(family(observed)) for family in (_ignored_parameters, _other_parameters)}
         left = [_plainly_wrong(observed), ~observed.under_another_reading]
         left += [~prediction.hits for made in coarse.values() for prediction in made]

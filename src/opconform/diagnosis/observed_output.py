@@ -8,7 +8,7 @@ import numpy as np
 
 from opconform.adapter import Array, Constant, dtype_name
 from opconform.backends.observation import ObservedRun
-from opconform.diagnosis.variations import is_elementwise
+from opconform.diagnosis.variations import broadcasts_to, suspects, tensors
 from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.oracle.answers import Expectation, expect
@@ -29,7 +29,11 @@ class ObservedOutput:
     """Each array has one entry for each element, or for each sampled element of a large output."""
 
     case: Case
-    """It gives these elements. For an elementwise op it has one run, of vectors."""
+    """It gives these elements."""
+    as_vectors: bool
+    """The graph is elementwise, so `case` has one run, whose inputs are columns too."""
+    whole_tensor: bool
+    """Each element is within its bound, and those called wrong are only too far off together."""
     library: Library
     output: str
     actual: Array
@@ -42,7 +46,10 @@ class ObservedOutput:
     size: Array
     """Of the run's output."""
     operands: Mapping[str, Array]
-    """The numbers that the tested node was given, widened, by the spec's names. Empty for a reduction."""
+    """The numbers behind each element, widened: the tested node's by the spec's names, or else the graph's inputs.
+
+    Empty where an element comes from many, as in a reduction or a product.
+    """
 
     @cached_property
     def dtype(self) -> str:
@@ -55,7 +62,8 @@ class ObservedOutput:
 
     def any_operand(self, test: Callable[[Array], Array]) -> Array:
         if not self.operands:
-            found = any(test(numbers.widen(array)).any() for run in self.case.runs for array in run.values())
+            arrays = (array for run in range(len(self.case.runs)) for array in tensors(self.case, run).values())
+            found = any(test(numbers.widen(array)).any() for array in arrays)
             return np.full(self.wrong.shape, found)
         return np.asarray(
             np.logical_or.reduce([test(operand) for operand in (*self.operands.values(), *self.upstream)])
@@ -64,17 +72,18 @@ class ObservedOutput:
     @cached_property
     def upstream(self) -> list[Array]:
         """In a chain, what the first op was given. A special value there may have come through."""
-        own = self.case.node.inputs.values()
-        others = [
-            array for name, array in self.case.runs[0].items() if name not in own and not self.case.program.gradient
-        ]
+        node = self.case.tested_node
+        if node is None or not self.as_vectors or self.case.program.gradient:
+            return []
+        others = [array for name, array in self.case.runs[0].items() if name not in node.inputs.values()]
         return [np.broadcast_to(numbers.widen(array), self.wrong.shape) for array in others]
 
     @cached_property
     def under_another_reading(self) -> Array:
         """The wrong elements that some reading allows, though not the one that the rest of the case follows."""
         allowed = np.zeros_like(self.wrong)
-        if any(corner.consistent for corner in self.library[self.case.node.op].file.corners.values()):
+        corners = [corner for node in suspects(self.case) for corner in self.library[node.op].file.corners.values()]
+        if not self.whole_tensor and any(corner.consistent for corner in corners):
             for place, answer in self.answers_of(self.case):
                 allowed[place] |= answer.admits(self.actual[place])
         return np.asarray(allowed & self.wrong)
@@ -106,23 +115,30 @@ def _sampled(wrong: Array) -> Array:
     return np.unique(np.concatenate([*ends, across, _spread(np.flatnonzero(wrong), _SAMPLE)]))
 
 
-def _columns(comparison: Comparison, names: Sequence[str], *, sample: bool) -> dict[str, Array]:
+def _columns(
+    comparison: Comparison, names: Sequence[str], wrong: Array, *, sample: bool
+) -> tuple[dict[str, Array], dict[str, Array]]:
+    """The columns of the values with these names, and those that are fields of `ObservedOutput`."""
     shape, answers = comparison.actual.shape, comparison.alternatives[0].answers
-    taken = _sampled(comparison.wrong.ravel()) if sample else np.arange(comparison.wrong.size)
-    size = comparison.wrong.size // shape[0]
+    taken = _sampled(wrong.ravel()) if sample else np.arange(wrong.size)
+    size = wrong.size // shape[0]
 
     def column(array: Array) -> Array:
         return np.asarray((array if array.shape == shape else np.broadcast_to(array, shape)).flat[taken])
 
-    return {
-        **{name: column(answers[name].value) for name in names},
-        ".actual": column(comparison.actual),
-        ".expected": column(answers[comparison.output].value),
-        ".wrong": column(comparison.wrong),
-        ".run": comparison.batch.runs.start + taken // size,
-        ".index": taken % size,
-        ".size": np.full(len(taken), size),
+    fields = {
+        "actual": column(comparison.actual),
+        "expected": column(answers[comparison.output].value),
+        "wrong": column(wrong),
+        "run": comparison.batch.runs.start + taken // size,
+        "index": taken % size,
+        "size": np.full(len(taken), size),
     }
+    return {name: column(answers[name].value) for name in names}, fields
+
+
+def _joined(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
@@ -141,28 +157,54 @@ def _as_vectors(case: Case, columns: Mapping[str, Array]) -> Case:
     return replace(case, program=replace(program, constants=scalars), runs=(inputs,))
 
 
+def _line_up(comparisons: Sequence[Comparison], names: Sequence[str]) -> bool:
+    """Whether each of these values broadcasts to the output."""
+    return all(
+        broadcasts_to(comparison.alternatives[0].answers[name].value.shape, comparison.actual.shape)
+        for comparison in comparisons
+        for name in names
+    )
+
+
+def _operands(case: Case, columns: Mapping[str, Array], library: Library) -> dict[str, Array]:
+    node = case.tested_node
+    if node is None or not columns:
+        return {name: numbers.widen(column) for name, column in columns.items()}
+    operands = {name: numbers.widen(columns[value]) for name, value in node.inputs.items()}
+    size = len(next(iter(columns.values())))
+    attributes = library[node.op].attribute_operands(node.version, node.types, node.attributes)
+    return operands | {name: np.full(size, value) for name, value in attributes.items() if type(value) is float}
+
+
 def observed_output(
     case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library
 ) -> ObservedOutput | None:
-    """For the first wrong output, or else the first. None for a reduction too large to evaluate many times."""
+    """For the output that the verdict is about, or else the first. None if it is too large to evaluate many times."""
+    if len(case.program.nodes) == 1:
+        case = replace(case, tested=0)
     comparisons = [comparison for comparison in compare(case, expectation, runs) if comparison.actual.size]
-    output = max(comparisons, key=lambda comparison: bool(comparison.wrong.any())).output
-    node, elementwise = case.node, is_elementwise(case, library)
-    if not elementwise and case.size > _LARGEST_WHOLE_CASE:
+    if not comparisons:
         return None
-    names = [*case.runs[0], *(constant.name for constant in case.program.constants), *node.inputs.values()]
+    chosen = max(comparisons, key=lambda comparison: (bool(comparison.wrong.any()), not comparison.excess))
+    comparisons = [comparison for comparison in comparisons if comparison.output == chosen.output]
+
+    names = list(case.tested_node.inputs.values()) if case.tested_node else []
+    as_vectors = all(comparison.batch.elementwise for comparison in comparisons)
+    as_vectors = as_vectors and _line_up(comparisons, list(tensors(case)))
+    if as_vectors:
+        names = [*tensors(case), *names]
+    elif case.size + sum(constant.array.size for constant in case.program.constants) > _LARGEST_WHOLE_CASE:
+        return None
+    elif not all(library[node.op].elementwise for node in case.program.nodes[case.tested :]):
+        names = []
+    names = names if _line_up(comparisons, names) else []
+
+    # Beside elements that are past their bounds, those of a run that fails only as a whole count as right.
     parts = [
-        _columns(comparison, names if elementwise else (), sample=elementwise)
+        _columns(comparison, names, comparison.wrong & bool(chosen.excess or not comparison.excess), sample=as_vectors)
         for comparison in comparisons
-        if comparison.output == output
     ]
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    facts = {name.removeprefix("."): column for name, column in columns.items() if name.startswith(".")}
-    if not elementwise:
-        return ObservedOutput(replace(case, runs=case.runs[: len(runs)]), library, output, operands={}, **facts)
-    operands = {name: numbers.widen(columns[value]) for name, value in node.inputs.items()}
-    attributes = library[node.op].attribute_operands(node.version, node.types, node.attributes)
-    operands |= {
-        name: np.full(len(facts["wrong"]), value) for name, value in attributes.items() if type(value) is float
-    }
-    return ObservedOutput(_as_vectors(case, columns), library, output, operands=operands, **facts)
+    columns, fields = map(_joined, zip(*parts, strict=True))
+    giving = _as_vectors(case, columns) if as_vectors else replace(case, runs=case.runs[: len(runs)])
+    operands = _operands(case, columns, library)
+    return ObservedOutput(giving, as_vectors, bool(chosen.excess), library, chosen.output, operands=operands, **fields)

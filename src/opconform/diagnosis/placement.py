@@ -12,7 +12,7 @@ from opconform.engine.startup import choose_backends, identity, start_backends
 from opconform.errors import InputError
 from opconform.results.file import Run
 from opconform.results.model import BackendInfo
-from opconform.sources.catalogue.selection import Suite
+from opconform.sources.source import Source
 
 
 def _settings(options: RunOptions) -> RerunSettings:
@@ -31,19 +31,17 @@ def _on_a_dask_worker(failures: Run, options: RunOptions, workload: PortableWork
     with start_backends(backends, requested=True, timeout=options.timeout) as (started,):
         if not started.driver or identity(started.info) != identity(info):
             return None
-    suite = workload.here().source
-    assert isinstance(suite, Suite)
-    return explain(failures, suite, backends, _settings(options))
+    return explain(failures, workload.here().source, backends, _settings(options))
 
 
-def _on_the_cluster(run: Run, suite: Suite, options: RunOptions) -> Run:
+def _on_the_cluster(run: Run, source: Source, options: RunOptions) -> Run:
     from opconform.engine.cluster import ClusterPool
 
     assert options.scheduler is not None
     parts = [part for info in run.header.backends if (part := _failures_of(run, info)).results]
-    with ClusterPool(options.scheduler, Workload(suite), options.python) as cluster:
+    with ClusterPool(options.scheduler, Workload(source), options.python) as cluster:
         parts = [
-            cluster.first_answer(partial(_on_a_dask_worker, part, options)) or explain(part, suite) for part in parts
+            cluster.first_answer(partial(_on_a_dask_worker, part, options)) or explain(part, source) for part in parts
         ]
     settled = {(result.backend, result.case): result for part in parts for result in part.results}
     results = [settled.get((result.backend, result.case), result) for result in run.results]
@@ -56,16 +54,16 @@ def reruns_backends(run: Run, options: RunOptions | None) -> bool:
     return has_workers and run.end is not None and any(result.failed for result in run.results)
 
 
-def diagnosed(run: Run, suite: Suite, options: RunOptions | None) -> Run:
+def diagnosed(run: Run, source: Source, options: RunOptions | None) -> Run:
     """The run with its causes settled and its findings written. Without reruns, causes come from hypotheses alone."""
     failing = list(dict.fromkeys(result.backend for result in run.results if result.failed))
     if not failing:
         return run
     if options is None or not reruns_backends(run, options):
-        return explain(run, suite)
+        return explain(run, source)
     if options.scheduler is None:
-        return explain(run, suite, choose_backends(failing, options.python), _settings(options))
+        return explain(run, source, choose_backends(failing, options.python), _settings(options))
     try:
-        return _on_the_cluster(run, suite, options)
+        return _on_the_cluster(run, source, options)
     except (InputError, KeyboardInterrupt):  # the run itself is whole, so it still gets its reports
-        return explain(run, suite)
+        return explain(run, source)

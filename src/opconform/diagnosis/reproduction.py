@@ -37,6 +37,8 @@ def _block(text: str, language: str = "text") -> str:
 
 def _what_was_seen(verdict: Verdict) -> Iterator[str]:
     if mismatch := verdict.mismatch:
+        if mismatch.whole_tensor:
+            yield f"{_text(verdict.message[0].upper() + verdict.message[1:])}. These are furthest off:"
         yield "| run | element | inputs | expected | actual |\n|---|---|---|---|---|" + "".join(
             f"\n| {element.run + 1} | {_text(f'{mismatch.output}{list(element.index)}')}"
             f" | {_text(', '.join(f'{name} = {number.text}' for name, number in element.inputs.items()))}"
@@ -110,10 +112,11 @@ def reproduce(
         return None
     title = f"{backend.name}: {sentence}"
     script = write_script(examination, program, reruns, title, steady=not shrinker.unsteady)
+    arrays = variations.tensors(case, -1)
     return Reproduction(
         case=case.id,
         program=describe_program(case.program),
-        elements=max(variations.tensors(case, -1)[name].size for name in variations.data_names(case, reruns.library)),
+        elements=max((arrays[name].size for name in variations.data_names(case, reruns.library)), default=0),
         script=script,
         onnx=base64.b64encode(program.onnx).decode() or None,
         markdown=_markdown(examination, title, evidence, script, backend, op),

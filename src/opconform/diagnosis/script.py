@@ -18,7 +18,10 @@ from opconform.engine.examiner import Examination
 from opconform.errors import InputError
 from opconform.graph.describe import describe_program
 from opconform.oracle.answer import Answer
+from opconform.spec import numbers
+from opconform.spec.expression import silently
 from opconform.text import printable
+from opconform.verdict.whole_tensor import measurable
 
 TEMPLATE = "reproduce.py.jinja"
 _FALLBACK = "through_adapter.py.jinja"
@@ -37,8 +40,27 @@ def _sizes(shape: tuple[int | str, ...]) -> list[int]:
 
 
 @dataclass(frozen=True)
+class _WholeTensor:
+    """What `verdict.whole_tensor` needs to limit the root mean square error of an output."""
+
+    exact: Array
+    """NaN where the element is not measured."""
+    unit: Array
+    typical: Array
+
+
+def _whole_tensor(answer: Answer) -> _WholeTensor | None:
+    ideal = answer.ideal
+    if ideal is None or ideal.typical is None:
+        return None
+    with silently():
+        exact = np.where(measurable(answer), ideal.exact, np.nan)
+        return _WholeTensor(exact, np.array(ideal.unit), np.array(ideal.typical()))
+
+
+@dataclass(frozen=True)
 class _Expected:
-    """One output of the last run."""
+    """What is allowed for one output of one run."""
 
     name: str
     answers: list[Array]
@@ -46,6 +68,13 @@ class _Expected:
     undefined: Array | None
     consistent: bool
     """One answer must fit all the elements."""
+    whole: _WholeTensor | None
+
+
+def _is_wider_than_its_value(answer: Answer) -> bool:
+    assert answer.low is not None and answer.high is not None
+    low, high, value = map(numbers.widen, (answer.low, answer.high, answer.value))
+    return bool(((low <= high) & ((low != value) | (high != value))).any())
 
 
 def _expected(name: str, answers: list[Answer], consistent: bool) -> _Expected:
@@ -56,7 +85,7 @@ def _expected(name: str, answers: list[Answer], consistent: bool) -> _Expected:
         if answer.flushable is not None and answer.flushable.any():
             flushed = np.where(answer.flushable, np.zeros_like(answer.value), answer.value)
             values[answer.dtype, flushed.tobytes()] = flushed
-        if answer.low is not None and answer.high is not None and (answer.low < answer.high).any():
+        if answer.low is not None and answer.high is not None and _is_wider_than_its_value(answer):
             ranges[answer.low.tobytes(), answer.high.tobytes()] = (answer.low, answer.high)
         if answer.undefined is not None:
             undefined = undefined | answer.undefined
@@ -66,6 +95,7 @@ def _expected(name: str, answers: list[Answer], consistent: bool) -> _Expected:
         list(ranges.values()),
         np.asarray(undefined) if undefined.any() else None,
         consistent,
+        _whole_tensor(answers[0]),
     )
 
 
@@ -89,7 +119,8 @@ def _expectations(examination: Examination) -> list[list[_Expected]]:
 def _what_to_check(examination: Examination) -> str:
     outcome, case = examination.verdict.outcome, examination.case
     if outcome == "wrong-effect":
-        return "printing" if case.watch else "in-place" if case.node.in_place else "inputs"
+        in_place = any(node.in_place for node in case.program.nodes)
+        return "printing" if case.watch else "in-place" if in_place else "inputs"
     if outcome == "wrong-shape" and any(value.lod for value in case.program.outputs):
         return "lod"
     return "outputs" if outcome.startswith("wrong") else "finishes"
@@ -126,6 +157,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
     case, observation, greeting = examination.case, examination.observation, reruns.greeting()
     assert reruns.backend
     values = (*program.inputs, *program.outputs)
+    expected = _expectations(examination)
     text, tree = _render(
         Path(reruns.backend.location),
         {
@@ -140,7 +172,8 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "bfloat16": any(value.dtype == "bfloat16" for value in values),
             "strided": [value.name for value in program.inputs if value.strided],
             "runs": [dict(run) for run in case.runs],
-            "expected": _expectations(examination),
+            "expected": expected,
+            "outputs": [output for run in expected for output in run],
             "check": _what_to_check(examination),
             "outcome": examination.verdict.outcome,
             "message": examination.verdict.message,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +16,8 @@ from opconform.diagnosis.history import repeat
 from opconform.diagnosis.hypotheses import reproduced_by
 from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
+from opconform.diagnosis.subgraphs import isolated, subgraph
+from opconform.diagnosis.variations import InvalidVariation
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import expect
@@ -37,6 +40,12 @@ def _least(passing: int, failing: int, fails: Callable[[int], bool]) -> int:
         middle = (passing + failing) // 2
         passing, failing = (passing, middle) if fails(middle) else (middle, failing)
     return failing
+
+
+def _is_less_certain(examination: Examination) -> bool:
+    """It fails only by the errors of a whole tensor, or on arguments that the spec lets a backend refuse."""
+    mismatch = examination.verdict.mismatch
+    return bool(mismatch and mismatch.whole_tensor) or examination.spec_allows_refusal()
 
 
 class Shrinker:
@@ -114,13 +123,15 @@ class Shrinker:
     def _fails_alike(self, examination: Examination) -> bool:
         if symptom(examination.verdict) != symptom(self._current.verdict):
             return False
+        if _is_less_certain(examination) and not _is_less_certain(self._current):
+            return False
         observed = self._observed(examination) if self._cause else None
         return observed is None or bool(self._showing_the_cause(observed).any())
 
     def _tried(self, build: Callable[[], Case]) -> Examination | None:
         try:
             case = build()
-        except Exception:  # the oracle refuses it: the axes of a reduction no longer fit, say
+        except InvalidVariation:
             return None
         return self._reruns.examine(case)
 
@@ -172,11 +183,34 @@ class Shrinker:
             self._adopts(lambda: variations.declared(self._current.case, library), conditions.with_dynamic_shapes())
         if any(value.strided for value in self._current.case.program.inputs):
             self._adopts(lambda: variations.contiguous(self._current.case), conditions.when_strided())
-        if len(ops := [node.op for node in self._current.case.program.nodes]) > 1:
-            chain = (
-                None if conditions.others_fail_alone(self._current.case, self._reruns) else conditions.in_a_chain(ops)
-            )
-            self._adopts(lambda: variations.isolated(self._current.case, library), chain)
+        with suppress(InvalidVariation):  # a node cannot stand alone
+            if self._current.case.tested is None:
+                self._fewest_nodes()
+            else:
+                self._tested_node_alone()
+
+    def _tested_node_alone(self) -> None:
+        case = self._current.case
+        if len(ops := [node.op for node in case.program.nodes]) > 1 and case.tested is not None:
+            chain = None if conditions.others_fail_alone(case, self._reruns) else conditions.in_a_chain(ops)
+            self._adopts(partial(isolated, case, self._library, case.tested), chain)
+
+    def _fewest_nodes(self) -> None:
+        """For a graph with no node under test. Drops stretches of nodes, first long ones and then single ones."""
+        stretch = len(self._current.case.program.nodes)
+        while stretch > 1:
+            stretch = -(-stretch // 2)
+            for start in reversed(range(0, len(self._current.case.program.nodes), stretch)):
+                case = self._current.case
+                if kept := [place for place in range(len(case.program.nodes)) if not start <= place < start + stretch]:
+                    self._adopts(partial(subgraph, case, self._library, kept))
+        case = self._current.case
+        places = range(len(case.program.nodes))
+        if any(self._adopts(partial(isolated, case, self._library, place)) for place in places):
+            return
+        chain = conditions.in_a_chain([node.op for node in case.program.nodes])
+        if chain.control(self._failure(), self._reruns):
+            self.conditions.append(chain)
 
     def _other_forms(self) -> None:
         failure = self._failure()
@@ -185,7 +219,8 @@ class Shrinker:
             (conditions.with_fed_parameters(), variations.with_parameters_constant),
         ]
         for condition, other in forms:
-            if condition.applies(failure) and self._reruns.passes(other(failure.case, self._library)):
+            changed = condition.applies(failure) and self._tried(partial(other, failure.case, self._library))
+            if changed and changed.verdict.outcome == "pass":
                 self.conditions.insert(0, condition)
                 return
 
@@ -203,7 +238,10 @@ class Shrinker:
                 return
         elif variations.takes_any_shape(case, library) and self._as_vector() and self._as_one_repeated_value():
             return
-        self._cut_each_axis()
+        if variations.is_elementwise(case, library):
+            self._cut_each_axis()
+        else:
+            self._cut_tied_axes()
 
     def _as_vector(self) -> bool:
         library = self._library
@@ -276,15 +314,25 @@ class Shrinker:
         """Or the fault belongs to some lengths, and not to being large."""
         return not any(self._reruns.passes(of_length(longer)) for longer in (length + 1, 2 * length + 3))
 
+    def _cut(self, length: int, stretch: Callable[[int, int], Case]) -> None:
+        """Finds the shortest beginning that fails, and then the shortest end of that."""
+        stop = _least(0, length, lambda stop: self._adopts(partial(stretch, 0, stop)))
+        _least(0, stop, lambda count: self._adopts(partial(stretch, stop - count, stop)))
+
+    def _cut_tied_axes(self) -> None:
+        """For operands that do not simply broadcast. The oracle says which of their axes must shrink together."""
+        done: set[variations.Axis] = set()
+        for axis, length in variations.axis_lengths(self._current.case, self._library).items():
+            case = self._current.case
+            if axis not in done and (tied := variations.tied_axes(case, self._library, axis)):
+                done.update(tied)
+                stretch = partial(variations.cut_axes, case, self._library, tied)
+                if not self._adopts(partial(stretch, 0, 1)):  # most axes have no part in a fault
+                    self._cut(length, stretch)
+
     def _cut_each_axis(self) -> None:
         for axis in range(-len(self._shape()), 0):
-            case, length = self._current.case, self._shape()[axis]
-
-            def fails(start: int, stop: int, case: Case = case, axis: int = axis) -> bool:
-                return self._adopts(partial(variations.cut, case, self._library, axis, start, stop))
-
-            stop = _least(0, length, partial(fails, 0))
-            _least(0, stop, partial(lambda stop, count: fails(stop - count, stop), stop))
+            self._cut(self._shape()[axis], partial(variations.cut, self._current.case, self._library, axis))
         if len(self._shape()) == 1 and (size := self._shape()[0]) > WHOLE_VECTORS:
             failure, condition = self._failure(), conditions.above_size(size)
 

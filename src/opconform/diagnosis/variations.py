@@ -1,15 +1,27 @@
 """Cases with one thing changed."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from opconform.adapter import Array, Constant, Node, Value, dtype_name
 from opconform.graph.case import Case, Inputs
-from opconform.oracle.answers import expect
+from opconform.oracle.answers import Batch, expect
 from opconform.spec.library import Library
+
+Axis = tuple[str, int]
+"""A tensor's name, and one of its axes."""
+
+_MOST_TIED_AXES = 8
+
+
+class InvalidVariation(Exception):
+    """The changed case is no valid program: the operands of a product no longer fit, say."""
 
 
 def is_elementwise(case: Case, library: Library) -> bool:
@@ -37,24 +49,38 @@ def data_names(case: Case, library: Library) -> list[str]:
 
 
 def data_shape(case: Case, library: Library, run: int = 0) -> tuple[int, ...]:
+    """For an elementwise graph, the shape to which its data broadcast. Else an empty tensor's, or the largest's."""
     given = tensors(case, run)
-    return np.broadcast_shapes(*(given[name].shape for name in data_names(case, library)))
+    shapes = [given[name].shape for name in data_names(case, library)]
+    if is_elementwise(case, library):
+        with suppress(ValueError):  # branches need not meet
+            return np.broadcast_shapes(*shapes)
+    return max(shapes, key=lambda shape: (0 in shape, math.prod(shape)), default=())
 
 
 def is_broadcast(case: Case, library: Library) -> bool:
     given = tensors(case)
-    return len({given[name].shape for name in data_names(case, library)}) > 1
+    return takes_any_shape(case, library) and len({given[name].shape for name in data_names(case, library)}) > 1
 
 
 def takes_any_shape(case: Case, library: Library) -> bool:
     """Whether the data can be flattened and resized, and still be a valid program's."""
-    data = data_names(case, library)
-    scalar_parameters = all(array.ndim == 0 for name, array in tensors(case).items() if name not in data)
-    return is_elementwise(case, library) and scalar_parameters and not any(value.lod for value in case.program.inputs)
+    given, data = tensors(case), data_names(case, library)
+    if not is_elementwise(case, library) or any(value.lod for value in case.program.inputs):
+        return False
+    whole = data_shape(case, library)
+    scalar_parameters = all(array.ndim == 0 for name, array in given.items() if name not in data)
+    return scalar_parameters and all(broadcasts_to(given[name].shape, whole) for name in data)
+
+
+def broadcasts_to(shape: tuple[int, ...], whole: tuple[int, ...]) -> bool:
+    return len(shape) <= len(whole) and all(
+        size in (1, full) for size, full in zip(shape[::-1], whole[::-1], strict=False)
+    )
 
 
 def with_node(case: Case, **changes: Any) -> Case:
-    nodes = tuple(replace(node, **changes) if node is case.node else node for node in case.program.nodes)
+    nodes = tuple(replace(node, **changes) if node is case.tested_node else node for node in case.program.nodes)
     return replace(case, program=replace(case.program, nodes=nodes))
 
 
@@ -72,9 +98,17 @@ def with_tensors(case: Case, change: Callable[[str, Array], Array]) -> Case:
     return replace(case, program=replace(case.program, constants=constants), runs=runs)
 
 
+def first_run(case: Case, library: Library) -> Batch:
+    """What the oracle allows for it."""
+    try:
+        return expect(with_runs(case, [0]), library).batches[0]
+    except Exception as error:
+        raise InvalidVariation(str(error)) from error
+
+
 def declared(case: Case, library: Library) -> Case:
     """With static inputs and outputs that fit its first run."""
-    program, answers = case.program, expect(with_runs(case, [0]), library).batches[0].alternatives[0].answers
+    program, answers = case.program, first_run(case, library).alternatives[0].answers
     before = {value.name: value for value in program.inputs}
     inputs = tuple(
         replace(before.get(name, Value(name, dtype_name(array), ())), shape=array.shape)
@@ -112,48 +146,65 @@ def cut(case: Case, library: Library, axis: int, start: int, stop: int) -> Case:
     return with_data(case, library, stretch)
 
 
-def _with_operands(case: Case, runs: Sequence[Inputs], constants: Sequence[Constant], library: Library) -> Case:
+def cut_axes(case: Case, library: Library, axes: Sequence[Axis], start: int, stop: int) -> Case:
+    """With the same stretch of each of these axes."""
+
+    def stretch(name: str, array: Array) -> Array:
+        for axis in (axis for tensor, axis in axes if tensor == name):
+            array = array.take(range(start, stop), axis)
+        return array
+
+    return declared(with_tensors(case, stretch), library)
+
+
+def axis_lengths(case: Case, library: Library) -> dict[Axis, int]:
+    """Those of the data that can be cut, longest first."""
+    given = tensors(case)
+    lengths = {(name, axis): size for name in data_names(case, library) for axis, size in enumerate(given[name].shape)}
+    return {axis: lengths[axis] for axis in sorted(lengths, key=lengths.__getitem__, reverse=True) if lengths[axis] > 1}
+
+
+def tied_axes(case: Case, library: Library, axis: Axis) -> tuple[Axis, ...]:
+    """The fewest axes with which this one can be cut, such as the two that a product sums over. Empty if none do."""
+    lengths = axis_lengths(case, library)
+    equal = [other for other in lengths if other != axis and lengths[other] == lengths[axis]][:_MOST_TIED_AXES]
+    for tied in (tied for count in range(len(equal) + 1) for tied in combinations(equal, count)):
+        with suppress(InvalidVariation):
+            cut_axes(case, library, (axis, *tied), 1, lengths[axis])
+            return (axis, *tied)
+    return ()
+
+
+def with_operands(case: Case, runs: Sequence[Inputs], constants: Sequence[Constant], library: Library) -> Case:
     program = replace(case.program, constants=tuple(constants))
     return declared(replace(case, program=program, runs=tuple(runs)), library)
 
 
+def suspects(case: Case) -> Sequence[Node]:
+    """The node under test, or all of a graph that is tested as a whole."""
+    return [case.tested_node] if case.tested_node else case.program.nodes
+
+
 def constant_operands(case: Case) -> list[str]:
-    return [constant.name for constant in case.program.constants if constant.name in case.node.inputs.values()]
+    read = {name for node in suspects(case) for name in node.inputs.values()}
+    return [constant.name for constant in case.program.constants if constant.name in read]
 
 
 def fed_parameters(case: Case, library: Library) -> list[str]:
-    names = (case.node.inputs.get(name) for name in parameter_inputs(case.node, library))
-    return [name for name in names if name and name in case.runs[0]]
+    names = (node.inputs.get(name) for node in suspects(case) for name in parameter_inputs(node, library))
+    return [name for name in dict.fromkeys(names) if name and name in case.runs[0]]
 
 
 def with_constants_fed(case: Case, library: Library) -> Case:
     moved = {name: tensors(case)[name] for name in constant_operands(case)}
     constants = [constant for constant in case.program.constants if constant.name not in moved]
-    return _with_operands(case, [{**case.runs[0], **moved}], constants, library)
+    return with_operands(case, [{**case.runs[0], **moved}], constants, library)
 
 
 def with_parameters_constant(case: Case, library: Library) -> Case:
     moved, run = fed_parameters(case, library), case.runs[0]
     constants = [*case.program.constants, *(Constant(name, run[name]) for name in moved)]
-    return _with_operands(case, [{name: run[name] for name in run if name not in moved}], constants, library)
-
-
-def isolated(case: Case, library: Library) -> Case:
-    """The tested node alone, on the values that reach it in the first run."""
-    node, given = case.node, tensors(case)
-    answers = expect(with_runs(case, [0]), library).batches[0].alternatives[0].answers
-    constants = [constant for constant in case.program.constants if constant.name in node.inputs.values()]
-    parameters = parameter_inputs(node, library)
-    inputs = {}
-    for operand, name in node.inputs.items():
-        if name in case.runs[0]:
-            inputs[name] = given[name]
-        elif name not in given:
-            value = np.array(answers[name].value[0, ...])
-            inputs[name] = value.reshape(()) if operand in parameters else value
-    outputs = tuple(Value(name, answers[name].dtype, ()) for name in node.outputs.values())
-    alone = replace(case, program=replace(case.program, nodes=(node,), outputs=outputs), tested=0)
-    return _with_operands(alone, [inputs], constants, library)
+    return with_operands(case, [{name: run[name] for name in run if name not in moved}], constants, library)
 
 
 def contiguous(case: Case) -> Case:
@@ -188,7 +239,7 @@ def in_dtype(case: Case, library: Library, old: str, new: str, convert: Callable
         replace(node, types=swapped(node.types), attributes=swapped(node.attributes)) for node in case.program.nodes
     )
     retyped = replace(case, program=replace(case.program, nodes=nodes))
-    axes = {case.node.inputs.get(name) for name in library[case.node.op].list_inputs}
+    axes = {node.inputs.get(name) for node in nodes for name in library[node.op].list_inputs}
     return with_tensors(
         retyped, lambda name, array: convert(array) if dtype_name(array) == old and name not in axes else array
     )

@@ -68,7 +68,7 @@ def written_up(
     example = results[0]
     established = attribution.established.get(finding_key(example))
     shrinker = established.shrinker if established else None
-    if shrinker is None and example.case in attribution.plans:
+    if shrinker is None and example.case in attribution.entries:
         shrinker = attribution.shrinker(example)
     evidence, general = [], []
     if faults := [result.diagnosis_fault for result in results if result.diagnosis_fault]:
