@@ -16,7 +16,7 @@ Names = StrPath | Iterable[StrPath]
 def as_tuple(names: Names | None) -> tuple[str, ...]:
     if isinstance(names, str | os.PathLike):
         return (os.fspath(names),)
-    return tuple(map(os.fspath, names or ()))
+    return tuple(os.fspath(name) for name in names or ())
 
 
 def selection_of(

@@ -24,7 +24,7 @@ def _outliving_its_reader(stream: TextIO) -> TextIO:
 
 def outlive_closed_pipes() -> None:
     """What can no longer be written is dropped, so the files and the exit status are those of the whole command."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
+    if sys.stdout is sys.__stdout__ and sys.stdout:
         sys.stdout = _outliving_its_reader(sys.stdout)
-    if sys.stderr and sys.stderr is sys.__stderr__:
+    if sys.stderr is sys.__stderr__ and sys.stderr:
         sys.stderr = _outliving_its_reader(sys.stderr)

@@ -17,8 +17,8 @@ from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
 from opconform.spec import numbers
 from opconform.spec.library import Library
-from opconform.verdict.hypothesis import Verdict
 from opconform.verdict.judge import judge
+from opconform.verdict.model import Verdict
 
 
 def unrefuted(observed: ObservedOutput) -> list[Prediction]:
@@ -75,15 +75,28 @@ def _equal(first: Array, second: Array | None) -> bool:
     return bool(numbers.same(numbers.widen(first), numbers.widen(second)).all())
 
 
+def _is_right_for(
+    changed: Case, observation: Observation, library: Library, records: RecordFormat | None = None
+) -> bool:
+    try:
+        expectation = expect(changed, library)
+    except ValueError:  # the op cannot do without what was changed
+        return False
+    return judge(changed, expectation, observation, library, records).outcome == "pass"
+
+
+def _of_attributes(
+    case: Case, observation: Observation, library: Library, records: RecordFormat | None
+) -> Iterator[str]:
+    """All that was seen would be right if one attribute had been left out."""
+    for name in case.tested_node.attributes if case.tested_node else ():
+        if _is_right_for(variations.with_parameters(case, library, {name: None}), observation, library, records):
+            yield f"parameter-ignored:{name}"
+
+
 def _of_records(case: Case, observation: Observation, library: Library, records: RecordFormat | None) -> Iterator[str]:
     """What was printed would be right for a changed case."""
-
-    def right_for(changed: Case, seen: Observation) -> bool:
-        return judge(changed, expect(changed, library), seen, library, records).outcome == "pass"
-
-    for name in case.node.attributes:
-        if right_for(variations.with_parameters(case, library, {name: None}), observation):
-            yield f"parameter-ignored:{name}"
+    yield from _of_attributes(case, observation, library, records)
     if case.dtype in ("float64", "int32", "int64"):
 
         def narrowed(array: Array) -> Array:
@@ -98,9 +111,8 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
             )
             for run in observation.runs
         ]
-        if right_for(
-            variations.in_dtype(case, library, case.dtype, "float32", narrowed), replace(observation, runs=runs)
-        ):
+        changed = variations.in_dtype(case, library, case.dtype, "float32", narrowed)
+        if _is_right_for(changed, replace(observation, runs=runs), library, records):
             yield "computed-in-float32:record"
 
 
@@ -121,6 +133,8 @@ def fitting_hypotheses(
             return tuple(dict.fromkeys(_of_values(observed))) if observed else ()
         if verdict.outcome == "wrong-dtype":
             return tuple(_of_dtypes(case, observation))
+        if verdict.outcome == "wrong-shape":
+            return tuple(_of_attributes(case, observation, library, records))
         if verdict.outcome == "wrong-effect" and case.watch:
             return tuple(_of_records(case, observation, library, records))
         if verdict.outcome == "wrong-effect":

@@ -21,6 +21,7 @@ from opconform.oracle.answer import Answer
 from opconform.results.causes import READINGS_MIXED, cause_of
 from opconform.spec import numbers
 from opconform.verdict.judged import judged_mask
+from opconform.verdict.whole_tensor import excess_of
 
 VECTOR_WIDTHS = (2, 4, 8, 16, 32, 64)
 _NO_COINCIDENCE = 3
@@ -66,6 +67,14 @@ def _admits(answer: Answer, actual: Array) -> Array:
     return answer.admits(actual)
 
 
+def _fits_as_a_whole(observed: ObservedOutput, answer: Answer, place: slice) -> bool:
+    """Elements that are too far off only together pass one by one, so even a change that does nothing admits them."""
+    if not observed.whole_tensor or answer.dtype != observed.dtype or not observed.run[place].size:
+        return True
+    runs = len(np.unique(observed.run[place]))
+    return not excess_of(answer.map(lambda array: array.reshape(runs, -1)), observed.actual[place].reshape(runs, -1))
+
+
 def _predicted(hypothesis: str, observed: ObservedOutput, cases: Iterable[Case], check: Check = _admits) -> Prediction:
     """The backend behaves as if given one of these cases."""
     reproduced, open_ = np.zeros((2, len(observed.wrong)), bool)
@@ -73,7 +82,8 @@ def _predicted(hypothesis: str, observed: ObservedOutput, cases: Iterable[Case],
         for place, answer in observed.answers_of(case):
             bounded = replace(answer, undefined=None)
             # A range that allows every number reproduces none.
-            reproduced[place] |= check(bounded, observed.actual[place]) & judged_mask([bounded])
+            fitting = check(bounded, observed.actual[place]) & judged_mask([bounded])
+            reproduced[place] |= fitting & _fits_as_a_whole(observed, answer, place)
             open_[place] |= ~judged_mask([answer])
         if reproduced.all():
             break
@@ -376,8 +386,6 @@ def predictions(observed: ObservedOutput) -> list[Prediction]:
     There are none where it is plain that they cannot reproduce all, so a backend that is wrong everywhere costs little.
     """
     with np.errstate(all="ignore"):
-        if observed.whole_tensor:  # its elements pass as they are, so a change that does nothing would reproduce them
-            return [prediction for prediction in _narrower_types(observed) if prediction.hits.any()]
         coarse = {family: list(family(observed)) for family in (_ignored_parameters, _other_parameters)}
         left = [_plainly_wrong(observed), ~observed.under_another_reading]
         left += [~prediction.hits for made in coarse.values() for prediction in made]

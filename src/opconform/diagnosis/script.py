@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from opconform import dtypes
 from opconform.adapter import NO_DEVICE, Array, Program
 from opconform.diagnosis.literals import dtype_literal, literal
 from opconform.diagnosis.reruns import Reruns
@@ -54,7 +55,7 @@ def _whole_tensor(answer: Answer) -> _WholeTensor | None:
     if ideal is None or ideal.typical is None:
         return None
     with silently():
-        exact = np.where(measurable(answer), ideal.exact, np.nan)
+        exact = np.where(measurable(answer), np.clip(ideal.exact, *dtypes.finite_range(answer.dtype)), np.nan)
         return _WholeTensor(exact, np.array(ideal.unit), np.array(ideal.typical()))
 
 

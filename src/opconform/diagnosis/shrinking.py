@@ -24,8 +24,8 @@ from opconform.oracle.answers import expect
 from opconform.results.causes import NOT_DETERMINISTIC, READINGS_MIXED
 from opconform.results.messages import symptom
 from opconform.spec import numbers
-from opconform.verdict.hypothesis import Verdict
 from opconform.verdict.judge import judge
+from opconform.verdict.model import Verdict
 
 
 def _lengths(below: int) -> Iterator[int]:

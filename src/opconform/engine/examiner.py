@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from opconform.adapter import Node, Program, Value, dtype_name
+from opconform.adapter import Node
 from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.observation import Observation
 from opconform.backends.observer import Observer
+from opconform.engine.probes import other_nodes, probes
 from opconform.graph.case import Case
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
@@ -104,28 +105,6 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
     )
 
 
-def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
-    """One other op of a chain as a case of its own, on the values that it had there."""
-    answers = expectation.batches[0].alternatives[0].answers
-    given = {**{name: answer.value[0, ...] for name, answer in answers.items()}, **case.runs[0]}
-    constants = tuple(constant for constant in case.program.constants if constant.name in node.inputs.values())
-    fed = {name: given[name] for name in node.inputs.values() if all(name != constant.name for constant in constants)}
-    shape = next(iter(fed.values())).shape if fed else ()
-    program = Program(
-        case.program.opset,
-        inputs=tuple(Value(name, dtype_name(array), array.shape) for name, array in fed.items()),
-        constants=constants,
-        nodes=(node,),
-        outputs=tuple(Value(name, answers[name].dtype, shape) for name in node.outputs.values()),
-    )
-    return Case(case.id, node.op, case.dtype, program, (fed,))
-
-
-def probes(case: Case, expectation: Expectation) -> list[Case]:
-    """The cases by which a refused chain is asked whether the backend lacks one of its other ops."""
-    return [_alone(case, node, expectation) for node in case.program.nodes if node.op != case.op]
-
-
 class Examiner:
     def __init__(self, observer: Observer, library: Library) -> None:
         self.observer = observer
@@ -161,7 +140,7 @@ class Examiner:
         case, verdict = examination.case, examination.verdict
         if verdict.allowed or verdict.outcome not in ("unsupported", "error"):
             return []
-        return [node for node in case.program.nodes if node.op != case.op]
+        return other_nodes(case)
 
     def _excused(self, examination: Examination) -> Examination:
         """Lacking one of a chain's other ops is an allowed refusal, so each is tried alone.

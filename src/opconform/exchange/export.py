@@ -20,7 +20,7 @@ from opconform.backends.exported.manifest import (
 )
 from opconform.backends.exported.tensors import tensor_bytes
 from opconform.backends.lowering import Declined, lower
-from opconform.engine.examiner import probes
+from opconform.engine.probes import probes
 from opconform.errors import InputError, suggest
 from opconform.files import prepare_folder
 from opconform.graph.case import Case

@@ -42,15 +42,22 @@ def _root_mean_square(values: Array) -> float:
     return math.sqrt(float(np.mean(np.square(values))))
 
 
+def measurable(answer: Answer) -> Array:
+    """The elements whose errors count, where the backend gives a finite number."""
+    assert answer.ideal
+    counted = np.isfinite(answer.ideal.exact) & (answer.ideal.bound > 0)
+    counted &= True if answer.undefined is None else ~answer.undefined
+    counted &= True if answer.flushable is None else ~answer.flushable
+    return np.asarray(counted)
+
+
 def excess_of(answer: Answer, actual: Array) -> Excess | None:
     """The run that is furthest past the limit, if the answer has one and any is."""
     if answer.ideal is None or answer.ideal.typical is None:
         return None
     with silently():
         values, errors = numbers.widen(actual), answer.ideal.errors(actual, answer.dtype)
-        measured = np.isfinite(answer.ideal.exact) & np.isfinite(values) & (answer.ideal.bound > 0)
-        measured &= True if answer.undefined is None else ~answer.undefined
-        measured &= True if answer.flushable is None else ~answer.flushable
+        measured = measurable(answer) & np.isfinite(values)
         # A typical error is at least 1, so most runs are settled without working it out.
         doubtful = [run for run, mask in enumerate(measured) if mask.any() and _root_mean_square(errors[run][mask]) > 1]
         ratios = errors / answer.ideal.typical() if doubtful else errors

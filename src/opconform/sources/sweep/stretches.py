@@ -6,7 +6,6 @@ backend's output is likewise one of the two, the oracle's verdict on a sample ho
 Anything that is not plainly of this kind has no stretches, and goes to the oracle element by element.
 """
 
-import ast
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -14,20 +13,17 @@ from collections.abc import Iterator
 from itertools import product
 
 from opconform.sources.catalogue.plan import Plan
-from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.expression import EXACT, silently
 from opconform.spec.operators import Operand
 from opconform.spec.spec import as_operand, dtype_of
+from opconform.spec.tree import Apply, Comparisons, Conditional, Logical, Name, Term
 
-_SELECTING = ("where", "maximum", "minimum", "isnan", "isinf", "isfinite")
+_SELECTING = ("where", "maximum", "minimum", "isnan", "isinf", "isfinite", "not")
 _MOST_VALUES = 256
 
 
 class _NotSelecting(Exception):
     pass
-
-
-def _tree(expression: Expression) -> ast.expr:
-    return ast.parse(expression.text, mode="eval").body
 
 
 class _Analysis:
@@ -36,25 +32,27 @@ class _Analysis:
         self.corners = [corner for corner in spec.file.corners.values() if corner.applies_to(plan.version)]
         readings = [reading for corner in self.corners for reading in corner.readings.values()]
         self.ranged = {name for reading in readings for name in reading.between}
-        self.definitions = defaultdict(list, {name: [definition] for name, definition in spec.file.meaning.items()})
+        self.definitions = defaultdict(
+            list, {name: [definition.tree] for name, definition in spec.file.meaning.items()}
+        )
         for reading in readings:
             for name, replacement in reading.set.items():
-                self.definitions[name].append(replacement)
+                self.definitions[name].append(replacement.tree)
         given = plan.parameters | spec.attribute_operands(plan.version, plan.types, plan.parameters)
         self.known: dict[str, Operand] = {**dict.fromkeys((*spec.file.inputs, *spec.file.attributes)), **plan.types}
         self.known |= {name: as_operand(value) for name, value in (given | {"version": plan.version}).items()}
         self.dependent = {varying}
         for _ in self.definitions:
-            self.dependent |= {name for name, all_ in self.definitions.items() if any(map(self._depends, all_))}
+            self.dependent |= {name for name, terms in self.definitions.items() if any(map(self._depends, terms))}
         self._visited: set[str] = set()
 
-    def _depends(self, expression: Expression) -> bool:
-        return not self.dependent.isdisjoint(expression.names)
+    def _depends(self, term: Term) -> bool:
+        return not self.dependent.isdisjoint(term.names)
 
-    def _values(self, expression: Expression, within: tuple[str, ...] = ()) -> list[Operand]:
-        """All that an expression without the input can be, under any readings."""
+    def _values(self, term: Term, within: tuple[str, ...] = ()) -> list[Operand]:
+        """All that a term without the input can be, under any readings."""
         choices = {}
-        for name in expression.names:
+        for name in term.names:
             if name in within or name in self.ranged or not (name in self.known or name in self.definitions):
                 raise _NotSelecting
             defined = (
@@ -66,7 +64,7 @@ class _Analysis:
         if math.prod(map(len, choices.values())) > _MOST_VALUES:
             raise _NotSelecting
         return [
-            expression.evaluate(dict(zip(choices, chosen, strict=True)).__getitem__)
+            term.evaluate(dict(zip(choices, chosen, strict=True)).__getitem__, EXACT)
             for chosen in product(*choices.values())
         ]
 
@@ -76,37 +74,26 @@ class _Analysis:
         if name != self.varying and name not in self._visited:
             self._visited.add(name)
             for definition in self.definitions[name]:
-                yield from self.met(_tree(definition))
+                yield from self.met(definition)
 
-    def met(self, node: ast.expr) -> Iterator[Operand]:
+    def met(self, term: Term) -> Iterator[Operand]:
         """The fixed values that the input may be compared with or replaced by."""
-        if not self._depends(expression := Expression(ast.unparse(node))):
-            yield from self._values(expression)
-            return
-        match node:
-            case ast.Name(id=name):
-                yield from self.of_name(name)
-                return
-            case ast.Call(func=ast.Name(id=name), args=parts) if name in _SELECTING:
-                pass
-            case ast.Compare(left=left, comparators=rest):
-                parts = [left, *rest]
-            case ast.BoolOp(values=parts):
-                pass
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                parts = [operand]
-            case ast.IfExp(test=test, body=body, orelse=otherwise):
-                parts = [test, body, otherwise]
-            case _:
-                raise _NotSelecting
-        for part in parts:
-            yield from self.met(part)
+        selects = isinstance(term, Apply) and term.function in _SELECTING
+        if not self._depends(term):
+            yield from self._values(term)
+        elif isinstance(term, Name):
+            yield from self.of_name(term.name)
+        elif selects or isinstance(term, Comparisons | Logical | Conditional):
+            for part in term.parts:
+                yield from self.met(part)
+        else:
+            raise _NotSelecting
 
     def breakpoints(self, output: str) -> list[float]:
         met = list(self.of_name(output))
         for corner in self.corners:
-            if self._depends(corner.when):
-                met += self.met(_tree(corner.when))
+            if self._depends(corner.when.tree):
+                met += self.met(corner.when.tree)
         # A condition used as a number is 0 or 1.
         points: set[float] = {-math.inf, 0, 1, math.inf}
         for value in met:
@@ -125,8 +112,9 @@ class Stretches:
         same_dtype = dtype_of(type_name, plan.types) == dtype_of(file.inputs[varying].type, plan.types)
         if same_dtype and not (others or plan.spec.tolerance or plan.spec.variadic):
             try:
-                self._points = _Analysis(plan, varying).breakpoints(output)
-            except (_NotSelecting, ExpressionError):
+                with silently():
+                    self._points = _Analysis(plan, varying).breakpoints(output)
+            except (_NotSelecting, TypeError, ValueError, ArithmeticError, IndexError):
                 return
 
     def holding(self, one: float, other: float) -> int | None:

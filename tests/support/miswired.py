@@ -1,0 +1,84 @@
+"""ONNX's evaluator with one fault in a product, a convolution, an index or a fusion. MENDED=1 takes the fault away."""
+
+import os
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+from onnx.reference import ReferenceEvaluator
+
+from opconform.adapter import Adapter, Environment
+
+
+def _nodes(model, *ops):
+    return [node for node in model.graph.node if node.op_type in ops]
+
+
+def _no_bias(model, values):
+    for node in _nodes(model, "Conv", "LayerNormalization"):
+        del node.input[2:]
+
+
+def _drops_the_ninth_term(model, values):
+    for node in _nodes(model, "MatMul"):
+        values[node.input[0]][..., 8:9] = 0
+
+
+def _fewer_bits(model, values):
+    """Each product is a little off, as in a reduced-precision mode. No element of a long sum leaves its bound."""
+    for name in (name for node in _nodes(model, "MatMul") for name in node.input):
+        if values[name].dtype == np.float32:
+            values[name].view(np.uint32)[...] &= 0xFFFFFF00
+
+
+def _no_perm(model, values):
+    for node in _nodes(model, "Transpose"):
+        del node.attribute[:]
+
+
+def _negative_index_is_zero(model, values):
+    for node in _nodes(model, "Gather"):
+        values[node.input[1]] = np.asarray(np.maximum(values[node.input[1]], 0))
+
+
+def _relu_lost_after_add(model, values):
+    sums = {node.output[0] for node in _nodes(model, "Add")}
+    for node in _nodes(model, "Relu"):
+        node.op_type = "Identity" if node.input[0] in sums else "Relu"
+
+
+def _abs_is_neg(model, values):
+    for node in _nodes(model, "Abs"):
+        node.op_type = "Neg"
+
+
+FAULTS = {
+    "no-bias": _no_bias,
+    "drops-the-ninth-term": _drops_the_ninth_term,
+    "fewer-bits": _fewer_bits,
+    "no-perm": _no_perm,
+    "negative-index-is-zero": _negative_index_is_zero,
+    "relu-lost-after-add": _relu_lost_after_add,
+    "abs-is-neg": _abs_is_neg,
+}
+
+
+class Miswired(Adapter):
+    defaults = {"fault": ""}
+
+    def environment(self):
+        return Environment("miswired", "1", "cpu")
+
+    def compile(self, program):
+        def run(inputs):
+            model = onnx.load_from_string(program.onnx)
+            values = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+            values |= {node.output[0]: numpy_helper.to_array(node.attribute[0].t) for node in _nodes(model, "Constant")}
+            for node in _nodes(model, "Constant"):
+                model.graph.node.remove(node)
+            values = {name: np.array(array) for name, array in (values | dict(inputs)).items()}
+            if "MENDED" not in os.environ:
+                FAULTS[self.options["fault"]](model, values)
+            return [np.asarray(output) for output in ReferenceEvaluator(model).run(None, values)]
+
+        return run
