@@ -1,8 +1,11 @@
 import gc
+import os
 import subprocess
 import sys
 
 import numpy as np
+import onnx
+import onnx.parser
 import pytest
 
 import opconform
@@ -12,6 +15,20 @@ from support.waiting import wait_until
 UNRULY = str(ROOT / "tests/support/unruly.py")
 SHORT = "Print/1/float32/default/plain/len?"
 SMALLEST = np.array(1, np.uint32).view(np.float32)
+
+
+def model_of(text):
+    return onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 21]> g {text}')
+
+
+def floats(*values):
+    return np.array(values, np.float32)
+
+
+TWO_OUTPUTS = model_of("(float[3] x, float[3] b) => (float[3] y, float[3] z) { s = Add(x, b) y = Relu(s) z = Neg(x) }")
+INPUTS = {"x": floats(1, -2, 0.1), "b": floats(1, 1, 0.2)}
+Y, Z = floats(2, 0, 0.3), floats(-1, 2, -0.1)
+PRODUCT = model_of("(double[M, K] a, double[L, N] b) => (double[M, N] y) { y = MatMul(a, b) }")
 
 
 @pytest.fixture
@@ -119,3 +136,80 @@ def test_the_reports_are_on_disk_while_diagnosis_hangs(tmp_path):
             process.kill()
     assert [line["type"] for line in lines(tmp_path / "out")] == ["run", "result", "end"]
     assert 'failures="1"' in (tmp_path / "out/junit.xml").read_text()
+
+
+def test_right_outputs_conform_in_order_or_by_name_and_from_a_file(tmp_path, capfd):
+    onnx.save(TWO_OUTPUTS, tmp_path / "model.onnx")
+    opconform.assert_conforms(TWO_OUTPUTS, INPUTS, [Y, Z])
+    opconform.assert_conforms(tmp_path / "model.onnx", INPUTS, {"z": Z.astype(">f4"), "y": Y})
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("outputs", "said"),
+    [
+        ([floats(2, -1, 0.3), Z], "y[1] is -1.0, and should be 0.0, for x = -2.0, b = 1.0"),
+        ([Y, floats(-1, 2, np.nan)], "z[2] is nan, and should be -0.1"),
+        ([Y.astype(np.float64), Z], "y is float64, not float32"),
+        ([Y, None], "z is object, not float32"),
+        ([Y[None], Z], "y has shape [1, 3], not [3]"),
+    ],
+)
+def test_a_wrong_output_is_named_with_its_element(outputs, said):
+    with pytest.raises(AssertionError) as raised:
+        opconform.assert_conforms(TWO_OUTPUTS, INPUTS, outputs)
+    assert said in str(raised.value)
+
+
+def test_outputs_that_nothing_can_judge_do_not_conform():
+    model = model_of("(float[3] x, int64[1] i) => (float[1] y) { y = Gather(x, i) }")
+    with pytest.raises(AssertionError, match="unjudged: no element has a defined answer"):
+        opconform.assert_conforms(model, {"x": Y, "i": np.array([7])}, [floats(1)])
+
+
+@pytest.mark.parametrize(
+    ("model", "inputs", "outputs", "said"),
+    [
+        (TWO_OUTPUTS, INPUTS, [Y], "the model has 2 outputs"),
+        (TWO_OUTPUTS, INPUTS, np.stack([Y, Z]), "give a list"),
+        (TWO_OUTPUTS, INPUTS, {"y": Y, "s": Z}, "the model has 2 outputs"),
+        (TWO_OUTPUTS, list(INPUTS.values()), [Y, Z], "as a dictionary"),
+        (TWO_OUTPUTS, {"x": Y}, [Y, Z], "'b' is not given"),
+        (PRODUCT, {"a": np.ones((2, 3)), "b": np.ones((2, 3))}, [Y], "not valid for these inputs"),
+        (model_of("(float[3] x) => (float[3] y) { y = acme.Fancy(x) }"), {"x": Y}, [Y], "no spec"),
+        (__file__, INPUTS, [Y, Z], "cannot be read as an ONNX model"),
+        (ROOT / "absent.onnx", INPUTS, [Y, Z], "No such file"),
+    ],
+    ids=range(9),
+)
+def test_what_does_not_fit_the_model_is_bad_input_and_no_accusation(model, inputs, outputs, said):
+    with pytest.raises(opconform.InputError, match=said):
+        opconform.assert_conforms(model, inputs, outputs)
+
+
+def test_the_callers_floating_point_state_changes_no_verdict_of_assert_conforms(flushing):
+    model = model_of("(float[3] x) => (float[3] y) { y = Relu(x) }")
+    x = np.array([1, 0x7F800000, 0x7FC00000], np.uint32).view(np.float32)
+    opconform.assert_conforms(model, {"x": x}, [x])
+    with pytest.raises(AssertionError, match=r"y\[0\] is 0.0, and should be 1e-45"):
+        opconform.assert_conforms(model, {"x": x}, [floats(0, np.inf, np.nan)])
+
+
+FLUSHING_FROM_THE_START = """
+import os, sys, numpy as np, torch
+a, b = np.full((300, 300), 2.0**-1030), np.full((300, 300), 2.0**600)
+torch.set_flush_denormal(True)
+if not os.fork():  # after which BLAS starts its threads again, and they inherit the flags
+    os._exit(0)
+assert not (a @ b).any()
+import opconform
+opconform.assert_conforms(sys.argv[1], {"a": a, "b": b}, [np.full((300, 300), 300 * 2.0**-430)])
+"""
+
+
+def test_nor_does_flushing_that_began_before_the_import_and_has_reached_the_threads_of_blas(tmp_path):
+    pytest.importorskip("torch")
+    onnx.save(PRODUCT, tmp_path / "model.onnx")
+    threads = {"OPENBLAS_NUM_THREADS": "2", "OMP_NUM_THREADS": "2"}
+    command = [sys.executable, "-c", FLUSHING_FROM_THE_START, tmp_path / "model.onnx"]
+    subprocess.run(command, env=os.environ | threads, check=True)

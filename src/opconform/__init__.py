@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "InputError": "opconform.errors",
     "Report": "opconform.api.report",
+    "assert_conforms": "opconform.api.conformance",
     "run": "opconform.api.running",
 }
 __all__ = list(_MODULES)

@@ -1,6 +1,7 @@
+from opconform.api.conformance import assert_conforms
 from opconform.api.report import Report
 from opconform.api.running import run
 from opconform.errors import InputError
 
-__all__ = ["InputError", "Report", "run"]
+__all__ = ["InputError", "Report", "assert_conforms", "run"]
 __version__: str

@@ -24,11 +24,11 @@ def _drops_the_ninth_term(model, values):
         values[node.input[0]][..., 8:9] = 0
 
 
-def _fewer_bits(model, values):
+def _fewer_bits_in_long_sums(model, values):
     """Each product is a little off, as in a reduced-precision mode. No element of a long sum leaves its bound."""
-    for name in (name for node in _nodes(model, "MatMul") for name in node.input):
-        if values[name].dtype == np.float32:
-            values[name].view(np.uint32)[...] &= 0xFFFFFF00
+    for name in (name for node in _nodes(model, "MatMul", "Conv") for name in node.input):
+        if max(values[name].shape) >= 1_000:
+            values[name].view(np.uint32)[...] &= 0xFFFFFE00
 
 
 def _no_perm(model, values):
@@ -52,14 +52,20 @@ def _abs_is_neg(model, values):
         node.op_type = "Neg"
 
 
+def _raises_on_abs(model, values):
+    if _nodes(model, "Abs"):
+        raise RuntimeError("no kernel")
+
+
 FAULTS = {
     "no-bias": _no_bias,
     "drops-the-ninth-term": _drops_the_ninth_term,
-    "fewer-bits": _fewer_bits,
+    "fewer-bits-in-long-sums": _fewer_bits_in_long_sums,
     "no-perm": _no_perm,
     "negative-index-is-zero": _negative_index_is_zero,
     "relu-lost-after-add": _relu_lost_after_add,
     "abs-is-neg": _abs_is_neg,
+    "raises-on-abs": _raises_on_abs,
 }
 
 

@@ -46,7 +46,7 @@ def _root(
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine never uses BLAS, whose idle threads spin
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each process has one core, and idle threads of BLAS spin
     gc.set_threshold(20_000)  # cases leave few cycles, and the default looks for them every few hundred objects
     outlive_closed_pipes()
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -242,6 +242,8 @@ class Shrinker:
             self._cut_each_axis()
         else:
             self._cut_tied_axes()
+            if self._current.case is not case:
+                self._cut_tied_axes()  # one cut can make room for another, as a smaller kernel does for its input
 
     def _as_vector(self) -> bool:
         library = self._library
