@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import subprocess
 import sys
 
@@ -119,23 +120,27 @@ class Mine(Adapter):
 
     def compile(self, program):
         if Path("asked").exists():
+            Path("hanging").touch()
             time.sleep(600)
         Path("asked").touch()
         return lambda inputs: [-inputs["x"]]
 """
 
 
-def test_the_reports_are_on_disk_while_diagnosis_hangs(tmp_path):
+def test_the_reports_are_on_disk_while_diagnosis_hangs_and_ctrl_c_ends_only_the_reruns(tmp_path):
     (tmp_path / "mine.py").write_text(HANGS_WHEN_ASKED_AGAIN)
     command = [*COMMAND, "run", "-b", "mine.py", "--case", SHORT.replace("?", "7"), "--timeout", "600", "--out", "out"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             wait_until(lambda: all((tmp_path / "out" / name).exists() for name in ("report.html", "summary.md")))
-            assert process.poll() is None
+            assert [line["type"] for line in lines(tmp_path / "out")] == ["run", "result", "end"]
+            assert 'failures="1"' in (tmp_path / "out/junit.xml").read_text()
+            wait_until((tmp_path / "hanging").exists)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(120) == 1
         finally:
             process.kill()
-    assert [line["type"] for line in lines(tmp_path / "out")] == ["run", "result", "end"]
-    assert 'failures="1"' in (tmp_path / "out/junit.xml").read_text()
+    assert "Reruns were cut short: they were interrupted." in lines(tmp_path / "out")[2]["evidence"]
 
 
 def test_right_outputs_conform_in_order_or_by_name_and_from_a_file(tmp_path, capfd):

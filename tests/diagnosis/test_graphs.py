@@ -1,6 +1,5 @@
 """Findings for ops that are neither elementwise nor reductions, and for graphs with no node under test."""
 
-
 import numpy as np
 import onnx.parser
 import pytest
