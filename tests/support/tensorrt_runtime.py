@@ -8,6 +8,8 @@ from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
+from onnx import helper
+from onnx.reference import ReferenceEvaluator
 
 from opconform.adapter import numpy_dtype
 
@@ -30,7 +32,7 @@ def _activation(kind, alpha, beta):
 
 def _shuffle(layer):
     first, second = ([order[axis] for axis in range(8)] for order in (layer.first_transpose, layer.second_transpose))
-    sizes = tuple(layer.reshape_dims)
+    sizes = (0,) * len(layer.get_input(0).shape) if layer.reshape_dims is None else tuple(layer.reshape_dims)
 
     def compute(x):
         x = x.transpose(first[: x.ndim])
@@ -47,6 +49,30 @@ def _axes(mask):
 def _softmax(x, axes):
     powers = np.exp(x.astype(np.float64) - x.max(axes, keepdims=True))
     return powers / powers.sum(axes, keepdims=True)
+
+
+def _normalization(x, scale, bias, axes, epsilon):
+    x = x.astype(np.float64)
+    return (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + epsilon) * scale + bias
+
+
+def _convolution(layer):
+    """ONNX's own Conv, given what the layer holds."""
+    attributes = {"strides": list(layer.stride_nd), "dilations": list(layer.dilation_nd), "group": layer.num_groups}
+    if layer.padding_mode.name.startswith("SAME"):
+        attributes["auto_pad"] = layer.padding_mode.name
+    else:
+        attributes["pads"] = [*layer.pre_padding, *layer.post_padding]
+    evaluator = ReferenceEvaluator(helper.make_node("Conv", ["x", "W", "B"], ["y"], **attributes))
+    kernel_shape = (layer.num_output_maps, -1, *layer.kernel_size_nd)
+    own_kernel, own_bias = np.array(layer.kernel), np.array(layer.bias)
+
+    def compute(x, kernel=None, bias=None):
+        kernel = own_kernel.reshape(kernel_shape) if kernel is None else kernel
+        bias = (own_bias if own_bias.size else np.zeros(len(kernel))) if bias is None else bias
+        return evaluator.run(None, {"x": np.float64(x), "W": np.float64(kernel), "B": np.float64(bias)})[0]
+
+    return compute
 
 
 def _function(trt, layer):
@@ -75,8 +101,17 @@ def _function(trt, layer):
         return partial({"MAX": np.argmax, "MIN": np.argmin}[layer.op.name], axis=_axes(layer.axes)[0], keepdims=True)
     if kind == "CONVOLUTION":
         layer.__class__ = trt.IConvolutionLayer
-        weight = np.array(layer.kernel).item()
-        return lambda x: x * weight
+        return _convolution(layer)
+    if kind == "MATRIX_MULTIPLY":
+        layer.__class__ = trt.IMatrixMultiplyLayer
+        left, right = ("k" if op.name == "VECTOR" else axes for op, axes in [(layer.op0, "ik"), (layer.op1, "kj")])
+        return partial(np.einsum, f"...{left},...{right}->...{(left + right).replace('k', '')}", dtype=np.float64)
+    if kind == "NORMALIZATION":
+        layer.__class__ = trt.INormalizationLayer
+        return partial(_normalization, axes=_axes(layer.axes), epsilon=layer.epsilon)
+    if kind == "GATHER":
+        layer.__class__ = trt.IGatherLayer
+        return partial(np.take, axis=layer.axis)
     return {"IDENTITY": np.asarray, "CAST": np.asarray}[kind]
 
 
@@ -93,7 +128,7 @@ class Engine:
         self.steps, self.debug = [], []
         for layer in network:
             output = layer.get_output(layer.num_outputs - 1)  # of TopK, the index
-            operands = [layer.get_input(index).name for index in range(layer.num_inputs)]
+            operands = [getattr(layer.get_input(index), "name", None) for index in range(layer.num_inputs)]
             self.steps.append((output.name, _function(trt, layer), operands))
             self.types[output.name] = output.dtype
             if network.is_debug_tensor(output):

@@ -60,6 +60,21 @@ def test_ranks_that_a_layer_does_not_take_are_reshaped(run):
     assert {case: verdict.message for case, verdict in judged.items() if verdict.outcome != "pass"} == {}
 
 
+def test_the_layers_of_the_array_ops_are_set_up_as_their_specs_say(run):
+    judged = run(
+        "Conv/22/float32/geometry/*/1d_[su]*",
+        "Conv/22/float32/geometry/*/[23]d_unequal*",
+        "MatMul/13/float32/shapes/*/*vector*",
+        "Gather/13/float32-int64/axes/*/*axis*",
+        "Transpose/25/int32/*",
+        "LayerNormalization/17/float16-float32/changing/*",
+    )
+    passed = {case.split("/")[0] for case, verdict in judged.items() if verdict.outcome == "pass"}
+    assert passed == {"Conv", "MatMul", "Gather", "Transpose", "LayerNormalization"}
+    for case, verdict in judged.items():
+        assert verdict.outcome == ("unsupported" if "/dynamic-width" in case else "pass"), (case, verdict.message)
+
+
 @pytest.mark.parametrize("case", ["Where/16/uint8/default/plain/len67", "Cast/28/int64-uint8/*/*/int64-and-back"])
 def test_a_layer_that_lacks_uint8_is_a_refusal(run, case):
     (verdict,) = run(case).values()
