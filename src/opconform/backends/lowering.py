@@ -51,8 +51,8 @@ def _statements(match: Match, variables: Mapping[str, str], constants: Mapping[s
 def _own_names(match: Match) -> frozenset[str]:
     """Those that the rule's Python keeps after its operands are filled in, such as the runtime's module."""
     node, spec = match.node, match.spec
-    filled = {*spec.inputs(node.version), *match.attributes, *node.types, spec.variadic}
-    return match.rule.names - filled - ({"a", "b"} if match.rule.fold else set())
+    folded = ("a", "b") if match.rule.fold else ()
+    return match.rule.names.difference(spec.inputs(node.version), match.attributes, node.types, folded, [spec.variadic])
 
 
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:

@@ -34,6 +34,7 @@ def _call_shorthand(written: Any) -> Any:
 Python = Annotated[str, AfterValidator(_python_expression)]
 
 
+RANK = "_rank"
 _LATER_KEYS = ("only_if", "fold", "returns", "ignores")
 
 
@@ -75,6 +76,11 @@ class Rule(Section):
     def mentions(self) -> frozenset[str]:
         """Those in its Python, its conditions and `ignores`."""
         return self.names.union(self.when, self.ignores, self.only_if.names if self.only_if else ())
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The inputs whose ranks it asks for."""
+        return [name.removesuffix(RANK) for name in self.mentions if name.endswith(RANK)]
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
         """An adapter's digest is taken of this, and must not change for a mapping that uses no later key."""

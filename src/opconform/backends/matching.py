@@ -8,14 +8,12 @@ from onnx import shape_inference
 
 from opconform import dtypes
 from opconform.adapter import Node, Program
-from opconform.backends.mapping import MappingFile, Rule
+from opconform.backends.mapping import RANK, MappingFile, Rule
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.spec import Spec, as_operand
-
-_RANK = "_rank"
 
 
 class Declined(Exception):
@@ -62,6 +60,8 @@ class Matcher:
 
     def __init__(self, program: Program, tested: Node | None, mapping: MappingFile, library: Library) -> None:
         self._program, self._tested, self._mapping, self._library = program, tested, mapping, library
+        # A mapping uses today's names, whichever rules judge.
+        self._newest = library if library.rules == NEWEST_RULES else library.under(NEWEST_RULES)
         self.constants = {constant.name: constant for constant in program.constants}
         self._fed = {value.name for value in program.inputs}
 
@@ -72,7 +72,8 @@ class Matcher:
             self._check_version(self._tested)
         matches = [self._match(node) for node in nodes]
         for node in nodes:
-            self._check_version(node)
+            if node is not self._tested:
+                self._check_version(node)
         return matches
 
     def form(self, value: str | None) -> str:
@@ -92,7 +93,7 @@ class Matcher:
             raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
 
     def _match(self, node: Node) -> Match:
-        spec = self._library.under(NEWEST_RULES)[node.op]  # a mapping uses today's names, whichever rules judge
+        spec = self._newest[node.op]
         attributes = spec.attribute_operands(node.version, node.types, node.attributes)
         facts = self._facts(node, spec) | attributes
         rule = next((rule for rule in self._mapping.ops.get(node.op, []) if self._fits(rule, node, spec, facts)), None)
@@ -141,11 +142,8 @@ class Matcher:
         return {name: len(tensor.shape.dim) for name, tensor in tensors.items() if tensor.HasField("shape")}
 
     def _fits(self, rule: Rule, node: Node, spec: Spec, facts: dict[str, Any]) -> bool:
-        ranks = {
-            name: self._rank(node.inputs.get(name.removesuffix(_RANK)))
-            for name in rule.mentions
-            if name.endswith(_RANK) and name.removesuffix(_RANK) in spec.file.inputs
-        }
+        ranked = [name for name in rule.ranked if name in spec.file.inputs]
+        ranks = {name + RANK: self._rank(node.inputs.get(name)) for name in ranked}
         known = {**facts, **ranks, **node.types}
 
         def holds(name: str, wanted: list[Any]) -> bool:
@@ -171,14 +169,14 @@ class Matcher:
         taken = rule.names | set(rule.ignores)
         takes_all = rule.fold is not None or spec.variadic in taken
         for name, value in node.inputs.items():
-            matters = spec.variadic is not None or name in _names_that_matter(spec)
-            is_empty_list = name in spec.list_inputs and self._length(value) == 0
-            if matters and not (takes_all or name in taken or is_empty_list):
+            if takes_all or name in taken or (name in spec.list_inputs and self._length(value) == 0):
+                continue
+            if spec.variadic or name in _names_that_matter(spec):
                 return f"has no input '{name}'"
         for name in node.outputs:
             if name not in returned:
                 return f"has no output '{name}'"
-        return self._rank_left_out(node, spec, rule)
+        return self._rank_left_out(node, spec, rule) if spec.general else None
 
     def _rank_left_out(self, node: Node, spec: Spec, rule: Rule) -> str | None:
         """An input may once have had a fixed shape. A rule that names nothing newer was written for that rank alone."""
@@ -186,10 +184,10 @@ class Matcher:
         if node.op not in first_specs or (first := first_specs[node.op].file) is spec.file:
             return None
         newer = {*spec.file.inputs, *spec.file.attributes} - {*first.inputs, *first.attributes}
-        if rule.mentions & {*newer, *(name + _RANK for name in spec.file.inputs)}:
+        if rule.mentions & {*newer, *(name + RANK for name in spec.file.inputs)}:
             return None
         for name, value in node.inputs.items():
             shape = first.inputs[name].shape if name in first.inputs else None
             if isinstance(shape, list) and spec.file.inputs[name].shape is None and self._rank(value) != len(shape):
-                return f"takes '{name}' of rank {len(shape)}, unless the rule names {name}{_RANK}"
+                return f"takes '{name}' of rank {len(shape)}, unless the rule names {name}{RANK}"
         return None
