@@ -58,6 +58,8 @@ def only(outcome, **fields):
         ("cannot load /tmp/tmpa1b2c3d4.onnx", "cannot load /var/tmp/tmpzz_y0x9w.onnx", False),
         ("[pid 4021] failed after 12.5 ms", "[pid 981234] failed after 9 ms", False),
         ("2030-01-02 10:11:12.123 4711 no kernel", "2031-03-04 01:02:03.456 99 no kernel", False),
+        ("'Maximum_1246013 (Constant_1246012[0]:f32[])'", "'Maximum_92749 (Constant_8[0]:f32[])'", False),
+        ("NPU_STATUS_10001", "NPU_STATUS_70042", True),
         ("Aborted at 1798369200", "Aborted at 1798369999", False),
         ("GPU=0 ; hostname=runner-1 ; line=12", "GPU=0 ; hostname=runner-7 ; line=14", False),
     ],

@@ -13,6 +13,7 @@ from opconform.gate.baseline import read_baseline
 from opconform.gate.gating import open_gate
 from opconform.results.diff import compare
 from opconform.results.file import read_run
+from opconform.results.finding import finding_key
 from opconform.results.first_rules import is_first_case
 from opconform.results.signature import first_signature
 from opconform.results.status import exit_status
@@ -94,6 +95,19 @@ def test_what_rules_1_could_not_know_is_uncovered_until_an_update(path, uncovere
 )
 def test_what_rules_1_would_have_seen_still_departs(path, line, kind):
     assert kinds(path, newer(line)) == [kind]
+
+
+def test_an_error_that_numbers_its_nodes_stays_known_when_other_cases_run_before_it(tmp_path):
+    def error(message):
+        return result(A, "error", message=message)
+
+    pinned, path = error("cannot convert Maximum_1246013"), tmp_path / "known.yaml"
+    name = f"Sqrt/{finding_key(pinned)}"
+    pins = {"one": {name: {A: first_signature(pinned)}}}
+    (tmp_path / "known.cases.json").write_text(json.dumps({"format": 1, "backends": pins}))
+    path.write_text(f"format: 1\nbackends:\n  one:\n    {name}: {{outcome: error, cases: 1}}\n")
+    assert kinds(path, newer(error("cannot convert Maximum_92749"))) == []
+    assert kinds(path, newer(error("cannot compile Maximum_92749"))) == ["changed-failure"]
 
 
 def test_an_update_migrates_and_keeps_the_reason(path):

@@ -10,8 +10,9 @@ from opconform.gate.baseline import Baseline, Known
 from opconform.results.file import Run
 from opconform.results.finding import finding_key
 from opconform.results.first_rules import is_first_case
+from opconform.results.messages import symptom
 from opconform.results.model import BackendInfo, Departure, GateLine, ResultLine
-from opconform.results.signature import first_signature, outcome_of, same_signature, signature
+from opconform.results.signature import first_signature, has_serial_numbers, outcome_of, same_signature, signature
 from opconform.spec.library import Library
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
@@ -66,11 +67,14 @@ def _expired(known: Known) -> Deviation:
     return Deviation("expired", f"the entry '{known.name}' expired on {known.entry.expires}")
 
 
-def is_as_pinned(pin: str, result: ResultLine, *, by_first_rules: bool) -> bool:
+def is_as_pinned(entry_name: str, pin: str, result: ResultLine, *, by_first_rules: bool) -> bool:
     """Whether the case did what the pin says, judged by the rules under which the pin was made."""
-    if by_first_rules:
-        return pin.removesuffix(" allowed") == first_signature(result)
-    return same_signature(pin, signature(result))
+    if not by_first_rules:
+        return same_signature(pin, signature(result))
+    if pin.removesuffix(" allowed") == first_signature(result):
+        return True
+    # Such a pin cannot be met again, but the entry's name ends with a digest of the message without its numbers.
+    return outcome_of(pin) == "error" and has_serial_numbers(result) and entry_name.endswith(symptom(result))
 
 
 def _unexpected(baseline: Baseline, backend: str, result: ResultLine, known: Known | None) -> Deviation | None:
@@ -111,7 +115,7 @@ def deviation(
             return _NOW_REJECTED
     if varying := baseline.lets_vary(backend, result.case, outcome):
         return _expired(varying) if varying.entry.has_expired(today) else None
-    if known and is_as_pinned(known.signature or "", result, by_first_rules=by_first_rules):
+    if known and is_as_pinned(known.name, known.signature or "", result, by_first_rules=by_first_rules):
         if result.outcome == "pass":
             return _NOW_ACCEPTED
         return _expired(known) if known.entry.has_expired(today) else None

@@ -12,7 +12,7 @@ from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.file import Run
 from opconform.results.finding import findings
 from opconform.results.model import ResultLine
-from opconform.results.signature import signature
+from opconform.results.signature import has_named_digests, signature
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.text import printable, shorten
 
@@ -70,7 +70,7 @@ class Repinning:
         if known:
             # A case keeps its entry while it does the same, even if this run names its cause otherwise.
             pin = known.signature or ""
-            if result.outcome != "pass" and is_as_pinned(pin, result, by_first_rules=by_first_rules):
+            if result.outcome != "pass" and is_as_pinned(known.name, pin, result, by_first_rules=by_first_rules):
                 self.pins[key][known.name][case] = signature(result) if by_first_rules else pin
                 return
             del self.pins[key][known.name][case]
@@ -91,7 +91,7 @@ class Repinning:
         """The entry that had the case when it last failed in this way."""
         for name, cases in self._former[key].items():
             pin = cases.get(result.case)
-            if pin and any(is_as_pinned(pin, result, by_first_rules=first) for first in (False, True)):
+            if pin and is_as_pinned(name, pin, result, by_first_rules=not has_named_digests(pin)):
                 return name
         return None
 

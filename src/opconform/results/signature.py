@@ -10,6 +10,8 @@ from opconform.results.model import FirstVerdict, ResultLine
 from opconform.results.sweep import Swept
 from opconform.text import decoded_as_utf8
 
+# OpenVINO numbers its nodes through the life of a process, as in `Maximum_92749`.
+_SERIAL_NUMBER = re.compile(r"(?<=[a-z])(?<!status)(?<!code)(?<!error)(?<!errno)_\d+\b", re.IGNORECASE)
 _INCIDENTAL = re.compile(
     r"""
     (?P<code> \b(?:status|code|errno|error|result)\b [ :=(#]* -? (?:0x[0-9a-f]{1,8}|\d+) \b )  # kept, however it looks
@@ -41,7 +43,7 @@ def _lasting_part(result: ResultLine) -> str:
     if result.outcome == "crash":  # its last words are whatever was printed before, by earlier cases too
         message = message.partition("\n")[0]
     if result.outcome in ("error", "crash") or result.sweep:
-        return _INCIDENTAL.sub(lambda match: match["code"] or "", message)
+        return _SERIAL_NUMBER.sub("", _INCIDENTAL.sub(lambda match: match["code"] or "", message))
     return message
 
 
@@ -78,6 +80,16 @@ def same_signature(first: str, second: str) -> bool:
 
 def outcome_of(signature: str) -> str:
     return signature.partition(" ")[0]
+
+
+def has_named_digests(signature: str) -> bool:
+    """No signature of rules 1 has."""
+    return "=" in signature
+
+
+def has_serial_numbers(result: ResultLine) -> bool:
+    """Whether its message depends on the cases that ran before it. Rules 1 pinned such numbers with the rest."""
+    return result.outcome == "error" and bool(_SERIAL_NUMBER.search(result.message))
 
 
 def first_signature(result: ResultLine) -> str:
