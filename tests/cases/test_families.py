@@ -12,6 +12,7 @@ from opconform import dtypes
 from opconform.errors import InputError
 from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import to_onnx
+from opconform.lint.preflight import preflight
 from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.patterns import indices, patterned
 from opconform.sources.catalogue.selection import plans_of
@@ -142,6 +143,12 @@ def test_a_faulty_family_is_refused_with_its_line_and_cause(tmp_path, lines, cau
         cases_of(tmp_path, family(*lines))
     assert cause in raised.value.cause
     assert (raised.value.place.path.name, raised.value.place.line >= 7) == ("spec.yaml", True)
+
+
+def test_lint_warns_of_a_family_that_gives_no_case(tmp_path):
+    (tmp_path / "spec.yaml").write_text(family("choices: {T: [float16]}", "opsets: [13]", X))
+    library = Library([tmp_path])
+    assert "the family 'own' gives no case" in [warning.cause for warning in preflight(library["ReduceMax"], library)]
 
 
 def test_format_1_has_no_families(tmp_path):

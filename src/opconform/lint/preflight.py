@@ -69,6 +69,9 @@ def preflight(spec: Spec, library: Library) -> list[InputError]:
     for name, scenario in spec.file.scenarios.items():
         if not any(plan.scenario is scenario for plan in plans):
             warnings.append(spec.document.error(f"the scenario '{name}' gives no case", "scenarios", name))
+    with_cases = {plan.combination.choices.name for plan in plans if plan.combination}
+    for name in (name for name in spec.file.families if name not in with_cases):
+        warnings.append(spec.document.error(f"the family '{name}' gives no case", "families", name))
     return warnings
 
 
