@@ -100,7 +100,7 @@ def test_a_refusal_is_no_pass(sweep):
         ({"op": "Add"}, "Fix the others: --set"),
         ({"op": "SwiGLU", "given": ("b=1",)}, "one shape"),
         ({"op": "PRelu", "given": ("a=1",)}, "only the input a"),
-        ({"op": "Conv"}, "chains"),
+        ({"op": "Conv"}, "elementwise"),
         ({"opset": 2}, "begins at 6"),
         ({"form": "feed"}, "Did you mean 'fed'"),
     ],

@@ -15,7 +15,7 @@ from opconform.diagnosis.settle import fewest_causes, with_cause, without_coinci
 from opconform.diagnosis.shrinking import Shrinker
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
-from opconform.results.causes import cause_of, is_modelled
+from opconform.results.causes import cause_of, comes_from_a_hypothesis
 from opconform.results.finding import finding_key
 from opconform.results.messages import symptom
 from opconform.results.model import ResultLine
@@ -175,7 +175,7 @@ class Attribution:
         return [self._source.case(entry) for entry in alike[:_EARLIER_CASES]]
 
     def shrinker(self, result: ResultLine) -> Shrinker:
-        cause = result.cause if result.cause and is_modelled(result.cause) else None
+        cause = result.cause if result.cause and comes_from_a_hypothesis(result.cause) else None
         if (result.case, cause) not in self._shrinkers:
             shrinker = Shrinker(self._build(result), None if result.sweep else result, cause, self._reruns)
             if result.outcome == "timeout":
@@ -219,7 +219,7 @@ class Attribution:
         for failure in self.results.values():
             # Beside unexplained failures, or far more of another cause, one that fits a hypothesis may do so by chance.
             weak = example.cause in (None, failure.cause) or _MINOR * sizes[failure.cause] <= sizes[example.cause]
-            open_ = failure.cause is None or (is_modelled(failure.cause) and weak)
+            open_ = failure.cause is None or (comes_from_a_hypothesis(failure.cause) and weak)
             if (
                 open_
                 and failure.case != example.case

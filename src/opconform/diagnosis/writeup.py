@@ -7,7 +7,7 @@ from opconform.diagnosis.attribution import Attribution
 from opconform.diagnosis.reproduction import reproduce
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.errors import InputError
-from opconform.results.causes import cause_of, is_modelled, what_it_does
+from opconform.results.causes import cause_of, comes_from_a_hypothesis, what_it_does
 from opconform.results.finding import finding_key, sentence
 from opconform.results.messages import is_read_back
 from opconform.results.model import BackendInfo, FindingLine, OpInfo, Reproduction, ResultLine
@@ -48,17 +48,23 @@ def _unexplained(results: Sequence[ResultLine], *, rerun: bool) -> str:
 def _hypothesis_evidence(results: Sequence[ResultLine], cause: str) -> list[str]:
     used, rivals = Counter[str](), Counter[str]()
     for result in results:
-        own = [hypothesis for hypothesis in result.models if cause_of(hypothesis) == cause or not is_modelled(cause)]
+        own = [
+            hypothesis
+            for hypothesis in result.models
+            if cause_of(hypothesis) == cause or not comes_from_a_hypothesis(cause)
+        ]
         used.update(own[:1])
         rivals.update({hypothesis for hypothesis in result.models if cause_of(hypothesis) != cause})
-    if not is_modelled(cause) and used.total() < len(results):
+    if not comes_from_a_hypothesis(cause) and used.total() < len(results):
         return []
     lines = [
         f"The hypothesis that {results[0].op} {what_it_does(hypothesis)} reproduces the actual output of "
         f"{counted(count, 'case')}."
         for hypothesis, count in sorted(used.items(), key=lambda item: (-item[1], item[0]))[:4]
     ]
-    ties = sorted(hypothesis for hypothesis, count in rivals.items() if count == len(results) and is_modelled(cause))
+    ties = sorted(
+        hypothesis for hypothesis, count in rivals.items() if count == len(results) and comes_from_a_hypothesis(cause)
+    )
     return lines + [f"These cases cannot tell that from the hypothesis that it {what_it_does(tie)}." for tie in ties]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 NOT_DETERMINISTIC = "not-deterministic"
 READINGS_MIXED = "readings-mixed"
 
-# Each follows the op's name. {} takes the detail of the model.
+# Each follows the op's name. {} takes the detail of the hypothesis.
 _WHAT = {
     "unsigned-as-signed": "takes unsigned integers for signed ones",
     "subnormals-flushed": "flushes subnormal numbers to zero",
@@ -28,28 +28,28 @@ _WHAT = {
 }
 
 
-def cause_of(model: str) -> str:
-    """Of models that fit only together, the first names the cause."""
-    return re.split("[:+]", model)[0]
+def cause_of(hypothesis: str) -> str:
+    """Of hypotheses that fit only together, the first names the cause."""
+    return re.split("[:+]", hypothesis)[0]
 
 
-def sole_cause(models: Iterable[str]) -> str | None:
-    """The cause, unless models of several fit."""
-    causes = set(map(cause_of, models))
+def sole_cause(hypotheses: Iterable[str]) -> str | None:
+    """The cause, unless hypotheses of several fit."""
+    causes = set(map(cause_of, hypotheses))
     return causes.pop() if len(causes) == 1 else None
 
 
-def is_modelled(cause: str) -> bool:
+def comes_from_a_hypothesis(cause: str) -> bool:
     """As opposed to a condition, which reruns establish."""
     return cause in _WHAT or cause.startswith("computed-in-")
 
 
-def what_it_does(model: str) -> str:
+def what_it_does(hypothesis: str) -> str:
     """As words that follow the op's name."""
-    if "+" in model:
-        return ", and ".join(map(what_it_does, model.split("+")))
-    cause, _, detail = model.partition(":")
-    if model == "nan-passed-on:parameter":
+    if "+" in hypothesis:
+        return ", and ".join(map(what_it_does, hypothesis.split("+")))
+    cause, _, detail = hypothesis.partition(":")
+    if hypothesis == "nan-passed-on:parameter":
         return "passes its input on when a parameter is NaN"
     if cause in _WHAT:
         return _WHAT[cause].format(detail.replace(",", " and "))
