@@ -12,7 +12,7 @@ from opconform.backends.registry import resolve
 from opconform.engine.examiner import examine_observation
 from opconform.sources.catalogue.selection import Selection, select
 from support.commands import ROOT
-from support.graphs import graph, node, ramp
+from support.programs import graph, node, ramp
 
 NORMALIZING = {"T": "float32", "U": "float32"}
 STATISTICS = {"y": (2, 3), "Mean": (2, 1), "InvStdDev": (2, 1)}

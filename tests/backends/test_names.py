@@ -16,8 +16,8 @@ from opconform.backends.registry import resolve
 from opconform.diagnosis.script import write_script
 from opconform.engine.examiner import examine_observation
 from opconform.verdict.model import Verdict
-from support.graphs import graph, node, ramp
 from support.planted_driver import PLANTED
+from support.programs import graph, node, ramp
 
 NAMES = [
     *("input.1", "input_1", "input:1", "/layer.0/Relu_output_0", "0", "...", " x ", "x" * 300 + "."),
