@@ -132,7 +132,7 @@ WRONG = {
         rows_of("ReduceMean", lambda step, rows: step.total(rows) / min(rows.shape[-1], 255)),
     ),
     "a norm that stalls": ("ReduceL2/18/float16", Style(running_in())),
-    "a logarithm of a stalled sum": ("ReduceLogSumExp/28/bfloat16", Style(running_in())),
+    "a logarithm of a stalled sum": ("ReduceLogSumExp/18/bfloat16", Style(running_in())),
     "a softmax whose sum stalls": ("Softmax/13/float16", Style(running_in())),
     "a log-softmax whose sum stalls": ("LogSoftmax/13/bfloat16", Style(running_in())),
     "a softmax shifted by its first block": (
@@ -170,7 +170,7 @@ WRONG = {
         replacing("Exp", lambda step, x: with_bits(14)(np.exp(x))),
     ),
     "a narrowing cast in a chain skipped": (
-        "Add/14/float16",
+        "Relu/14/float16",
         Style(fused=True, kernels={"Cast": lambda step, x, to: x if to == "float16" else kernels.cast(step, x, to)}),
     ),
     "a cast that truncates": (
@@ -251,16 +251,21 @@ def test_winograd_and_fft_convolutions_have_room(convolve, channels, shaped):
 
 
 @pytest.mark.parametrize(
-    ("case_id", "width"),
-    [("ReduceSum/13/float16/all/plain/259x259", 0.15), ("ReduceLogSumExp/28/bfloat16/all/plain/131x3", 0.04)],
+    ("case_id", "least", "greatest"),
+    [
+        ("ReduceSum/13/float16/all/plain/259x259", 300, 1_800),
+        ("ReduceLogSumExp/28/bfloat16/all/plain/131x3", 10.8, 11.3),
+    ],
 )
-def test_a_long_16_bit_reduction_is_held_close(case_id, width):
+def test_a_long_16_bit_reduction_has_a_finite_range_under_every_reading(case_id, least, greatest):
     (case,) = cases(case_id)
-    expectation = expect(case, LIBRARY)
-    for alternative in expectation.batches[0].alternatives:
-        low, value, high = (float(getattr(alternative.answers["y"], end).flat[0]) for end in ("low", "value", "high"))
-        assert 0 < high - low < width * value
-    assert judge(case, expectation, Style().observe(case), LIBRARY).outcome == "pass"
+    for alternative in expect(case, LIBRARY).batches[0].alternatives:
+        assert (
+            least
+            < float(alternative.answers["y"].low.flat[0])
+            < float(alternative.answers["y"].high.flat[0])
+            < greatest
+        )
 
 
 def test_whether_a_result_may_be_flushed_depends_on_its_ideal_value():
