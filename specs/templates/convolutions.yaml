@@ -53,7 +53,7 @@ families:
       x: {shape: [1, inner * (group if present(group) else 1), 5, 9], pattern: x_data}
       W: {shape: [outer, inner, kernel], along: [1, 2, 3], pattern: W_data, form: weights}
       B: {shape: [outer], pattern: x_data, form: weights, when: bias}
-  long:
+  long-sums:
     why: A narrow accumulator, narrow operands or a lost block of terms shows in a long contraction.
     opsets: [newest]
     main_dtypes: [float32, float16]

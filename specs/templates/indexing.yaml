@@ -59,7 +59,7 @@ families:
     inputs:
       x: {shape: [4, 4], pattern: varied}
       indices: {form: index_form}
-  long:
+  long-tables:
     why: An index that is kept in a narrow type shows only in a long table, and many indices are split among threads.
     opsets: [newest]
     choices:

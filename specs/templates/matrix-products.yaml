@@ -73,7 +73,7 @@ families:
     inputs:
       a: {shape: [M, K], pattern: left_data}
       b: {shape: [K, N], pattern: right_data, form: weights}
-  long:
+  long-sums:
     why: A narrow accumulator, narrow operands or a lost block of terms shows in a long contraction.
     opsets: [newest]
     choices:

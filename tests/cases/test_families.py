@@ -151,6 +151,12 @@ def test_lint_warns_of_a_family_that_gives_no_case(tmp_path):
     assert "the family 'own' gives no case" in [warning.cause for warning in preflight(library["ReduceMax"], library)]
 
 
+@pytest.mark.parametrize("name", ["last", "long"])
+def test_a_family_cannot_take_a_name_that_a_glob_would_read_otherwise(tmp_path, name):
+    with pytest.raises(InputError, match="already stands for a setting or a dtype"):
+        cases_of(tmp_path, family(X).replace("  own:", f"  {name}:"))
+
+
 def test_format_1_has_no_families(tmp_path):
     with pytest.raises(InputError, match="'families' needs 'format: 2'"):
         cases_of(tmp_path, family(X).replace("format: 2", "format: 1"))

@@ -171,7 +171,7 @@ def test_operands_in_tf32_are_caught_in_a_long_contraction():
     def tf32(values):
         return ((values.astype(np.float32).view(np.uint32) + 0x1000) & 0xFFFFE000).view(np.float32)
 
-    pattern = "/float32/long/.*_mixed"
+    pattern = "/float32/long-sums/.*_mixed"
     assert outcomes("MatMul", pattern, lambda given, _: tf32(given["a"]) @ tf32(given["b"])) == {"wrong-value"}
     assert outcomes("MatMul", pattern, lambda given, _: np.float32(given["a"]) @ np.float32(given["b"])) == {"pass"}
 

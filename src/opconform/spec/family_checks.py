@@ -158,8 +158,8 @@ def check_families(spec: Spec) -> None:
     if spec.file.families and spec.file.format == 1:
         raise spec.document.error("'families' needs 'format: 2'", "families")
     for name, family in spec.file.families.items():
-        if name in (*spec.settings, "pinned"):
-            cause = f"'{name}' already stands for a setting in ids: give the family another name"
+        if name.lower() in (*map(str.lower, spec.settings), "pinned", *dtypes.SPELLINGS):
+            cause = f"in ids and globs, '{name}' already stands for a setting or a dtype: give the family another name"
             raise spec.document.error(cause, "families", name)
         check = _FamilyCheck(spec, name, family)
         check.check_choices()
