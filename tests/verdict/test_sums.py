@@ -149,9 +149,9 @@ WRONG = {
         softmax_with(total=lambda powers: powers.sum(-1, keepdims=True) + 1),
     ),
     "products in TF32": ("MatMul/13/float32", Style(operands=with_bits(11))),
-    "a convolution in TF32": ("Conv/22/float32/long*", Style(operands=with_bits(11))),
+    "a convolution in TF32": ("Conv/22/float32/long-sums", Style(operands=with_bits(11))),
     "float16 operands in bfloat16": ("MatMul/13/float16", Style(operands=with_bits(8))),
-    "a product accumulated in float16": ("MatMul/13/float16/long*", Style(running_in())),
+    "a product accumulated in float16": ("MatMul/13/float16/long-sums", Style(running_in())),
     "a variance that cancels": ("LayerNormalization/17/float32-float32", layer_norm_with(variance=one_pass)),
     "an epsilon ignored": ("LayerNormalization/17/float16-float32", layer_norm_with(epsilon=1e-5)),
     "the sample variance": (

@@ -66,7 +66,7 @@ def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Sp
 
 
 def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dict[str, Any]:
-    declared, values = spec.attributes(schema.since_version), {}
+    declared, values = spec.attributes(schema.since_version), dict[str, Any]()
     for attribute in proto.attribute:
         name, value = attribute.name, helper.get_attribute_value(attribute)
         if name not in declared:

@@ -79,10 +79,10 @@ def _plainly_wrong(answers: list[Answer], planted: Array) -> Array:
 def _outputs(case: Case, expectation: Expectation) -> Iterator[tuple[range, list[Answer], Array | None]]:
     first_input = next(iter(case.runs[0]), "")
     for batch in expectation.batches:
-        given = batch.alternatives[0].answers.get(first_input)
+        given = batch.alternatives[0].answers[first_input].value if first_input else None
         for value in case.program.outputs:
             answers = [alternative.answers[value.name] for alternative in batch.alternatives]
-            yield batch.runs, [answer for answer in answers if answer.dtype == answers[0].dtype], given and given.value
+            yield batch.runs, [answer for answer in answers if answer.dtype == answers[0].dtype], given
 
 
 def _passes(case: Case, expectation: Expectation, wrong_answer: str, library: Library) -> bool:

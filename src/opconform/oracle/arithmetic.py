@@ -68,7 +68,7 @@ def _application(spec: Spec, inputs: Sequence[Any], keywords: Mapping[str, Any],
         attribute.of: keywords[name] for name, attribute in attributes.items() if attribute.of and name in keywords
     }
     offered = {**caller.types, **named, **keywords}
-    types = {name: offered.get(name, allowed[0] if len(allowed) == 1 else None) for name, allowed in signature.items()}
+    types = {name: offered.get(name, allowed[0] if len(allowed) == 1 else "") for name, allowed in signature.items()}
     for name, dtype in types.items():
         if not isinstance(dtype, str) or dtype not in signature[name]:
             raise TypeError(f"{spec.op} needs its type {name} to be one of {', '.join(signature[name])}")

@@ -82,8 +82,8 @@ class Application:
                 known[name] = value if isinstance(value, Interval) else as_operand(value)
         for name, declared in file.inputs.items():
             stored = given.get(name)
-            is_stored = isinstance(stored, np.ndarray)
-            known[f"{name}.dtype"] = dtype_name(stored) if is_stored else dtype_of(declared.type, self.types)
+            dtype = dtype_name(stored) if isinstance(stored, np.ndarray) else dtype_of(declared.type, self.types)
+            known[f"{name}.dtype"] = dtype
         frame = None if spec.general else self._gather_slices(known)
         scope = Scope({**known, "version": np.asarray(self.version)}, file.meaning, arithmetic)
         if frame:

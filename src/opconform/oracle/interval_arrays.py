@@ -72,7 +72,7 @@ def _part(x: Interval, place: slice) -> Interval:
 def _extreme(pick: np.ufunc, of_nothing: float) -> Callable[[Interval], Interval]:
     def fold(x: Interval) -> Interval:
         low, high = (pick.reduce(slices(end), -1, keepdims=True, initial=of_nothing) for end in (x.low, x.high))
-        return Interval(low, high, x.nan.any(-1, keepdims=True), _slice_origin(x), x.kind)
+        return Interval.between(low, high, x.nan.any(-1, keepdims=True), _slice_origin(x), x.kind)
 
     return fold
 

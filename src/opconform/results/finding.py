@@ -75,14 +75,17 @@ def _what_happens(results: Sequence[ResultLine]) -> str:
         return f'{what}, "{gist(first.message)}"'
     if is_read_back(first) and first.message:
         return f"is compiled wrongly: {gist(first.message)}"
+    if first.mismatch and first.mismatch.whole_tensor:
+        return "is less accurate over the whole tensor than rounding explains"
     if first.message and first.outcome != "timeout":
         return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
     measured = [result.accuracy for result in results if result.accuracy]
     if len(measured) < len(results) or (worst := max(accuracy.worst_ulps for accuracy in measured)) >= 1e6:
         return what
     if all(accuracy.worst_ulps <= accuracy.bound_ulps for accuracy in measured):
-        return "is within its bound in ULPs, but leaves its range or misses a special value"
-    return f"is less accurate than its bound, by up to {worst:,.1f} ULP from the exact result"
+        return "is within its bound, but leaves its range or misses a special value"
+    unit = "ULP" if all("ULP" in accuracy.bound for accuracy in measured) else "units of roundoff"
+    return f"is less accurate than its bound, by up to {worst:,.1f} {unit} from the exact result"
 
 
 def _joined(conditions: Sequence[str]) -> str:

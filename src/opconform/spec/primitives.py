@@ -73,8 +73,9 @@ def _pad(x: Operand, pads: Operand, value: Operand) -> Array:
 def _windows(x: Operand, sizes: Operand, strides: Operand, dilations: Operand) -> Array:
     array, steps, gaps = tensor(x), integers(strides), integers(dilations)
     reaches = [(size - 1) * gap + 1 for size, gap in zip(integers(sizes), gaps, strict=True)]
-    every = sliding_window_view(array, reaches, tuple(range(-len(reaches), 0)))  # type: ignore[call-overload]
-    chosen: Array = every[(..., *(slice(None, None, step) for step in (*steps, *gaps)))]
+    every = sliding_window_view(array, reaches, tuple(range(-len(reaches), 0)))
+    unmoved = [1] * (array.ndim - len(reaches))
+    chosen = every[tuple(slice(None, None, step) for step in (*unmoved, *steps, *gaps))]
     bounded(chosen.shape)
     return chosen
 

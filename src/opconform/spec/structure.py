@@ -66,7 +66,9 @@ def _check_format(spec: Spec) -> None:
     """Format 1 is as it was released, so that a spec which says so is read alike by every release."""
     if spec.file.format > 1:
         return
-    later = [(key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)]
+    later: list[tuple[object, ...]] = [
+        (key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)
+    ]
     later += [("accuracy", key) for key in ("unit", "typical") if getattr(spec.tolerance, key, None)]
     for keys in later:
         raise spec.document.error(f"'{keys[-1]}' needs 'format: 2'", *keys)

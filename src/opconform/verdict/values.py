@@ -62,7 +62,8 @@ def inputs_at(case: Case, batch: Batch, position: Position) -> dict[str, Array]:
     Of a long slice, only the most noteworthy. For any other graph, all its inputs if they are few, or else none.
     """
     program, answers = case.program, batch.alternatives[0].answers
-    arrays = {value.name: answers[value.name].value for value in (*program.inputs, *program.constants)}
+    names = [value.name for value in program.inputs] + [constant.name for constant in program.constants]
+    arrays = {name: answers[name].value for name in names}
     if batch.slices is None and not batch.elementwise:
         few = sum(array.size for array in arrays.values()) <= _FEW_INPUT_ELEMENTS
         return {
