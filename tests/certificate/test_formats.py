@@ -73,3 +73,12 @@ def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_ju
 def test_the_specs_that_judge_include_those_that_a_meaning_calls(library):
     suite = select(Selection(cases=("LayerNormalization/17/float32-float32/axes",)), library)
     assert {"specs/LayerNormalization.yaml", "specs/ReduceMean.yaml"} <= judging_documents(suite).keys()
+
+
+def test_the_frozen_certificate_of_format_2_still_verifies():
+    """It fails if the specs of rules 2 change before they are kept: see 'Versions of profiles' in the docs."""
+    folder = FROZEN.with_name("certificate-2")
+    certificate = verify_bundle(folder / "bundle.zip", read_public_key(folder / "key.pub")).certificate
+    total = certificate.summary.total
+    assert (certificate.format, certificate.rules, certificate.profile) == (2, 2, "onnx-core@1")
+    assert (total.passed, total.unjudged, total.refused, total.waived) == (80, 1, 3, 1)
