@@ -66,6 +66,7 @@ corners:
 accuracy:
   unit: u * mass
   ulps: maximum(roundings, 2) if tiled else where(exactly, 0, roundings)
+  folded: roundings + 2
   typical: {float32: typical_error}
   floor: underflow + (64 * epsilon(T if bits(T) > 16 else float32) * tile_mass if tiled else 0)
   source: TOSA dot products

@@ -6,7 +6,10 @@ rule: 1 at the first greatest element along the axis, and 0 elsewhere.
 source: https://onnx.ai/onnx/operators/onnx__Hardmax.html
 signatures:
   13: {T: [floats]}
-meaning: {y: "where(position(x) == least(where(x == largest(x), position(x), count(x))), 1, 0)"}
+meaning:
+  first: least(where(x == largest(x), position(x), count(x)))
+  latest: largest(where(possibly(x == largest(x)), position(x), 0))  # on intervals, the first is no later than this
+  y: where(position(x) == minimum(first, latest), 1, 0)
 corners:
   nan-input:
     when: any(isnan(x))

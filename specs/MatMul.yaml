@@ -26,6 +26,7 @@ meaning:
 accuracy:
   unit: u * mass
   ulps: where(exactly, 0, roundings)
+  folded: roundings + 2
   typical: {float32: typical_error}
   floor: underflow
   source: TOSA dot products

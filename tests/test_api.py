@@ -218,3 +218,10 @@ def test_nor_does_flushing_that_began_before_the_import_and_has_reached_the_thre
     threads = {"OPENBLAS_NUM_THREADS": "2", "OMP_NUM_THREADS": "2"}
     command = [sys.executable, "-c", FLUSHING_FROM_THE_START, tmp_path / "model.onnx"]
     subprocess.run(command, env=os.environ | threads, check=True)
+
+
+def test_one_judged_output_does_not_vouch_for_another():
+    text = "g (float[1] x) => (float[1] y, int32[1] i) { y = Neg(x) i = Cast<to=6>(x) }"
+    model, x = onnx.parser.parse_model(f'<opset_import: ["" : 21]> {text}'), np.float32([1e20])
+    with pytest.raises(AssertionError, match="unjudged: of the output i, no element has a defined answer"):
+        opconform.assert_conforms(model, {"x": x}, [-x, np.int32([0])])

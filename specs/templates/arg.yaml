@@ -9,7 +9,10 @@ reduction: {axes: axis, keepdims: keepdims == 1}
 meaning:
   first: least(where(x == best, position(x), count(x) - 1))
   last: largest(where(x == best, position(x), 0))
-  y: last if select_last_index == 1 else first
+  # These change nothing for single numbers. On intervals, they keep the index among those that could be the best.
+  earliest: least(where(possibly(x == best), position(x), count(x) - 1))
+  latest: largest(where(possibly(x == best), position(x), 0))
+  y: maximum(last, minimum(earliest, latest)) if select_last_index == 1 else minimum(first, maximum(earliest, latest))
 corners:
   nan-input:
     when: any(isnan(x))

@@ -14,6 +14,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from opconform import limits
 from opconform.errors import InputError, suggest
+from opconform.resources import bundled
 from opconform.text import shorten
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -142,7 +143,8 @@ def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = limits.YAML_DEPTH
     try:
-        root = yaml.compose(text)
+        # libyaml is ten times as fast, but has no limit on depth and explains less, so it reads only our own files.
+        root = (YAML(typ="safe") if path.is_relative_to(bundled("specs")) else yaml).compose(text)
         if root is None:
             raise InputError("the file is empty", Place(path, 1))
         _check_expansion(root, path)

@@ -5,6 +5,7 @@ import pytest
 import typer.main
 
 from opconform.cli import app
+from opconform.cli.usage import CHOOSING_OPTIONS
 from opconform.errors import InputError
 from support.commands import COMMAND, ROOT, lines
 
@@ -14,16 +15,16 @@ COMMANDS = typer.main.get_command(app).commands
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_no_option_silently_keeps_only_the_last_of_several_values(name):
+def test_no_option_that_chooses_cases_silently_keeps_only_its_last_value(name):
     command = COMMANDS[name]
     for option in command.params:
-        if option.opts[0].startswith("--") and not (option.multiple or option.is_flag):
+        if option.opts[0] in CHOOSING_OPTIONS and not option.multiple:
             with pytest.raises(InputError, match=f"{option.opts[0]} takes one value here, and was given 1 and 2"):
                 command.make_context(name, [option.opts[-1], "1", f"{option.opts[0]}=2"])
 
 
-def test_the_same_value_twice_and_options_that_repeat_are_taken():
-    context = COMMANDS["run"].make_context("run", ["--seed", "3", "--seed=3", "--op", "Abs", "--op", "Neg"])
+def test_other_options_may_be_overridden_or_repeated():
+    context = COMMANDS["run"].make_context("run", ["--seed", "2", "--seed=3", "--op", "Abs", "--op", "Neg"])
     assert (context.params["seed"], list(context.params["op"])) == (3, ["Abs", "Neg"])
 
 

@@ -51,6 +51,51 @@ def test_a_step_that_the_input_straddles_has_both_answers_and_no_other_has():
     assert outcome(case, [4, 3]) == outcome(case, [3, 2]) == "wrong-value"
 
 
+@pytest.mark.parametrize(
+    ("nodes", "either", "between"),
+    [
+        ("p = Mul(x, half); y = Round(p)", ([10, 6], [11, 6]), [10.5, 6]),
+        ("p = Mul(x, half); c = Greater(p, edge); y = Where(c, x, half)", ([21, 0.5], [0.5, 0.5]), [7, 0.5]),
+    ],
+)
+def test_a_step_has_nothing_between_its_two_answers(nodes, either, between):
+    case = graph(nodes, x=f32([21, 12.2]), half=f32(0.5), edge=f32(10.5))
+    assert [outcome(case, values) for values in (*either, between)] == ["pass", "pass", "wrong-value"]
+
+
+def test_a_graph_whose_every_element_may_go_either_way_is_unjudged():
+    x = f32([[100, 100]])
+    assert outcome(graph("s = Add(x, x); y = ArgMax<axis=1>(s)", x=x), [[1]]) == "unjudged"
+    assert outcome(graph("s = Add(x, z); c = Greater(s, x); y = Cast<to=1>(c)", x=x, z=f32(0)), [[1, 1]]) == "unjudged"
+
+
+@pytest.mark.parametrize(
+    ("node", "right", "wrong"), [("ArgMax<axis=1>", [[1]], [[2]]), ("Hardmax", [[0, 1, 0, 0]], [[0, 0, 0, 0]])]
+)
+def test_the_place_of_a_clear_maximum_is_certain(node, right, wrong):
+    case = graph(f"e = Exp(x); y = {node}(e)", x=f32([[1, 5, 2, 3]]))
+    assert (outcome(case, right), outcome(case, wrong)) == ("pass", "wrong-value")
+
+
+def test_a_nan_or_an_infinity_goes_through_a_contraction():
+    case = graph("l = Log(x); y = MatMul(l, w)", x=f32([[0, 2], [-1, 2], [1, 1]]), w=f32([1, 1]))
+    assert not verdict_on(case, [-INF, NAN, 0]).failed
+    assert outcome(case, [INF, NAN, 0]) == outcome(case, [-INF, 7, 0]) == "wrong-value"
+
+
+@pytest.mark.parametrize(("weights", "terms"), [(np.rint, 768), (lambda w: w * 1e-7, 4_096)])
+def test_a_scale_and_a_bias_may_be_folded_into_a_contraction(weights, terms):
+    random = np.random.default_rng(0)
+    x, w, bias = (
+        f32(np.rint(random.normal(0, 2, terms))),
+        f32(weights(random.normal(0, 2, (terms, 64)))),
+        f32(random.normal(size=64)),
+    )
+    case = graph("p = MatMul(x, w); s = Mul(p, scale); y = Add(s, bias)", x=x, w=w, scale=f32(0.1), bias=bias)
+    folded = np.vstack([bias, x[:, None] * (w * f32(0.1))]).cumsum(0)[-1]
+    assert (outcome(case, folded), outcome(case, folded - bias / 10)) == ("pass", "wrong-value")
+
+
 def test_more_precision_between_nodes_is_legal_but_a_cast_must_round():
     fused = graph("s = Add(a, b); y = Sub(s, a)", a=f16([2048, 1]), b=f16([1, 0.5]))
     assert outcome(fused, [0, 0.5]) == outcome(fused, [1, 0.5]) == "pass"

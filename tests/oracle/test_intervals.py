@@ -59,6 +59,7 @@ OF_FLOATS = [
         "count(a) + present(a) + absent(b)",
         "take(a, cast(reshape(b, [-1])[:9] > 0, int64), 1)",
         "a[1:][::2]",
+        "a < b and possibly(a < b)",
     ),
     *("transpose(move(reshape(a, [-1, 2, 3]), 0, 1), [2, 0, 1])", "windows(pad(a, [1, 2], 5), [2], [2], [2])"),
     *("concat(a, broadcast(b[0], [2, 3]), 0)", "scatter(a, grid([1500, 1], 1), largest(b), 1)"),

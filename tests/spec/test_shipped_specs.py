@@ -88,3 +88,9 @@ def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(ever
             answer = expect(case, everything.library).batches[0].alternatives[0].answers[declared.name]
             sizes = zip(declared.shape, answer.value.shape[1:], strict=True)
             assert all(isinstance(size, str) or size == given for size, given in sizes), plan.id
+
+
+def test_libyaml_reads_every_shipped_file_as_a_users_copy_would_be_read(tmp_path):
+    for path in sorted(bundled("specs").rglob("*.yaml")):
+        (tmp_path / "copy.yaml").write_bytes(path.read_bytes())
+        assert repr(read_yaml(path).data) == repr(read_yaml(tmp_path / "copy.yaml").data), path

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from opconform.oracle.answers import expect
 from opconform.spec.library import Library
 from opconform.text import counted, printable
 from opconform.verdict.judge import judge
+from opconform.verdict.judged import judged_elements, why_unjudged
 from opconform.verdict.model import Element, Verdict
 
 Outputs = Sequence[ArrayLike] | Mapping[str, ArrayLike]
@@ -31,8 +33,8 @@ def assert_conforms(
 ) -> None:
     """Raises `AssertionError` unless the outputs are ones that the model may give on these inputs.
 
-    `outputs` are in the model's order, or by name. The error says which element is wrong and why, or that nothing
-    could be judged. Raises `InputError` if the arguments do not fit the model, or if one of its ops has no spec.
+    `outputs` are in the model's order, or by name. The error says which element is wrong and why, or that some
+    output could not be judged. Raises `InputError` if the arguments do not fit the model, or if one of its ops has no spec.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     with standard_floating_point():
@@ -46,6 +48,13 @@ def assert_conforms(
         verdict = judge(case, expectation, observation, library)
     if verdict.outcome != "pass":
         raise AssertionError(printable("\n".join(_explanation(verdict, case, library))))
+    # One output that is held closely must not vouch for another that is not.
+    for value in case.program.outputs:
+        alone = replace(case, program=replace(case.program, outputs=(value,)))
+        with standard_floating_point():
+            reason = why_unjudged(alone, expectation, judged_elements(alone, expectation))
+        if reason:
+            raise AssertionError(printable(f"unjudged: of the output {value.name}, {reason}"))
 
 
 def _loaded(model: StrPath | onnx.ModelProto) -> onnx.ModelProto:

@@ -10,6 +10,8 @@ from opconform.cli.options import DEFAULT_OUT
 from opconform.errors import InputError
 
 _BAD_USAGE = 2
+CHOOSING_OPTIONS = {"--backend", "--profile", "--op", "--dtype", "--setting", "--opset", "--form"}
+"""Two values of one of these ask for both to be judged. Any other option may be overridden, and the last value wins."""
 
 
 class CheckedCommand(TyperCommand):
@@ -27,7 +29,7 @@ class CheckedCommand(TyperCommand):
         collecting = copy(self)
         collecting.params = [copy(parameter) for parameter in self.params]
         options = [parameter for parameter in collecting.params if isinstance(parameter, TyperOption)]
-        single = [option for option in options if not (option.multiple or option.is_flag)]
+        single = [option for option in options if not option.multiple and CHOOSING_OPTIONS & {*option.opts}]
         for option in single:
             option.multiple = True
         given, _, _ = collecting.make_parser(ctx).parse_args(args)

@@ -29,6 +29,8 @@ class Enclosure:
     rounded: Interval
     """If it is stored. The ends are values of its dtype."""
     flushable: Array
+    whole: bool = False
+    """Only the whole numbers among them."""
 
     @property
     def everything(self) -> Interval:
@@ -98,7 +100,7 @@ def enclose(spec: Spec, scope: Scope, name: str, dtype: str) -> Enclosure:
             rounded = interval.where(condition, interval.hull(rounded, span.rounded), rounded)
         if reading.undefined:
             unrounded, rounded = (part.undefined(interval.possibly(mask)) for part in (unrounded, rounded))
-    return Enclosure(unrounded, rounded, own.flushable)
+    return Enclosure(unrounded, rounded, own.flushable, result.whole and not (tolerance or scope.applied))
 
 
 def _in_dtype(end: Array, dtype: str) -> Array:
@@ -110,6 +112,13 @@ def _in_dtype(end: Array, dtype: str) -> Array:
     return np.where(
         end >= greatest, np.asarray(greatest, dtype), np.where(end > least, inside, np.asarray(least, dtype))
     )
+
+
+def _only(answer: Answer, where: Array, values: Array) -> Answer:
+    """With these values alone, where the mask holds."""
+    assert answer.low is not None and answer.high is not None
+    value, low, high = (np.where(where, values, array) for array in (answer.value, answer.low, answer.high))
+    return Answer(value, low, high, answer.undefined, answer.flushable)
 
 
 def enclosed_answers(enclosure: Enclosure, exact: Answer) -> list[Answer]:
@@ -139,8 +148,13 @@ def enclosed_answers(enclosure: Enclosure, exact: Answer) -> list[Answer]:
         return merged(below, None, enclosure.unrounded.low), merged(above, None, enclosure.unrounded.high)
 
     numeric = Answer(value, low, high, undefined, flushable, None, unrounded if dtype in dtypes.FLOATS else None)
+    if enclosure.whole and (steps := ~certain & ~undefined & (greatest - least == 1)).any():
+        other = np.where(middle == least, high, low)
+        numerics = [_only(numeric, steps, value), _only(numeric, steps, other)]
+    else:
+        numerics = [numeric]
     if not (either := rounded.nan & ~np.isnan(rounded.low) & ~certain & ~undefined).any():
-        return [numeric]
+        return numerics
     nan = stored(np.asarray(np.nan), dtype)
     value, low, high = (np.where(either, nan, array) for array in (value, low, high))
-    return [numeric, Answer(value, low, high, undefined, flushable & ~either)]
+    return [*numerics, Answer(value, low, high, undefined, flushable & ~either)]

@@ -11,6 +11,7 @@ import numpy as np
 from opconform.adapter import Array, Node
 from opconform.graph.case import Case
 from opconform.oracle.answer import Alternative, Answer, Choice
+from opconform.oracle.folding import as_a_term, can_be_folded, relative_error, takes_a_fold
 from opconform.oracle.interval import RANGED, UNDEFINED
 from opconform.oracle.meaning import evaluate
 from opconform.oracle.memory import evaluate_remembering
@@ -32,6 +33,8 @@ class _Value:
     answers: list[Answer]
     rules: int
     computed: bool = True
+    sum_error: float = 0.0
+    """If the next op may be folded into the sum that gave this value, the relative error of a term of that sum."""
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -85,16 +88,22 @@ class Interpreter:
         inputs, outputs = dict(node.inputs), dict(node.outputs)
         if gradient := spec.file.gradient if self._case.program.gradient else None:
             inputs[gradient.upstream], outputs[gradient.result] = gradient.upstream, gradient.result
+        sources = {name: state.values[name] for name in inputs.values()}
+        inherited = max(value.sum_error for value in sources.values())
+        sum_error = inherited = inherited if inherited and can_be_folded(node, self._library) else 0.0
+        if takes_a_fold(node, self._case.program, self._library):
+            given = {operand: sources[name].answers[0].value for operand, name in inputs.items()}
+            spec, sum_error = spec.when_folded, relative_error(node, {**node.attributes, **given}, self._library)
         own = [
             alternative
-            for pieces in self._combinations(spec, {name: state.values[name] for name in inputs.values()})
-            for alternative in self._evaluated(node, {operand: pieces[name] for operand, name in inputs.items()})
+            for pieces in self._combinations(spec, sources, inherited)
+            for alternative in self._evaluated(spec, node, {operand: pieces[name] for operand, name in inputs.items()})
         ]
         consistent = frozenset().union(*(alternative.consistent for alternative in own))
         label = "" if place == self._case.tested else f"{node.op}.{next(iter(outputs.values()))}."
         for choices, members in self._groups(place, own, consistent, room).items():
             values = {
-                value: _Value([member.answers[name] for member in members], self._library.rules)
+                value: _Value([member.answers[name] for member in members], self._library.rules, sum_error=sum_error)
                 for name, value in outputs.items()
             }
             yield _State(
@@ -126,15 +135,17 @@ class Interpreter:
                 groups[choices] = members
         return groups
 
-    def _combinations(self, spec: Spec, sources: Mapping[str, _Value]) -> Iterator[dict[str, Piece]]:
+    def _combinations(self, spec: Spec, sources: Mapping[str, _Value], sum_error: float) -> Iterator[dict[str, Piece]]:
         pieces = {name: value.pieces_for(spec) for name, value in sources.items()}
+        for name in sources if sum_error else ():
+            pieces[name] = [as_a_term(piece, sum_error) for piece in pieces[name]]
         while self._library.rules > FIRST_RULES and math.prod(map(len, pieces.values())) > _MOST_COMBINATIONS:
             most = max(pieces, key=lambda name: len(pieces[name]))
             pieces[most] = [merged(pieces[most])]
         return (dict(zip(pieces, chosen, strict=True)) for chosen in product(*pieces.values()))
 
-    def _evaluated(self, node: Node, pieces: Mapping[str, Piece]) -> list[Alternative]:
-        spec, rules = self._library[node.op], self._library.rules
+    def _evaluated(self, spec: Spec, node: Node, pieces: Mapping[str, Piece]) -> list[Alternative]:
+        rules = self._library.rules
         given = {**node.attributes, **{operand: piece.value for operand, piece in pieces.items()}}
         intervals = {operand: piece.ranges for operand, piece in pieces.items() if piece.ranges}
         gradient = self._case.program.gradient is not None

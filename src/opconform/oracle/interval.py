@@ -34,6 +34,8 @@ class Interval:
     """`CERTAIN`, `RANGED` or `UNDEFINED`. The oracle takes a certain element from exact arithmetic instead."""
     kind: str = "f"
     """numpy's letter for floats, integers or bools."""
+    whole: bool = False
+    """They are floats that have just been rounded to whole numbers. Any further operation forgets this."""
 
     @staticmethod
     def between(low: Any, high: Any, nan: Any, origin: Any, kind: str = "f") -> "Interval":

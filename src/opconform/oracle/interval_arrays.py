@@ -98,13 +98,32 @@ def _around(middle: Array, radius: Array, mass: Array, terms: int, origin: Array
     return Interval.between(middle - radius, middle + radius, False, origin, kind).unbounded(~np.isfinite(radius))
 
 
+def _signs(x: Interval) -> tuple[Array, Array]:
+    """Each element's sign, or the NaN or infinity that it surely is; and where the sign is open."""
+    sure = np.isnan(x.low) | (x.is_point & x.holds_infinity)
+    return np.where(sure, x.low, np.sign(x.low)), np.asarray(x.holds_zero & (x.low < x.high))
+
+
+def _may_be_special(x: Interval) -> Array:
+    """The slices with an element that may be NaN or infinite, and may be something else."""
+    return np.asarray(((x.nan | x.holds_infinity) & ~(x.is_point | np.isnan(x.low))).any(-1, keepdims=True))
+
+
 def _contract(a: Interval, b: Interval) -> Interval:
     (left, left_radius), (right, right_radius) = _middle_and_radius(a), _middle_and_radius(b)
     radius = contract(np.abs(left), right_radius) + contract(left_radius, np.abs(right) + right_radius)
     a, b = (operand.map(np.atleast_1d) for operand in (a, b))
     origin, kind = np.maximum(_slice_origin(a), _slice_origin(b)), "f" if "f" in (a.kind, b.kind) else "i"
     result = _around(contract(left, right), radius, contract(np.abs(left), np.abs(right)), a.shape[-1], origin, kind)
-    return result.unbounded(_has_special(a) | _has_special(b))
+    if not (_has_special(a).any() or _has_special(b).any()):
+        return result
+    (left, left_open), (right, right_open) = _signs(a), _signs(b)
+    special = contract(left, right)
+    unsure = contract(np.isinf(left), right_open) + contract(left_open, np.isinf(right)) > 0
+    unsure = unsure | _may_be_special(a) | _may_be_special(b)
+    is_nan = np.isnan(left).any(-1, keepdims=True) | np.isnan(right).any(-1, keepdims=True)
+    settled = Interval.of(np.asarray(is_nan | ~(unsure | np.isfinite(special))))
+    return interval.where(settled, Interval.of(special).from_at_least(origin), result.unbounded(unsure))
 
 
 def _cumulative(x: Interval) -> Interval:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -78,7 +79,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
 
 
 def _stepwise(function: np.ufunc) -> Callable[[Interval], Interval]:
-    return lambda x: x.ends(function(x.low), function(x.high))
+    return lambda x: replace(x.ends(function(x.low), function(x.high)), whole=True)
 
 
 def _quotient(a: Interval, b: Interval, rounding: np.ufunc) -> Interval:
@@ -196,5 +197,6 @@ ELEMENTWISE: dict[str, Callable[..., Interval]] = {
     "ulp": _ulp,
     "within": _within,
     "midpoint": _midpoint,
+    "possibly": lambda condition: condition_of(condition.high, condition.high, interval.checked_condition(condition)),
 }
 """Each takes intervals for its tensors."""

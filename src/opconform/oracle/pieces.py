@@ -62,6 +62,14 @@ def _pieces_of(answer: Answer) -> Iterator[Piece]:
     if _is_single(answer):
         yield Piece(answer.value)
         return
+    if answer.dtype not in dtypes.FLOATS and answer.low is not None and answer.high is not None:
+        low, high = numbers.widen(answer.low), numbers.widen(answer.high)
+        if (steps := (low < high) & (high.astype(np.uint64) - low.astype(np.uint64) == 1)).any():
+            # A step has two answers, and nothing between them.
+            for end in (np.where(answer.value == answer.low, answer.high, answer.low), answer.value):
+                ends = [np.where(steps, end, array) for array in (answer.value, answer.low, answer.high)]
+                yield from _pieces_of(Answer(ends[0], ends[1], ends[2], answer.undefined))
+            return
     value = Piece(answer.value).interval
     whole, ranged = value, np.asarray(False)
     if answer.low is not None and answer.high is not None:

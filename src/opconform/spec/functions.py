@@ -10,7 +10,7 @@ from opconform.spec import numbers, reals
 from opconform.spec.contractions import CONTRACTIONS
 from opconform.spec.edges import edges
 from opconform.spec.folds import FOLDS
-from opconform.spec.operators import Operand, arithmetic, negate, tensor, where
+from opconform.spec.operators import Operand, arithmetic, negate, tensor, truth, where
 
 
 def _dtype(operand: Operand) -> str:
@@ -125,9 +125,10 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     **{name: _real(function) for name, function in reals.TRANSCENDENTAL.items()},
     **FOLDS,
     **CONTRACTIONS,
-    # These two matter only on intervals.
+    # These three matter only on intervals.
     "within": lambda x, radius: tensor(x),
     "midpoint": lambda x: tensor(x),
+    "possibly": lambda condition: truth(condition),
     "isnan": _on_floats(np.isnan),
     "isinf": _on_floats(np.isinf),
     "isfinite": _on_floats(np.isfinite),

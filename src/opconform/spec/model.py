@@ -146,6 +146,8 @@ class Tolerance(Section):
     """What the bound counts in place of ULPs, such as the roundoff times a sum's mass. Also by dtype."""
     typical: ByFloatDtype = Field(default={})
     """The error that rounding gives on average, in the same units. It limits the whole tensor's root mean square."""
+    folded: Expression | None = None
+    """The bound in place of `ulps` when the next op's scale or bias may be folded into this op's sum."""
     floor: Expression | None = None
     """An absolute error that always passes, for where the op's formula cancels."""
     range: tuple[Expression, Expression] | None = None

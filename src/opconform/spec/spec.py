@@ -1,6 +1,7 @@
 """A loaded spec, and the questions that the later stages ask of it."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Any
@@ -123,6 +124,16 @@ class Spec:
     def expressions(self) -> Iterator[tuple[tuple[object, ...], Expression]]:
         """Every expression in the file, with the keys that lead to it."""
         return _expressions(self.file, ())
+
+    @cached_property
+    def when_folded(self) -> "Spec":
+        """The same op, with the bound that it has when a later op is folded into it."""
+        assert self.tolerance and self.tolerance.folded
+        other = copy(self)
+        other.tolerance = self.tolerance.model_copy(
+            update={"ulps": dict.fromkeys(self.tolerance.ulps, self.tolerance.folded)}
+        )
+        return other
 
     @cached_property
     def _definitions(self) -> list[Expression]:

@@ -69,7 +69,7 @@ def _check_format(spec: Spec) -> None:
     later: list[tuple[object, ...]] = [
         (key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)
     ]
-    later += [("accuracy", key) for key in ("unit", "typical") if getattr(spec.tolerance, key, None)]
+    later += [("accuracy", key) for key in ("unit", "typical", "folded") if getattr(spec.tolerance, key, None)]
     for keys in later:
         raise spec.document.error(f"'{keys[-1]}' needs 'format: 2'", *keys)
     for keys, expression in spec.expressions():

@@ -46,19 +46,28 @@ def judged_elements(case: Case, expectation: Expectation) -> int:
     return sum(int(np.count_nonzero(judged_mask(answers))) for _, answers in _outputs(case, expectation))
 
 
-def _spread(answer: Answer) -> tuple[Array, Array]:
+def _spread(answer: Answer, alone: bool) -> tuple[Array, Array]:
     """The size of each value, and how far its range reaches from it."""
     value = numbers.as_float(numbers.widen(answer.value))
     if answer.low is None or answer.high is None:
         return np.abs(value), np.zeros(value.shape)
     low, high = (numbers.as_float(numbers.widen(end)) for end in (answer.low, answer.high))
     reach = np.where(low < high, np.maximum(value - low, high - value), 0.0)
-    # A range is as tight as it can be if an integer is only rounded either way, or a zero may only be subnormal.
+    # A range is as tight as it can be if one op only rounds an integer either way, or a zero may only be subnormal.
     if answer.dtype in dtypes.FLOATS:
         least = np.where(value == 0, float(dtypes.float_info(answer.dtype).smallest_normal), 0.0)
     else:
-        least = np.asarray(0.0 if answer.dtype == "bool" else 1.0)
+        least = np.asarray(1.0 if alone and answer.dtype != "bool" else 0.0)
     return np.abs(value), np.where(reach <= least, 0.0, reach)
+
+
+def _scatter(answers: list[Answer]) -> Array:
+    """How far apart the finite values of the answers are."""
+    values = np.array([numbers.as_float(numbers.widen(answer.value)) for answer in answers])
+    finite = np.isfinite(values)
+    return np.asarray(
+        np.fmax(values.max(0, initial=-np.inf, where=finite) - values.min(0, initial=np.inf, where=finite), 0)
+    )
 
 
 def _largest_input(case: Case) -> float:
@@ -81,17 +90,20 @@ def _plainly_tight(answer: Answer) -> bool:
 
 def _is_tight(case: Case, expectation: Expectation) -> bool:
     """Whether results that are off by a tenth would fail. If all are 0 or not finite, whether one is held closely."""
-    has_numbers, least_reach = False, np.inf
+    has_numbers, least_reach, alone = False, np.inf, len(case.program.nodes) == 1
     for _, answers in _outputs(case, expectation):
-        judged, spreads = judged_mask(answers), [_spread(answer) for answer in answers]
-        numeric = judged & (spreads[0][0] > 0) & np.isfinite(spreads[0][0])
+        judged, spreads = judged_mask(answers), [_spread(answer, alone) for answer in answers]
+        largest = reduce(np.maximum, [np.where(np.isfinite(size), size, 0.0) for size, _ in spreads])
+        if not alone:  # the answers of one op are its readings, but in a graph they may be the two sides of a step
+            spreads.append((largest, _scatter(answers)))
+        numeric = judged & (largest > 0)
         tight = reduce(np.logical_and, [(reach == 0) | (reach < _TENTH * size) for size, reach in spreads])
         if (numeric & tight).any() or (numeric.any() and _rejects_a_tenth_as_a_whole(answers[0])):
             return True
         has_numbers |= bool(numeric.any())
         widest = reduce(np.maximum, [reach for _, reach in spreads])
         least_reach = min(least_reach, float(widest.min(initial=np.inf, where=judged)))
-    return not has_numbers and least_reach <= _SHARE_OF_INPUT * _largest_input(case)
+    return not has_numbers and least_reach <= min(_SHARE_OF_INPUT * _largest_input(case), _TENTH)
 
 
 def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | None:
@@ -101,7 +113,8 @@ def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | Non
         return None
     if not judged:
         return "no element has a defined answer"
-    if case.partial or all(_plainly_tight(answer) for _, answers in outputs for answer in answers):
+    simple = len(case.program.nodes) == 1 or all(len(answers) == 1 for _, answers in outputs)
+    if case.partial or (simple and all(_plainly_tight(answer) for _, answers in outputs for answer in answers)):
         return None
     with silently():
         tight = _is_tight(case, expectation)
