@@ -34,7 +34,7 @@ def assert_conforms(
     """Raises `AssertionError` unless the outputs are ones that the model may give on these inputs.
 
     `outputs` are in the model's order, or by name. The error says which element is wrong and why, or that some
-    output could not be judged. Raises `InputError` if the arguments do not fit the model, or if one of its ops has no spec.
+    output could not be judged. Raises `InputError` if the arguments do not fit the model, or if an op has no spec.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     with standard_floating_point():
