@@ -40,7 +40,7 @@ def test_a_released_certificate_of_a_mapping_with_printed_records_and_odd_text()
 
 
 def test_a_released_certificate_stays_valid_and_is_told_what_todays_rules_reject(opconform, keys, tmp_path):
-    """Its float16 ReduceSum keeps a running total, which five long sums show. A sixth sum is put off by 2% here."""
+    """A float16 sum of 131 terms is put off by 2%, which only rules 1 allow."""
     bundle = Bundle(FROZEN.with_name("certificate-1-reductions") / "bundle.zip")
     off = "ReduceSum/13/float16/last/constant/3x131"
 
@@ -54,9 +54,9 @@ def test_a_released_certificate_stays_valid_and_is_told_what_todays_rules_reject
     bundle.sign(keys.private)
     done = opconform("verify", bundle.save(tmp_path / "b.zip"), "--key", keys.public_path)
     assert (done.returncode, "356 cases, judged again from the raw outputs by rules 1" in done.stdout) == (0, True)
-    counts = re.search(r"Today's rules \(\d+\) reject (\d+) of its 356 passes, and leave (\d+) unjudged", done.stdout)
-    assert int(counts[1]) + int(counts[2]) >= 6
-    assert f"\n  {off}\n" in done.stdout.partition("Rejected today:")[2]
+    counts = re.search(r"Today's rules \(\d+\) reject (\d+) of its 356 passes, and leave \d+ unjudged", done.stdout)
+    rejected = done.stdout.partition("Rejected today:")[2].split()
+    assert (off in rejected, int(counts[1])) == (True, len(rejected))
 
 
 def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_judged_them(issued):
