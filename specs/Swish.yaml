@@ -12,4 +12,5 @@ accuracy:
   floor: underflow
   source: WebNN sigmoid and mul
 examples:
+  - {given: {x: [-88.72284]}, expect: {y: [0]}}  # the sigmoid is subnormal, and may be flushed
   - {given: {x: [1, -20], alpha: 1}, expect: {y: [0.7310586, -4.1223075e-8]}, reject: {y: [0.731, 0]}}
