@@ -1,5 +1,6 @@
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 import typer.main
@@ -46,3 +47,10 @@ def test_the_status_survives_a_closed_pipe(tmp_path, arguments, status):
     if arguments is RUN:
         assert lines(tmp_path / "reports/latest")[-1]["results"] == 7
         assert (tmp_path / "reports/latest/report.html").exists()
+
+
+def test_the_status_survives_a_full_disk(tmp_path):
+    arguments = ["run", "-b", "onnx-reference", "--case", "Relu/14/float32/default/plain/len3", "-j", "1"]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*COMMAND, *arguments], stdout=full, stderr=subprocess.PIPE, cwd=tmp_path, check=False)
+    assert (done.returncode, b"Traceback" in done.stderr) == (0, False)

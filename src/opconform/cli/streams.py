@@ -1,4 +1,4 @@
-"""Lets a command finish after the reader of its output has gone, as `head` does."""
+"""Lets a command finish when its output cannot be written: the reader has gone, as `head` does, or the disk is full."""
 
 import io
 import sys
@@ -9,11 +9,15 @@ if TYPE_CHECKING:
 
 
 class _Discarding(io.FileIO):
+    _has_failed = False
+
     def write(self, data: "ReadableBuffer", /) -> int:
-        try:
-            return super().write(data)
-        except BrokenPipeError:
-            return memoryview(data).nbytes
+        if not self._has_failed:
+            try:
+                return super().write(data)
+            except OSError:
+                self._has_failed = True  # output that resumed would have a hole in it
+        return memoryview(data).nbytes
 
 
 def _outliving_its_reader(stream: TextIO) -> TextIO:

@@ -1,6 +1,8 @@
 """Format 1 of a baseline: a YAML file for people, held against the generated file of pins beside it."""
 
 import datetime
+import hashlib
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -109,7 +111,21 @@ class Baseline:
         if (key := backend_key(info)) in self.entries:
             return key
         identity = backend_identity(info)
-        return next((written for written in self.entries if key_identity(written) == identity), key)
+        for folder in (Path(), self.path.parent):
+            for written in self.entries:
+                if key_identity(written, folder) == identity:
+                    return written
+        return key
+
+    def digest(self, backend: str) -> str:
+        """Of all that decides whether this backend's results depart."""
+        entries = {
+            name: entry.model_dump(mode="json", include={"outcome", "expires", "nondeterministic"})
+            for name, entry in self.entries.get(backend, {}).items()
+        }
+        migrated = sorted(self.migrated[backend]) if backend in self.migrated else None
+        deciding = [self.rules, entries, self.pins.get(backend, {}), migrated]
+        return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:12]
 
     def is_of_first_rules(self, backend: str, case: str) -> bool:
         """Whether what it says of this case, by a pin or by having none, was found under rules 1."""

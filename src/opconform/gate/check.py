@@ -151,6 +151,13 @@ def _uncovered_notes(uncovered: Mapping[str, list[tuple[ResultLine, Deviation]]]
         )
 
 
+def _missing_section_notes(baseline: Baseline, backends: Sequence[BackendInfo]) -> Iterator[str]:
+    sections = ", ".join(f"'{key}'" for key in baseline.entries)
+    for info in backends:
+        if sections and info.usable and baseline.key_of(info) not in baseline.entries:
+            yield f"{info.backend}: the baseline has no section for this backend, only for {sections}."
+
+
 def check_run(baseline: Baseline, run: Run, library: Library, today: datetime.date) -> GateLine:
     """`library` is the one that judged the run."""
     keys = {info.backend: baseline.key_of(info) for info in run.header.backends}
@@ -175,5 +182,5 @@ def check_run(baseline: Baseline, run: Run, library: Library, today: datetime.da
         departures=tuple(departures),
         known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
         uncovered={backend: tuple(sorted(result.case for result, _ in cases)) for backend, cases in uncovered.items()},
-        notes=tuple(_uncovered_notes(uncovered)),
+        notes=(*_missing_section_notes(baseline, run.header.backends), *_uncovered_notes(uncovered)),
     )

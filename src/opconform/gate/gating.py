@@ -1,6 +1,7 @@
 """The gate as a command or the pytest plugin uses it: opened before the run, and applied to its results."""
 
 import datetime
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,7 +15,7 @@ from opconform.gate.check import Deviation, backend_departures, check_run, devia
 from opconform.gate.update import prepare_update, update_baseline
 from opconform.results.file import Run
 from opconform.results.first_rules import first_verdict
-from opconform.results.model import BackendInfo, Departure, ResultLine
+from opconform.results.model import BackendInfo, Departure, ResultLine, RunLine, ShardBaseline
 from opconform.spec.library import Library
 
 
@@ -51,7 +52,17 @@ class Gate:
             notes = update_baseline(baseline.path, run)
             baseline = read_baseline(baseline.path, baseline.seed, updating=True)
         line = check_run(baseline, run, self.library, self.today)
-        return replace(run, gate=line.model_copy(update={"notes": (*notes, *line.notes)}))
+        shards = self._shard_baselines(baseline, run.header) if run.header.shard else ()
+        return replace(run, gate=line.model_copy(update={"notes": (*notes, *line.notes), "shards": shards}))
+
+    def _shard_baselines(self, baseline: Baseline, header: RunLine) -> tuple[ShardBaseline, ...]:
+        updated = hashlib.sha256(bytes(baseline.path.resolve())).hexdigest()[:12] if self.updating else None
+        selection = header.selection.model_copy(update={"specs": ()})  # each machine has its own path to them
+        digests = {info.backend: baseline.digest(baseline.key_of(info)) for info in header.backends if info.usable}
+        return tuple(
+            ShardBaseline(backend=backend, selection=selection, digest=digest, updated=updated)
+            for backend, digest in digests.items()
+        )
 
     def deviation(self, backend: BackendInfo, result: ResultLine) -> Deviation | None:
         """For one result at a time. None if it is what the baseline says; an uncovered case does not `depart`."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opconform.results.file import Run
-from opconform.results.model import Departure, GateLine
+from opconform.results.model import Departure, GateLine, ShardBaseline
 from opconform.results.signature import same_signature, signature
 from opconform.text import counted
 
@@ -22,9 +22,9 @@ def renamed_gate(gate: GateLine, backends: Mapping[str, str], cases: Mapping[str
         old.model_copy(update={"backend": backends.get(old.backend or "", old.backend), "cases": renamed(old.cases)})
         for old in gate.departures
     )
-    return gate.model_copy(
-        update={"departures": departures, "known": by_backend(gate.known), "uncovered": by_backend(gate.uncovered)}
-    )
+    shards = tuple(old.model_copy(update={"backend": backends.get(old.backend, old.backend)}) for old in gate.shards)
+    listed = {"known": by_backend(gate.known), "uncovered": by_backend(gate.uncovered)}
+    return gate.model_copy(update={"departures": departures, "shards": shards, **listed})
 
 
 def _ungated(runs: Sequence[Run]) -> Iterator[Departure]:
@@ -41,6 +41,22 @@ def _ungated(runs: Sequence[Run]) -> Iterator[Departure]:
         yield Departure(kind="not-gated", message=message, advice=advice, backend=backend, cases=tuple(sorted(cases)))
 
 
+def _mixed_baselines(shards: Iterable[ShardBaseline]) -> Iterator[Departure]:
+    """Shards that update one file each leave it different, and still have one baseline."""
+    siblings = defaultdict(list)
+    for shard in shards:
+        siblings[shard.backend, shard.selection].append(shard)
+    for (backend, _), group in siblings.items():
+        update_one_file = all(shard.updated and shard.updated == group[0].updated for shard in group)
+        if len({shard.digest for shard in group}) > 1 and not update_one_file:
+            yield Departure(
+                kind="mixed-baselines",
+                message="its shards were gated against different baselines",
+                advice="Give every shard the same baseline, and --update-baseline to all of them or to none.",
+                backend=backend,
+            )
+
+
 def _united(by_backend: Iterable[Mapping[str, tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
     united: dict[str, set[str]] = defaultdict(set)
     for backend, cases in (item for listed in by_backend for item in listed.items()):
@@ -53,10 +69,13 @@ def merged_gate(runs: Sequence[Run]) -> GateLine | None:
     gates = [run.gate for run in runs if run.gate]
     if not gates:
         return None
+    shards = tuple(shard for gate in gates for shard in gate.shards)
+    departures = [*(departure for gate in gates for departure in gate.departures), *_mixed_baselines(shards)]
     return GateLine(
         baseline=", ".join(dict.fromkeys(gate.baseline for gate in gates)),
-        departures=(*dict.fromkeys(departure for gate in gates for departure in gate.departures), *_ungated(runs)),
+        departures=(*dict.fromkeys(departures), *_ungated(runs)),
         known=_united(gate.known for gate in gates),
         uncovered=_united(gate.uncovered for gate in gates),
         notes=tuple(dict.fromkeys(note for gate in gates for note in gate.notes)),
+        shards=shards,
     )

@@ -17,14 +17,17 @@ def backend_key(info: BackendInfo) -> str:
     return decoded_as_utf8(",".join([info.name, *options]))
 
 
-def key_identity(key: str) -> str:
-    """Equal for keys that spell one adapter's path differently, as `toy.py` and `./toy.py` do. It is never stored."""
+def key_identity(key: str, folder: Path = Path()) -> str:
+    """Equal for keys that spell one adapter's path differently, as `toy.py` and `./toy.py` do. It is never stored.
+
+    A relative path starts from `folder`.
+    """
     name, comma, options = key.partition(",")
     written, colon, choice = name.partition(":")
     if "\0" in written:
         return key
     in_this_locale = os.fsdecode(written.encode(errors="backslashreplace"))
-    path = Path(os.path.realpath(os.path.expanduser(in_this_locale)))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    path = Path(os.path.realpath(folder / os.path.expanduser(in_this_locale)))  # noqa: PTH111 (pathlib raises for `~nobody`)
     return f"{path.parent if path.name == 'adapter.py' else path}{colon}{choice}{comma}{options}"
 
 

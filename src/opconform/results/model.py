@@ -178,6 +178,17 @@ class Departure(Stored):
     """Empty where it concerns no case of the run, as an expired entry may."""
 
 
+class ShardBaseline(Stored):
+    """What one backend's shard was gated against, which the other shards of its selection must share."""
+
+    backend: str
+    selection: Selection
+    digest: str
+    """Of the backend's entries and pins."""
+    updated: str | None = None
+    """With `--update-baseline`, a digest of the file's full path."""
+
+
 class GateLine(Stored):
     """How the run compares with its baseline. Reports then fail on departures, and not on known failures."""
 
@@ -190,6 +201,7 @@ class GateLine(Stored):
     """By backend, the cases of which a baseline of earlier rules says nothing. Whatever they do, they do not depart."""
     notes: tuple[str, ...] = ()
     """Sentences for the reader: what is uncovered and how to cover it, and what an update left out."""
+    shards: tuple[ShardBaseline, ...] = ()
 
 
 class EndLine(Stored):

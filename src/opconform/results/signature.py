@@ -10,12 +10,16 @@ from opconform.results.model import FirstVerdict, ResultLine
 from opconform.results.sweep import Swept
 from opconform.text import decoded_as_utf8
 
-# OpenVINO numbers its nodes through the life of a process, as in `Maximum_92749`.
-_SERIAL_NUMBER = re.compile(r"(?<=[a-z])(?<!status)(?<!code)(?<!error)(?<!errno)_\d+\b", re.IGNORECASE)
+# OpenVINO numbers its nodes through the life of a process, as in `Maximum_92749`. `NPU_E_101` and `input_0` count.
+_SERIAL_NUMBER = re.compile(
+    r"\b(?P<name>[A-Z]+[a-z][A-Za-z0-9]*)(?<!Status)(?<!Code)(?<!Err)(?<!Error)(?<!Errno)_\d+\b"
+)
 _INCIDENTAL = re.compile(
     r"""
-    (?P<code> \b(?:status|code|errno|error|result)\b [ :=(#]* -? (?:0x[0-9a-f]{1,8}|\d+) \b )  # kept, however it looks
-    | 0x[0-9a-f]{6,} | (?<![\w.]) \d{14,15} \b                             # addresses
+    (?P<kept> (?<![a-z]) (?:status|code|errno|error|result)\b [ :=(#]* -? (?:0x[0-9a-f]{1,8}|\d+) \b
+            | \b\d+ [ ]? bytes\b )                                         # codes and sizes, however they look
+    | 0x[0-9a-f]{9,} | (?<![\w.]) \d{14,15} \b                             # addresses
+    | (?<=object[ ]at[ ]) 0x[0-9a-f]{6,}                                   # Python's, which can be as short as a code
     | (?:/[\w.+@~-]+)+/ | \btmp[a-z0-9_]{8}\b                              # folders, and Python's temporary names
     | \b[0-9a-f]{8} (?:-[0-9a-f]{4}){3} -[0-9a-f]{12}\b                    # UUIDs
     | \.(?:c|cc|cpp|cxx|cuh?|h|hpp|py|rs) (?::\d+)+ | \bline\b [ :=]* \d+  # places in the runtime's source
@@ -43,7 +47,7 @@ def _lasting_part(result: ResultLine) -> str:
     if result.outcome == "crash":  # its last words are whatever was printed before, by earlier cases too
         message = message.partition("\n")[0]
     if result.outcome in ("error", "crash") or result.sweep:
-        return _SERIAL_NUMBER.sub("", _INCIDENTAL.sub(lambda match: match["code"] or "", message))
+        return _SERIAL_NUMBER.sub(r"\g<name>", _INCIDENTAL.sub(lambda match: match["kept"] or "", message))
     return message
 
 
