@@ -10,6 +10,7 @@ import onnx.parser
 import pytest
 
 import opconform
+from opconform.api.arguments import selection_of
 from support.commands import COMMAND, ROOT, lines
 from support.waiting import wait_until
 
@@ -85,6 +86,16 @@ def test_a_backend_that_does_not_start_makes_the_report_incomplete():
         ({"backends": ["onnxruntim-cpu"]}, "unknown backend"),
         ({"timeout": -1}, "positive number"),
         ({"timeout": float("nan")}, "positive number"),
+        ({"timeout": "5"}, "number of seconds"),
+        ({"timeout": None}, "number of seconds"),
+        ({"jobs": "2"}, "whole number"),
+        ({"jobs": 1.5}, "whole number"),
+        ({"seed": "x"}, "whole number"),
+        ({"seed": None}, "whole number"),
+        ({"shard": 1}, "I from 1 to N"),
+        ({"ops": [1]}, "a name or a path"),
+        ({"profile": 1}, "must be text"),
+        ({"baseline": 1}, "give a path"),
         ({"jobs": 0}, "from 1 to"),
         ({"shard": (3, 2)}, "I from 1 to N"),
         ({"resume": True}, "give `out` too"),
@@ -184,8 +195,9 @@ def test_outputs_that_nothing_can_judge_do_not_conform():
         (model_of("(float[3] x) => (float[3] y) { y = acme.Fancy(x) }"), {"x": Y}, [Y], "no spec"),
         (__file__, INPUTS, [Y, Z], "cannot be read as an ONNX model"),
         (ROOT / "absent.onnx", INPUTS, [Y, Z], "No such file"),
+        (TWO_OUTPUTS, INPUTS, [[[1.0], [1.0, 2.0]], Z], "not an array"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_does_not_fit_the_model_is_bad_input_and_no_accusation(model, inputs, outputs, said):
     with pytest.raises(opconform.InputError, match=said):
@@ -225,3 +237,8 @@ def test_one_judged_output_does_not_vouch_for_another():
     model, x = onnx.parser.parse_model(f'<opset_import: ["" : 21]> {text}'), np.float32([1e20])
     with pytest.raises(AssertionError, match="unjudged: of the output i, no element has a defined answer"):
         opconform.assert_conforms(model, {"x": x}, [-x, np.int32([0])])
+
+
+@pytest.mark.parametrize("dtypes", [[np.float32], np.float32, np.dtype("float32"), "float32"])
+def test_a_dtype_may_be_numpys(dtypes):
+    assert selection_of(dtypes=dtypes).dtypes == ("float32",)

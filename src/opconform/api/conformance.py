@@ -71,7 +71,10 @@ def _loaded(model: StrPath | onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _native(given: ArrayLike) -> Array:
-    array = np.asarray(given)
+    try:
+        array = np.asarray(given)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"an input or output is not an array: {error}") from None
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 

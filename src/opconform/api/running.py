@@ -7,7 +7,18 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from opconform.api.arguments import Names, StrPath, as_tuple, optional_path, parsed_shard, selection_of
+from opconform.api.arguments import (
+    Dtypes,
+    Names,
+    StrPath,
+    as_tuple,
+    optional_path,
+    optional_text,
+    parsed_shard,
+    seconds,
+    selection_of,
+    whole_number,
+)
 from opconform.api.report import Report, report_on
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.placement import diagnosed, reruns_backends
@@ -38,7 +49,7 @@ def run(
     *,
     profile: str | None = None,
     ops: Names | None = None,
-    dtypes: Names | None = None,
+    dtypes: Dtypes | None = None,
     cases: Names | None = None,
     specs: Names | None = None,
     seed: int = 0,
@@ -61,12 +72,9 @@ def run(
     Raises `InputError` where the command would end with status 2.
     """
     with working_in(out) as folder:
-        interpreter = None if python is None else str(python)
-        options = RunOptions(
-            as_tuple(backends), jobs, timeout, interpreter, parsed_shard(shard), scheduler, resume, diagnosis_time
-        )
+        options = _options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
         suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed))
-        gate = open_gate(optional_path(baseline), suite.library, seed, updating=update_baseline)
+        gate = open_gate(optional_path(baseline), suite.library, suite.selection.seed, updating=update_baseline)
         return run_suite(suite, options, folder, gate, listener)
 
 
@@ -94,9 +102,7 @@ def sweep(
 ) -> Report:
     """As `run`, for one op on every value of a dtype. `given` holds what `--set` does."""
     with working_in(out) as folder:
-        options = RunOptions(
-            as_tuple(backends), jobs, timeout, python, parsed_shard(shard), scheduler, resume, diagnosis_time
-        )
+        options = _options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
         paths = as_tuple(specs)
         request = SweepRequest(
             op=op, dtype=dtype, opset=opset, setting=setting, given=as_tuple(given), form=form.lower(), specs=paths
@@ -106,12 +112,35 @@ def sweep(
         return run_suite(parts, options, folder, gate, listener)
 
 
+def _options(
+    backends: Names | None,
+    jobs: int | None,
+    timeout: float,
+    python: StrPath | None,
+    shard: tuple[int, int] | str | None,
+    scheduler: str | None,
+    resume: bool,
+    diagnosis_time: float,
+) -> RunOptions:
+    return RunOptions(
+        as_tuple(backends),
+        None if jobs is None else whole_number("jobs", jobs),
+        seconds("timeout", timeout),
+        None if python is None else str(python),
+        parsed_shard(shard),
+        optional_text("scheduler", scheduler),
+        resume,
+        seconds("diagnosis_time", diagnosis_time),
+    )
+
+
 @contextmanager
 def working_in(out: StrPath | None, *, certifying: bool = False) -> Iterator[HeldFolder | None]:
     """Goes round a whole run. It holds the folder, and keeps the run's state and the caller's apart."""
     was_collecting, was_frozen = gc.isenabled(), gc.get_freeze_count()
     try:
-        holding = nullcontext() if out is None else hold_folder(Path(out), certifying=certifying)
+        path = optional_path(out)
+        holding = nullcontext() if path is None else hold_folder(path, certifying=certifying)
         with standard_floating_point(), holding as folder:
             yield folder
     finally:

@@ -41,6 +41,7 @@ class Greeting:
     extensions: list[str]
     pack_size: int
     max_workers: int | None
+    sources_digest: str = ""
 
 
 @dataclass

@@ -68,7 +68,7 @@ def _driver(backend: Backend, timeout: float, stop: threading.Event) -> Driver:
 def _adapter_digest(backend: Backend, greeting: Greeting) -> str:
     file = Path(backend.location)
     source = file.read_bytes() if file.suffix == ".py" else b""
-    return hashlib.sha256(source + repr(greeting.mapping).encode()).hexdigest()[:16]
+    return hashlib.sha256(source + f"{greeting.sources_digest}{greeting.mapping!r}".encode()).hexdigest()[:16]
 
 
 def _greeting_facts(greeting: Greeting) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class BackendInfo(Stored):
     """Every option, with the defaults filled in."""
     reads_onnx: bool = True
     adapter_digest: str = ""
-    """Of the adapter's file and its mapping, which can change while the runtime's version does not."""
+    """Of the adapter's files and its mapping, which can change while the runtime's version does not."""
     given: str | None = None
     """What to give to `-b`, where a merge had to change `backend` to tell two of them apart."""
     timeout: float | None = None

@@ -17,6 +17,7 @@ import numpy as np
 from opconform.adapter import Adapter, BadOption, Unusable
 from opconform.worker.blame import explained
 from opconform.worker.loading import adapter_class, typed_options
+from opconform.worker.sources import sources_digest
 
 
 def _require(holds: bool, name: str, wanted: str, value: Any) -> None:
@@ -84,7 +85,8 @@ def start_adapter(request: dict[str, Any]) -> tuple[Adapter | None, dict[str, An
         cls = adapter_class(request["location"], request["attribute"])
         _require(_are_options(cls.defaults), "`defaults`", "a dict of booleans, numbers and text", cls.defaults)
         adapter = cls(typed_options(cls.defaults, request["options"]))
-        return adapter, {"status": "ready", **_environment(adapter), **_declarations(adapter)}
+        facts = {**_environment(adapter), **_declarations(adapter)}
+        return adapter, {"status": "ready", **facts, "sources_digest": sources_digest(adapter)}
     except BadOption as error:
         return None, {"status": "bad-option", "message": str(error)}
     except Unusable as error:
