@@ -97,17 +97,32 @@ def test_what_rules_1_would_have_seen_still_departs(path, line, kind):
     assert kinds(path, newer(line)) == [kind]
 
 
-def test_an_error_that_numbers_its_nodes_stays_known_when_other_cases_run_before_it(tmp_path):
+NODE = "Celu-28: While validating node 'opset1::Maximum Maximum_{} (opset1::Parameter x[0]:f16[1301])'"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("cannot convert Maximum_1246013", "cannot convert Maximum_92749", False),
+        ("cannot convert Maximum_1246013", "cannot compile Maximum_92749", True),
+        (NODE.format(1245983), NODE.format(612), False),
+        (NODE.format(612) + " status 5", NODE.format(612) + " status 7", True),
+        ("node Relu_0 failed with status 5", "node Relu_0 failed with status 7", True),
+        ("node Relu_0 failed with status 5", "node Relu_0 failed with status 5", False),
+        ("node Relu_0: NPU_E_101", "node Relu_0: NPU_E_202", True),
+        ("NPU_E_101", "NPU_E_202", True),
+    ],
+)
+def test_an_error_stays_known_when_only_the_serial_numbers_of_its_nodes_change(tmp_path, old, new, changed):
     def error(message):
         return result(A, "error", message=message)
 
-    pinned, path = error("cannot convert Maximum_1246013"), tmp_path / "known.yaml"
+    pinned, path = error(old), tmp_path / "known.yaml"
     name = f"Sqrt/{finding_key(pinned)}"
     pins = {"one": {name: {A: first_signature(pinned)}}}
     (tmp_path / "known.cases.json").write_text(json.dumps({"format": 1, "backends": pins}))
     path.write_text(f"format: 1\nbackends:\n  one:\n    {name}: {{outcome: error, cases: 1}}\n")
-    assert kinds(path, newer(error("cannot convert Maximum_92749"))) == []
-    assert kinds(path, newer(error("cannot compile Maximum_92749"))) == ["changed-failure"]
+    assert kinds(path, newer(error(new))) == ["changed-failure"] * changed
 
 
 def test_an_update_migrates_and_keeps_the_reason(path):

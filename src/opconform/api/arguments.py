@@ -16,7 +16,7 @@ from opconform.text import shorten
 StrPath = str | os.PathLike[str]
 Names = StrPath | Iterable[StrPath]
 """One name or path, or several."""
-Dtype = str | np.dtype[Any] | type[np.generic]
+Dtype = StrPath | np.dtype[Any] | type[np.generic]
 Dtypes = Dtype | Iterable[Dtype]
 
 

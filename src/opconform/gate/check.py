@@ -12,7 +12,13 @@ from opconform.results.finding import finding_key
 from opconform.results.first_rules import is_first_case
 from opconform.results.messages import symptom
 from opconform.results.model import BackendInfo, Departure, GateLine, ResultLine
-from opconform.results.signature import first_signature, has_serial_numbers, outcome_of, same_signature, signature
+from opconform.results.signature import (
+    first_signature,
+    outcome_of,
+    same_signature,
+    signature,
+    varies_only_by_serial_numbers,
+)
 from opconform.spec.library import Library
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
@@ -74,7 +80,7 @@ def is_as_pinned(entry_name: str, pin: str, result: ResultLine, *, by_first_rule
     if pin.removesuffix(" allowed") == first_signature(result):
         return True
     # Such a pin cannot be met again, but the entry's name ends with a digest of the message without its numbers.
-    return outcome_of(pin) == "error" and has_serial_numbers(result) and entry_name.endswith(symptom(result))
+    return outcome_of(pin) == "error" and varies_only_by_serial_numbers(result) and entry_name.endswith(symptom(result))
 
 
 def _unexpected(baseline: Baseline, backend: str, result: ResultLine, known: Known | None) -> Deviation | None:

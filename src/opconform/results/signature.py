@@ -14,6 +14,7 @@ from opconform.text import decoded_as_utf8
 _SERIAL_NUMBER = re.compile(
     r"\b(?P<name>[A-Z]+[a-z][A-Za-z0-9]*)(?<!Status)(?<!Code)(?<!Err)(?<!Error)(?<!Errno)_\d+\b"
 )
+_OPENVINO_NODE = re.compile(r"\b\w+::\w+ [A-Z]\w*_\d+(?: \(|\[\d+\]:)")
 _INCIDENTAL = re.compile(
     r"""
     (?P<kept> (?<![a-z]) (?:status|code|errno|error|result)\b [ :=(#]* -? (?:0x[0-9a-f]{1,8}|\d+) \b
@@ -91,9 +92,17 @@ def has_named_digests(signature: str) -> bool:
     return "=" in signature
 
 
-def has_serial_numbers(result: ResultLine) -> bool:
-    """Whether its message depends on the cases that ran before it. Rules 1 pinned such numbers with the rest."""
-    return result.outcome == "error" and bool(_SERIAL_NUMBER.search(result.message))
+def varies_only_by_serial_numbers(result: ResultLine) -> bool:
+    """Whether its message has serial numbers, which rules 1 pinned with the rest, and no number that may be a code.
+
+    OpenVINO prints a node with opsets, ports, shapes and attributes, which come from the case.
+    """
+    if result.outcome != "error" or not _SERIAL_NUMBER.search(result.message):
+        return False
+    rest = _INCIDENTAL_IN_RULES_1.sub("", _SERIAL_NUMBER.sub(r"\g<name>", result.message))
+    if _OPENVINO_NODE.search(result.message):
+        return not any(match["kept"] for match in _INCIDENTAL.finditer(rest))
+    return not re.search(r"\d", rest)
 
 
 def first_signature(result: ResultLine) -> str:
