@@ -69,8 +69,9 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
     declared, values = spec.attributes(schema.since_version), dict[str, Any]()
     for attribute in proto.attribute:
         name, value = attribute.name, helper.get_attribute_value(attribute)
-        if name in schema.attributes and attribute.type != schema.attributes[name].type.value:
-            raise ValueError(f"its attribute '{name}' should be {schema.attributes[name].type.name}")
+        kind = str(schema.attributes[name].type).rpartition(".")[2] if name in schema.attributes else None
+        if kind and kind != AttributeProto.AttributeType.Name(attribute.type):
+            raise ValueError(f"its attribute '{name}' should be {kind}")
         if name not in declared:
             default = schema.attributes[name].default_value if name in schema.attributes else AttributeProto()
             if not default.type or helper.get_attribute_value(default) != value:
