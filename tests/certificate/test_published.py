@@ -5,21 +5,32 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
-from opconform.certificate.published import describe_profile, read_record, record_path, spec_digest
-from opconform.spec.profiles import profile_names, profile_versions
+from opconform.certificate.published import OpCases, published_suite, record_path, spec_digest
+from opconform.graph.digest import case_digest, joint_digest
+from opconform.spec.profiles import load_profile, profile_names, profile_versions
 from opconform.yamlfile import read_yaml
 from support.commands import ROOT
 
 LABELS = [profile.label for name in profile_names() for profile in profile_versions(name)]
 
 
-@pytest.mark.parametrize("label", LABELS)
-def test_a_published_version_has_the_cases_that_it_was_published_with(label):
-    advice = "Its specs or cases changed. See 'Versions of profiles' in docs/certification.md."
-    assert describe_profile(label) == read_record(label), advice
+@pytest.mark.parametrize("kept", sorted({load_profile(label).kept for label in LABELS}, key=str))
+def test_a_published_version_has_the_cases_that_it_was_published_with(kept):
+    """Profiles that draw on the same specs share most cases, so each is built once."""
+    digests = {}
+    for label in [label for label in LABELS if load_profile(label).kept == kept]:
+        (suite, record), by_op = published_suite(label, seed=0), defaultdict(list)
+        for plan in sorted(suite.plans, key=lambda plan: plan.id):
+            digests[plan.id] = digests.get(plan.id) or case_digest(suite.build(plan))
+            by_op[plan.spec.op].append(digests[plan.id])
+        found = {op: OpCases(cases=len(of_op), digest=joint_digest(of_op)) for op, of_op in by_op.items()}
+        assert found == record.ops, (
+            f"The cases of {label} changed. See 'Versions of profiles' in docs/certification.md."
+        )
 
 
 def test_no_published_version_was_removed():
