@@ -42,7 +42,8 @@ _PROBE = Program(
 def _identity(program: Program) -> Hashable:
     """Equal for programs that make the same network."""
     constants = tuple(
-        (each.name, str(each.array.dtype), each.array.shape, each.array.tobytes()) for each in program.constants
+        (constant.name, str(constant.array.dtype), constant.array.shape, constant.array.tobytes())
+        for constant in program.constants
     )
     return program.onnx, program.source, program.inputs, program.outputs, constants, tuple(program.dimensions.items())
 

@@ -45,7 +45,7 @@ def _parse_failure(parser: Any) -> Exception:
 
 def _parameter(program: Program, node: Node, name: str | None) -> Any:
     """Its value if it is given and is constant."""
-    constants = {each.name: each.array for each in program.constants}
+    constants = {constant.name: constant.array for constant in program.constants}
     value = node.attributes.get(name or "", constants.get(node.inputs.get(name or "", "")))
     return None if value is None else np.asarray(value).item()
 
@@ -75,7 +75,7 @@ def _parameter_faults(library: Library, network: Any, program: Program) -> Itera
     """Bounds and other constants that the parser changed."""
     trt = library.trt
     nodes = {name: node for node in program.nodes for name in node.outputs.values() if node.op in _ACTIVATIONS}
-    constants = {each.name: each.array for each in program.constants}
+    constants = {constant.name: constant.array for constant in program.constants}
     for index in range(network.num_layers):
         layer = network.get_layer(index)
         # The bindings hand out every layer as an ILayer. Setting the class is their way to cast it.

@@ -22,7 +22,7 @@ _SEARCHED_ELEMENTS = 5_000
 
 
 def _allowed(batch: Batch, output: str, position: Position) -> str:
-    answers = [each.answers[output] for each in batch.alternatives]
+    answers = [alternative.answers[output] for alternative in batch.alternatives]
     if any(answer.undefined is not None and answer.undefined[position] for answer in answers):
         return "anything"
     allowed = allowed_at(batch.alternatives, output, position)
@@ -96,7 +96,9 @@ def _tolerance(spec: Spec, case: Case) -> Iterator[str]:
 def _varying(case: Case) -> list[str]:
     """The inputs, and the constants that are more than one number."""
     program = case.program
-    return [value.name for value in program.inputs] + [each.name for each in program.constants if each.array.size > 1]
+    return [value.name for value in program.inputs] + [
+        constant.name for constant in program.constants if constant.array.size > 1
+    ]
 
 
 def _rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
@@ -137,7 +139,9 @@ def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
     yield from _tolerance(spec, case)
     if not case.watch and (reason := why_unjudged(case, expectation, judged_elements(case, expectation))):
         yield f"\nNo backend can pass this case, which is `unjudged` at best: {reason}."
-    choices = dict.fromkeys(c for batch in expectation.batches for each in batch.alternatives for c in each.choices)
+    choices = dict.fromkeys(
+        c for batch in expectation.batches for alternative in batch.alternatives for c in alternative.choices
+    )
     if choices:
         yield "\nReadings:"
         yield from (f"  {corner}/{name}: {file.corners[corner].readings[name].why}" for corner, name in choices)

@@ -13,7 +13,7 @@ def little_endian(array: Array) -> bytes:
 
 
 def _values(values: Iterable[Value]) -> list[object]:
-    return [[each.name, each.dtype, each.shape, each.lod, each.strided] for each in values]
+    return [[value.name, value.dtype, value.shape, value.lod, value.strided] for value in values]
 
 
 def program_digest(program: Program) -> str:

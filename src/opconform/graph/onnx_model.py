@@ -57,7 +57,7 @@ def has_onnx_form(program: Program, library: Library) -> bool:
 
 
 def to_onnx(program: Program, library: Library) -> ModelProto:
-    tensors = [(each, numpy_helper.from_array(each.array, each.name)) for each in program.constants]
+    tensors = [(constant, numpy_helper.from_array(constant.array, constant.name)) for constant in program.constants]
     nodes = [helper.make_node("Constant", [], [each.name], value=tensor) for each, tensor in tensors if each.in_node]
     graph = helper.make_graph(
         [*nodes, *(_node(node, library) for node in program.nodes)],

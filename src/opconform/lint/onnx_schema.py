@@ -30,7 +30,7 @@ def _schema(spec: Spec, version: int) -> onnx.defs.OpSchema:
         raise spec.document.error(f"ONNX has no op '{spec.op}'. {hint} If it is yours, say 'onnx: false'.", "op")
     if not onnx.defs.has(spec.op, version) or onnx.defs.get_schema(spec.op, version).since_version != version:
         history = onnx.defs.get_all_schemas_with_history()
-        known = sorted(each.since_version for each in history if each.name == spec.op and not each.domain)
+        known = sorted(schema.since_version for schema in history if schema.name == spec.op and not schema.domain)
         cause = f"{spec.op} has no version {version} in onnx {onnx.__version__}, only {known}"
         raise spec.document.error(cause, "signatures", version)
     if onnx.defs.get_schema(spec.op, spec.opset(version)).since_version != version:
@@ -88,7 +88,7 @@ def compare_with_onnx(spec: Spec) -> list[InputError]:
     warnings: dict[str, InputError] = {}
     for version in spec.versions if spec.file.onnx else []:
         schema = _schema(spec, version)
-        inputs = {name: each.type for name, each in spec.inputs(version).items()}
+        inputs = {name: operand.type for name, operand in spec.inputs(version).items()}
         for section, ours, formals in (
             ("inputs", inputs, schema.inputs),
             ("outputs", spec.file.outputs, schema.outputs),

@@ -32,7 +32,7 @@ def spec_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         found = [path]
         if path.is_dir():
-            found = sorted(each for each in path.iterdir() if each.suffix.lower() in (".yaml", ".yml"))
+            found = sorted(child for child in path.iterdir() if child.suffix.lower() in (".yaml", ".yml"))
             if not found:
                 raise InputError("the folder has no .yaml files", path)
         for file in found:

@@ -29,7 +29,7 @@ class Spec:
     def __init__(self, document: Document) -> None:
         self.document, self.files = extended(document, template_folder(document))
         self.file = self.document.parse(SpecFile)
-        self.variadic = next((name for name, each in self.file.inputs.items() if each.variadic), None)
+        self.variadic = next((name for name, operand in self.file.inputs.items() if operand.variadic), None)
         """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""
         if self.variadic:
             self.file = self.file.model_copy(update={"inputs": self._numbered(self.variadic)})
@@ -37,8 +37,10 @@ class Spec:
         """Its meaning sees whole tensors, and arranges them itself."""
         self.elementwise = self.file.reduction is None and not self.general
         self.tolerance = self.file.accuracy if isinstance(self.file.accuracy, Tolerance) else None
-        self.list_inputs = {name for name, each in self.file.inputs.items() if each.shape == "list"}
-        self.lists = self.list_inputs | {name for name, each in self.file.attributes.items() if each.type == "ints"}
+        self.list_inputs = {name for name, operand in self.file.inputs.items() if operand.shape == "list"}
+        self.lists = self.list_inputs | {
+            name for name, attribute in self.file.attributes.items() if attribute.type == "ints"
+        }
         self.op = self.file.op
         self.versions = sorted(self.file.signatures)
         self.inputs: Callable[[int], Mapping[str, Input]] = cache(partial(_at_version, self.file.inputs))
@@ -72,7 +74,9 @@ class Spec:
     @cached_property
     def settings(self) -> dict[str, Setting]:
         settings = dict(self.file.settings)
-        if not settings and not any(each.required and not each.of for each in self.file.attributes.values()):
+        if not settings and not any(
+            attribute.required and not attribute.of for attribute in self.file.attributes.values()
+        ):
             settings["default"] = {}
         for name, attribute in self.file.attributes.items():
             for value in attribute.values:
@@ -86,8 +90,8 @@ class Spec:
             (f"{main}-" if len(self.main_settings) > 1 else "") + _label(name, value): self.settings[main]
             | {name: value}
             for main in self.main_settings
-            for name, each in self.file.inputs.items()
-            for value in each.constants
+            for name, operand in self.file.inputs.items()
+            for value in operand.constants
         }
 
     @cached_property

@@ -36,7 +36,7 @@ def _check_reduction(spec: Spec, version: int, axes: str) -> None:
         raise spec.document.error(
             "a reduction takes one input and its axes, with no 'gradient' or 'avoid'", "reduction"
         )
-    integers = [name for name, each in attributes.items() if each.type in ("int", "ints")]
+    integers = [name for name, attribute in attributes.items() if attribute.type in ("int", "ints")]
     integers += [name for name, each in inputs.items() if each.shape == "list" and each.type in dtypes.INTEGERS]
     _require(spec, f"integer attribute or list input at version {version}:", [axes], integers, "reduction", "axes")
 
@@ -129,7 +129,11 @@ def _check_expressions(spec: Spec) -> None:
     lists = spec.lists
     operands = [*types, "version", *data, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
     defined = [*operands, *file.meaning, *([file.gradient.upstream] if file.gradient else [])]
-    parameters = [*types, *file.attributes, *(name for name, each in file.inputs.items() if each.shape is not None)]
+    parameters = [
+        *types,
+        *file.attributes,
+        *(name for name, operand in file.inputs.items() if operand.shape is not None),
+    ]
     for keys, expression in spec.expressions():
         if keys[0] == "families":
             continue
@@ -202,12 +206,12 @@ def _check_definitions(spec: Spec) -> None:
 def check_setting(spec: Spec, setting: Setting, owner: Spec, *keys: object) -> None:
     """`setting` gives parameters of `spec`'s op, and is written in `owner`'s file."""
     file = spec.file
-    inputs = {name: each for name, each in file.inputs.items() if each.shape is not None}
+    inputs = {name: operand for name, operand in file.inputs.items() if operand.shape is not None}
     # A later operand may be given too, as a scalar.
     scalars = [] if spec.variadic else list(file.inputs)[1:]
     _require(owner, f"parameter of {spec.op}:", setting, [*inputs, *scalars, *file.attributes, "when"], *keys)
     required = [name for name, each in inputs.items() if not each.optional]
-    required += [name for name, each in file.attributes.items() if each.required and not each.of]
+    required += [name for name, attribute in file.attributes.items() if attribute.required and not attribute.of]
     if missing := [name for name in required if name not in setting]:
         raise owner.document.error(f"{spec.op} requires '{missing[0]}', and this setting gives no value", *keys)
 
@@ -240,7 +244,7 @@ def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
 
 
 def _valued_inputs(spec: Spec) -> list[str]:
-    inputs = [spec.variadic or name for name, each in spec.file.inputs.items() if each.shape is None]
+    inputs = [spec.variadic or name for name, operand in spec.file.inputs.items() if operand.shape is None]
     return [*inputs, *([spec.file.gradient.upstream] if spec.file.gradient else [])]
 
 

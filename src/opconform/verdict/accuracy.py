@@ -51,7 +51,11 @@ def _curve(comparison: Comparison, errors: Array) -> tuple[tuple[float, float], 
 
 def measure(comparisons: list[Comparison]) -> Accuracy | None:
     """None for an exact result, or where no element can be measured."""
-    measured = [(each, errors) for each in comparisons if (errors := _errors(each)) is not None and errors.size]
+    measured = [
+        (comparison, errors)
+        for comparison in comparisons
+        if (errors := _errors(comparison)) is not None and errors.size
+    ]
     if not measured:
         return None
     comparison, errors = max(measured, key=lambda item: float(item[1].max()))

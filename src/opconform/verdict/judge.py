@@ -34,7 +34,7 @@ _STDOUT_KEPT = 4_000
 def _form_faults(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> Iterator[tuple[Outcome, str]]:
     for batch in expectation.batches:
         for place, value in enumerate(case.program.outputs):
-            answers = [each.answers[value.name] for each in batch.alternatives]
+            answers = [alternative.answers[value.name] for alternative in batch.alternatives]
             allowed, shape = dict.fromkeys(answer.dtype for answer in answers), answers[0].value.shape[1:]
             outputs = [run.outputs[place] for run in runs[batch.runs.start : batch.runs.stop]]
             for output in outputs:
@@ -91,9 +91,9 @@ def _mismatch(failing: list[Comparison]) -> Mismatch:
         digest.update(f"{each.output}{each.batch.runs.start}".encode())
         digest.update(np.flatnonzero(each.wrong).astype("<i8").tobytes())
         digest.update(with_one_nan(each.actual[each.wrong], dtype_name(each.actual)).tobytes())
-    failing = [each for each in failing if each.output == failing[0].output]
-    elements = islice((element for each in failing for element in each.wrong_elements()), _ELEMENTS_SHOWN)
-    count = sum(int(each.wrong.sum()) for each in failing)
+    failing = [comparison for comparison in failing if comparison.output == failing[0].output]
+    elements = islice((element for comparison in failing for element in comparison.wrong_elements()), _ELEMENTS_SHOWN)
+    count = sum(int(comparison.wrong.sum()) for comparison in failing)
     first, name = failing[0], next(iter(failing[0].case.runs[0]), "")
     answers = first.alternatives[0].answers
     operand = answers[name].value if first.batch.elementwise else None

@@ -34,7 +34,7 @@ def periodic_pass(case: Case, observation: Observation, library: Library) -> Ver
     cut = (length // PERIOD - 2) * PERIOD  # the listed values end the tensor, so its last period differs
     vectors = [output.array, *(array for array in inputs.values() if array.ndim)]
     repeats = all(each.shape == (length,) and same_bytes(each[:cut], each[PERIOD : PERIOD + cut]) for each in vectors)
-    if not repeats or any(each.array.ndim for each in case.program.constants):
+    if not repeats or any(constant.array.ndim for constant in case.program.constants):
         return None
 
     def shortened(array: Array) -> Array:

@@ -102,29 +102,33 @@ class Comparison:
     def _candidates(self) -> list[tuple[Alternative, Array]]:
         """Those of the output's dtype, each with the elements that it admits."""
         dtype = dtype_name(self.actual)
-        fitting = [each for each in self.batch.alternatives if each.answers[self.output].dtype == dtype]
-        return [(each, each.answers[self.output].admits(self.actual)) for each in fitting]
+        fitting = [
+            alternative for alternative in self.batch.alternatives if alternative.answers[self.output].dtype == dtype
+        ]
+        return [(alternative, alternative.answers[self.output].admits(self.actual)) for alternative in fitting]
 
     @cached_property
     def held_to(self) -> list[Choice]:
         """In each corner that takes one reading for a whole case, the one that explains the most elements."""
         held: list[Choice] = []
-        for corner in sorted({corner for each, _ in self._candidates for corner in each.consistent}):
-            choices = dict.fromkeys(c for each, _ in self._candidates for c in each.choices if c.corner == corner)
+        for corner in sorted({corner for alternative, _ in self._candidates for corner in alternative.consistent}):
+            choices = dict.fromkeys(
+                c for alternative, _ in self._candidates for c in alternative.choices if c.corner == corner
+            )
             held.append(max(choices, key=lambda c: int(_union([m for _, m in self._following([*held, c])]).sum())))
         return held
 
     def _following(self, held: list[Choice]) -> list[tuple[Alternative, Array]]:
         readings = dict(held)
         return [
-            (each, admitted)
-            for each, admitted in self._candidates
-            if all(readings.get(corner, reading) == reading for corner, reading in each.choices)
+            (alternative, admitted)
+            for alternative, admitted in self._candidates
+            if all(readings.get(corner, reading) == reading for corner, reading in alternative.choices)
         ]
 
     @cached_property
     def alternatives(self) -> list[Alternative]:
-        return [each for each, _ in self._following(self.held_to)]
+        return [alternative for alternative, _ in self._following(self.held_to)]
 
     @cached_property
     def admitted(self) -> list[Array]:
@@ -160,7 +164,7 @@ class Comparison:
 
     def element(self, position: Position) -> Element:
         actual = np.asarray(self.actual[position])
-        answers = [each.answers[self.output] for each in self.alternatives]
+        answers = [alternative.answers[self.output] for alternative in self.alternatives]
         ends = [each for answer in answers for each in (answer.value, answer.low, answer.high) if each is not None]
         distances = [ulp_distance(actual, each[position]) for each in ends]
         attributes = self.case.tested_node.attributes if self.case.tested_node else {}
@@ -177,7 +181,7 @@ class Comparison:
 
     def readings_used(self) -> Iterator[ReadingUsed]:
         """For an output that passed."""
-        corners = dict.fromkeys(choice.corner for each in self.alternatives for choice in each.choices)
+        corners = dict.fromkeys(choice.corner for alternative in self.alternatives for choice in alternative.choices)
         needs = [need for corner in corners for need in self._needs(corner)]
         if (flushed := self.flushed) is not None and flushed.any():
             needs.append((FLUSHED, flushed))
@@ -205,17 +209,19 @@ class Comparison:
             if (telling := ~np.logical_and.reduce([mask for _, mask in self._following_others(corner)])).any():
                 yield held[0], telling
             return
-        taken = [next((c for c in each.choices if c.corner == corner), None) for each in self.alternatives]
+        taken = [
+            next((c for c in alternative.choices if c.corner == corner), None) for alternative in self.alternatives
+        ]
         explained = {
             choice: _union([mask for own, mask in zip(taken, self.admitted, strict=True) if own in (choice, None)])
             for choice in taken
             if choice
         }
-        offered = {c for each in self.batch.alternatives for c in each.choices if c.corner == corner}
+        offered = {c for alternative in self.batch.alternatives for c in alternative.choices if c.corner == corner}
         if len(offered) > len(explained):  # the output's dtype has chosen
             contested = np.ones(self.actual.shape, bool)
         elif len(explained) == 1:
-            contested = _union([_latitude(each.answers[self.output]) for each in self.alternatives])
+            contested = _union([_latitude(alternative.answers[self.output]) for alternative in self.alternatives])
         else:
             contested = _union([~mask for mask in explained.values()])
         for choice, mask in sorted(explained.items(), key=lambda item: not item[1].all()):
@@ -226,7 +232,9 @@ class Comparison:
     def _following_others(self, corner: str) -> list[tuple[Choice, Array]]:
         """For each reading of a corner, the elements that it would admit."""
         others = [choice for choice in self.held_to if choice.corner != corner]
-        choices = dict.fromkeys(c for each, _ in self._candidates for c in each.choices if c.corner == corner)
+        choices = dict.fromkeys(
+            c for alternative, _ in self._candidates for c in alternative.choices if c.corner == corner
+        )
         return [(c, _union([mask for _, mask in self._following([*others, c])])) for c in choices]
 
     def _flipped_zeros(self) -> Array:
