@@ -30,10 +30,12 @@ CUDNN_PROBE = (
 def _wheels() -> list[str]:
     """The distributions that wrote the imported package. Several overwrite each other's files."""
     package = Path(onnxruntime.__file__).parent
-    found = [each for each in distributions(path=[str(package.parent)]) if each.metadata["Name"]]
-    candidates = [each for each in found if each.metadata["Name"].startswith(("onnxruntime", "ort"))]
+    found = [installed for installed in distributions(path=[str(package.parent)]) if installed.metadata["Name"]]
+    candidates = [installed for installed in found if installed.metadata["Name"].startswith(("onnxruntime", "ort"))]
     return sorted(
-        each.metadata["Name"] for each in candidates if "onnxruntime/__init__.py" in map(str, each.files or ())
+        installed.metadata["Name"]
+        for installed in candidates
+        if "onnxruntime/__init__.py" in map(str, installed.files or ())
     )
 
 

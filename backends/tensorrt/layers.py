@@ -53,7 +53,7 @@ class Layers:
 
     def fold(self, operands: Iterable[Any], operation: Any) -> Any:
         """Elementwise layers from left to right, over the operands that are not None."""
-        result, *rest = (each for each in operands if each is not None)
+        result, *rest = (operand for operand in operands if operand is not None)
         for operand in rest:
             result = self.elementwise(result, operand, operation)
         return result if rest else self.identity(result)
@@ -208,10 +208,10 @@ class Layers:
 
     def _broadcast(self, *operands: Any) -> list[Any]:
         """Tensors of one rank, as layers need. A number takes the dtype of the last operand that has one."""
-        dtype = self._dtype([each for each in operands if not isinstance(each, (int, float))][-1])
-        typed = [scalar(each, dtype) if isinstance(each, (int, float)) else each for each in operands]
+        dtype = self._dtype([operand for operand in operands if not isinstance(operand, (int, float))][-1])
+        typed = [scalar(operand, dtype) if isinstance(operand, (int, float)) else operand for operand in operands]
         rank = max(map(self.rank, typed))
-        return [self._with_rank(each, rank) for each in typed]
+        return [self._with_rank(operand, rank) for operand in typed]
 
     def _with_rank(self, x: Any, rank: int) -> Any:
         own = self.rank(x)

@@ -61,7 +61,7 @@ def _library_packages() -> dict[str, str]:
     from importlib.metadata import distributions  # slow to import, and most workers never need it
 
     wanted = ("nvidia-cuda-runtime", "nvidia-cublas", "nvidia-cudnn", "tensorrt-")
-    names = {(each.metadata["Name"] or "").lower().replace("_", "-"): each for each in distributions()}
+    names = {(package.metadata["Name"] or "").lower().replace("_", "-"): package for package in distributions()}
     return {name: names[name].version for name in sorted(names) if name.startswith(wanted)}
 
 

@@ -26,7 +26,7 @@ def _allowed(batch: Batch, output: str, position: Position) -> str:
     if any(answer.undefined is not None and answer.undefined[position] for answer in answers):
         return "anything"
     allowed = allowed_at(batch.alternatives, output, position)
-    texts = [f"{each} ({', '.join(each.readings)})" if each.readings else str(each) for each in allowed]
+    texts = [f"{option} ({', '.join(option.readings)})" if option.readings else str(option) for option in allowed]
     first = answers[0]
     zero = np.zeros((), first.value.dtype)
     element = first.map(lambda array: np.asarray(array[position]))
@@ -40,7 +40,7 @@ def _sliced_rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
     for batch in expectation.batches:
         for position in np.ndindex(batch.alternatives[0].answers[output].value.shape):
             assert batch.slices
-            shown = [f"{name} = {decimal(each)}" for name, each in inputs_at(case, batch, position).items()]
+            shown = [f"{name} = {decimal(element)}" for name, element in inputs_at(case, batch, position).items()]
             more = batch.slices.length - len(shown)
             members = ", ".join(shown) + (f" and {more:,} more" if more > 0 else "") or "nothing"
             yield [
@@ -110,7 +110,7 @@ def _rows(case: Case, expectation: Expectation) -> Iterator[list[str]]:
         columns = [np.broadcast_to(answers[name].value, shape) for name in _varying(case)]
         for position in islice(np.ndindex(shape), _SEARCHED_ELEMENTS):
             elements = [np.asarray(column[position]) for column in columns]
-            if (key := tuple(each.tobytes() for each in elements)) not in seen:
+            if (key := tuple(element.tobytes() for element in elements)) not in seen:
                 seen.add(key)
                 allowed = [_allowed(batch, value.name, position) for value in program.outputs]
                 yield [str(batch.runs[position[0]] + 1), str(list(position[1:])), *map(decimal, elements), *allowed]

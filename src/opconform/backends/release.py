@@ -60,7 +60,7 @@ class Releases(Section):
         needs = [need for need in self.needs if SpecifierSet(need.versions).contains(release, prereleases=True)]
         pinned = [f"{package}=={release}" for package in (self.package, *self.same_version)]
         # A worker itself needs numpy and Python 3.10.
-        requirements = [*pinned, "numpy", *(each for need in needs for each in need.packages)]
+        requirements = [*pinned, "numpy", *(package for need in needs for package in need.packages)]
         python = ",".join(dict.fromkeys([">=3.10", *(need.python for need in needs if need.python)]))
         return Recipe(tuple(dict.fromkeys(requirements)), python, tuple(self.without), self.build)
 

@@ -27,9 +27,11 @@ def _call(node: Node) -> str:
 
 def describe_program(program: Program) -> str:
     lines = [f"input {_typed(value)}" for value in program.inputs]
-    for each in program.constants:
-        declared = _typed(Value(each.name, dtype_name(each.array), each.array.shape))
-        lines.append(f"{'constant node' if each.in_node else 'constant'} {declared} = {describe_array(each.array)}")
+    for constant in program.constants:
+        declared = _typed(Value(constant.name, dtype_name(constant.array), constant.array.shape))
+        lines.append(
+            f"{'constant node' if constant.in_node else 'constant'} {declared} = {describe_array(constant.array)}"
+        )
     lines += map(_call, program.nodes)
     if gradient := program.gradient:
         result, of = program.outputs[-1].name, program.outputs[0].name

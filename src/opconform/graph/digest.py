@@ -41,7 +41,7 @@ def case_digest(case: Case) -> str:
     digest = hashlib.sha256(
         json.dumps([case.id, program_digest(case.program), case.tested, case.watch, shapes]).encode()
     )
-    for _, array in (each for inputs in runs for each in inputs):
+    for _, array in (item for inputs in runs for item in inputs):
         digest.update(little_endian(array))
     return digest.hexdigest()
 

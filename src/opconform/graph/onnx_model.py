@@ -58,13 +58,17 @@ def has_onnx_form(program: Program, library: Library) -> bool:
 
 def to_onnx(program: Program, library: Library) -> ModelProto:
     tensors = [(constant, numpy_helper.from_array(constant.array, constant.name)) for constant in program.constants]
-    nodes = [helper.make_node("Constant", [], [each.name], value=tensor) for each, tensor in tensors if each.in_node]
+    nodes = [
+        helper.make_node("Constant", [], [constant.name], value=tensor)
+        for constant, tensor in tensors
+        if constant.in_node
+    ]
     graph = helper.make_graph(
         [*nodes, *(_node(node, library) for node in program.nodes)],
         "opconform",
         [_value_info(value) for value in program.inputs],
         [_value_info(value) for value in program.outputs],
-        [tensor for each, tensor in tensors if not each.in_node],
+        [tensor for constant, tensor in tensors if not constant.in_node],
     )
     opsets = [helper.make_opsetid("", program.opset)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=_ir_version(program.opset))

@@ -58,6 +58,6 @@ def check_examples(spec: Spec) -> None:
         try:
             _check(spec, example)
         except ValueError as error:
-            if isinstance(error, ExpressionError) and any(each is error.expression for _, each in spec.expressions()):
+            if isinstance(error, ExpressionError) and any(own is error.expression for _, own in spec.expressions()):
                 raise spec.located(error) from None
             raise spec.document.error(f"example {index + 1}: {error}", "examples", index) from None

@@ -93,6 +93,6 @@ def compare_with_onnx(spec: Spec) -> list[InputError]:
             ("inputs", inputs, schema.inputs),
             ("outputs", spec.file.outputs, schema.outputs),
         ):
-            warnings |= {str(each): each for each in _compare_operands(spec, version, section, ours, formals)}
+            warnings |= {str(warning): warning for warning in _compare_operands(spec, version, section, ours, formals)}
         _compare_attributes(spec, version, schema)
     return list(warnings.values())

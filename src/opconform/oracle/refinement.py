@@ -66,11 +66,11 @@ def refine(
         columns = array.shape[-1] if folded and array.ndim else 1
         return np.broadcast_to(array, (*leading, columns) if folded else leading).reshape(-1, columns)
 
-    columns = [matrix(each if each.itemsize == 8 else each.astype(np.int64)).view(np.int64) for each in operands]
+    columns = [matrix(array if array.itemsize == 8 else array.astype(np.int64)).view(np.int64) for array in operands]
     # A reading marks only the rows that it changes, so the others are shared by all readings.
     tags = sum((mask * zlib.crc32(name.encode()) for name, mask in masks.items()), np.asarray(0))
     keys = _rows(np.hstack([*columns, matrix(np.asarray(tags))]))
-    memory = _memory((question, width, *(each.shape[1] for each in columns)))
+    memory = _memory((question, width, *(column.shape[1] for column in columns)))
     known = {key: memory.get(key) for key in set(keys)}
     if missing := {key: row for row, key in enumerate(keys) if known[key] is None}:
         wanted = np.fromiter(missing.values(), np.intp)

@@ -39,7 +39,7 @@ def literal_tensor(written: Any, dtype: str, types: Types) -> Array:
 def literal_operands(spec: Spec, version: int, types: Types, given: dict[str, Any]) -> Parameters:
     """Arrays for inputs, and Python values for attributes."""
     inputs, attributes = spec.inputs(version), spec.attributes(version)
-    tensor_types = {name: dtype_of(each.type, types) for name, each in inputs.items()}
+    tensor_types = {name: dtype_of(operand.type, types) for name, operand in inputs.items()}
     if spec.file.gradient:
         tensor_types[spec.file.gradient.upstream] = dtype_of(next(iter(spec.file.outputs.values())), types)
     operands: Parameters = {}
@@ -54,6 +54,6 @@ def literal_operands(spec: Spec, version: int, types: Types, given: dict[str, An
                 raise ValueError(f"the attribute '{name}' cannot hold {written}")
         else:
             raise ValueError(f"unknown operand '{name}'. {suggest(name, [*tensor_types, *attributes])}")
-    if missing := [name for name, each in inputs.items() if not each.optional and name not in operands]:
+    if missing := [name for name, operand in inputs.items() if not operand.optional and name not in operands]:
         raise ValueError(f"the input '{missing[0]}' is not given")
     return operands

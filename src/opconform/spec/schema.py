@@ -9,11 +9,11 @@ from opconform.spec.model import SpecFile
 def _partial(schema: Any) -> Any:
     """A spec that extends a template may leave out any key, or remove one with null."""
     if isinstance(schema, list):
-        return [_partial(each) for each in schema]
+        return [_partial(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
     loose = {
-        key: {name: _partial(each) for name, each in value.items()}
+        key: {name: _partial(item) for name, item in value.items()}
         if key in ("properties", "$defs")
         else _partial(value)
         for key, value in schema.items()

@@ -55,7 +55,7 @@ class Spec:
 
     def data_inputs(self, version: int) -> list[str]:
         """The inputs that take the generated values, as opposed to parameters."""
-        return [name for name, each in self.inputs(version).items() if each.shape is None]
+        return [name for name, operand in self.inputs(version).items() if operand.shape is None]
 
     def version_at(self, opset: int) -> int | None:
         return max((version for version in self.versions if version <= opset), default=None)
@@ -164,7 +164,7 @@ class Spec:
 
 
 def _at_version(operands: Mapping[str, Any], version: int) -> dict[str, Any]:
-    return {name: each for name, each in operands.items() if each.applies_to(version)}
+    return {name: operand for name, operand in operands.items() if operand.applies_to(version)}
 
 
 def _label(name: str, value: Expression) -> str:

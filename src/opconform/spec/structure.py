@@ -37,7 +37,9 @@ def _check_reduction(spec: Spec, version: int, axes: str) -> None:
             "a reduction takes one input and its axes, with no 'gradient' or 'avoid'", "reduction"
         )
     integers = [name for name, attribute in attributes.items() if attribute.type in ("int", "ints")]
-    integers += [name for name, each in inputs.items() if each.shape == "list" and each.type in dtypes.INTEGERS]
+    integers += [
+        name for name, operand in inputs.items() if operand.shape == "list" and operand.type in dtypes.INTEGERS
+    ]
     _require(spec, f"integer attribute or list input at version {version}:", [axes], integers, "reduction", "axes")
 
 
@@ -82,8 +84,8 @@ def _check_operands(spec: Spec) -> None:
     file = spec.file
     for version, signature in file.signatures.items():
         known = [*signature, *dtypes.ALL]
-        for name, each in spec.inputs(version).items():
-            _require(spec, f"type at version {version}:", [each.type], known, "inputs", name)
+        for name, operand in spec.inputs(version).items():
+            _require(spec, f"type at version {version}:", [operand.type], known, "inputs", name)
         for name, type_name in file.outputs.items():
             _require(spec, f"type at version {version}:", [type_name], known, "outputs", name)
         for name, attribute in spec.attributes(version).items():
@@ -210,7 +212,7 @@ def check_setting(spec: Spec, setting: Setting, owner: Spec, *keys: object) -> N
     # A later operand may be given too, as a scalar.
     scalars = [] if spec.variadic else list(file.inputs)[1:]
     _require(owner, f"parameter of {spec.op}:", setting, [*inputs, *scalars, *file.attributes, "when"], *keys)
-    required = [name for name, each in inputs.items() if not each.optional]
+    required = [name for name, operand in inputs.items() if not operand.optional]
     required += [name for name, attribute in file.attributes.items() if attribute.required and not attribute.of]
     if missing := [name for name in required if name not in setting]:
         raise owner.document.error(f"{spec.op} requires '{missing[0]}', and this setting gives no value", *keys)
@@ -258,8 +260,8 @@ def check_structure(spec: Spec) -> None:
     _check_definitions(spec)
     _check_tolerance(spec)
     _require(spec, "input", file.fill, _valued_inputs(spec), "fill")
-    for name, each in file.inputs.items():
-        if each.constants and (each.shape is not None or len(spec.data_inputs(each.since)) < 2):
+    for name, operand in file.inputs.items():
+        if operand.constants and (operand.shape is not None or len(spec.data_inputs(operand.since)) < 2):
             raise spec.document.error("'constants' is for one of several data inputs", "inputs", name, "constants")
     _require(spec, "input", file.values, _valued_inputs(spec), "values")
     _require(spec, "setting", file.main_settings, spec.settings, "main_settings")

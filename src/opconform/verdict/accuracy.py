@@ -59,7 +59,7 @@ def measure(comparisons: list[Comparison]) -> Accuracy | None:
     if not measured:
         return None
     comparison, errors = max(measured, key=lambda item: float(item[1].max()))
-    position = tuple(int(each) for each in np.unravel_index(int(errors.argmax()), errors.shape))
+    position = tuple(int(index) for index in np.unravel_index(int(errors.argmax()), errors.shape))
     ideal = comparison.alternatives[0].answers[comparison.output].ideal
     if errors[position] < 0 or ideal is None:
         return None

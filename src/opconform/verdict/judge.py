@@ -87,10 +87,10 @@ def _explanation(failing: list[Comparison]) -> str:
 
 def _mismatch(failing: list[Comparison]) -> Mismatch:
     digest = hashlib.sha256()
-    for each in failing:
-        digest.update(f"{each.output}{each.batch.runs.start}".encode())
-        digest.update(np.flatnonzero(each.wrong).astype("<i8").tobytes())
-        digest.update(with_one_nan(each.actual[each.wrong], dtype_name(each.actual)).tobytes())
+    for comparison in failing:
+        digest.update(f"{comparison.output}{comparison.batch.runs.start}".encode())
+        digest.update(np.flatnonzero(comparison.wrong).astype("<i8").tobytes())
+        digest.update(with_one_nan(comparison.actual[comparison.wrong], dtype_name(comparison.actual)).tobytes())
     failing = [comparison for comparison in failing if comparison.output == failing[0].output]
     elements = islice((element for comparison in failing for element in comparison.wrong_elements()), _ELEMENTS_SHOWN)
     count = sum(int(comparison.wrong.sum()) for comparison in failing)
@@ -197,5 +197,7 @@ def judge(
             return verdict(outcome="wrong-effect", message=message, elements=elements)
     elif library.rules > FIRST_RULES and (reason := why_unjudged(case, expectation, elements)):
         return verdict(outcome="unjudged", message=reason, elements=0, accuracy=None)
-    used = {(each.corner, each.reading): each for one in reversed(comparisons) for each in one.readings_used()}
+    used = {
+        (reading.corner, reading.reading): reading for one in reversed(comparisons) for reading in one.readings_used()
+    }
     return verdict(elements=elements, readings=tuple(used.values()))

@@ -33,7 +33,9 @@ def periodic_pass(case: Case, observation: Observation, library: Library) -> Ver
         return None
     cut = (length // PERIOD - 2) * PERIOD  # the listed values end the tensor, so its last period differs
     vectors = [output.array, *(array for array in inputs.values() if array.ndim)]
-    repeats = all(each.shape == (length,) and same_bytes(each[:cut], each[PERIOD : PERIOD + cut]) for each in vectors)
+    repeats = all(
+        vector.shape == (length,) and same_bytes(vector[:cut], vector[PERIOD : PERIOD + cut]) for vector in vectors
+    )
     if not repeats or any(constant.array.ndim for constant in case.program.constants):
         return None
 

@@ -37,7 +37,7 @@ def ulp_distance(first: Array, second: Array) -> int | None:
 
 
 def _first(mask: Array) -> Position:
-    return tuple(int(each) for each in np.unravel_index(int(mask.argmax()), mask.shape))
+    return tuple(int(index) for index in np.unravel_index(int(mask.argmax()), mask.shape))
 
 
 def _union(masks: list[Array]) -> Array:
@@ -153,7 +153,7 @@ class Comparison:
         if self.excess and (ideal := self.alternatives[0].answers[self.output].ideal):
             wrong = wrong[np.argsort(-ideal.errors(self.actual, dtype_name(self.actual)).ravel()[wrong])]
         for flat in wrong[:_SEARCHED_ELEMENTS]:
-            position = tuple(int(each) for each in np.unravel_index(flat, self.wrong.shape))
+            position = tuple(int(index) for index in np.unravel_index(flat, self.wrong.shape))
             inputs = self.inputs_at(position)
             aligned = self.batch.elementwise or self.batch.slices
             if (key := tuple(array.tobytes() for array in inputs.values()) if aligned else position) not in seen:
@@ -165,18 +165,18 @@ class Comparison:
     def element(self, position: Position) -> Element:
         actual = np.asarray(self.actual[position])
         answers = [alternative.answers[self.output] for alternative in self.alternatives]
-        ends = [each for answer in answers for each in (answer.value, answer.low, answer.high) if each is not None]
-        distances = [ulp_distance(actual, each[position]) for each in ends]
+        ends = [end for answer in answers for end in (answer.value, answer.low, answer.high) if end is not None]
+        distances = [ulp_distance(actual, end[position]) for end in ends]
         attributes = self.case.tested_node.attributes if self.case.tested_node else {}
         floats = {name: value for name, value in attributes.items() if isinstance(value, float)}
-        given = self.inputs_at(position) | {name: np.asarray(each, np.float32) for name, each in floats.items()}
+        given = self.inputs_at(position) | {name: np.asarray(value, np.float32) for name, value in floats.items()}
         return Element(
             run=self.batch.runs[position[0]],
             index=position[1:],
-            inputs={name: Number.of(each) for name, each in given.items()},
+            inputs={name: Number.of(value) for name, value in given.items()},
             expected=allowed_at(self.alternatives, self.output, position),
             actual=Number.of(actual),
-            ulps=min((each for each in distances if each is not None), default=None),
+            ulps=min((steps for steps in distances if steps is not None), default=None),
         )
 
     def readings_used(self) -> Iterator[ReadingUsed]:
@@ -189,7 +189,7 @@ class Comparison:
             needs.append((ZERO_SIGN, flipped))
         for choice, where in needs:
             position = _first(where)
-            inputs = {name: decimal(each) for name, each in self.inputs_at(position).items()}
+            inputs = {name: decimal(value) for name, value in self.inputs_at(position).items()}
             actual = decimal(np.asarray(self.actual[position]))
             yield ReadingUsed(corner=choice.corner, reading=choice.reading, inputs=inputs, actual=actual)
 
