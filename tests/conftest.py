@@ -3,6 +3,7 @@ import os
 import pytest
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+THOROUGH = bool(os.environ.get("OPCONFORM_TEST_THOROUGH"))
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +20,12 @@ def core(library):
     return select(Selection(), library)
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not THOROUGH:
+        pytest.skip("tox -e thorough runs it")
+
+
 @pytest.fixture(scope="session")
 def thorough():
     """Whether a test that takes a share of the cases should take them all, as `tox -e thorough` asks."""
-    return bool(os.environ.get("OPCONFORM_TEST_THOROUGH"))
+    return THOROUGH

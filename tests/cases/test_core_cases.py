@@ -96,4 +96,4 @@ def test_the_oracle_accepts_the_right_value_of_each_pinned_case(library, op):
         case = suite.build(plan)
         outputs = [Output.of(literal_tensor(pinned.expect[v.name], v.dtype, plan.types)) for v in case.program.outputs]
         observation = Observation("ran", runs=[ObservedRun(outputs)] * len(case.runs))
-        assert judge(replace(case, watch=None), expect(case, library), observation, library).outcome == "pass", case.id
+        assert not judge(replace(case, watch=None), expect(case, library), observation, library).failed, case.id

@@ -11,6 +11,7 @@ import pytest
 
 from opconform.certificate.published import OpCases, published_suite, record_path, spec_digest
 from opconform.graph.digest import case_digest, joint_digest
+from opconform.rules import NEWEST_RULES
 from opconform.spec.profiles import load_profile, profile_names, profile_versions
 from opconform.yamlfile import read_yaml
 from support.commands import ROOT
@@ -18,7 +19,8 @@ from support.commands import ROOT
 LABELS = [profile.label for name in profile_names() for profile in profile_versions(name)]
 
 
-@pytest.mark.parametrize("kept", sorted({load_profile(label).kept for label in LABELS}, key=str))
+# test_released.py holds the bytes of the first kept cases on every commit.
+@pytest.mark.parametrize("kept", [None, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, NEWEST_RULES))])
 def test_a_published_version_has_the_cases_that_it_was_published_with(kept):
     """Profiles that draw on the same specs share most cases, so each is built once."""
     digests = {}

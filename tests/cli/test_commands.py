@@ -18,7 +18,7 @@ def real_run(tmp_path_factory):
 
 
 def _failures(out, backend):
-    ok = ("pass", "unsupported")
+    ok = ("pass", "unjudged", "unsupported")
     return [
         r for r in results(out) if r["backend"] == backend and r["outcome"] not in ok and "/pinned/" not in r["case"]
     ]

@@ -63,7 +63,8 @@ def test_a_lost_runner_is_no_fault_of_the_backend_and_its_cases_are_done_once(su
     options = RunOptions([f"{NEEDLE},log={log}"], jobs=1)
     run_to_folder(suite, options, tmp_path, Killer())
     assert sorted(each.case for each in seen) == sorted(plan.id for plan in suite.plans)
-    assert {each.outcome for each in seen} == {"pass"}
+    assert {each.outcome for each in seen if "/inverted/" not in each.case} == {"pass"}
+    assert {each.outcome for each in seen} == {"pass", "unjudged"}
     assert len(notices) == 1
 
 

@@ -41,6 +41,7 @@ def failures(by_case):
     return {case: result for case, result in by_case.items() if result["outcome"] not in ("not-run", "unsupported")}
 
 
+@pytest.mark.thorough
 def test_core_builds_by_layers(tmp_path):
     by_case = core_on("layers", tmp_path)
     assert by_case["Print/1/float32/message/attribute/effect"]["outcome"] == "not-run"
@@ -56,6 +57,7 @@ def test_core_builds_by_layers(tmp_path):
     assert [case for case in refused if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
 
 
+@pytest.mark.thorough
 def test_core_builds_through_the_parser_and_its_faults_are_found(tmp_path):
     by_case = core_on("parser", tmp_path)
     narrowed, zeroed = (by_case[f"Clip/13/{dtype}/both/constant/len259"] for dtype in ("float64", "int8"))
