@@ -15,7 +15,7 @@ def stored(value, dtype):
 
 def ideal(exact, bound, dtype, residual=0.0, floor=None):
     floor = None if floor is None else np.asarray(floor)
-    return Ideal.of(np.asarray(exact, np.float64), np.asarray(residual), np.asarray(float(bound)), floor, dtype)
+    return Ideal.of(np.asarray(exact, np.float64), np.asarray(residual), np.asarray(float(bound)), floor, None, dtype)
 
 
 def answer(library, op, dtype, **given):
