@@ -50,6 +50,7 @@ def test_a_specs_digest_follows_its_meaning_alone(tmp_path):
     assert digest(text.replace("may_refuse: true", "may_refuse: false", 1)) != digest(text)
 
 
+@pytest.mark.thorough
 def test_a_certificate_outlives_a_new_version_of_its_profile(tmp_path):
     """The documented steps, in a copy of the project whose only live profile is a small one."""
     for folder in ("src", "specs", "cases", "backends", "scripts"):

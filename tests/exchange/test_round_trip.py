@@ -72,6 +72,7 @@ def test_ops_with_operands_of_any_shape_and_several_outputs(tmp_path, library):
 
 
 @needs_onnxruntime
+@pytest.mark.thorough
 def test_certifying_files_agrees_with_the_live_certificate(tmp_path):
     cases, key, claim = tmp_path / "cases", tmp_path / "key", tmp_path / "claim.yaml"
     claim.write_text("format: 1\ndtypes: float32\nopsets: 10\n")

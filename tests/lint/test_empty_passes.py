@@ -34,7 +34,7 @@ def test_no_shipped_case_has_an_empty_pass(op, library):
 def test_the_trial_finds_the_empty_passes_of_rules_1(library):
     first = library.under(1)
     suite = select(Selection(profile="all@1", cases=("Softmax/13/float16/*/259x259",)), first)
-    assert "all zeros" in {
+    assert "the right answer off by a tenth" in {
         empty.wrong_answer for empty in Trial(first).take(map(suite.build, suite.plans)).empty_passes
     }
 

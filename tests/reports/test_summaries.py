@@ -237,6 +237,7 @@ def test_hostile_text_stays_text_on_an_ascii_terminal():
     assert all(line.isprintable() and not line.lstrip().startswith("::") for line in text.splitlines())
 
 
+@pytest.mark.thorough
 def test_summary_md_fits_a_job_summary_however_large_the_run():
     results = [result(f"{'Long' * 90}{op}/13/float32/a", "error", message="é" * 5_000) for op in range(3_000)]
     text = markdown(run_of(*results))

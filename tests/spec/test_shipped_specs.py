@@ -73,6 +73,7 @@ def test_every_version_from_opset_13_has_cases_in_every_dtype(everything):
             assert tried[op, schema.since_version] >= allowed, (op, opset)
 
 
+@pytest.mark.thorough
 def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(everything):
     samples = {}
     for plan in everything.plans:
@@ -90,6 +91,7 @@ def test_models_pass_the_full_checker_with_the_shapes_that_the_oracle_gives(ever
             assert all(isinstance(size, str) or size == given for size, given in sizes), plan.id
 
 
+@pytest.mark.thorough
 def test_libyaml_reads_every_shipped_file_as_a_users_copy_would_be_read(tmp_path):
     for path in sorted(bundled("specs").rglob("*.yaml")):
         (tmp_path / "copy.yaml").write_bytes(path.read_bytes())

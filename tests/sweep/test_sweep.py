@@ -121,6 +121,7 @@ def test_the_command_sweeps_a_real_backend_into_the_usual_reports(tmp_path):
     assert "2,046" in (tmp_path / "summary.md").read_text()
 
 
+@pytest.mark.thorough
 def test_merged_shards_give_the_result_of_the_whole_sweep(tmp_path):
     command = ["sweep", "--op", "Clip", "--dtype", "bf16", "-b", f"{NEEDLE},first=0x3000,last=0x5000"]
     shards = [tmp_path / "1", tmp_path / "2"]

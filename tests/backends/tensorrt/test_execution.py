@@ -37,6 +37,7 @@ def outcomes(judged):
 
 
 @pytest.mark.parametrize("name", ["TensorRtRtx", "TensorRtRtxOnnx"])
+@pytest.mark.thorough
 def test_every_dtype_shape_and_form_passes_from_shared_engines(stand_in, library, name):
     layouts = ("rank0", "rank8", "empty*", "dynamic*", "rerun", "new-bounds", "computed-bounds")
     patterns = [f"Clip/13/{dtype}/*/*/{layout}" for dtype in ("float32", "int64") for layout in layouts]

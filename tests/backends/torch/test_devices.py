@@ -29,6 +29,7 @@ def on_copies(torch):
     return adapter
 
 
+@pytest.mark.thorough
 def test_copies_on_a_device_give_the_verdicts_of_the_arrays_themselves(on_copies, library):
     layouts = ("strided-*", "in-place*", "gradient", "empty*", "rank0", "dynamic-empty")
     patterns = [f"Clip/13/{dtype}/*/*/{layout}" for dtype in ("bfloat16", "int64") for layout in layouts[:2]]
