@@ -76,7 +76,7 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
         if attribute.default and theirs.default_value.type:
             default = onnx.helper.get_attribute_value(theirs.default_value)
             default = default.decode() if isinstance(default, bytes) else default
-            default = onnx.helper.tensor_dtype_to_np_dtype(default).name if attribute.type == "dtype" else default
+            default = onnx.helper.tensor_dtype_to_np_dtype(int(default)).name if attribute.type == "dtype" else default
             default = tuple(default) if isinstance(default, list) else default
             if attribute_value(attribute, attribute.default, next(spec.typings(version))) != default:
                 raise spec.document.error(
