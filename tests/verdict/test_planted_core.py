@@ -30,7 +30,9 @@ def test_the_function_body_passes_every_case(tmp_path):
     assert done.returncode == 0, done.stdout
     judged = [each for each in results(tmp_path) if not each.get("extension")]
     assert len(judged) > 3_000
-    assert {each["outcome"] for each in judged} == {"pass"}
+    # Before version 13, Clip has no defined answer when its bounds are inverted.
+    assert {each["outcome"] for each in judged if "/inverted/" not in each["case"]} == {"pass"}
+    assert {each["outcome"] for each in judged} == {"pass", "unjudged"}
 
 
 def test_an_error_in_another_op_of_a_chain_is_shown_and_not_excused(tmp_path):
