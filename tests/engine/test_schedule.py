@@ -34,7 +34,7 @@ def test_results_do_not_depend_on_jobs(suite, tmp_path, monkeypatch):
     run_to_folder(suite, RunOptions([backend], jobs=3), tmp_path / "three")
     assert len(logged(tmp_path / "log", "start")) > 2
     assert comparable(tmp_path / "one") == comparable(tmp_path / "three")
-    assert {line["outcome"] for line in results(tmp_path / "one")} == {"pass", "wrong-value"}
+    assert {line["outcome"] for line in results(tmp_path / "one")} == {"pass", "unjudged", "wrong-value"}
 
 
 def test_a_device_gets_no_more_workers_than_it_holds(suite, tmp_path):
