@@ -234,6 +234,8 @@ def test_damage_that_is_not_mended_is_named(cache, closed_port):
     (module,) = cache.glob("*/lib/*/site-packages/toy.py")
     folder, size = module.parents[3], module.stat().st_size
     module.write_text("?" * size)
+    # Bytecode from the same second, for a source of the same size, would still count as current.
+    shutil.rmtree(module.parent / "__pycache__", ignore_errors=True)
     unseen = opconform("backends", "-b", "../toy==2.0", env={"COLUMNS": "999"})
     assert unseen.returncode == 3 and f"delete {folder}" in unseen.stdout
     module.unlink()

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests/frozen/spec-1"
 MANUAL = (ROOT / "docs/specs.md").read_text()
 CASES = (ROOT / "docs/cases.md").read_text()
+OP_PAGES = "".join(path.read_text() for path in (ROOT / "docs/ops").glob("*.md"))
 
 
 def test_specs_of_format_1_load_and_give_the_same_case_ids():
@@ -30,5 +31,5 @@ def test_the_manual_names_every_key_function_and_template():
     keys = {field.alias or name for section in sections for name, field in section.model_fields.items()}
     templates = {path.stem for path in (bundled("specs") / "templates").glob("*.yaml")}
     assert {*keys, *NAMED_FUNCTIONS, *templates, *families.PATTERNS} - set(
-        re.findall(r"`([\w-]+)", MANUAL + CASES)
+        re.findall(r"`([\w-]+)", MANUAL + CASES + OP_PAGES)
     ) == set()

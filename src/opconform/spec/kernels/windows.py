@@ -1,7 +1,4 @@
-"""Named kernels: the parts of ops that are algorithms, and read better in Python than as an expression.
-
-A spec calls one like any function. Its result is judged only where its operands are single numbers, not intervals.
-"""
+"""Kernels for sliding windows."""
 
 from collections.abc import Callable
 

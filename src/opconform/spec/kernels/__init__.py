@@ -1,0 +1,17 @@
+"""Named kernels: the parts of ops that are algorithms, and read better in Python than as an expression.
+
+A spec calls one like any function. Its result is judged only where its operands are single numbers, not intervals.
+Each module of this package serves one family of ops, and lists its kernels in `KERNELS`.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+
+from opconform.spec.operators import Operand
+
+KERNELS: dict[str, Callable[..., Operand]] = {
+    name: kernel
+    for module in pkgutil.iter_modules(__path__)
+    for name, kernel in importlib.import_module(f"{__name__}.{module.name}").KERNELS.items()
+}
