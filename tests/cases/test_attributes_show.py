@@ -1,4 +1,4 @@
-"""In every dtype, some case catches a backend that ignores an attribute or an optional input, or mixes settings up."""
+"""In every dtype of an op that has settings, some case catches a backend that ignores an operand or mixes them up."""
 
 from collections import defaultdict
 from fnmatch import fnmatchcase
@@ -7,13 +7,10 @@ from itertools import permutations
 import pytest
 
 from opconform.sources.catalogue.build import build_case
-from opconform.sources.catalogue.selection import plans_of
-from opconform.spec.library import Library
+from support.own_cases import LIBRARY, ONNX_OPS, plans_alone
 from support.stand_ins import outcome_of, right_outputs, with_tested_node
 
-LIBRARY = Library()
 ALIKE = {
-    "Conv/*/kernel_shape": "it only repeats the shape of W",
     "Mod/uint*": "the two remainders differ only in sign",
     "Ge[lG]*/*float16/*": "every value is tried, and the two forms differ by less than the formula's own cancellation",
 }
@@ -22,20 +19,22 @@ ALIKE = {
 def ignorable(spec):
     attributes = spec.attributes(spec.versions[-1])
     optional = [name for name, declared in spec.inputs(spec.versions[-1]).items() if declared.optional]
-    return [name for name, declared in attributes.items() if not declared.required and not declared.of] + (
-        [] if spec.variadic else optional
-    )
+    return [
+        name
+        for name, declared in attributes.items()
+        if not (declared.required or declared.of or name in spec.file.no_effect)
+    ] + ([] if spec.variadic else optional)
 
 
-OPS = [op for op in LIBRARY.ops if LIBRARY[op].file.onnx and (ignorable(LIBRARY[op]) or len(LIBRARY[op].settings) > 1)]
+SPECS = [LIBRARY[op] for op in ONNX_OPS if not LIBRARY[op].general]
+OPS = [spec.op for spec in SPECS if ignorable(spec) or len(spec.settings) > 1]
 
 
 def small_plans(spec):
     """By dtype, those of the op alone at its newest version."""
     by_dtype = defaultdict(list)
-    for plan in plans_of(spec, LIBRARY):
-        alone = plan.is_onnx and not (plan.scenario.before or plan.scenario.after or plan.scenario.parameters_through)
-        if alone and plan.version == spec.versions[-1] and plan.elements < 5_000:
+    for plan in plans_alone(spec.op):
+        if plan.version == spec.versions[-1] and plan.elements < 5_000:
             by_dtype[plan.dtype].append(plan)
     return by_dtype
 

@@ -36,6 +36,10 @@ def _type_shorthand(written: Any) -> Any:
     return {"type": written} if isinstance(written, str) else written
 
 
+def _why_shorthand(written: Any) -> Any:
+    return {"why": written} if isinstance(written, str) else written
+
+
 def _listed(written: Any) -> Any:
     return [written] if isinstance(written, str) else written
 
@@ -244,6 +248,11 @@ class Example(Section):
     """Results of which every element must fail."""
 
 
+class NoEffect(Versioned):
+    why: str
+    """The proof that no valid value changes an output."""
+
+
 class SpecFile(Section):
     """One operator: its signatures, its meaning, and what to generate."""
 
@@ -298,3 +307,11 @@ class SpecFile(Section):
     families: dict[Slug, Family] = Field(default={}, max_length=limits.DEFINITIONS)
     """Cases that are declared by choices, constraints and the roles of the inputs."""
     examples: list[Example] = Field(default=[])
+    wrong_node_cases: dict[str, str] = Field(default={})
+    """ONNX's node cases whose expected outputs the spec rejects, by name or glob, each with the reason."""
+    wrong_body: dict[str, str] = Field(default={})
+    """Globs of case ids on which ONNX's function body gives no answer that the spec allows, each with the reason."""
+    no_effect: dict[Identifier, Annotated[NoEffect, BeforeValidator(_why_shorthand, NoEffect | str)]] = Field(
+        default={}
+    )
+    """Attributes and optional inputs that a backend may ignore, because they change no output."""
