@@ -34,7 +34,7 @@ def _is_refusal(error: Exception, program: Program) -> bool:
 def _is_large(program: Program) -> bool:
     """Starting and ending a pool of threads takes longer than all else in a small case."""
     sizes = [
-        math.prod(program.dimensions[size][1] if isinstance(size, str) else size for size in value.shape)
+        math.prod(program.dimensions.get(size, (1, 1))[1] if isinstance(size, str) else size for size in value.shape)
         for value in (*program.inputs, *program.outputs)
     ]
     return max(sizes) > SMALL

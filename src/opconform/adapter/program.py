@@ -13,7 +13,10 @@ from opconform.adapter.arrays import Array
 
 @dataclass(frozen=True)
 class Value:
-    """An input or output of a program. A dimension given by name changes from run to run."""
+    """An input or output of a program. A dimension given by name changes from run to run.
+
+    In an output, a name that `Program.dimensions` lacks is a size that the inputs' values decide.
+    """
 
     name: str
     dtype: str

@@ -23,6 +23,8 @@ _SEARCHED_ELEMENTS = 5_000
 
 def _allowed(batch: Batch, output: str, position: Position) -> str:
     answers = [alternative.answers[output] for alternative in batch.alternatives]
+    if all(answer.invariants for answer in answers):
+        return f"{decimal(np.asarray(answers[0].value[position]))}, for example"
     if any(answer.undefined is not None and answer.undefined[position] for answer in answers):
         return "anything"
     allowed = allowed_at(batch.alternatives, output, position)
@@ -74,6 +76,9 @@ def _answers(case: Case, expectation: Expectation, most_rows: int) -> Iterator[s
     yield from _table([heading, *shown[:most_rows]]) if shown else ["  The outputs are empty."]
     if len(shown) > most_rows:
         yield "  ... (--rows lists more)"
+    answers = [alternative.answers[value.name] for alternative in batch.alternatives for value in case.program.outputs]
+    for words in dict.fromkeys(invariant.words for answer in answers for invariant in answer.invariants):
+        yield f"  It must hold that {words}."
 
 
 def _tolerance(spec: Spec, case: Case) -> Iterator[str]:

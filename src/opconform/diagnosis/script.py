@@ -124,6 +124,8 @@ def _what_to_check(examination: Examination) -> str:
         return "printing" if case.watch else "in-place" if in_place else "inputs"
     if outcome == "wrong-shape" and any(value.lod for value in case.program.outputs):
         return "lod"
+    if outcome == "wrong-value" and examination.observation.runs and not examination.verdict.mismatch:
+        return "invariant"
     return "outputs" if outcome.startswith("wrong") else "finishes"
 
 
@@ -175,6 +177,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "runs": [dict(run) for run in case.runs],
             "expected": expected,
             "outputs": [output for run in expected for output in run],
+            "returned": [[output.array for output in run.outputs] for run in observation.runs],
             "check": _what_to_check(examination),
             "outcome": examination.verdict.outcome,
             "message": examination.verdict.message,

@@ -107,14 +107,23 @@ def first_run(case: Case, library: Library) -> Batch:
 
 
 def declared(case: Case, library: Library) -> Case:
-    """With static inputs and outputs that fit its first run."""
+    """With static inputs and outputs that fit its first run. A size that the values decide stays unknown."""
     program, answers = case.program, first_run(case, library).alternatives[0].answers
     before = {value.name: value for value in program.inputs}
     inputs = tuple(
         replace(before.get(name, Value(name, dtype_name(array), ())), shape=array.shape)
         for name, array in case.runs[0].items()
     )
-    outputs = tuple(replace(value, shape=answers[value.name].value.shape[1:]) for value in program.outputs)
+
+    def fitted(output: Value) -> Value:
+        shape = answers[output.name].value.shape[1:]
+        sizes = dict(enumerate(output.shape)) if len(output.shape) == len(shape) else {}
+        unknown = {
+            axis: size for axis, size in sizes.items() if isinstance(size, str) and size not in program.dimensions
+        }
+        return replace(output, shape=tuple(unknown.get(axis, size) for axis, size in enumerate(shape)))
+
+    outputs = tuple(map(fitted, program.outputs))
     return replace(case, program=replace(program, inputs=inputs, outputs=outputs, dimensions={}))
 
 

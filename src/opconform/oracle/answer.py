@@ -12,6 +12,17 @@ from opconform.spec import numbers
 
 
 @dataclass(frozen=True)
+class Invariant:
+    """What must hold of the outputs that a backend gives for one node, where no one value is the answer."""
+
+    words: str
+    outputs: Mapping[str, str]
+    """Those that it reads: the spec's name for each, and the graph's."""
+    met: Callable[[Mapping[str, Array]], Array]
+    """From those outputs by the spec's names, where it holds."""
+
+
+@dataclass(frozen=True)
 class Answer:
     """What one result may be. All arrays have the result's shape."""
 
@@ -28,6 +39,10 @@ class Answer:
     """For an approximate op on single numbers, what its error is measured from. `low` and `high` hold its tolerance."""
     unrounded: Callable[[], tuple[Array, Array]] | None = None
     """Gives the least and greatest float64 that the next node may get, if the backend does not round in between."""
+    invariants: tuple[Invariant, ...] = ()
+    """They judge the result in place of its elements, which are all `undefined`. `value` is one right answer."""
+    any_size: bool = False
+    """Its axes may have any length."""
 
     def map(self, function: Callable[[Array], Array]) -> "Answer":
         """With every array sliced or reshaped alike."""
@@ -40,7 +55,8 @@ class Answer:
             least, greatest = ends()
             return function(least), function(greatest)
 
-        return Answer(function(self.value), low, high, undefined, flushable, ideal, ends and unrounded)
+        value, moved = function(self.value), ends and unrounded
+        return Answer(value, low, high, undefined, flushable, ideal, moved, self.invariants, self.any_size)
 
     @property
     def dtype(self) -> str:

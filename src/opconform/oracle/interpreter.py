@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import product
 
 import numpy as np
@@ -13,6 +13,7 @@ from opconform.graph.case import Case
 from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.folding import as_a_term, can_be_folded, relative_error, takes_a_fold
 from opconform.oracle.interval import RANGED, UNDEFINED
+from opconform.oracle.invariants import anything, in_graph
 from opconform.oracle.meaning import evaluate
 from opconform.oracle.memory import evaluate_remembering
 from opconform.oracle.pieces import Piece, merged, piece_under_first_rules, pieces_of
@@ -99,11 +100,16 @@ class Interpreter:
             for pieces in self._combinations(spec, sources, inherited)
             for alternative in self._evaluated(spec, node, {operand: pieces[name] for operand, name in inputs.items()})
         ]
+        named = in_graph(outputs, {value.name for value in self._case.program.outputs})
+        if any(answer.any_size for value in sources.values() for answer in value.answers):
+            named = partial(anything, any_size=True)
         consistent = frozenset().union(*(alternative.consistent for alternative in own))
         label = "" if place == self._case.tested else f"{node.op}.{next(iter(outputs.values()))}."
         for choices, members in self._groups(place, own, consistent, room).items():
             values = {
-                value: _Value([member.answers[name] for member in members], self._library.rules, sum_error=sum_error)
+                value: _Value(
+                    [named(member.answers[name]) for member in members], self._library.rules, sum_error=sum_error
+                )
                 for name, value in outputs.items()
             }
             yield _State(

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from opconform.oracle.answer import Alternative, Answer
 from opconform.oracle.arithmetic import ExactCalls, IntervalArithmetic
 from opconform.oracle.enclosure import enclose, enclosed_answers
 from opconform.oracle.frame import Application
 from opconform.oracle.interval import Interval
 from opconform.oracle.interval_arrays import UncertainOperand, single
+from opconform.oracle.invariants import anything, under_invariants
 from opconform.oracle.rounding import exact_answer, result_dtype
 from opconform.oracle.scope import Scope, branches, corners_for
 from opconform.rules import NEWEST_RULES
 from opconform.spec.expression import EXACT, silently
+from opconform.spec.sizing import is_sized_by
 from opconform.spec.spec import Spec, Types, dtype_of
 
 
@@ -43,7 +43,7 @@ def _exactly(node: Application, results: Mapping[str, str], rules: int) -> Itera
         for name, declared in results.items():
             dtype, frame = result_dtype(scope, name, declared), frame_of(name)
             answers[name] = exact_answer(node.spec, scope, name, dtype, frame, rules).map(frame.output)
-        yield _alternative(scope, answers)
+        yield _alternative(scope, under_invariants(node.spec, scope, answers, exact=True))
 
 
 def _over_intervals(
@@ -65,7 +65,8 @@ def _over_intervals(
             ]
         for place in range(max(map(len, options.values()))):
             answers = {name: listed[min(place, len(listed) - 1)] for name, listed in options.items()}
-            yield _alternative(scope, answers, arithmetic.may_refuse)
+            freed = under_invariants(spec, exact_scope, answers, exact=not intervals)
+            yield _alternative(scope, freed, arithmetic.may_refuse)
 
 
 def evaluate(
@@ -92,7 +93,8 @@ def evaluate(
             return list(_over_intervals(node, intervals or {}, results, rules))
         except UncertainOperand:
             answers = next(_exactly(node, results, rules)).answers
-            unknown = {name: Answer(a.value, undefined=np.ones(a.value.shape, bool)) for name, a in answers.items()}
+            uncertain = frozenset(intervals or ())
+            unknown = {name: anything(a, any_size=is_sized_by(spec, name, uncertain)) for name, a in answers.items()}
             return [Alternative((), unknown)]
 
 

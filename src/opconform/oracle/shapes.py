@@ -7,6 +7,7 @@ import numpy as np
 
 from opconform.oracle.frame import Application
 from opconform.spec.expression import EXACT, silently
+from opconform.spec.sizing import is_sized_by, shape_items, sizing_inputs
 from opconform.spec.spec import Spec, Types
 
 
@@ -15,3 +16,22 @@ def output_shapes(spec: Spec, version: int, types: Types, given: Mapping[str, An
     with silently():
         _, frame_of = Application(spec, version, types, given).arranged(EXACT)
     return {name: frame_of(name).output(np.zeros((), bool)).shape for name in spec.file.outputs}
+
+
+def unknown_axes(
+    spec: Spec, version: int, types: Types, given: Mapping[str, Any], fed: frozenset[str]
+) -> dict[str, list[bool]]:
+    """For each output whose sizes follow the values of a `fed` input, which of its axes do."""
+    outputs = [name for name in spec.file.shapes if is_sized_by(spec, name, fed)]
+    if not outputs:
+        return {}
+    with silently():
+        scope, _ = Application(spec, version, types, given).arranged(EXACT)
+        return {
+            name: [
+                not fed.isdisjoint(sizing_inputs(spec, item))
+                for item in shape_items(spec, name)
+                for _ in item.evaluate(scope, EXACT)
+            ]
+            for name in outputs
+        }

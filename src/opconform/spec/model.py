@@ -117,6 +117,10 @@ class Reading(Versioned):
     """Outputs that have another dtype under this reading."""
     undefined: StrictBool = False
     """Any value passes."""
+    holds: dict[str, Expression] = Field(default={})
+    """What must hold of the outputs that a backend gives, in place of their values: words, and a condition."""
+    any_size: list[Identifier] = Field(default=[])
+    """Outputs whose axes may have any length. Any value passes in them that `holds` allows."""
 
 
 class Corner(Versioned):

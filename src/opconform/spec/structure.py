@@ -188,6 +188,9 @@ def _check_definitions(spec: Spec) -> None:
             _require(spec, "definition", reading.set, file.meaning, *keys, "set")
             _require(spec, "definition", reading.between, file.meaning, *keys, "between")
             _require(spec, "output", reading.types, file.outputs, *keys, "types")
+            _require(spec, "output", reading.any_size, file.outputs, *keys, "any_size")
+            if (reading.holds or reading.any_size) and not spec.general:
+                raise spec.document.error("'holds' and 'any_size' are for an op with 'shapes'", *keys)
             for name, expression in reading.set.items():
                 needs[name] |= expression.names & file.meaning.keys() - {name}
                 depth[name] += expression.depth

@@ -20,6 +20,7 @@ from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.text import shorten
 from opconform.verdict.accuracy import measure
+from opconform.verdict.invariants import at_returned_sizes, broken_invariants
 from opconform.verdict.judged import judged_elements, why_unjudged
 from opconform.verdict.model import Mismatch, Outcome, Verdict
 from opconform.verdict.plot import plot_of
@@ -56,7 +57,7 @@ def _form_faults(case: Case, expectation: Expectation, runs: list[ObservedRun]) 
 
 def compare(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> list[Comparison]:
     """For runs whose dtypes and shapes are right. Where a case ended early, for those that there are."""
-    comparisons = []
+    comparisons, expectation = [], at_returned_sizes(case, expectation, runs)
     for place, value in enumerate(case.program.outputs):
         for batch in expectation.batches:
             arrays = [run.outputs[place].array for run in runs[batch.runs.start : batch.runs.stop]]
@@ -175,6 +176,7 @@ def judge(
 
     if observation.status == "ran" and len(runs) != len(case.runs):
         return verdict(outcome="error", message=f"there are outputs for {len(runs)} of {len(case.runs)} runs")
+    expectation = at_returned_sizes(case, expectation, runs)
     if library.rules == FIRST_RULES:
         elements = sum(math.prod(output.shape) for run in runs for output in run.outputs)
     else:
@@ -187,6 +189,8 @@ def judge(
     if failing := _failing(comparisons):
         message = _explanation(failing)
         return verdict(outcome="wrong-value", mismatch=_mismatch(failing), elements=elements, message=message)
+    for message in broken_invariants(case, expectation, runs):
+        return verdict(outcome="wrong-value", message=message, elements=elements)
     for message in _buffer_faults(case, runs):
         return verdict(outcome="wrong-effect", message=message, elements=elements)
     if observation.status != "ran":

@@ -27,7 +27,7 @@ def _outputs(case: Case, expectation: Expectation) -> Iterator[tuple[Batch, list
 
 def _free(answer: Answer) -> Array:
     """Where the answer allows every number."""
-    free = np.asarray(False) if answer.undefined is None else answer.undefined
+    free = np.asarray(False) if answer.undefined is None or answer.invariants else answer.undefined
     if answer.low is None or answer.high is None:
         return free
     least, greatest = (-np.inf, np.inf) if answer.dtype in dtypes.FLOATS else dtypes.finite_range(answer.dtype)
@@ -38,7 +38,7 @@ def _free(answer: Answer) -> Array:
 
 
 def judged_mask(answers: list[Answer]) -> Array:
-    """The elements that every one of an output's answers holds to a value or a range."""
+    """The elements that every one of an output's answers holds to a value, a range or an invariant."""
     return np.broadcast_to(~reduce(np.logical_or, map(_free, answers)), answers[0].value.shape)
 
 
@@ -109,7 +109,8 @@ def _is_tight(case: Case, expectation: Expectation) -> bool:
 def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | None:
     """Why outputs that the oracle allows are still no pass, or None. `judged` is from `judged_elements`."""
     outputs = list(_outputs(case, expectation))
-    if not any(answers[0].value.size for _, answers in outputs):
+    unsized = any(answer.any_size and not answer.invariants for _, answers in outputs for answer in answers)
+    if not (unsized or any(answers[0].value.size for _, answers in outputs)):
         return None
     if not judged:
         return "no element has a defined answer"

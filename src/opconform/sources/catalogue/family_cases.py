@@ -6,7 +6,7 @@ import numpy as np
 
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
-from opconform.oracle.shapes import output_shapes
+from opconform.oracle.shapes import output_shapes, unknown_axes
 from opconform.oracle.slices import Slices, slices_of
 from opconform.sources.catalogue.chains import Chain, Link
 from opconform.sources.catalogue.choices import Combination
@@ -139,6 +139,14 @@ class _Interface:
         return {name: (min(sizes), max(sizes)) for sizes, name in self._names.items()}
 
 
+def _with_unknown_sizes(output: Value, unknown: list[bool] | None) -> Value:
+    """A size that the values of a fed input decide is part of the answer, so the program only names it."""
+    if unknown is None:
+        return output
+    shape = [f"{output.name}_size{axis}" if unknown[axis] else size for axis, size in enumerate(output.shape)]
+    return replace(output, shape=tuple(shape))
+
+
 def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -> Case:
     spec, first = plan.spec, next(iter(own))
     graph = GraphBuilder([*own, *spec.file.outputs])
@@ -155,15 +163,19 @@ def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -
     for link, operands in zip(chain.after, of_steps[len(chain.before) :], strict=True):
         results[main] = interface.add_step(link, results[main], operands, [run[main] for run in shapes])
     outputs = [interface.value(name, graph.dtypes[name], [run[of] for run in shapes]) for of, name in results.items()]
+    fed = frozenset(name for name, given in own.items() if given.form == "fed")
+    unknown = unknown_axes(spec, plan.version, plan.types, plan.parameters | runs[0], fed)
+    outputs = [_with_unknown_sizes(value, unknown.get(of)) for of, value in zip(results, outputs, strict=True)]
     if not interface.inputs:
         raise ValueError("no input is fed")
+    named = {size for value in (*interface.inputs, *outputs) for size in value.shape}
     program = Program(
         opset=chain.opset,
         inputs=tuple(interface.inputs),
         constants=tuple(graph.constants),
         nodes=tuple(graph.nodes),
         outputs=tuple(outputs),
-        dimensions=interface.dimensions,
+        dimensions={name: ends for name, ends in interface.dimensions.items() if name in named},
     )
     return Case(plan.id, spec.op, plan.dtype, program, tuple(interface.runs), tested)
 
