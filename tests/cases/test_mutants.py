@@ -13,6 +13,8 @@ from support.stand_ins import outcome_of, right_outputs, with_tested_node
 OPTIONAL = onnx.defs.OpSchema.FormalParameterOption.Optional
 NEWEST = onnx.defs.onnx_opset_version()
 TRIES_WITHOUT_EFFECT = 8
+GIVE_INTEGERS = {("Constant", "value_int"), ("Constant", "value_ints")}
+GIVE_STRINGS = {("Constant", "value_string"), ("Constant", "value_strings")}  # the suite has no tensors of text
 
 
 def has_operands_to_ignore(op):
@@ -27,6 +29,7 @@ def ignorable(spec, version):
     """By ONNX's schema, so that a spec cannot leave one out. A subgraph is the op's meaning, and has no mutant."""
     schema = onnx.defs.get_schema(spec.op, version)
     attributes = [name for name, formal in schema.attributes.items() if formal.type.name != "GRAPH"]
+    attributes = [name for name in attributes if (spec.op, name) not in GIVE_STRINGS]
     assert set(attributes) <= set(spec.attributes(version)), f"{spec.op}-{version} lacks an attribute"
     assert len(spec.inputs(version)) >= len(schema.inputs), f"{spec.op}-{version} lacks an input"
     inputs = zip(spec.inputs(version), schema.inputs, strict=False)
@@ -102,7 +105,7 @@ def test_a_backend_that_ignores_an_operand_is_caught_in_every_version_and_in_flo
                 shown_in_float32[name] = True
             elif not is_caught(mutants([plan for plan in plans if plan.dtype != "float32"], name, build)):
                 faults.append(f"{op}-{version}: no case catches a backend that ignores {name}")
-            elif in_float32:
+            elif in_float32 and (op, name) not in GIVE_INTEGERS:
                 shown_in_float32.setdefault(name, False)
     faults += [
         f"{op}: no float32 case catches a backend that ignores {name}"

@@ -61,8 +61,9 @@ def test_every_version_has_cases_in_every_dtype(op):
 def test_every_default_is_both_spelled_out_and_left_out(op):
     spec = LIBRARY[op]
     for name, default in spec.attribute_operands(spec.versions[-1], next(spec.typings(spec.versions[-1])), {}).items():
-        given = {plan.parameters.get(name) for plan in plans(op)}
-        assert {None, default} <= given, name
+        values = (plan.parameters.get(name) for plan in plans(op))
+        given = {value.tobytes() if isinstance(value, np.ndarray) else value for value in values}
+        assert spec.file.attributes[name].required or {None, default} <= given, name
         assert given != {None}, name
 
 

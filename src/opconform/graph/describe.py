@@ -1,5 +1,7 @@
 """A program as text, for people."""
 
+import numpy as np
+
 from opconform.adapter import Array, Node, Program, Value, dtype_name
 from opconform.spec.numbers import decimal
 
@@ -18,9 +20,15 @@ def describe_array(array: Array, limit: int = _LISTED) -> str:
     return items[0] if array.ndim == 0 else f"[{', '.join(items)}{', ...' if array.size > limit else ''}]"
 
 
+def _attribute(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return f"{dtype_name(value)}{list(value.shape)} {describe_array(value)}"
+    return repr(value)
+
+
 def _call(node: Node) -> str:
     operands = [value if name == value else f"{name}={value}" for name, value in node.inputs.items()]
-    operands += [f"{name}={value!r}" for name, value in node.attributes.items()]
+    operands += [f"{name}={_attribute(value)}" for name, value in node.attributes.items()]
     place = "  (in place)" if node.in_place else ""
     return f"{', '.join(node.outputs.values())} = {node.op}-{node.version}({', '.join(operands)}){place}"
 

@@ -16,6 +16,10 @@ def _values(values: Iterable[Value]) -> list[object]:
     return [[value.name, value.dtype, value.shape, value.lod, value.strided] for value in values]
 
 
+def _tensor(attribute: Array) -> list[object]:
+    return [dtype_name(attribute), attribute.shape, little_endian(attribute).hex()]
+
+
 def program_digest(program: Program) -> str:
     gradient = program.gradient and [program.gradient.with_respect_to, program.gradient.upstream]
     parts = [
@@ -31,7 +35,7 @@ def program_digest(program: Program) -> str:
         gradient,
         program.extension,
     ]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_tensor).encode()).hexdigest()
 
 
 def case_digest(case: Case) -> str:

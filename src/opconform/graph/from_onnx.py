@@ -10,6 +10,7 @@ from onnx import AttributeProto, ModelProto, NodeProto, ValueInfoProto, helper, 
 from opconform import dtypes
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.errors import InputError, suggest
+from opconform.graph.attributes import attribute_from_proto
 from opconform.graph.case import Case
 from opconform.spec.library import Library
 from opconform.spec.spec import Spec, attribute_value, dtype_of
@@ -46,12 +47,12 @@ def _checked_input(value: ValueInfoProto, given: Array) -> Array:
 
 def _constant(proto: NodeProto) -> Constant:
     match list(proto.attribute):
-        case [attribute] if attribute.name == "value":
-            return Constant(proto.output[0], numpy_helper.to_array(attribute.t), in_node=True)
+        case [attribute] if attribute.type in (AttributeProto.TENSOR, AttributeProto.SPARSE_TENSOR):
+            return Constant(proto.output[0], attribute_from_proto(attribute), in_node=True)
         case [attribute] if attribute.name in _CONSTANT_DTYPES:
             array = np.asarray(helper.get_attribute_value(attribute), _CONSTANT_DTYPES[attribute.name])
             return Constant(proto.output[0], array, in_node=True)
-    raise ValueError("only a dense tensor of numbers can be judged")
+    raise ValueError("only a tensor of numbers can be judged")
 
 
 def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Spec, onnx.defs.OpSchema]:
@@ -79,9 +80,7 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
         elif declared[name].type == "dtype":
             values[name] = _element_dtype(value)
         else:
-            values[name] = (
-                value.decode() if isinstance(value, bytes) else tuple(value) if isinstance(value, list) else value
-            )
+            values[name] = attribute_from_proto(attribute)
     for name in [name for name, attribute in declared.items() if attribute.required and name not in values]:
         raise ValueError(f"it lacks the attribute '{name}'")
     return values
@@ -93,6 +92,8 @@ def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes
         if attribute.of:
             default = attribute.default and attribute_value(attribute, attribute.default, {})
             types[attribute.of] = attributes.get(name, default)
+        elif attribute.holds in signature and name in attributes:
+            types[str(attribute.holds)] = attributes[name].dtype.name
     for name, dtype in input_dtypes.items():
         variable = spec.file.inputs[name].type
         if dtype != (wanted := types.setdefault(variable, dtype) if variable in signature else variable):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from onnx import AttributeProto, ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
 
 from opconform import dtypes
 from opconform.adapter import Node, Program, Value
+from opconform.graph.attributes import attribute_proto
 from opconform.spec.library import Library
 
 
@@ -30,7 +31,7 @@ def _value_info(value: Value) -> ValueInfoProto:
 def _positional(given: Mapping[str, str], declared: Iterable[str]) -> list[str]:
     """ONNX leaves an operand out by an empty name, or by none at the end."""
     names = [given.get(name, "") for name in declared]
-    while not names[-1]:
+    while names and not names[-1]:
         names.pop()
     return names
 
@@ -47,8 +48,7 @@ def _node(node: Node, library: Library) -> NodeProto:
     }
     proto = helper.make_node(node.op, inputs, outputs)
     for name, value in sorted(attributes.items()):
-        kind = AttributeProto.INTS if declared[name].type == "ints" else None  # an empty list does not show its type
-        proto.attribute.append(helper.make_attribute(name, value, attr_type=kind))
+        proto.attribute.append(attribute_proto(name, declared[name].type, value))
     return proto
 
 

@@ -114,7 +114,11 @@ class Trial:
 
     def take(self, cases: Iterable[Case]) -> "Trial":
         for case in cases:
-            if case.watch or case.program.inputs[0].lod or any(node.in_place for node in case.program.nodes):
+            if (
+                case.watch
+                or any(value.lod for value in case.program.inputs)
+                or any(node.in_place for node in case.program.nodes)
+            ):
                 continue  # the values of these are those of a plain case
             expectation = expect(case, self._library)
             if why_unjudged(case, expectation, judged_elements(case, expectation)):

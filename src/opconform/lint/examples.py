@@ -40,6 +40,7 @@ def _check(spec: Spec, example: Example) -> None:
     version = example.version or spec.versions[-1]
     types = _typing(spec, version, example)
     given = literal_operands(spec, version, types, example.given)
+    given |= spec.counting_outputs(example.expect)
     gradient = spec.file.gradient is not None and spec.file.gradient.upstream in given
     alternatives = evaluate(spec, version, types, given, gradient=gradient)
     for results, must_pass in ((example.expect, True), (example.reject, False)):

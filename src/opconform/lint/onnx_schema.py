@@ -6,17 +6,8 @@ import onnx
 
 from opconform import dtypes
 from opconform.errors import InputError, suggest
+from opconform.graph.attributes import ONNX_KINDS, attribute_from_proto
 from opconform.spec.spec import Spec, attribute_value
-
-_ATTRIBUTE_KINDS = {
-    "float": "FLOAT",
-    "float32": "FLOAT",
-    "string": "STRING",
-    "int": "INT",
-    "ints": "INTS",
-    "bool": "INT",
-    "dtype": "INT",
-}
 
 
 def _allowed(formal: onnx.defs.OpSchema.FormalParameter) -> set[str]:
@@ -42,7 +33,7 @@ def _compare_operands(
     spec: Spec, version: int, section: str, ours: dict[str, str], formals: Sequence[onnx.defs.OpSchema.FormalParameter]
 ) -> Iterator[InputError]:
     option = onnx.defs.OpSchema.FormalParameterOption
-    if formals[-1].option == option.Variadic:
+    if formals and formals[-1].option == option.Variadic:
         formals = [*formals, *[formals[-1]] * (len(ours) - len(formals))]
     least = sum(formal.option != option.Optional for formal in formals)
     if not least <= len(ours) <= len(formals):
@@ -62,8 +53,10 @@ def _compare_operands(
 
 def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) -> None:
     ours = spec.attributes(version)
+    # An attribute that only some versions require is held to that by a rule under `requires`.
+    ruled = {name for rule in spec.file.requires.values() for name in rule.names} & ours.keys()
     for name, theirs in schema.attributes.items():
-        if theirs.required and not (name in ours and (ours[name].required or ours[name].of)):
+        if theirs.required and name not in ruled and not (name in ours and (ours[name].required or ours[name].of)):
             raise spec.document.error(f"{spec.op}-{version} requires the attribute '{name}'", "attributes", name)
     for name, attribute in ours.items():
         if name not in schema.attributes:
@@ -71,13 +64,11 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
             raise spec.document.error(cause, "attributes", name)
         theirs = schema.attributes[name]
         kind = str(theirs.type).rpartition(".")[2]
-        if kind != _ATTRIBUTE_KINDS[attribute.type]:
+        if kind != ONNX_KINDS[attribute.type]:
             raise spec.document.error(f"'{name}' is {kind} in ONNX", "attributes", name, "type")
         if attribute.default and theirs.default_value.type:
-            default = onnx.helper.get_attribute_value(theirs.default_value)
-            default = default.decode() if isinstance(default, bytes) else default
+            default = attribute_from_proto(theirs.default_value)
             default = onnx.helper.tensor_dtype_to_np_dtype(int(default)).name if attribute.type == "dtype" else default
-            default = tuple(default) if isinstance(default, list) else default
             if attribute_value(attribute, attribute.default, next(spec.typings(version))) != default:
                 raise spec.document.error(
                     f"the default of '{name}' is {default} in ONNX", "attributes", name, "default"

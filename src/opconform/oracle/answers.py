@@ -108,6 +108,7 @@ def _stacking(case: Case, library: Library) -> tuple[int | None, Iterator[tuple[
 
 def _application(node: Node, values: Mapping[str, Array], library: Library, stacked: bool) -> Application:
     given = {**node.attributes, **{operand: values[name] for operand, name in node.inputs.items()}}
+    given |= library[node.op].counting_outputs(node.outputs)
     return Application(library[node.op], node.version, node.types, given, stacked)
 
 

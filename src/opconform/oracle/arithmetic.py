@@ -12,7 +12,7 @@ from opconform.oracle import interval
 from opconform.oracle.enclosure import enclose
 from opconform.oracle.frame import Application, Frame
 from opconform.oracle.interval import RANGED, Interval
-from opconform.oracle.interval_arrays import ARRAY_RULES, single
+from opconform.oracle.interval_arrays import ARRAY_RULES, has_intervals, single
 from opconform.oracle.interval_functions import ELEMENTWISE, where_single
 from opconform.oracle.rounding import tolerance_for
 from opconform.oracle.scope import Scope, branches, corners_for
@@ -82,7 +82,7 @@ class IntervalArithmetic(ExactCalls):
     """For one node. A call gives all that the other op may, under any of its readings and within its bound."""
 
     def apply(self, function: str, operands: Sequence[Any]) -> Any:
-        if function != "within" and not any(isinstance(operand, Interval) for operand in operands):
+        if function != "within" and not any(map(has_intervals, operands)):
             return super().apply(function, operands)
         if function in ELEMENTWISE:
             is_dtype = function in ("cast", "ulp")

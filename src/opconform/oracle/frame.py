@@ -12,8 +12,9 @@ from opconform.oracle.interval_arrays import single
 from opconform.oracle.scope import Scope
 from opconform.oracle.slices import Slices, slices_of
 from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.operators import Several
 from opconform.spec.primitives import integers
-from opconform.spec.spec import Spec, Types, as_operand, dtype_of
+from opconform.spec.spec import OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
 from opconform.spec.tree import Arithmetic
 
 
@@ -84,6 +85,10 @@ class Application:
             stored = given.get(name)
             dtype = dtype_name(stored) if isinstance(stored, np.ndarray) else dtype_of(declared.type, self.types)
             known[f"{name}.dtype"] = dtype
+        if spec.general and spec.variadic:
+            known[spec.variadic] = Several(known[name] for name in spec.variadic_inputs if name in given)
+        if spec.variadic_outputs:
+            known.setdefault(OUTPUT_COUNT, np.asarray(1))
         frame = None if spec.general else self._gather_slices(known)
         scope = Scope({**known, "version": np.asarray(self.version)}, file.meaning, arithmetic)
         if frame:
@@ -136,7 +141,16 @@ def _declared_shapes(spec: Spec, scope: Scope) -> dict[str, tuple[int, ...]]:
             raise InvalidOperands(f"{spec.op} requires that {rule} ({error})") from None
         if not met:
             raise InvalidOperands(f"{spec.op} requires that {rule}")
-    return {name: tuple(shape.evaluate(scope, scope.arithmetic, _sizes)) for name, shape in spec.file.shapes.items()}
+    shapes = {}
+    for name, shape in spec.file.shapes.items():
+        if name == spec.file.variadic_output:
+            rows = shape.evaluate(scope, scope.arithmetic, lambda matrix: list(map(_sizes, single(matrix))))
+            if len(rows) != scope(OUTPUT_COUNT):
+                raise ExpressionError(f"it gives {len(rows)} shapes for {scope(OUTPUT_COUNT)} outputs", shape)
+            shapes |= dict(zip(spec.variadic_outputs, map(tuple, rows), strict=False))
+        else:
+            shapes[name] = tuple(shape.evaluate(scope, scope.arithmetic, _sizes))
+    return shapes
 
 
 def _sizes(shape: Any) -> list[int]:

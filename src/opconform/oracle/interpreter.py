@@ -90,7 +90,7 @@ class Interpreter:
         if gradient := spec.file.gradient if self._case.program.gradient else None:
             inputs[gradient.upstream], outputs[gradient.result] = gradient.upstream, gradient.result
         sources = {name: state.values[name] for name in inputs.values()}
-        inherited = max(value.sum_error for value in sources.values())
+        inherited = max((value.sum_error for value in sources.values()), default=0.0)
         sum_error = inherited = inherited if inherited and can_be_folded(node, self._library) else 0.0
         if takes_a_fold(node, self._case.program, self._library):
             given = {operand: sources[name].answers[0].value for operand, name in inputs.items()}
@@ -153,6 +153,7 @@ class Interpreter:
     def _evaluated(self, spec: Spec, node: Node, pieces: Mapping[str, Piece]) -> list[Alternative]:
         rules = self._library.rules
         given = {**node.attributes, **{operand: piece.value for operand, piece in pieces.items()}}
+        given |= spec.counting_outputs(node.outputs)
         intervals = {operand: piece.ranges for operand, piece in pieces.items() if piece.ranges}
         gradient = self._case.program.gradient is not None
         if intervals and (rules > FIRST_RULES or not spec.elementwise):

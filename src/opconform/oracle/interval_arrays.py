@@ -11,15 +11,23 @@ from opconform.oracle.interval import CERTAIN, ROUNDING, UNDEFINED, Interval, co
 from opconform.spec.contractions import contract
 from opconform.spec.expression import EXACT
 from opconform.spec.folds import slices
+from opconform.spec.operators import Several
 from opconform.spec.primitives import integer
+from opconform.spec.several import members
 
 
 class UncertainOperand(Exception):
     """A shape, an axis or the operand of a kernel is not a single value, so nothing is known of the result."""
 
 
+def has_intervals(operand: Any) -> bool:
+    return isinstance(operand, Interval) or (isinstance(operand, Several) and any(map(has_intervals, operand)))
+
+
 def single(operand: Any) -> Any:
     """The exact tensor that an interval stands for."""
+    if isinstance(operand, Several):
+        return Several(map(single, operand))
     if not isinstance(operand, Interval):
         return operand
     if not operand.is_point.all() or (operand.origin == UNDEFINED).any():
@@ -41,6 +49,28 @@ def _moving(function: str, *moved: int) -> Callable[..., Interval]:
         return Interval(low, high, nan, origin, min(kinds, key="fib".index))
 
     return apply
+
+
+def _indexing(function: str) -> Callable[..., Any]:
+    def apply(x: Any, *places: Any) -> Any:
+        if isinstance(x, Several):
+            return EXACT.apply(function, [x, *map(single, places)])
+        return _moving(function, 0)(x, *places)
+
+    return apply
+
+
+def _join(x: Any, axis: Any) -> Interval:
+    intervals, along = list(map(Interval.of, members(x))), single(axis)
+    parts = zip(*(operand.parts for operand in intervals), strict=True)
+    low, high, nan, origin = (EXACT.apply("join", [Several(part), along]) for part in parts)
+    return Interval(low, high, nan, origin, min((operand.kind for operand in intervals), key="fib".index))
+
+
+def _split(x: Any, sizes: Any, axis: Any) -> Several:
+    whole = Interval.of(x)
+    parts = (EXACT.apply("split", [part, single(sizes), single(axis)]) for part in whole.parts)
+    return Several(Interval(low, high, nan, origin, whole.kind) for low, high, nan, origin in zip(*parts, strict=True))
 
 
 def _take(x: Any, indices: Any, axis: Any) -> Interval:
@@ -155,8 +185,11 @@ def _on_intervals(rule: Callable[..., Interval]) -> Callable[..., Interval]:
     return lambda *operands: rule(*map(Interval.of, operands))
 
 
-def _of_shape(function: str) -> Callable[[Interval], Any]:
-    return lambda x: EXACT.apply(function, [x.low])
+def _of_shape(function: str) -> Callable[[Any], Any]:
+    def shaped_like(x: Any) -> Any:
+        return Several(map(shaped_like, x)) if isinstance(x, Several) else x.low if isinstance(x, Interval) else x
+
+    return lambda x: EXACT.apply(function, [shaped_like(x)])
 
 
 ARRAY_RULES: dict[str, Callable[..., Any]] = {
@@ -175,7 +208,11 @@ ARRAY_RULES: dict[str, Callable[..., Any]] = {
     "scatter": _moving("scatter", 0, 2),
     "pad": _moving("pad", 0, 2),
     "concat": _moving("concat", 0, 1),
-    **{name: _moving(name, 0) for name in ("broadcast", "reshape", "transpose", "move", "windows", "[]", "[:]")},
+    **{name: _moving(name, 0) for name in ("broadcast", "reshape", "transpose", "move", "windows")},
+    **{name: _indexing(name) for name in ("[]", "[:]")},
+    "join": _join,
+    "split": _split,
+    **{name: _of_shape(name) for name in ("length", "ranks", "shapes")},
     **{name: _of_shape(name) for name in ("shape", "rank", "count", "position", "present", "absent")},
 }
 """Each takes intervals and exact tensors alike. Any other primitive, and every kernel, needs single values."""

@@ -19,9 +19,9 @@ from opconform.spec.sizing import is_sized_by
 from opconform.spec.spec import Spec, Types, dtype_of
 
 
-def _result_dtypes(spec: Spec, types: Types, gradient: bool) -> dict[str, str]:
+def _result_dtypes(spec: Spec, types: Types, given: Mapping[str, Any], gradient: bool) -> dict[str, str]:
     file = spec.file
-    results = {name: dtype_of(type_name, types) for name, type_name in file.outputs.items()}
+    results = {name: dtype_of(type_name, types) for name, type_name in spec.results(given).items()}
     if gradient and file.gradient:
         results[file.gradient.result] = dtype_of(next(iter(file.inputs.values())).type, types)
     return results
@@ -85,7 +85,7 @@ def evaluate(
     An input that is also in `intervals` may be anything within them.
     If `stacked`, the first axis of each array counts runs.
     """
-    node, results = Application(spec, version, types, given, stacked), _result_dtypes(spec, types, gradient)
+    node, results = Application(spec, version, types, given, stacked), _result_dtypes(spec, types, given, gradient)
     with silently():
         if not (intervals or spec.inherits_accuracy):
             return list(_exactly(node, results, rules))

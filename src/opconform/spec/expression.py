@@ -20,6 +20,7 @@ from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
 from opconform.spec.kernels import KERNELS
 from opconform.spec.operators import OPERATORS, SIGNS, Operand, tensor, truth
 from opconform.spec.primitives import BRACKETS, PRIMITIVES
+from opconform.spec.several import SEVERAL
 from opconform.spec.tree import (
     Apply,
     Arithmetic,
@@ -42,7 +43,7 @@ CONSTANTS: dict[str, Operand] = {
     "false": np.asarray(False),
     **{name: name for name in dtypes.ALL},
 }
-NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = FUNCTIONS | PRIMITIVES | KERNELS | LIST_FUNCTIONS
+NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = FUNCTIONS | PRIMITIVES | SEVERAL | KERNELS | LIST_FUNCTIONS
 _APPLIED = NAMED_FUNCTIONS | OPERATORS | BRACKETS
 
 _silenced = ContextVar("silenced", default=False)

@@ -28,7 +28,7 @@ Formula = Annotated[list[Expression] | Expression | None, Field(union_mode="left
 """An expression; or several, whose results are joined into one list; or null, which is absent."""
 Option = Mapping[str, Formula]
 """The names to which an option gives values."""
-_Literal = StrictBool | StrictInt | StrictFloat | Label | list[StrictInt] | None
+_Literal = StrictBool | StrictInt | StrictFloat | Label | list[StrictInt | StrictFloat] | list[Label] | None
 _Literals = Annotated[list[_Literal], Field(min_length=1, max_length=limits.OPTIONS)]
 _Labelled = Annotated[dict[Label, dict[Name, Formula] | Formula], Field(min_length=1, max_length=limits.OPTIONS)]
 
@@ -131,7 +131,7 @@ def _without_groups(literal: _Literal) -> list[_Literal]:
 
 def _formula(literal: _Literal) -> Formula:
     if isinstance(literal, list):
-        return [Expression(item) for item in literal]
+        return [Expression(repr(item)) for item in literal]
     return None if literal is None else Expression(repr(literal))
 
 
@@ -141,5 +141,5 @@ def _label(choice: str, literal: _Literal) -> str:
     if isinstance(literal, bool):
         return choice if literal else f"no-{choice}"
     if isinstance(literal, list):
-        return choice + (".".join(map(str, literal)) or "-empty")
+        return choice + (".".join(map(str, literal)).replace("+", "") or "-empty")
     return literal if isinstance(literal, str) else choice + re.sub(r"\+", "", str(literal))

@@ -21,7 +21,7 @@ from opconform.spec.families import (
     expressions_in,
     names_in,
 )
-from opconform.spec.spec import Spec
+from opconform.spec.spec import OUTPUT_COUNT, Spec
 
 Keys = tuple[object, ...]
 
@@ -86,7 +86,13 @@ class _FamilyCheck:
 
     def check_names(self) -> None:
         taken = {*CONSTANTS, *keyword.kwlist, *self.variables, "version", *RUN_NAMES, *ELEMENT_NAMES, *PATTERNS, *FORMS}
-        used = {*operands_by_name(self.spec), "runs", *(step.op for step in (*self.family.before, *self.family.after))}
+        taken -= set(ELEMENT_NAMES) & operands_by_name(self.spec).keys()  # ONNX calls some attributes `value`
+        used = {
+            *operands_by_name(self.spec),
+            "runs",
+            OUTPUT_COUNT,
+            *(step.op for step in (*self.family.before, *self.family.after)),
+        }
         for formula, keys in (*((formula, keys) for _, formula, keys in self.definitions), *self._uses()):
             own = ELEMENT_NAMES if keys[-1] == "fill" else ELEMENT_NAMES[:1] if keys[-1] == "keep" else ()
             self._require("name", sorted(names_in(formula)), {*self.known, *own}, *keys)
@@ -120,19 +126,23 @@ class _FamilyCheck:
 
     def check_operands(self) -> None:
         spec, family = self.spec, self.family
-        inputs = {spec.variadic: next(iter(spec.file.inputs.values()))} if spec.variadic else spec.file.inputs
+        inputs = spec.written_inputs
         given = {operand for name, operand in operands_by_name(spec).items() if name in self.defined}
         self._require("input", family.inputs, inputs, "inputs")
         self._require("optional output", family.outputs, spec.file.optional_outputs, "outputs")
-        if next(iter(spec.file.inputs)) in given:
+        if not spec.general and next(iter(spec.file.inputs)) in given:
             self._fail("the first input is made under 'inputs', so its name cannot be defined")
+        if bool(spec.variadic_outputs) != (OUTPUT_COUNT in self.defined):
+            self._fail(f"an op with a variadic output needs '{OUTPUT_COUNT}' defined, and no other op takes it")
+        if family.before and not inputs:
+            self._fail(f"{spec.op} has no input, so nothing can come before it", "before")
         for name, declared in inputs.items():
             tensor = family.inputs.get(name)
             if not (declared.optional or name in given or tensor or family.other_inputs):
                 self._fail(f"{spec.op} requires '{name}', and nothing here makes it", "inputs")
             if tensor and tensor.when and not declared.optional:
                 self._fail(f"'{name}' is not optional, so it takes no 'when'", "inputs", name, "when")
-            if tensor and tensor.count and not spec.variadic:
+            if tensor and tensor.count and not declared.variadic:
                 self._fail(f"'{name}' is not variadic, so it takes no 'count'", "inputs", name, "count")
         for name, attribute in spec.file.attributes.items():
             if attribute.required and not attribute.of and name not in given:

@@ -46,8 +46,16 @@ def literal_operands(spec: Spec, version: int, types: Types, given: dict[str, An
     for name, written in given.items():
         if name in tensor_types:
             operands[name] = literal_tensor(written, tensor_types[name], types)
-        elif name in attributes and attributes[name].type == "ints":
-            operands[name] = tuple(literal_tensor(written, "int64", types).ravel().tolist())
+        elif name in attributes and (kind := attributes[name].type) in ("ints", "floats"):
+            operands[name] = tuple(
+                literal_tensor(written, "int64" if kind == "ints" else "float32", types).ravel().tolist()
+            )
+        elif name in attributes and attributes[name].type == "strings":
+            if not (isinstance(written, list) and all(isinstance(item, str) for item in written)):
+                raise ValueError(f"the attribute '{name}' takes a list of texts")
+            operands[name] = tuple(written)
+        elif name in attributes and (held := attributes[name].holds):
+            operands[name] = literal_tensor(written, dtype_of(held, types), types)
         elif name in attributes:
             operands[name] = attribute_value(attributes[name], _expression(written, types), types)
             if operands[name] is None:

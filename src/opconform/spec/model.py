@@ -88,14 +88,19 @@ class Input(Versioned):
     shape: Shape | Literal["list"] | None = None
     """A fixed shape, `[]` for a scalar, or `list` for axes. It makes the input a parameter, which settings give."""
     variadic: StrictBool = False
-    """It stands for 1 to 64 inputs, which the meaning combines with folds. It must be the only input."""
+    """It stands for 1 to 64 inputs, or from 0 if it is optional. It is the last input, and the only one unless the
+    op has `shapes`."""
     constants: list[Expression] = Field(default=[], max_length=limits.LISTED_VALUES)
     """Each is also tried as a constant scalar in this input's place, since optimisers rewrite those."""
 
 
 class Attribute(Versioned):
-    type: Literal["float", "float32", "int", "ints", "bool", "string", "dtype"]
-    """A float is a float32, as in ONNX."""
+    type: Literal[
+        "float", "float32", "floats", "int", "ints", "bool", "string", "strings", "dtype", "tensor", "sparse_tensor"
+    ]
+    """A float is a float32, as in ONNX. To expressions, a sparse tensor is dense."""
+    holds: Identifier | None = None
+    """For a tensor, the type variable or the dtype of its elements."""
     default: Expression | None = None
     required: StrictBool = False
     of: Identifier | None = None
@@ -278,11 +283,13 @@ class SpecFile(Section):
     """For each version of the op, the dtypes of each type variable."""
     lowest_opset: Version = 1
     """Models are stamped with at least this opset, for an old version that is still in force there."""
-    inputs: dict[Identifier, Annotated[Input, BeforeValidator(_type_shorthand, Input | str)]] = Field(min_length=1)
+    inputs: dict[Identifier, Annotated[Input, BeforeValidator(_type_shorthand, Input | str)]] = Field(default={})
     attributes: dict[Identifier, Attribute] = Field(default={})
     outputs: dict[Identifier, Identifier] = Field(min_length=1)
     optional_outputs: list[Identifier] = Field(default=[])
     """The outputs that a node may leave out."""
+    variadic_output: Identifier | None = None
+    """The last output, if it stands for 1 to 64. Expressions know how many as `output_count`."""
     shapes: dict[Identifier, Expression] = Field(default={})
     """The shape of each output, for a general op: one that is neither elementwise nor a reduction."""
     requires: dict[str, Expression] = Field(default={})

@@ -16,7 +16,15 @@ Operand = Array | str | None
 """A tensor, text (which is also how dtypes are named), or an absent input or attribute."""
 
 
-def tensor(operand: Operand) -> Array:
+class Several(tuple[Any, ...]):
+    """Tensors of any shapes, or texts, under one name. `spec.several` has the functions that take them."""
+
+    __slots__ = ()
+
+
+def tensor(operand: Operand | Several) -> Array:
+    if isinstance(operand, Several):
+        raise TypeError("it uses several operands where one is needed. Pick one, as in x[0]")
     if operand is None:
         raise TypeError("it uses an operand that is absent. Guard it: 'a if present(a) else b'")
     if isinstance(operand, str):

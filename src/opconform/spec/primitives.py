@@ -5,6 +5,7 @@ Shapes, axes and pads are lists: tensors of integers with one axis.
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from opconform import limits
 from opconform.adapter import Array
 from opconform.spec import numbers
-from opconform.spec.operators import Operand, tensor, truth
+from opconform.spec.operators import Operand, Several, tensor, truth
 
 
 def integer(operand: Operand) -> int:
@@ -120,21 +121,40 @@ PRIMITIVES: dict[str, Callable[..., Operand]] = {
 }
 
 
-def _item(operand: Operand) -> Array:
-    if tensor(operand).ndim or not numbers.is_integral(tensor(operand)):
-        raise TypeError("a list in brackets holds integers")
-    return as_list([integer(operand)])
+def _item(operand: Operand) -> Array | Several:
+    if isinstance(operand, str):
+        return Several([operand])
+    if tensor(operand).ndim:
+        raise TypeError("a list in brackets holds single numbers, or texts")
+    return _spread(tensor(operand).reshape(1))
 
 
-def _slice(x: Operand, *ends: Operand) -> Array:
-    return tensor(x)[slice(*(None if end is None else integer(end) for end in ends))]
+def _spread(items: Operand | Several) -> Array | Several:
+    if isinstance(items, Several):
+        return items
+    if (array := tensor(items)).ndim != 1:
+        raise TypeError("a list of integers or of floats is needed")
+    return as_list(integers(array)) if numbers.is_integral(array) else array
 
 
-BRACKETS: dict[str, Callable[..., Operand]] = {
-    "[,]": lambda *parts: np.concatenate([as_list([]), *parts]),
+def _joined(*parts: Array | Several) -> Array | Several:
+    if parts and all(isinstance(part, Several) for part in parts):
+        return Several(member for part in parts for member in part)
+    if any(isinstance(part, Several) for part in parts):
+        raise TypeError("a list in brackets holds numbers or texts, not both")
+    return np.concatenate([as_list([]), *parts])
+
+
+def _slice(x: Operand | Several, *ends: Operand) -> Array | Several:
+    part = slice(*(None if end is None else integer(end) for end in ends))
+    return Several(x[part]) if isinstance(x, Several) else tensor(x)[part]
+
+
+BRACKETS: dict[str, Callable[..., Any]] = {
+    "[,]": _joined,
     "[.]": _item,
-    "[*]": lambda items: as_list(integers(items)),
-    "[]": lambda x, index: tensor(x)[integer(index), ...],
+    "[*]": _spread,
+    "[]": lambda x, index: x[integer(index)] if isinstance(x, Several) else tensor(x)[integer(index), ...],
     "[:]": _slice,
 }
 """A list; an item of it; a list spread into it; and an index or a slice along the first axis."""

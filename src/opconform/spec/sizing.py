@@ -5,7 +5,7 @@ from functools import cache
 from opconform.spec.spec import Spec
 from opconform.spec.tree import Apply, Name, Term
 
-_BLIND_TO_VALUES = ("shape", "rank", "count", "position", "present", "absent")
+_BLIND_TO_VALUES = ("shape", "rank", "count", "position", "present", "absent", "length", "ranks", "shapes")
 
 
 @cache
@@ -18,7 +18,7 @@ def sizing_inputs(spec: Spec, term: Term) -> frozenset[str]:
     if isinstance(term, Name) and term.name in file.meaning:
         return sizing_inputs(spec, file.meaning[term.name].tree)
     if isinstance(term, Name):
-        return frozenset({term.name} & file.inputs.keys())
+        return frozenset(spec.variadic_inputs if term.name == spec.variadic else {term.name} & file.inputs.keys())
     read = frozenset[str]().union(*(sizing_inputs(spec, part) for part in term.parts))
     if not (isinstance(term, Apply) and term.function in _BLIND_TO_VALUES):
         return read
@@ -37,4 +37,5 @@ def shape_items(spec: Spec, output: str) -> tuple[Term, ...]:
 
 
 def is_sized_by(spec: Spec, output: str, inputs: frozenset[str]) -> bool:
-    return output in spec.file.shapes and not inputs.isdisjoint(sizing_inputs(spec, spec.file.shapes[output].tree))
+    shape = spec.file.shapes.get(str(spec.file.variadic_output) if output in spec.variadic_outputs else output)
+    return shape is not None and not inputs.isdisjoint(sizing_inputs(spec, shape.tree))

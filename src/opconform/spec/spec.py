@@ -1,6 +1,6 @@
 """A loaded spec, and the questions that the later stages ask of it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
@@ -14,7 +14,7 @@ from opconform.errors import InputError
 from opconform.spec import numbers
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.model import Attribute, Input, Setting, SpecFile, Tolerance
-from opconform.spec.operators import Operand
+from opconform.spec.operators import Operand, Several
 from opconform.spec.templates import extended, template_folder
 from opconform.yamlfile import Document
 
@@ -23,6 +23,9 @@ Types = Mapping[str, str]
 
 Parameters = dict[str, Any]
 """A setting's values: arrays for inputs, Python values for attributes."""
+
+OUTPUT_COUNT = "output_count"
+"""The name under which expressions know how many outputs a variadic one stands for."""
 
 
 class Spec:
@@ -33,6 +36,10 @@ class Spec:
         """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""
         if self.variadic:
             self.file = self.file.model_copy(update={"inputs": self._numbered(self.variadic)})
+        self.variadic_outputs: list[str] = []
+        """The outputs for which the variadic one stands: NAME1, NAME2 and so on."""
+        if self.file.variadic_output:
+            self._number_outputs(self.file.variadic_output)
         self.general = bool(self.file.shapes)
         """Its meaning sees whole tensors, and arranges them itself."""
         self.elementwise = self.file.reduction is None and not self.general
@@ -48,10 +55,52 @@ class Spec:
 
     def _numbered(self, name: str) -> dict[str, Input]:
         first = self.file.inputs[name]
-        if len(self.file.inputs) > 1 or first.constants:
-            raise self.document.error("a variadic input must be the only input, with no constants", "inputs", name)
+        fixed = dict(list(self.file.inputs.items())[:-1]) if self.file.shapes else {}
+        if list(self.file.inputs) != [*fixed, name] or first.constants:
+            place = "last" if self.file.shapes else "only"
+            raise self.document.error(f"a variadic input must be the {place} input, with no constants", "inputs", name)
         later = first.model_copy(update={"optional": True})
-        return {f"{name}{n}": later if n > 1 else first for n in range(1, limits.VARIADIC_INPUTS + 1)}
+        numbered = {f"{name}{n}": later if n > 1 else first for n in range(1, limits.VARIADIC_INPUTS + 1)}
+        for taken in fixed.keys() & numbered.keys():
+            raise self.document.error(f"the name '{taken}' is taken by the variadic input", "inputs", taken)
+        return fixed | numbered
+
+    def _number_outputs(self, name: str) -> None:
+        file = self.file
+        if name != list(file.outputs)[-1] or name not in file.shapes or name not in file.meaning:
+            cause = "a variadic output must be the last output, with a definition and an entry under 'shapes'"
+            raise self.document.error(cause, "variadic_output")
+        names = self.variadic_outputs = [f"{name}{n}" for n in range(1, limits.VARIADIC_OUTPUTS + 1)]
+        for taken in file.meaning.keys() & names:
+            raise self.document.error(f"the name '{taken}' is taken by the variadic output", "meaning", taken)
+        fixed = dict(list(file.outputs.items())[:-1])
+        update = {
+            "outputs": fixed | dict.fromkeys(names, file.outputs[name]),
+            "optional_outputs": [*file.optional_outputs, *names[1:]],
+            "meaning": file.meaning | {output: Expression(f"{name}[{place}]") for place, output in enumerate(names)},
+        }
+        self.file = file.model_copy(update=update)
+
+    @cached_property
+    def variadic_inputs(self) -> list[str]:
+        """The inputs for which the variadic one stands."""
+        return [name for name, operand in self.file.inputs.items() if operand.variadic]
+
+    @cached_property
+    def written_inputs(self) -> dict[str, Input]:
+        """The inputs as the file has them: the variadic one under its own name."""
+        fixed = {name: operand for name, operand in self.file.inputs.items() if not operand.variadic}
+        return fixed | ({self.variadic: self.file.inputs[self.variadic_inputs[0]]} if self.variadic else {})
+
+    def counting_outputs(self, outputs: Collection[str]) -> Parameters:
+        """What the meaning must be given, beside its operands, for a node with these outputs."""
+        places = [place for place, name in enumerate(self.variadic_outputs, 1) if name in outputs]
+        return {OUTPUT_COUNT: max(places, default=1)} if self.variadic_outputs else {}
+
+    def results(self, given: Mapping[str, Any]) -> dict[str, str]:
+        """The outputs that the meaning gives, with their types: of a variadic one, only as many as are counted."""
+        beyond = self.variadic_outputs[int(given.get(OUTPUT_COUNT, 1)) :]
+        return dict(list(self.file.outputs.items())[: -len(beyond)]) if beyond else self.file.outputs
 
     def data_inputs(self, version: int) -> list[str]:
         """The inputs that take the generated values, as opposed to parameters."""
@@ -110,7 +159,7 @@ class Spec:
         for name, expression in setting.items():
             if name in inputs:
                 dtype = input_dtype or dtype_of(inputs[name].type, types)
-                values[name] = _stored(expression.tensor(types.__getitem__), dtype)
+                values[name] = _stored(_numbers(expression, types.__getitem__, name in self.list_inputs), dtype)
             elif name in attributes:
                 values[name] = attribute_value(attributes[name], expression, types)
             elif name != "when":
@@ -175,9 +224,11 @@ def dtype_of(type_name: str, types: Types) -> str:
     return types.get(type_name, type_name)
 
 
-def as_operand(value: Any) -> Operand:
+def as_operand(value: Any) -> Any:
     if isinstance(value, tuple | list):
-        return np.array(value, np.int64)
+        if isinstance(value, Several) or any(isinstance(item, str) for item in value):
+            return Several(value)
+        return np.array(value, np.float64 if any(isinstance(item, float) for item in value) else np.int64)
     return value if value is None or isinstance(value, str) else numbers.widen(np.asarray(value))
 
 
@@ -196,10 +247,21 @@ def _attribute_value(kind: str, expression: Expression, types: tuple[tuple[str, 
         if not isinstance(text, str):
             raise ExpressionError("a string attribute needs text, in inner quotes: \"'text'\"", expression)
         return text
-    stored = _stored(expression.tensor(lookup), "int64" if "int" in kind else "float32")
+    if kind == "strings":
+        if not isinstance(texts := expression.evaluate(lookup), Several):
+            raise ExpressionError("a list of texts is needed, each in inner quotes", expression)
+        return tuple(texts)
+    stored = _stored(_numbers(expression, lookup, kind == "ints"), "int64" if "int" in kind else "float32")
     if stored is None:
         return None
-    return tuple(stored.ravel().tolist()) if kind == "ints" else stored.item()
+    return tuple(stored.ravel().tolist()) if kind in ("ints", "floats") else stored.item()
+
+
+def _numbers(expression: Expression, lookup: Callable[[str], Any], whole: bool) -> Array:
+    value = expression.tensor(lookup)
+    if whole and not numbers.is_integral(value):
+        raise ExpressionError("a list of axes or sizes holds integers", expression)
+    return value
 
 
 def _stored(value: Array, dtype: str) -> Array | None:

@@ -14,10 +14,12 @@ from opconform.spec.folds import FOLDS
 from opconform.spec.kernels import KERNELS
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.primitives import PRIMITIVES
-from opconform.spec.spec import Spec
+from opconform.spec.several import SEVERAL
+from opconform.spec.spec import OUTPUT_COUNT, Spec
 
 EFFECT_NAMES = ("run", "backward", "size")
-_ARRANGING = {*PRIMITIVES, *KERNELS, "[]", "[:]", "[*]"}
+_ARRANGING = {*PRIMITIVES, *SEVERAL, *KERNELS, "[]", "[:]", "[*]"}
+_TENSORS = ("tensor", "sparse_tensor")
 
 
 def _require(spec: Spec, kind: str, names: Iterable[str], known: Collection[str], *keys: object) -> None:
@@ -56,12 +58,20 @@ def _check_general(spec: Spec) -> None:
     if not spec.general:
         if file.requires:
             raise spec.document.error("'requires' is for an op with 'shapes'", "requires")
+        if not file.inputs:
+            raise spec.document.error("an op needs 'inputs', unless it has 'shapes'", "inputs")
+        for name, attribute in file.attributes.items():
+            if attribute.type in ("floats", "strings", *_TENSORS):
+                raise spec.document.error(f"'{attribute.type}' is for an op with 'shapes'", "attributes", name, "type")
         return
-    _require(spec, "output", file.shapes, file.outputs, "shapes")
-    if missing := [name for name in file.outputs if name not in file.shapes]:
+    written = list(
+        dict.fromkeys(file.variadic_output if name in spec.variadic_outputs else name for name in file.outputs)
+    )
+    _require(spec, "output", file.shapes, list(map(str, written)), "shapes")
+    if missing := [name for name in written if name not in file.shapes]:
         raise spec.document.error(f"the output '{missing[0]}' has no shape", "shapes")
-    if file.reduction or file.gradient or spec.variadic:
-        raise spec.document.error("an op with 'shapes' has no 'reduction', 'gradient' or variadic input", "shapes")
+    if file.reduction or file.gradient:
+        raise spec.document.error("an op with 'shapes' has no 'reduction' or 'gradient'", "shapes")
 
 
 def _check_format(spec: Spec) -> None:
@@ -91,9 +101,14 @@ def _check_operands(spec: Spec) -> None:
         for name, attribute in spec.attributes(version).items():
             if attribute.type == "dtype" or attribute.of:
                 _require(spec, "type variable under 'of':", [attribute.of or ""], signature, "attributes", name)
+            if attribute.type in _TENSORS or attribute.holds:
+                _require(spec, "type under 'holds':", [attribute.holds or ""], known, "attributes", name)
+            if attribute.type in _TENSORS and (attribute.default or attribute.values):
+                cause = "a tensor has no 'default' or 'values': the meaning says what its absence means"
+                raise spec.document.error(cause, "attributes", name)
             if name in spec.inputs(version):
                 raise spec.document.error(f"'{name}' is also an input at version {version}", "attributes", name)
-        if spec.data_inputs(version)[:1] != list(file.inputs)[:1]:
+        if not spec.general and spec.data_inputs(version)[:1] != list(file.inputs)[:1]:
             raise spec.document.error("the first input must be in every version, with no fixed shape", "inputs")
         if file.reduction:
             _check_reduction(spec, version, file.reduction.axes)
@@ -106,7 +121,14 @@ def _check_operands(spec: Spec) -> None:
 def _check_names(spec: Spec) -> None:
     file = spec.file
     upstream = [file.gradient.upstream] if file.gradient else []
-    taken = {*CONSTANTS, *EFFECT_NAMES, *keyword.kwlist, "when", "version"}
+    taken = {
+        *CONSTANTS,
+        *EFFECT_NAMES,
+        *keyword.kwlist,
+        "when",
+        "version",
+        *([OUTPUT_COUNT] if spec.variadic_outputs else []),
+    }
     sections = {
         "signatures": _type_variables(spec),
         "inputs": [*file.inputs, *([spec.variadic] if spec.variadic else [])],
@@ -127,8 +149,10 @@ def _check_names(spec: Spec) -> None:
 def _check_expressions(spec: Spec) -> None:
     file = spec.file
     types = _type_variables(spec)
-    data = [spec.variadic] if spec.variadic else [name for name in file.inputs if name not in spec.list_inputs]
+    data = [name for name in spec.written_inputs if name not in spec.list_inputs]
+    data += [OUTPUT_COUNT] if spec.variadic_outputs else []
     lists = spec.lists
+    listed = lists | {name for name, attribute in file.attributes.items() if attribute.type in ("floats", "strings")}
     operands = [*types, "version", *data, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
     defined = [*operands, *file.meaning, *([file.gradient.upstream] if file.gradient else [])]
     parameters = [
@@ -166,7 +190,7 @@ def _check_expressions(spec: Spec) -> None:
         else:
             known = parameters if lists_values else types
         _require(spec, "name", sorted(expression.names), known, *keys)
-        gives_list = (keys[0] == "attributes" and keys[1] in lists) or (not computes and keys[-1] in lists)
+        gives_list = (keys[0] == "attributes" and keys[1] in listed) or (not computes and keys[-1] in listed)
         if expression.is_list and not (lists_values or gives_list):
             raise spec.document.error(f"'{expression.text}' makes a list, which only 'values' and axes take", *keys)
         if gives_list and not expression.is_list:
@@ -249,7 +273,7 @@ def _check_scenario(spec: Spec, name: str, scenario: Scenario) -> None:
 
 
 def _valued_inputs(spec: Spec) -> list[str]:
-    inputs = [spec.variadic or name for name, operand in spec.file.inputs.items() if operand.shape is None]
+    inputs = [name for name, operand in spec.written_inputs.items() if operand.shape is None]
     return [*inputs, *([spec.file.gradient.upstream] if spec.file.gradient else [])]
 
 
@@ -268,7 +292,7 @@ def check_structure(spec: Spec) -> None:
             raise spec.document.error("'constants' is for one of several data inputs", "inputs", name, "constants")
     _require(spec, "input", file.values, _valued_inputs(spec), "values")
     _require(spec, "setting", file.main_settings, spec.settings, "main_settings")
-    if not file.helper:
+    if not (file.helper or spec.general):
         if not spec.settings:
             raise spec.document.error("a required attribute needs 'values' or 'settings'", "attributes")
         for name, setting in spec.settings.items():

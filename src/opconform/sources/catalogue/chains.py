@@ -55,7 +55,7 @@ def link_chain(library: Library, spec: Spec, version: int, types: Types, scenari
     """The chain at the lowest opset that has all its ops and still this version of the op under test."""
     if not (scenario.before or scenario.after or scenario.parameters_through or spec.file.lowest_opset > version):
         return Chain(spec.opset(version), (), (), None)
-    source = dtype_of(next(iter(spec.file.inputs.values())).type, types)
+    source = next((dtype_of(operand.type, types) for operand in spec.file.inputs.values()), "")
     target = source if scenario.unused else dtype_of(next(iter(spec.file.outputs.values())), types)
     last = len(scenario.after) - 1
     steps = [(step, (i == 0 and scenario.outer_type) or source, source) for i, step in enumerate(scenario.before)]

@@ -14,7 +14,7 @@ from opconform.spec import numbers
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.families import FORMS, PATTERNS, RUN_NAMES, Family, Formula, Option, expressions_in, names_in
 from opconform.spec.family_checks import operands_by_name
-from opconform.spec.operators import Operand
+from opconform.spec.operators import Operand, Several
 from opconform.spec.spec import Spec, Types
 
 _WORDS = {word: word for word in (*PATTERNS, *FORMS)}
@@ -116,17 +116,20 @@ class Combination:
     def lookup(self, name: str) -> Operand:
         if name in RUN_NAMES:
             return np.asarray(self.row[self.choices.index[name]])
-        return _WORDS.get(name) or self.value(self.formula(name))
+        value: Operand = _WORDS.get(name) or self.value(self.formula(name))
+        return value
 
-    def value(self, formula: Formula) -> Operand:
+    def value(self, formula: Formula) -> Any:
         if formula is None:
             return None
         if isinstance(formula, list):
+            texts = [self._through(part, part.evaluate) for part in formula]
+            if texts and all(isinstance(text, str | Several) for text in texts):
+                return Several(word for text in texts for word in ([text] if isinstance(text, str) else text))
             parts = [np.ravel(self._through(part, part.tensor)) for part in formula]
             parts = [part for part in parts if part.size]
             return np.concatenate(numbers.align(*parts)) if parts else np.empty(0, np.int64)
-        value: Operand = self._through(formula, formula.evaluate)
-        return value
+        return self._through(formula, formula.evaluate)
 
     def _through(self, expression: Expression, evaluate: Callable[[Callable[[str], Operand]], Any]) -> Any:
         return self.choices.remembered(evaluate, expression.names, self.row, lambda: evaluate(self.lookup))

@@ -86,7 +86,8 @@ def _wanted_outputs(plan: Plan) -> list[str]:
         return list(plan.outputs)
     conditions, file = plan.combination.choices.family.outputs, plan.spec.file
     wanted = [name for name, condition in conditions.items() if plan.combination.holds(condition)]
-    return [name for name in file.outputs if name in wanted or name not in file.optional_outputs]
+    wanted += plan.spec.variadic_outputs
+    return [name for name in plan.spec.results(plan.parameters) if name in wanted or name not in file.optional_outputs]
 
 
 def _without_default_dtypes(plan: Plan, node: Node) -> Node:
@@ -148,9 +149,9 @@ def _with_unknown_sizes(output: Value, unknown: list[bool] | None) -> Value:
 
 
 def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -> Case:
-    spec, first = plan.spec, next(iter(own))
+    spec, first = plan.spec, next(iter(own), "")
     graph = GraphBuilder([*own, *spec.file.outputs])
-    interface = _Interface(graph, len(own[first].arrays))
+    interface = _Interface(graph, plan.combination.runs if plan.combination else plan.layout.runs)
     inputs = {name: interface.add(name, given) for name, given in own.items()}
     for link, operands in zip(chain.before, of_steps, strict=False):
         inputs[first] = interface.add_step(link, inputs[first], operands, [array.shape for array in own[first].arrays])
@@ -166,7 +167,7 @@ def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -
     fed = frozenset(name for name, given in own.items() if given.form == "fed")
     unknown = unknown_axes(spec, plan.version, plan.types, plan.parameters | runs[0], fed)
     outputs = [_with_unknown_sizes(value, unknown.get(of)) for of, value in zip(results, outputs, strict=True)]
-    if not interface.inputs:
+    if not (interface.inputs or spec.general):
         raise ValueError("no input is fed")
     named = {size for value in (*interface.inputs, *outputs) for size in value.shape}
     program = Program(

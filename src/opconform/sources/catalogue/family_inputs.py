@@ -29,16 +29,22 @@ class PresentInput:
     given_by_name: bool = False
 
 
+def _variadic_operands(combination: Combination, optional: bool) -> list[PresentInput]:
+    spec, family = combination.choices.spec, combination.choices.family
+    tensor = family.inputs.get(str(spec.variadic)) or (None if optional else family.other_inputs)
+    if tensor is None or (tensor.when and not combination.holds(tensor.when)):
+        return []
+    count = combination.integer(tensor.count, 0 if optional else 1, limits.VARIADIC_INPUTS) if tensor.count else 2
+    return [PresentInput(name, tensor, index) for index, name in enumerate(spec.variadic_inputs[:count])]
+
+
 def present_inputs(combination: Combination, parameters: Parameters) -> list[PresentInput]:
     """The inputs that the op under test has in this case, in its order."""
     spec, family = combination.choices.spec, combination.choices.family
-    if spec.variadic:
-        tensor = family.inputs.get(spec.variadic) or family.other_inputs
-        assert tensor, "the structure checks require it"
-        count = combination.integer(tensor.count, 1, limits.VARIADIC_INPUTS) if tensor.count else 2
-        return [PresentInput(name, tensor, index) for index, name in enumerate(list(spec.file.inputs)[:count])]
     present = []
     for name, declared in spec.inputs(combination.version).items():
+        if declared.variadic:
+            return [*present, *_variadic_operands(combination, declared.optional)]
         by_name = name in parameters
         if not by_name and combination.choices.defines(name):
             continue

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
+import numpy as np
+
 from opconform import dtypes, limits
 from opconform.errors import InputError, suggest
 from opconform.sources.catalogue.chains import link_chain
@@ -78,7 +80,7 @@ class _FamilyPlanner:
             return False
         type_name = self.spec.file.inputs[operand].type
         dtype = combination.label(type_name) if type_name in self.choices.variables else type_name
-        return isinstance(value, str) or bool(numbers.fits(value, dtype).all())
+        return not isinstance(value, np.ndarray) or bool(numbers.fits(value, dtype).all())
 
     def _input_exists(self, name: str, combination: Combination) -> bool:
         declared, when = self.spec.file.inputs[name], self.family.inputs[name].when
@@ -142,8 +144,9 @@ class _FamilyPlanner:
         ]
         if sum(math.prod(shape or ()) for run in shapes for shape in run) > limits.TENSOR_ELEMENTS:
             raise self._error(f"the inputs of {name} are past the limit of {limits.TENSOR_ELEMENTS:,} elements")
-        layout = Layout(name, tuple((0,) if run[0] is None else run[0] for run in shapes), inputs=len(inputs))
-        form = "-".join(forms)
+        firsts = [next(iter(run), None) for run in shapes]
+        layout = Layout(name, tuple((0,) if shape is None else shape for shape in firsts), inputs=len(inputs))
+        form = "-".join(forms) or "attribute"
         identity = case_id(spec.op, version, types, self.choices.name, form, name)
         scenario = self._chain(combination)
         return Plan(identity, spec, version, types, parameters, form, layout, scenario, combination=combination)

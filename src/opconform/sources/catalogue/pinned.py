@@ -64,12 +64,15 @@ def _plan(spec: Spec, name: str, pinned: Pinned) -> Plan:
     upstream = [spec.file.gradient.upstream] if spec.file.gradient else []
     names = [*spec.data_inputs(pinned.version), *upstream]
     data: dict[str, Array] = {name: given.pop(name) for name in names if name in given}
-    shape = next(iter(data.values())).shape
+    shape = next((array.shape for array in data.values()), ())
     if spec.file.reduction and not slices_of(spec, pinned.version, pinned.types, given, shape):
         raise ValueError(f"the axes do not fit the shape {list(shape)}")
-    (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
     if spec.general:
-        form = "fed" if pinned.form == "fed" or len(data) == 1 else f"fed-{pinned.form}"
+        inputs = len(data) + len(given.keys() & spec.inputs(pinned.version).keys())
+        form = "attribute" if not inputs else "fed" if pinned.form == "fed" or inputs == 1 else f"fed-{pinned.form}"
+    else:
+        (form,) = forms_for(spec, pinned.version, given, (pinned.form,))
+    given |= spec.counting_outputs(pinned.expect)
     outputs = tuple(
         name for name in spec.file.outputs if name in pinned.expect or name not in spec.file.optional_outputs
     )
