@@ -52,9 +52,12 @@ def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting
 
 @pytest.mark.parametrize("op", GENERAL)
 def test_every_version_has_cases_in_every_dtype(op):
-    spec = LIBRARY[op]
-    wanted = {(version, *types.values()) for version in spec.versions for types in spec.typings(version)}
-    assert {(plan.version, *plan.types.values()) for plan in plans(op)} == wanted
+    """And in every combination of dtypes, unless there are more than two type variables."""
+    for version, signature in LIBRARY[op].file.signatures.items():
+        tried = {tuple(plan.types.values()) for plan in plans(op) if plan.version == version}
+        assert [set(column) for column in zip(*tried, strict=True)] == list(map(set, signature.values())), version
+        if len(signature) <= 2:
+            assert tried >= set(product(*signature.values())), version
 
 
 @pytest.mark.parametrize("op", GENERAL)

@@ -78,7 +78,8 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
             if not default.type or helper.get_attribute_value(default) != value:
                 raise ValueError(f"its spec has no attribute '{name}'")
         elif declared[name].type == "dtype":
-            values[name] = _element_dtype(value)
+            if value != onnx.TensorProto.UNDEFINED:  # which is the same as leaving it out
+                values[name] = _element_dtype(value)
         else:
             values[name] = attribute_from_proto(attribute)
     for name in [name for name, attribute in declared.items() if attribute.required and name not in values]:
@@ -89,15 +90,19 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
 def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes: Mapping[str, Any]) -> dict[str, str]:
     signature, types = spec.file.signatures[version], dict[str, str]()
     for name, attribute in spec.attributes(version).items():
-        if attribute.of:
-            default = attribute.default and attribute_value(attribute, attribute.default, {})
-            types[attribute.of] = attributes.get(name, default)
+        if attribute.of and name in attributes:
+            types[attribute.of] = attributes[name]
         elif attribute.holds in signature and name in attributes:
             types[str(attribute.holds)] = attributes[name].dtype.name
     for name, dtype in input_dtypes.items():
         variable = spec.file.inputs[name].type
         if dtype != (wanted := types.setdefault(variable, dtype) if variable in signature else variable):
             raise ValueError(f"its input {name} is {dtype}, where {wanted} is needed")
+    # A default also holds in the versions from before its attribute.
+    for attribute in spec.file.attributes.values():
+        if attribute.of and attribute.of not in types and attribute.of in signature:
+            known = dict.fromkeys(signature, "") | types
+            types[attribute.of] = attribute_value(attribute, attribute.default, known) if attribute.default else ""
     for variable, allowed in signature.items():
         if types.setdefault(variable, allowed[0]) not in allowed:
             raise ValueError(f"its spec does not have {types[variable] or 'a default'} for {variable}")

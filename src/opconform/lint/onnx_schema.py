@@ -66,7 +66,8 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
         kind = str(theirs.type).rpartition(".")[2]
         if kind != ONNX_KINDS[attribute.type]:
             raise spec.document.error(f"'{name}' is {kind} in ONNX", "attributes", name, "type")
-        if attribute.default and theirs.default_value.type:
+        # Where the inputs decide a dtype, ONNX's default is 0, which names none.
+        if attribute.default and theirs.default_value.type and (attribute.type != "dtype" or theirs.default_value.i):
             default = attribute_from_proto(theirs.default_value)
             default = onnx.helper.tensor_dtype_to_np_dtype(int(default)).name if attribute.type == "dtype" else default
             if attribute_value(attribute, attribute.default, next(spec.typings(version))) != default:

@@ -99,7 +99,7 @@ def _check_operands(spec: Spec) -> None:
         for name, type_name in file.outputs.items():
             _require(spec, f"type at version {version}:", [type_name], known, "outputs", name)
         for name, attribute in spec.attributes(version).items():
-            if attribute.type == "dtype" or attribute.of:
+            if attribute.of or (attribute.type == "dtype" and (attribute.required or not spec.general)):
                 _require(spec, "type variable under 'of':", [attribute.of or ""], signature, "attributes", name)
             if attribute.type in _TENSORS or attribute.holds:
                 _require(spec, "type under 'holds':", [attribute.holds or ""], known, "attributes", name)

@@ -16,7 +16,8 @@ from opconform.sources.catalogue.graph_builder import GraphBuilder
 from opconform.sources.catalogue.layouts import Shape
 from opconform.sources.catalogue.plan import Plan
 from opconform.spec.expression import ExpressionError
-from opconform.spec.spec import dtype_of
+from opconform.spec.model import Attribute
+from opconform.spec.spec import attribute_value, dtype_of
 
 
 @dataclass(frozen=True)
@@ -91,12 +92,19 @@ def _wanted_outputs(plan: Plan) -> list[str]:
 
 
 def _without_default_dtypes(plan: Plan, node: Node) -> Node:
-    """A dtype attribute that has its default is left out, unless the plan gives it."""
+    """A dtype attribute is left out where its default or an input says the same, unless the plan gives it."""
     declared = plan.spec.attributes(plan.version)
+    of_inputs = {plan.spec.file.inputs[name].type for name in node.inputs}
+
+    def is_implied(attribute: Attribute, value: object) -> bool:
+        if not (attribute.of and attribute.default):
+            return False
+        return attribute.of in of_inputs or attribute_value(attribute, attribute.default, plan.types) == value
+
     attributes = {
         name: value
         for name, value in node.attributes.items()
-        if name in plan.parameters or not (default := declared[name].default) or default.text != value
+        if name in plan.parameters or not is_implied(declared[name], value)
     }
     return replace(node, attributes=attributes)
 
