@@ -144,3 +144,23 @@ def test_an_attribute_comes_back_from_onnx_as_it_went(kind, value):
 def test_a_mistake_is_named(text, cause, library_with):
     with pytest.raises(InputError, match=cause):
         check_examples(library_with(f"{text}\nhelper: true")["Mine"])
+
+
+COUNTING = """\
+helper: true
+inputs: {x: T}
+outputs: {y: T, z: T, w: T}
+optional_outputs: [z, w]
+requires: {no version has w: output_count < 3}
+shapes: {y: shape(x), z: shape(x), w: shape(x)}
+meaning: {y: x * output_count, z: x, w: x}
+examples:
+  - {given: {x: [3]}, expect: {y: [3]}, reject: {y: [6]}}
+  - {given: {x: [3]}, expect: {y: [6], z: [3]}, reject: {y: [3]}}
+"""
+
+
+def test_a_meaning_and_a_rule_can_read_how_many_outputs_a_node_has(library_with):
+    check_examples(library_with(COUNTING)["Mine"])
+    with pytest.raises(InputError, match="no version has w"):
+        check_examples(library_with(COUNTING + "  - {given: {x: [3]}, expect: {w: [3]}}\n")["Mine"])

@@ -7,7 +7,7 @@ import onnx
 from opconform import dtypes
 from opconform.errors import InputError, suggest
 from opconform.graph.attributes import ONNX_KINDS, attribute_from_proto
-from opconform.spec.spec import Spec, attribute_value
+from opconform.spec.spec import OUTPUT_COUNT, Spec, attribute_value
 
 
 def _allowed(formal: onnx.defs.OpSchema.FormalParameter) -> set[str]:
@@ -36,12 +36,15 @@ def _compare_operands(
     if formals and formals[-1].option == option.Variadic:
         formals = [*formals, *[formals[-1]] * (len(ours) - len(formals))]
     least = sum(formal.option != option.Optional for formal in formals)
-    if not least <= len(ours) <= len(formals):
+    # Outputs that only some versions have, and inputs that only some require, are held to that by a rule.
+    most = len(ours) if section == "outputs" and OUTPUT_COUNT in spec.ruled else len(formals)
+    if not least <= len(ours) <= most:
         cause = f"{spec.op}-{version} has from {least} to {len(formals)} {section} in ONNX, not {len(ours)}"
         raise spec.document.error(cause, section)
     signature = spec.file.signatures[version]
     for (name, type_name), formal in zip(ours.items(), formals, strict=False):
-        if section == "inputs" and spec.file.inputs[name].optional and formal.option == option.Single:
+        optional = section == "inputs" and spec.file.inputs[name].optional
+        if optional and formal.option == option.Single and name not in spec.ruled:
             raise spec.document.error(f"'{name}' is not optional in {spec.op}-{version}", section, name)
         declared, allowed = set(signature.get(type_name, [type_name])), _allowed(formal)
         keys = ("signatures", version, type_name) if type_name in signature else (section, name)
@@ -54,7 +57,7 @@ def _compare_operands(
 def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) -> None:
     ours = spec.attributes(version)
     # An attribute that only some versions require is held to that by a rule under `requires`.
-    ruled = {name for rule in spec.file.requires.values() for name in rule.names} & ours.keys()
+    ruled = spec.ruled & ours.keys()
     for name, theirs in schema.attributes.items():
         if theirs.required and name not in ruled and not (name in ours and (ours[name].required or ours[name].of)):
             raise spec.document.error(f"{spec.op}-{version} requires the attribute '{name}'", "attributes", name)

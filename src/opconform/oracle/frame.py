@@ -87,7 +87,7 @@ class Application:
             known[f"{name}.dtype"] = dtype
         if spec.general and spec.variadic:
             known[spec.variadic] = Several(known[name] for name in spec.variadic_inputs if name in given)
-        if spec.variadic_outputs:
+        if spec.counts_outputs:
             known.setdefault(OUTPUT_COUNT, np.asarray(1))
         frame = None if spec.general else self._gather_slices(known)
         scope = Scope({**known, "version": np.asarray(self.version)}, file.meaning, arithmetic)

@@ -25,7 +25,7 @@ Parameters = dict[str, Any]
 """A setting's values: arrays for inputs, Python values for attributes."""
 
 OUTPUT_COUNT = "output_count"
-"""The name under which expressions know how many outputs a variadic one stands for."""
+"""The name under which expressions know how many outputs a variadic one stands for, or else a node has."""
 
 
 class Spec:
@@ -94,8 +94,18 @@ class Spec:
 
     def counting_outputs(self, outputs: Collection[str]) -> Parameters:
         """What the meaning must be given, beside its operands, for a node with these outputs."""
-        places = [place for place, name in enumerate(self.variadic_outputs, 1) if name in outputs]
-        return {OUTPUT_COUNT: max(places, default=1)} if self.variadic_outputs else {}
+        counted = self.variadic_outputs or self.file.outputs
+        places = [place for place, name in enumerate(counted, 1) if name in outputs]
+        return {OUTPUT_COUNT: max(places, default=1)} if self.counts_outputs else {}
+
+    @cached_property
+    def ruled(self) -> set[str]:
+        """The names that the rules under `requires` read."""
+        return {name for rule in self.file.requires.values() for name in rule.names}
+
+    @cached_property
+    def counts_outputs(self) -> bool:
+        return bool(self.variadic_outputs) or (self.general and OUTPUT_COUNT in self.names_used | self.ruled)
 
     def results(self, given: Mapping[str, Any]) -> dict[str, str]:
         """The outputs that the meaning gives, with their types: of a variadic one, only as many as are counted."""

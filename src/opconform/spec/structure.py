@@ -127,7 +127,7 @@ def _check_names(spec: Spec) -> None:
         *keyword.kwlist,
         "when",
         "version",
-        *([OUTPUT_COUNT] if spec.variadic_outputs else []),
+        *([OUTPUT_COUNT] if spec.counts_outputs else []),
     }
     sections = {
         "signatures": _type_variables(spec),
@@ -150,7 +150,7 @@ def _check_expressions(spec: Spec) -> None:
     file = spec.file
     types = _type_variables(spec)
     data = [name for name in spec.written_inputs if name not in spec.list_inputs]
-    data += [OUTPUT_COUNT] if spec.variadic_outputs else []
+    data += [OUTPUT_COUNT] if spec.counts_outputs else []
     lists = spec.lists
     listed = lists | {name for name, attribute in file.attributes.items() if attribute.type in ("floats", "strings")}
     operands = [*types, "version", *data, *(f"{name}.dtype" for name in file.inputs), *file.attributes]
