@@ -5,6 +5,7 @@ extends: [binary, wrapping, nearly-neutral, followed]
 rule: The sum of two tensors, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Add.html
 signatures:
+  7: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   14: {T: [numbers]}
 inputs:

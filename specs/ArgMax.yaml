@@ -5,7 +5,11 @@ extends: [arg, far-extremes]
 rule: The index of the greatest element along the axis, the first or last of equals.
 source: https://onnx.ai/onnx/operators/onnx__ArgMax.html
 signatures:
+  1: {T: [ieee-floats, integers]}
+  11: {T: [ieee-floats, integers]}
+  12: {T: [ieee-floats, integers]}
   13: {T: [numbers]}
+lowest_opset: 7
 meaning: {best: largest(x)}
 families: {far-extremes: {choices: {select_last_index: [null, 1]}}}
 examples:

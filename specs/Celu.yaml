@@ -21,3 +21,5 @@ accuracy:
 main_settings: [alpha0.3]
 examples:
   - {given: {x: [-2, 3, -inf], alpha: 2}, expect: {y: [-1.2642411, 3, -2]}, reject: {y: [-1.7293, 6, -1]}}
+wrong_body:
+  Celu/12/*/rank0: The body's alpha has the shape [1], which turns a scalar into a vector.

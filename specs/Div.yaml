@@ -5,6 +5,7 @@ extends: [binary, integer-division, nearly-neutral, widened]
 rule: The quotient of two tensors, with broadcasting. Integers round toward zero.
 source: https://onnx.ai/onnx/operators/onnx__Div.html
 signatures:
+  7: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   14: {T: [numbers]}
 inputs:

@@ -5,6 +5,8 @@ extends: comparison
 rule: Where two tensors are equal. NaN equals nothing, and the zeros are equal.
 source: https://onnx.ai/onnx/operators/onnx__Equal.html
 signatures:
+  7: {T: [int32, int64, bool]}
+  11: {T: [ieee-floats, integers, bool]}
   13: {T: [numbers, bool]}
   19: {T: [numbers, bool]}
 meaning: {y: a == b}

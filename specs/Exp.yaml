@@ -5,7 +5,9 @@ extends: [exponential, widened]
 rule: e to the power x.
 source: https://onnx.ai/onnx/operators/onnx__Exp.html
 signatures:
+  6: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {y: exp(x)}
 accuracy: {ulps: {floats: 32, float16: 2, bfloat16: 2}, range: [0, inf], source: WebNN exp; OpenCL exp}
 examples:

@@ -5,6 +5,8 @@ extends: comparison
 rule: Where a is above b.
 source: https://onnx.ai/onnx/operators/onnx__Greater.html
 signatures:
+  7: {T: [ieee-floats]}
+  9: {T: [ieee-floats, integers]}
   13: {T: [numbers]}
 meaning: {y: a > b}
 examples:

@@ -5,6 +5,7 @@ extends: unary
 rule: Which elements are NaN.
 source: https://onnx.ai/onnx/operators/onnx__IsNaN.html
 signatures:
+  9: {T: [ieee-floats]}
   13: {T: [floats]}
   20: {T: [floats]}
 outputs: {y: bool}

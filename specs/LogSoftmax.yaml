@@ -2,10 +2,13 @@
 format: 2
 op: LogSoftmax
 extends: [softmax, softmax-slices]
-rule: The logarithm of the softmax along the axis.
+rule: The logarithm of the softmax along the axis. Before version 13, the later axes count too.
 source: https://onnx.ai/onnx/operators/onnx__LogSoftmax.html
 signatures:
+  1: {T: [ieee-floats]}
+  11: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {y: shifted - log(total)}
 corners:
   infinite-input:

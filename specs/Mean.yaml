@@ -5,7 +5,10 @@ extends: [variadic, summation]
 rule: The mean of the inputs, with broadcasting.
 source: https://onnx.ai/onnx/operators/onnx__Mean.html
 signatures:
+  6: {T: [ieee-floats]}
+  8: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {terms: x, y: total / n}
 accuracy:
   unit: roundoff / n

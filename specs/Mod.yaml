@@ -5,6 +5,7 @@ extends: [binary, integer-division]
 rule: The remainder, with the divisor's sign, or with the dividend's if fmod is 1.
 source: https://onnx.ai/onnx/operators/onnx__Mod.html
 signatures:
+  10: {T: [ieee-floats, integers]}
   13: {T: [numbers]}
   28: {T: [numbers]}
 inputs:
@@ -14,11 +15,17 @@ attributes:
 meaning: {y: "fmod(a, b) if fmod == 1 else a % b"}
 corners:
   truncated-integers:
+    since: 13
     until: 13
     when: isinteger(T) and fmod == 1
     may_refuse: true
     readings:
       as-in-c: {why: "The prose keeps fmod = 1 for floats, but ONNX's own node cases use it on integers."}
+  float-by-zero:
+    until: 10
+    when: isfloat(T) and b == 0
+    readings:
+      undefined: {why: Version 10 leaves a division by zero to the platform., undefined: true}
 settings:
   floored: {when: isinteger(T) or version >= 28}
   truncated: {fmod: 1}

@@ -5,6 +5,7 @@ extends: [binary, wrapping]
 rule: slope * x where x is negative, and otherwise x.
 source: https://onnx.ai/onnx/operators/onnx__PRelu.html
 signatures:
+  7: {T: [ieee-floats]}
   9: {T: [ieee-floats, int32, int64, uint32, uint64]}
   16: {T: [floats, int32, int64, uint32, uint64]}
 inputs:

@@ -5,6 +5,8 @@ rule: a to the power b, with broadcasting, in a's dtype.
 source: https://onnx.ai/onnx/operators/onnx__Pow.html
 extends: [widened]
 signatures:
+  7: {T: [ieee-floats], T1: [ieee-floats]}
+  12: {T: [ieee-floats, int32, int64], T1: [ieee-floats, integers]}
   13: {T: [floats, int32, int64], T1: [ieee-floats, integers]}
   15: {T: [floats, int32, int64], T1: [numbers]}
 inputs:
@@ -12,6 +14,8 @@ inputs:
   b: {type: T1, constants: [0, 1, 2, 3, 0.5, -0.5]}
 outputs: {y: T}
 crossing: lean
+settings:
+  default: {when: version > 7 or T1 == T}  # version 7 has one type for both
 meaning:
   real: pow(a, b)
   fits: abs(real) < (highest(T) + 1.0) * (1 - slack)

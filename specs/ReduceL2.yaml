@@ -5,8 +5,11 @@ extends: [reduce, summation, long-slices]
 rule: The square root of the sum of squares along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceL2.html
 signatures:
+  1: {T: [ieee-floats, int32, int64, uint32, uint64]}
+  11: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
+lowest_opset: 7
 meaning: {terms: x * x, y: sqrt(total)}
 corners:
   float32-root:

@@ -5,9 +5,12 @@ extends: [reduce, summation, long-slices]
 rule: The logarithm of the sum along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceLogSum.html
 signatures:
+  1: {T: [ieee-floats, int32, int64, uint32, uint64]}
+  11: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
   28: {T: [floats]}
+lowest_opset: 7
 meaning: {terms: x, y: log(total), sum_error: additions * roundoff}
 corners:
   sum-cancels:

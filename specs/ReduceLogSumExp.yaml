@@ -5,9 +5,12 @@ extends: [reduce, roundoff, softmax-slices]
 rule: The logarithm of the sum of exponentials along the axes.
 source: https://onnx.ai/onnx/operators/onnx__ReduceLogSumExp.html
 signatures:
+  1: {T: [ieee-floats, int32, int64, uint32, uint64]}
+  11: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
   28: {T: [floats]}
+lowest_opset: 7
 meaning:
   n: count(x)
   nonzero: n

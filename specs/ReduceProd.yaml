@@ -5,8 +5,11 @@ extends: reduce
 rule: The product along the axes, and 1 of nothing.
 source: https://onnx.ai/onnx/operators/onnx__ReduceProd.html
 signatures:
+  1: {T: [ieee-floats, int32, int64, uint32, uint64]}
+  11: {T: [ieee-floats, int32, int64, uint32, uint64]}
   13: {T: [floats, int32, int64, uint32, uint64]}
   18: {T: [floats, int32, int64, uint32, uint64]}
+lowest_opset: 7
 meaning:
   factor: where(x == 0 or isinf(x), 1, 1.0 * abs(x))
   large: prod(maximum(factor, 1))

@@ -5,7 +5,9 @@ extends: [exponential, activation, widened]
 rule: 1 / (1 + exp(-x)).
 source: https://onnx.ai/onnx/operators/onnx__Sigmoid.html
 signatures:
+  6: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {y: 1 / (1 + exp(-x))}
 accuracy: {ulps: {floats: 34, float16: 10, bfloat16: 10}, range: [0, 1], source: WebNN sigmoid}
 examples:

@@ -5,6 +5,7 @@ extends: unary
 rule: 1 for a positive element, -1 for a negative one, and 0 for 0.
 source: https://onnx.ai/onnx/operators/onnx__Sign.html
 signatures:
+  9: {T: [ieee-floats, integers]}
   13: {T: [numbers]}
 meaning: {y: "where(x > 0, 1, where(x < 0, -1, 0))"}
 corners:

@@ -2,10 +2,13 @@
 format: 2
 op: Softmax
 extends: [softmax, softmax-slices, reduction-chains]
-rule: exp(x), divided by its sum along the axis.
+rule: exp(x), divided by its sum along the axis. Before version 13, the later axes count too.
 source: https://onnx.ai/onnx/operators/onnx__Softmax.html
 signatures:
+  1: {T: [ieee-floats]}
+  11: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {y: exp(shifted) / total}
 corners:
   infinite-input:
@@ -21,3 +24,7 @@ accuracy:
   source: WebNN softmax
 examples:
   - {given: {x: [[0, 1], [1000, 1000], [0, -inf]]}, expect: {y: [[0.26894143, 0.7310586], [0.5, 0.5], [1, 0]]}}
+  - version: 11
+    given: {x: [[[0, 0], [0, 0]]]}
+    expect: {y: [[[0.25, 0.25], [0.25, 0.25]]]}
+    reject: {y: [[[0.5, 0.5], [0.5, 0.5]]]}

@@ -5,7 +5,9 @@ extends: [exponential, activation, widened]
 rule: The hyperbolic tangent.
 source: https://onnx.ai/onnx/operators/onnx__Tanh.html
 signatures:
+  6: {T: [ieee-floats]}
   13: {T: [floats]}
+lowest_opset: 7
 meaning: {y: tanh(x)}
 accuracy: {ulps: {floats: 16, float16: 2, bfloat16: 2}, range: [-1, 1], source: WebNN tanh; OpenCL tanh}
 examples:

@@ -1,4 +1,5 @@
 # The Reduce family. The axes are an attribute before version 18, and an input from it on.
+extends: negative-axis
 inputs:
   x: T
   axes: {type: int64, shape: list, optional: true, since: 18}

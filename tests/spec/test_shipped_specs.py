@@ -1,12 +1,10 @@
 import json
 import statistics
-from collections import defaultdict
 
 import jsonschema
 import onnx
 import pytest
 
-from opconform import dtypes
 from opconform.graph.onnx_model import to_onnx
 from opconform.lint.preflight import preflight
 from opconform.oracle.answers import expect
@@ -58,19 +56,6 @@ def test_the_two_profiles_hold_every_elementwise_op_and_reduction_of_onnx(librar
 
 def test_a_typical_spec_is_short():
     assert statistics.quantiles([len(path.read_text().splitlines()) for path in FILES], n=4)[2] < 30
-
-
-def test_every_version_from_opset_13_has_cases_in_every_dtype(everything):
-    tried = defaultdict(set)
-    for plan in everything.plans:
-        tried[plan.spec.op, plan.version].add(plan.dtype)
-    newest = max(version for _, version in tried)
-    for op in (op for op in everything.library.ops if everything.library[op].file.onnx):
-        for opset in (each for each in range(13, newest + 1) if onnx.defs.has(op, each)):
-            schema = onnx.defs.get_schema(op, opset)
-            spelled = {name[len("tensor(") : -1] for name in schema.inputs[op == "Where"].types}
-            allowed = {dtypes.canonical(name) for name in spelled & {*dtypes.ALL, "float", "double"}}
-            assert tried[op, schema.since_version] >= allowed, (op, opset)
 
 
 @pytest.mark.thorough

@@ -52,7 +52,9 @@ def _is_like_the_newest(spec: Spec, version: int) -> bool:
     readings = [reading for corner in file.corners.values() for reading in corner.readings.values()]
     parts = (*file.inputs.values(), *file.attributes.values(), *file.corners.values(), *readings)
     same_parts = all(part.applies_to(version) == part.applies_to(newest) for part in parts)
-    return version == newest or (same_parts and "version" not in _names_that_matter(spec))
+    arranging = [expression for keys, expression in spec.expressions() if keys[0] in ("attributes", "reduction")]
+    names = _names_that_matter(spec).union(*(expression.names for expression in arranging))
+    return version == newest or (same_parts and "version" not in names)
 
 
 class Matcher:

@@ -14,7 +14,7 @@ from opconform.oracle.slices import Slices, slices_of
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.operators import Several
 from opconform.spec.primitives import integers
-from opconform.spec.spec import OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
+from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
 from opconform.spec.tree import Arithmetic
 
 
@@ -104,6 +104,8 @@ class Application:
         if slices := self.slices():
             name = next(iter(spec.file.inputs))
             known[name] = rearranged(inputs[name], slices.gather)
+            if NEGATIVE_AXIS not in spec.file.meaning:
+                known.setdefault(NEGATIVE_AXIS, np.asarray(slices.from_the_end))
             return Frame((slices.count, slices.length if slices.keepdims is None else 1), (name,), True, slices.restore)
         try:
             shape = np.broadcast_shapes(*(value.shape for value in inputs.values()))

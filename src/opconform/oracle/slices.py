@@ -21,6 +21,8 @@ class Slices:
     """Those along which a slice runs, ascending."""
     keepdims: bool | None
     """None where the result has the input's shape."""
+    from_the_end: bool = False
+    """Some axis was given as a negative number."""
 
     @property
     def length(self) -> int:
@@ -36,7 +38,7 @@ class Slices:
 
     def stacked(self, runs: int) -> "Slices":
         """For several inputs along a new first axis."""
-        return Slices((runs, *self.shape), tuple(axis + 1 for axis in self.axes), self.keepdims)
+        return Slices((runs, *self.shape), tuple(axis + 1 for axis in self.axes), self.keepdims, self.from_the_end)
 
     def gather(self, array: Array) -> Array:
         """The input as a matrix with a row for each slice."""
@@ -72,7 +74,7 @@ def slices_of(
     """For a reduction with these parameters. None if its axes do not fit the shape."""
     reduction = spec.file.reduction
     assert reduction
-    known = {**dict.fromkeys((*spec.file.inputs, *spec.file.attributes)), **types, **given}
+    known = {**dict.fromkeys((*spec.file.inputs, *spec.file.attributes)), **types, **given, "version": version}
     known |= spec.attribute_operands(version, types, given)
 
     def lookup(name: str) -> Any:
@@ -82,5 +84,9 @@ def slices_of(
     if not listed and not reduction.noop.condition(lookup).all():
         listed = list(range(len(shape)))
     axes = sorted({axis % len(shape) for axis in listed if -len(shape) <= axis < len(shape)})
+    if len(axes) != len(listed):
+        return None
+    if axes and reduction.onward.condition(lookup).all():
+        axes = list(range(axes[0], len(shape)))
     keepdims = None if reduction.keepdims is None else bool(reduction.keepdims.condition(lookup).all())
-    return Slices(shape, tuple(axes), keepdims) if len(axes) == len(listed) else None
+    return Slices(shape, tuple(axes), keepdims, min(listed, default=0) < 0)

@@ -102,6 +102,7 @@ class Attribute(Versioned):
     holds: Identifier | None = None
     """For a tensor, the type variable or the dtype of its elements."""
     default: Expression | None = None
+    """A number or a text may depend on `version`."""
     required: StrictBool = False
     of: Identifier | None = None
     """For a dtype attribute, the type variable that it names."""
@@ -146,6 +147,8 @@ class Reduction(Section):
     """The attribute or input that gives the axis or axes. If it is absent or empty, all are reduced."""
     noop: Expression = Field(default=False, validate_default=True)
     """Where this holds, absent or empty axes mean none instead."""
+    onward: Expression = Field(default=False, validate_default=True)
+    """Where this holds, the slices also run along every axis after the given one."""
     keepdims: Expression | None = None
     """Whether reduced axes stay, with length 1. Without this key, the result has the input's shape."""
 
@@ -302,6 +305,8 @@ class SpecFile(Section):
     reduction: Reduction | None = None
     broadcast: Literal["multidirectional", "unidirectional", "none"] = "multidirectional"
     """Which shapes several inputs may have. Unidirectional: the others broadcast to the first."""
+    broadcast_since: Version = 1
+    """Before this version, all inputs have one shape."""
     accuracy: Tolerance | Literal["exact"] = "exact"
     crossing: Literal["full", "lean"] = "full"
     """How many shapes and sizes are tried. Lean is about a third as many, and few for older versions."""

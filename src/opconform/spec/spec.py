@@ -27,6 +27,9 @@ Parameters = dict[str, Any]
 OUTPUT_COUNT = "output_count"
 """The name under which expressions know how many outputs a variadic one stands for, or else a node has."""
 
+NEGATIVE_AXIS = "negative_axis"
+"""The name by which a reduction's expressions know whether it was given a negative axis."""
+
 
 class Spec:
     def __init__(self, document: Document) -> None:
@@ -51,7 +54,7 @@ class Spec:
         self.op = self.file.op
         self.versions = sorted(self.file.signatures)
         self.inputs: Callable[[int], Mapping[str, Input]] = cache(partial(_at_version, self.file.inputs))
-        self.attributes: Callable[[int], Mapping[str, Attribute]] = cache(partial(_at_version, self.file.attributes))
+        self.attributes: Callable[[int], Mapping[str, Attribute]] = cache(self._attributes_at)
 
     def _numbered(self, name: str) -> dict[str, Input]:
         first = self.file.inputs[name]
@@ -111,6 +114,13 @@ class Spec:
         """The outputs that the meaning gives, with their types: of a variadic one, only as many as are counted."""
         beyond = self.variadic_outputs[int(given.get(OUTPUT_COUNT, 1)) :]
         return dict(list(self.file.outputs.items())[: -len(beyond)]) if beyond else self.file.outputs
+
+    def _attributes_at(self, version: int) -> dict[str, Attribute]:
+        attributes = _at_version(self.file.attributes, version)
+        return {name: _with_default_at(attribute, version) for name, attribute in attributes.items()}
+
+    def broadcast(self, version: int) -> str:
+        return self.file.broadcast if version >= self.file.broadcast_since else "none"
 
     def data_inputs(self, version: int) -> list[str]:
         """The inputs that take the generated values, as opposed to parameters."""
@@ -224,6 +234,13 @@ class Spec:
 
 def _at_version(operands: Mapping[str, Any], version: int) -> dict[str, Any]:
     return {name: operand for name, operand in operands.items() if operand.applies_to(version)}
+
+
+def _with_default_at(attribute: Attribute, version: int) -> Attribute:
+    if not attribute.default or attribute.default.names != {"version"}:
+        return attribute
+    value = np.asarray(attribute.default.evaluate(lambda _: np.asarray(version))).item()
+    return attribute.model_copy(update={"default": Expression(repr(value))})
 
 
 def _label(name: str, value: Expression) -> str:

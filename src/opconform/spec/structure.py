@@ -15,7 +15,7 @@ from opconform.spec.kernels import KERNELS
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.primitives import PRIMITIVES
 from opconform.spec.several import SEVERAL
-from opconform.spec.spec import OUTPUT_COUNT, Spec
+from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec
 
 EFFECT_NAMES = ("run", "backward", "size")
 _ARRANGING = {*PRIMITIVES, *SEVERAL, *KERNELS, "[]", "[:]", "[*]"}
@@ -174,9 +174,11 @@ def _check_expressions(spec: Spec) -> None:
         if expression.calls and keys[0] != "meaning":
             raise spec.document.error("only a meaning can call another spec", *keys)
         if computes:
-            known = [name for name in defined if name not in lists]
+            known = [name for name in defined if name not in lists] + ([NEGATIVE_AXIS] if file.reduction else [])
         elif keys[0] == "reduction":
-            known = parameters
+            known = [*parameters, "version"]
+        elif keys[0] == "attributes" and keys[-1] == "default" and expression.names == {"version"}:
+            known = ["version"]
         elif keys[0] == "fill":
             known = [*types, str(keys[1])]
         elif keys[0] == "avoid":

@@ -21,6 +21,8 @@ _USUAL_FORMS = ("constant", "fed")
 _ALL_FORMS = (*_USUAL_FORMS, "node", "constant-fed", "fed-constant")
 # Most runtimes stop short of the newest opset, so the version in force at this one is also tried in depth.
 _COMMON_OPSET = 22
+# A reduction's version that is replaced by this opset has all its settings in float32 alone.
+_OLD_OPSET = 13
 _OPERAND_COUNTS = (1, 3, 5)
 _LARGE_DTYPES = ("float32", "float16", "int32", "uint8", "bool")
 
@@ -79,9 +81,9 @@ class _Planner:
 
     def _several_inputs(self) -> list[Layout]:
         """Broadcasts, and for a variadic op other numbers of inputs."""
-        spec = self.spec
-        several = [*layouts.ONTO_FIRST, *(layouts.ONTO_OTHERS if spec.file.broadcast == "multidirectional" else ())]
-        several = several if len(spec.data_inputs(self.version)) > 1 and spec.file.broadcast != "none" else []
+        spec, broadcast = self.spec, self.spec.broadcast(self.version)
+        several = [*layouts.ONTO_FIRST, *(layouts.ONTO_OTHERS if broadcast == "multidirectional" else ())]
+        several = several if len(spec.data_inputs(self.version)) > 1 and broadcast != "none" else []
         if spec.variadic:
             counts = [(count, layouts.BRIEF_ROTATION) for count in _OPERAND_COUNTS]
             counts += [(3, layout) for layout in several[::2]]
@@ -123,11 +125,19 @@ class _Planner:
         signature = self.spec.file.signatures[self.version]
         return all(dtype == self._dtype or len(signature[name]) == 1 for name, dtype in self.types.items())
 
+    def _share_of(self, settings: dict[str, Parameters]) -> dict[str, Parameters]:
+        """The dtypes of an old version take every third setting, each from another start."""
+        replaced = self.version < (self.spec.version_at(_OLD_OPSET) or 0)
+        if not replaced or self._dtype == "float32" or self.spec.file.format == 1:
+            return settings
+        start = (dtypes.ALL.index(self._dtype) + self.version) % min(len(settings) or 1, 3)
+        return dict(islice(settings.items(), start, None, 3))
+
     def _reduction(
         self, settings: dict[str, Parameters], main: dict[str, Parameters], in_depth: bool
     ) -> Iterator[Plan]:
         forms = _USUAL_FORMS[:1]
-        yield from self.cross(settings, forms, layouts.EVERY_AXIS)
+        yield from self.cross(self._share_of(settings), forms, layouts.EVERY_AXIS)
         yield from self.cross(main, forms, layouts.SLICED_VALUES[0])
         if not in_depth:
             return

@@ -97,7 +97,7 @@ def _varying(spec: Spec, version: int, given: dict[str, str]) -> str:
         raise InputError(f"--set leaves no input of {spec.op} to vary")
     # What --set fixes is a scalar, and a program that the op rules out must not count against a backend.
     first, *others = spec.data_inputs(version)
-    if others and spec.file.broadcast == "none":
+    if others and spec.broadcast(version) == "none":
         raise InputError(f"the inputs of {spec.op} must have one shape, so --set cannot fix one")
     if spec.file.broadcast == "unidirectional" and free != [first]:
         raise InputError(f"only the input {first} of {spec.op} can vary, as the others broadcast to it")
