@@ -25,6 +25,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "op": {"action": "append", "help": "only this op"},
     "dtype": {"action": "append", "help": "only this dtype"},
     "case": {"action": "append", "help": "only ids that match this glob"},
+    "opset": {"type": int, "help": "only the op versions in force at this opset"},
     "specs": {"action": "append", "help": "more specs: a file or a folder"},
     "seed": {"type": int, "help": "changes the random fill"},
     "timeout": {"type": float, "help": f"seconds for one case; by default {DEFAULT_TIMEOUT:g}"},

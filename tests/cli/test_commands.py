@@ -114,6 +114,8 @@ def test_a_users_spec_runs_with_no_python(tmp_path):
         (["run", "--profile", "kore"], "Did you mean 'core'?"),
         (["run", "--profile", "core@99"], "no version"),
         (["run", "--op", "ThresholdedRelu", "--dtype", "bool"], "no case"),
+        (["run", "--opset", "999"], "go from 1 to"),
+        (["list", "--op", "Swish", "--opset", "13"], "no case matches --op Swish --opset 13"),
         (["run", "--specs", "absent.yaml"], "absent.yaml"),
         (["run", "--out", "a-file/inside"], "cannot write"),
         (["run", "--update-baseline"], "needs --baseline"),

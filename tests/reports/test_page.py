@@ -114,7 +114,14 @@ def test_the_theme_follows_the_system_or_the_button_and_print_is_light(page, rep
 def test_coverage_lists_ops_with_and_without_specs(page, report):
     show(page, report, "coverage")
     expect(page.locator(".grid tr", has_text="Clip").locator(".pass")).to_have_count(12)
-    expect(page.locator("h2:has-text('No spec') + div")).to_contain_text("LSTM")
+    expect(page.locator("h2:has-text('did not select') + div")).to_contain_text("Exp")
+
+
+def test_coverage_gives_the_reason_for_an_op_without_a_spec(page, tmp_path):
+    coverage = {"Lossy": {"allowed": [], "reason": "Its answer is open."}, "OnSequences": {"allowed": [], "reason": ""}}
+    show(page, written(run_of(result(A), coverage=coverage), tmp_path), "coverage")
+    expect(page.locator("h2:has-text('No spec') + div td")).to_have_text(["Lossy", "Its answer is open."])
+    expect(page.locator(".grid")).to_contain_text("OnSequences")
 
 
 def test_without_scripts_the_summary_is_left(browser, report):

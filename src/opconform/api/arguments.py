@@ -63,10 +63,14 @@ def selection_of(
     cases: Names | None = None,
     specs: Names | None = None,
     seed: int = 0,
+    opset: int | None = None,
 ) -> Selection:
     lists = {"ops": ops, "dtypes": _dtype_names(dtypes), "cases": cases, "specs": specs}
     profile, seed = optional_text("profile", profile), whole_number("seed", seed)
-    return Selection(profile=profile, seed=seed, **{name: as_tuple(names) for name, names in lists.items()})
+    opset = None if opset is None else whole_number("opset", opset)
+    return Selection(
+        profile=profile, seed=seed, opset=opset, **{name: as_tuple(names) for name, names in lists.items()}
+    )
 
 
 def optional_path(path: StrPath | None) -> Path | None:

@@ -28,9 +28,10 @@ def select_cases(
     cases: Names | None = None,
     specs: Names | None = None,
     seed: int = 0,
+    opset: int | None = None,
 ) -> Suite:
     """The cases that `run` would run with these arguments."""
-    return load_suite(selection_of(profile, ops, dtypes, cases, specs, seed))
+    return load_suite(selection_of(profile, ops, dtypes, cases, specs, seed, opset))
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def run(
     cases: Names | None = None,
     specs: Names | None = None,
     seed: int = 0,
+    opset: int | None = None,
     out: StrPath | None = None,
     baseline: StrPath | None = None,
     update_baseline: bool = False,
@@ -73,7 +74,7 @@ def run(
     """
     with working_in(out) as folder:
         options = _options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
-        suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed))
+        suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed, opset))
         gate = open_gate(optional_path(baseline), suite.library, suite.selection.seed, updating=update_baseline)
         return run_suite(suite, options, folder, gate, listener)
 

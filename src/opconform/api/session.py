@@ -46,6 +46,7 @@ class CaseSession:
         cases: Names | None = None,
         specs: Names | None = None,
         seed: int = 0,
+        opset: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
         python: str | None = None,
         baseline: str | None = None,
@@ -53,7 +54,7 @@ class CaseSession:
         labels = as_tuple(backends)
         self.requested = bool(labels)
         chosen = {backend.label: backend for backend in choose_backends(labels, python)}
-        self.selection = selection_of(profile, ops, dtypes, cases, specs, seed)
+        self.selection = selection_of(profile, ops, dtypes, cases, specs, seed, opset)
         self._suite = load_suite(self.selection)
         self._gate = open_gate(Path(baseline) if baseline else None, self._suite.library, seed)
         self._entries = {entry.id: entry for entry in self._suite.entries()}

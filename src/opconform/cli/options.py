@@ -19,6 +19,7 @@ Ops = Annotated[list[str] | None, Option("--op", metavar="OP", help="Only this o
 Dtypes = Annotated[list[str] | None, Option("--dtype", metavar="DTYPE", help="Only this dtype. May repeat.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="GLOB", help="Only ids that match. May repeat.")]
 Specs = Annotated[list[Path] | None, Option("--specs", metavar="PATH", help="More specs: a file or a folder.")]
+Opset = Annotated[int | None, Option("--opset", metavar="N", help="Only the op versions in force at this opset.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Changes the random fill, and nothing else.")]
 
 Backends = Annotated[

@@ -3,10 +3,14 @@
 import onnx
 
 from opconform import dtypes
-from opconform.results.model import OpCoverage
+from opconform.results.model import NO_SPEC, OpCoverage
 from opconform.sources.catalogue.selection import Suite
 
 _BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name) })": name for name in dtypes.ALL}
+
+LEFT_OUT: dict[str, str] = {}
+"""The ops of ONNX that have no spec, each with the reason."""
+_ONLY_IN_CHAINS = "Its spec only serves the chains of other ops."
 
 
 def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
@@ -22,11 +26,15 @@ def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
         types = next((names for names in typed if len(names) > 1), typed[0])
         allowed = tuple(name for onnx_name, name in _BY_ONNX_NAME.items() if onnx_name in types)
         specified: tuple[str, ...] | None = ()
+        reason = ""
         if schema.name in specs or (everything and schema.name in suite.library):
             file = suite.library[schema.name].file
             main = {name for signature in file.signatures.values() for name in next(iter(signature.values()))}
             specified = () if file.helper else tuple(name for name in allowed if name in main)
+            reason = _ONLY_IN_CHAINS if file.helper else ""
         elif schema.name in suite.library:
             specified = None
-        coverage[schema.name] = OpCoverage(allowed=allowed, specified=specified)
+        else:
+            reason = LEFT_OUT.get(schema.name, NO_SPEC)
+        coverage[schema.name] = OpCoverage(allowed=allowed, specified=specified, reason=reason)
     return coverage

@@ -45,6 +45,7 @@ def selection_words(chosen: Selection, profile: str | None, shard: tuple[int, in
     """What was asked for, as in `core@1, float16, shard 1/4`. `most` limits each list."""
     parts = [profile, listed(chosen.ops, most), listed(chosen.dtypes, most), listed(chosen.cases, most // 2)]
     parts = parts if any(parts) else ["the default profile"]
+    parts += [f"opset {chosen.opset}" if chosen.opset else ""]
     parts += [f"seed {chosen.seed}" if chosen.seed else "", shard and "shard {}/{}".format(*shard)]
     return ", ".join(filter(None, parts))
 

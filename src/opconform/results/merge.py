@@ -186,7 +186,7 @@ def _header(runs: Sequence[Run], cases: int) -> RunLine:
             "environment": _joined(header.environment for header in headers),
             "backends": backends,
             "ops": {op: info for header in headers for op, info in header.ops.items()},
-            "coverage": dict(coverage) | {op: covered for op, covered in coverage if covered.specified},
+            "coverage": dict(coverage) | {op: covered for op, covered in coverage if covered.is_specified},
             "sweeps": {case: arguments for header in headers for case, arguments in header.sweeps.items()},
             "parts": tuple(part for run in runs for part in _parts(run) if part.backend in usable),
         }

@@ -10,6 +10,8 @@ from opconform.rules import FIRST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.verdict.model import Outcome, Stored, Verdict
 
+NO_SPEC = "No spec has been written for it."
+
 
 class BackendInfo(Stored):
     backend: str
@@ -61,6 +63,12 @@ class OpCoverage(Stored):
     """The dtypes that ONNX's newest version of the op takes, among those that the suite knows."""
     specified: tuple[str, ...] | None = ()
     """Those that its spec has. None for a spec that this run did not read."""
+    reason: str = NO_SPEC
+    """Why the op has no spec. Empty for one that has, even with none of these dtypes. Older runs did not record it."""
+
+    @property
+    def is_specified(self) -> bool:
+        return self.specified is not None and (bool(self.specified) or not self.reason)
 
 
 class Part(Stored):

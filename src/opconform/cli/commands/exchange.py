@@ -16,6 +16,7 @@ def export(
     op: options.Ops = None,
     dtype: options.Dtypes = None,
     case: options.Cases = None,
+    opset: options.Opset = None,
     specs: options.Specs = None,
     seed: options.Seed = 0,
     claim: Annotated[Path | None, typer.Option("--claim", metavar="FILE", help="Only cases inside this claim.")] = None,
@@ -27,7 +28,7 @@ def export(
     from opconform.api.certification import export_cases
     from opconform.api.inspection import select_cases
 
-    wrote = export_cases(select_cases(profile, op, dtype, case, specs, seed), out, claim, extension or ())
+    wrote = export_cases(select_cases(profile, op, dtype, case, specs, seed, opset), out, claim, extension or ())
     probes = f", and {counted(wrote.probes, 'probe')} of the other ops in chains," if wrote.probes else ""
     print(printable(f"Wrote {counted(wrote.cases, 'case')}{probes} to {out}."))
     if wrote.outside_onnx:

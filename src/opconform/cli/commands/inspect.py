@@ -37,13 +37,14 @@ def list_cases(
     op: options.Ops = None,
     dtype: options.Dtypes = None,
     case: options.Cases = None,
+    opset: options.Opset = None,
     specs: options.Specs = None,
     seed: options.Seed = 0,
 ) -> None:
     """Print the ids of the selected cases, one a line."""
     from opconform.api.inspection import select_cases
 
-    print("\n".join(plan.id for plan in select_cases(profile, op, dtype, case, specs, seed).plans))
+    print("\n".join(plan.id for plan in select_cases(profile, op, dtype, case, specs, seed, opset).plans))
 
 
 def show(

@@ -1,10 +1,13 @@
-"""The dtypes and the opset of a case, by which a certificate's claim narrows a profile.
+"""The dtypes and the opset of a case, by which `--opset` and a certificate's claim narrow a profile.
 
 Stored certificates and exports rest on these, so their values for an existing case never change.
 """
 
 from collections.abc import Collection
 
+import onnx
+
+from opconform.errors import InputError
 from opconform.sources.catalogue.chains import link_chain
 from opconform.sources.catalogue.plan import Plan
 from opconform.spec.library import Library
@@ -26,3 +29,20 @@ def opset_of(plan: Plan, library: Library) -> int:
 def is_within(plan: Plan, library: Library, dtypes: Collection[str] | None, opsets: Collection[int] | None) -> bool:
     """None sets no limit."""
     return (not dtypes or dtypes_of(plan) <= set(dtypes)) and (not opsets or opset_of(plan, library) in opsets)
+
+
+def check_opset(opset: int | None) -> None:
+    newest = onnx.defs.onnx_opset_version()
+    if opset is not None and not 1 <= opset <= newest:
+        raise InputError(f"--opset {opset}: the opsets of onnx {onnx.__version__} go from 1 to {newest}")
+
+
+def is_in_force(plan: Plan, library: Library, opset: int) -> bool:
+    """Whether the opset has this version of the op, and the case's model imports no later one."""
+    op = plan.spec.op
+    if not plan.spec.file.onnx:
+        version = plan.spec.version_at(opset)
+    else:
+        # ONNX is asked, since a user's spec may lack the version that replaced its own.
+        version = onnx.defs.get_schema(op, opset).since_version if onnx.defs.has(op, opset) else None
+    return plan.version == version and opset_of(plan, library) <= opset

@@ -13,6 +13,7 @@ from opconform.graph.case import Case
 from opconform.graph.digest import joint_digest
 from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.generate import generate_plans
+from opconform.sources.catalogue.narrowing import check_opset, is_in_force
 from opconform.sources.catalogue.pinned import pinned_plans
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.source import Entry
@@ -33,6 +34,7 @@ class Selection(BaseModel):
     cases: tuple[str, ...] = ()
     specs: tuple[str, ...] = ()
     seed: int = 0
+    opset: int | None = None
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,7 @@ def select(selection: Selection, library: Library) -> Suite:
     generating = _generating(profile, library)
     wanted_dtypes = {dtype for spelling in selection.dtypes for dtype in dtypes.expand(spelling)}
     globs = [_normal_glob(glob) for glob in selection.cases]
+    check_opset(selection.opset)
     plans = [
         plan
         for op in _chosen_ops(selection, profile, generating, globs)
@@ -123,9 +126,11 @@ def select(selection: Selection, library: Library) -> Suite:
         if (not wanted_dtypes or plan.dtype in wanted_dtypes)
         and (not profile or not profile.onnx_only or plan.is_onnx)
         and (not globs or any(_matches(plan.id, glob) for glob in globs))
+        and (selection.opset is None or is_in_force(plan, generating, selection.opset))
     ]
     if not plans:
         filters = {"--op": selection.ops, "--dtype": selection.dtypes, "--case": selection.cases}
+        filters["--opset"] = () if selection.opset is None else (str(selection.opset),)
         asked = " ".join(f"{flag} {value}" for flag, values in filters.items() for value in values)
         where = f" in the profile '{profile.name}'" if profile else ""
         raise InputError(f"no case{where} matches {asked}. `opconform list` shows the ids.")

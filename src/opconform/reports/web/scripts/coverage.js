@@ -1,6 +1,6 @@
 // Which of ONNX's ops and dtypes have specs, and which have none.
 
-/** @import { Address, OpCoverage } from "./types.js" */
+/** @import { Address } from "./types.js" */
 
 import { link } from "./address.js";
 import { run } from "./data.js";
@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { grid, plainGroups } from "./grid.js";
 import { required } from "./required.js";
 import { matchesSearch } from "./selection.js";
-import { cell, count, counted, legend, quiet, SIGNS } from "./widgets.js";
+import { cell, count, counted, legend, quiet, SIGNS, table } from "./widgets.js";
 
 /** @param {string} op */
 const coverageOf = (op) => required(run.header.coverage[op]);
@@ -16,8 +16,8 @@ const coverageOf = (op) => required(run.header.coverage[op]);
 /** @param {string[]} ops */
 function byCoverage(ops) {
   const groups = Object.groupBy(ops, (op) => {
-    const { specified } = coverageOf(op);
-    return specified === null ? "unread" : specified.length ? "specified" : "lacking";
+    const { specified, reason } = coverageOf(op);
+    return specified === null ? "unread" : specified.length || !reason ? "specified" : "lacking";
   });
   return { specified: [], unread: [], lacking: [], ...groups };
 }
@@ -46,6 +46,13 @@ function opTags(title, ops) {
   );
 }
 
+/** @param {string[]} ops */
+function reasons(ops) {
+  const byReason = Map.groupBy(ops, (op) => coverageOf(op).reason);
+  const rows = [...byReason].map(([reason, named]) => h("tr", {}, h("td", {}, named.join(", ")), h("td", {}, reason)));
+  return ops.length > 0 && [h("h2", {}, `No spec: ${counted(ops.length, "op")}`), table("", ["Ops", "Reason"], rows)];
+}
+
 /** @param {Address} at */
 export function coverageView(at) {
   const ops = Object.keys(run.header.coverage);
@@ -53,7 +60,7 @@ export function coverageView(at) {
   const { specified, unread, lacking } = byCoverage(ops.filter((op) => matchesSearch(at, op)));
   const dtypeLists = ops.map((op) => coverageOf(op).allowed).sort((a, b) => b.length - a.length);
   const dtypes = [...new Set(dtypeLists.flat())];
-  /** @param {keyof OpCoverage} field */
+  /** @param {"allowed" | "specified"} field */
   const dtypeCount = (field) => count(covered.flatMap((op) => coverageOf(op)[field] ?? []).length);
   const groups = plainGroups(specified, (op) => dtypes.map((dtype) => coverageCell(op, dtype)));
   return [
@@ -66,6 +73,6 @@ export function coverageView(at) {
     legend({ pass: "has a spec", unsupported: "ONNX allows it, and it has none", none: "ONNX does not allow it" }),
     specified.length > 0 && grid(dtypes, groups),
     opTags("Specs that this run did not select", unread),
-    opTags("No spec", lacking),
+    reasons(lacking),
   ];
 }

@@ -123,6 +123,7 @@ export interface OpInfo {
 export interface OpCoverage {
   allowed: string[];
   specified: string[] | null;
+  reason: string;
 }
 
 export interface Part {
