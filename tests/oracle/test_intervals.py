@@ -63,6 +63,10 @@ OF_FLOATS = [
     ),
     *("transpose(move(reshape(a, [-1, 2, 3]), 0, 1), [2, 0, 1])", "windows(pad(a, [1, 2], 5), [2], [2], [2])"),
     *("concat(a, broadcast(b[0], [2, 3]), 0)", "scatter(a, grid([1500, 1], 1), largest(b), 1)"),
+    *(
+        f"accumulate(a, reshape(range(4500) ** 2 % 4499, [-1, 3]), b, '{combination}')"
+        for combination in ("+", "*", "maximum", "minimum")
+    ),
 ]
 OF_INTEGERS = [
     *(f"a {sign} b" for sign in ("+", "-", "*", "//", "%", "&", "<", "==")),

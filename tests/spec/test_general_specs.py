@@ -5,6 +5,7 @@ import pytest
 
 from opconform.errors import InputError
 from opconform.lint.examples import check_examples
+from opconform.oracle.interval import RANGED, Interval
 from opconform.oracle.meaning import evaluate
 from opconform.oracle.shapes import output_shapes
 from opconform.spec.library import Library
@@ -37,6 +38,8 @@ def spec_of(tmp_path):
         ("cumulative(x)", [[3, 4, 6], [6, 11, 15]]),
         ("where(grid(shape(x), 1) > grid(shape(x), 0), x, 0)", [[0, 1, 2], [0, 0, 4]]),
         ("scatter(x, reshape([2, 0], [2, 1]), -largest(x), 1)", [[3, 1, -3], [-6, 5, 4]]),
+        ("accumulate(x[0], [2, 0, 2, 2, 2, 2], reshape(x, [-1]), '+')", [4, 1, 22]),
+        ("accumulate(x, [4, 4, 4], x[1], '*')", [[3, 1, 2], [6, 600, 4]]),
         ("concat(x, x[::-1][:1], 0)", [[3, 1, 2], [6, 5, 4], [6, 5, 4]]),
         ("reshape(largest(windows(pad(x, [1, 0], -inf), [2], [2], [1])), [2, -1])", [[3, 2], [6, 5]]),
         ("take(move(x, 0, 1), range(2) * 2, 0)", [[3, 6], [2, 4]]),
@@ -47,6 +50,15 @@ def test_a_meaning_gives_its_example(meaning, right, spec_of):
     text = f"shapes: {{y: {list(np.shape(right))}}}\nmeaning:\n  y: {meaning}\n"
     wrong = (np.array(right) + 0.001).tolist()
     check_examples(spec_of(f"{text}examples: [{{given: {{x: {X}}}, expect: {{y: {right}}}, reject: {{y: {wrong}}}}}]"))
+
+
+@pytest.mark.parametrize("ranged", [False, True], ids=["numbers", "intervals"])
+def test_where_a_tolerance_says_exact_nothing_is_rounded_or_flushed(ranged, spec_of):
+    spec = spec_of("meaning: {y: x}\naccuracy: {ulps: 4, exact: x > 0}")
+    x = np.float32([3, -3, 1e-40, -1e-40])
+    intervals = {"x": Interval.of(x.astype(np.float64)).from_at_least(RANGED)} if ranged else None
+    (alternative,) = evaluate(spec, 1, {"T": "float32"}, {"x": x}, intervals=intervals)
+    assert alternative.answers["y"].admits(np.float32([3.0000002, -3.0000002, 0, 0])).tolist() == [False, True] * 2
 
 
 def test_a_call_inherits_the_bound_and_the_readings(spec_of):

@@ -94,6 +94,8 @@ def _tolerance(spec: Spec, case: Case) -> Iterator[str]:
             yield f"  or an absolute error of {tolerance.floor.text}"
         if tolerance.range:
             yield f"  and always from {tolerance.range[0].text} to {tolerance.range[1].text}"
+        if tolerance.exact:
+            yield f"  but none where {tolerance.exact.text}"
         if tolerance.source:
             yield f"  Source: {tolerance.source}"
 

@@ -11,7 +11,7 @@ from opconform.oracle import interval
 from opconform.oracle.answer import Answer
 from opconform.oracle.interval import CERTAIN, RANGED, UNDEFINED, Interval
 from opconform.oracle.interval_functions import cast
-from opconform.oracle.rounding import stored, tolerance_for
+from opconform.oracle.rounding import stored, surely_exact, tolerance_for
 from opconform.oracle.scope import Scope
 from opconform.oracle.tolerance import at_most, flushed_below, usable_unit
 from opconform.spec import numbers
@@ -45,7 +45,8 @@ def _widened(ideal: Interval, tolerance: Tolerance, scope: Scope, dtype: str) ->
         origins.append(result.origin)
         return result
 
-    bound = np.fmax(evaluated(tolerance.ulps[dtype]).high, 0.0)
+    inexact = ~surely_exact(tolerance, scope)
+    bound = np.where(inexact, np.fmax(evaluated(tolerance.ulps[dtype]).high, 0.0), 0.0)
     floor = np.fmax(evaluated(tolerance.floor).high, 0.0) if tolerance.floor else 0.0
     own_unit = usable_unit(evaluated(tolerance.unit[dtype]).high, dtype) if dtype in tolerance.unit else None
     small = bound * float(dtypes.float_info(dtype).eps) < 0.25
@@ -58,7 +59,7 @@ def _widened(ideal: Interval, tolerance: Tolerance, scope: Scope, dtype: str) ->
 
     low, high, nearest = ideal.low - error(ideal.low), ideal.high + error(ideal.high), cast(ideal, dtype)
     threshold = flushed_below(bound, dtype)
-    flushable = (ideal.low < threshold) & (ideal.high > -threshold)
+    flushable = (ideal.low < threshold) & (ideal.high > -threshold) & inexact
     wide = ideal.ends(low, high, "f")
     rounded = interval.hull(cast(ideal.ends(-at_most(-low, dtype), at_most(high, dtype)), dtype), nearest)
     if tolerance.range:
@@ -90,6 +91,8 @@ def _rounded(result: Interval, dtype: str) -> Enclosure:
 def enclose(spec: Spec, scope: Scope, name: str, dtype: str) -> Enclosure:
     """The arrays only broadcast to the shape of the result."""
     result, tolerance = Interval.of(scope.result(name)), tolerance_for(spec, dtype)
+    if tolerance and surely_exact(tolerance, scope).all():
+        tolerance = None
     own = _widened(result, tolerance, scope, dtype) if tolerance else _rounded(result, dtype)
     unrounded, rounded = own.unrounded, own.rounded
     for _, reading, _, mask in scope.applied:

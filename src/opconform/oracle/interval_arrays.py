@@ -8,11 +8,12 @@ import numpy as np
 from opconform.adapter import Array
 from opconform.oracle import interval
 from opconform.oracle.interval import CERTAIN, ROUNDING, UNDEFINED, Interval, condition_of, possibly, surely
+from opconform.spec.accumulation import accumulated
 from opconform.spec.contractions import contract
 from opconform.spec.expression import EXACT
 from opconform.spec.folds import slices
 from opconform.spec.operators import Several
-from opconform.spec.primitives import integer
+from opconform.spec.primitives import integer, nearest_indices
 from opconform.spec.several import members
 
 
@@ -80,6 +81,28 @@ def _take(x: Any, indices: Any, axis: Any) -> Interval:
     taken = _moving("take", 0)(x, nearest, axis)
     spread = places.map(lambda part: part.reshape(part.shape + (1,) * (x.ndim - along - 1)))
     return taken.undefined(~spread.is_point).from_at_least(spread.origin)
+
+
+_ACCUMULATING: dict[str, Callable[..., Interval]] = {
+    "+": interval.add,
+    "*": interval.multiply,
+    "maximum": interval.extreme(np.maximum),
+    "minimum": interval.extreme(np.minimum),
+    "where": lambda mask, chosen, otherwise: interval.where(Interval.of(mask), chosen, otherwise),
+    "take": _moving("take", 0),
+    "reshape": _moving("reshape", 0),
+    "scatter": _moving("scatter", 0, 2),
+}
+
+
+def _accumulate(x: Any, places: Any, updates: Any, combination: Any) -> Interval:
+    def apply(function: str, *operands: Any) -> Interval:
+        return _ACCUMULATING[function](*operands)
+
+    target = Interval.of(x)
+    chosen = nearest_indices(single(places), target.low.size)
+    result: Interval = accumulated(apply, target, chosen, Interval.of(updates), combination)
+    return result
 
 
 def _pairwise(combine: Callable[[Interval, Interval], Interval], neutral: Any) -> Callable[[Interval], Interval]:
@@ -205,6 +228,7 @@ ARRAY_RULES: dict[str, Callable[..., Any]] = {
     "sort": _sort,
     "anywhere": _anywhere,
     "take": _take,
+    "accumulate": _accumulate,
     "scatter": _moving("scatter", 0, 2),
     "pad": _moving("pad", 0, 2),
     "concat": _moving("concat", 0, 1),

@@ -9,6 +9,7 @@ from opconform import dtypes
 from opconform.adapter import Array
 from opconform.oracle.answer import Answer
 from opconform.oracle.frame import Frame
+from opconform.oracle.interval import surely
 from opconform.oracle.refinement import refine
 from opconform.oracle.scope import Scope
 from opconform.oracle.tolerance import Ideal, flushed_below
@@ -30,6 +31,11 @@ def stored(values: Array, dtype: str) -> Array:
 def tolerance_for(spec: Spec, dtype: str) -> Tolerance | None:
     """None where results of this dtype are exact."""
     return spec.tolerance if spec.tolerance and dtype in spec.tolerance.ulps and dtype in dtypes.FLOATS else None
+
+
+def surely_exact(tolerance: Tolerance, scope: Scope) -> Array:
+    """Where the op only copies or selects, so that its tolerance does not apply."""
+    return surely(scope.condition(tolerance.exact)) if tolerance.exact else np.asarray(False)
 
 
 def result_dtype(scope: Scope, name: str, declared: str) -> str:
@@ -74,7 +80,7 @@ def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str
         raise ExpressionError("a bound cannot be negative", tolerance.ulps[dtype])
     if np.isnan(bound).all() and not tolerance.ulps[dtype].names:
         raise ExpressionError("a bound cannot be NaN", tolerance.ulps[dtype])
-    bound = np.fmax(bound, 0.0)
+    bound = np.where(surely_exact(tolerance, scope), 0.0, np.fmax(bound, 0.0))
     if dtype == "float64" and _needs_refining(spec, scope, frame, bound, rules):
         exact, residual = _refined(spec, scope, name, frame)
     else:
@@ -99,7 +105,7 @@ def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, r
     if rules == FIRST_RULES:
         flushable = (low < smallest_normal) & (high > -smallest_normal)
     else:
-        flushable = np.abs(exact) < flushed_below(ideal.bound, dtype)
+        flushable = (np.abs(exact) < flushed_below(ideal.bound, dtype)) & ~surely_exact(tolerance, scope)
     limits = [numbers.as_float(scope.tensor(end)) for end in tolerance.range or ()]
     if tolerance.range:
         least, greatest = (numbers.widen(numbers.narrow(end, dtype)) for end in limits)
@@ -122,7 +128,7 @@ def exact_answer(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame, 
     """For operands that are single numbers. The arrays only broadcast to the frame's shape."""
     result = scope.result(name)
     frame.check(result, scope.meaning[name])
-    if tolerance := tolerance_for(spec, dtype):
+    if (tolerance := tolerance_for(spec, dtype)) and not surely_exact(tolerance, scope).all():
         answer = _approximate(_ideal(spec, tolerance, scope, name, dtype, frame, rules), tolerance, scope, dtype, rules)
     else:
         unrounded = (lambda: (numbers.as_float(result),) * 2) if dtype in dtypes.FLOATS else None

@@ -16,6 +16,7 @@ from opconform import dtypes, limits
 from opconform.adapter import Array
 from opconform.errors import suggest
 from opconform.spec import numbers
+from opconform.spec.accumulation import ACCUMULATION
 from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
 from opconform.spec.kernels import KERNELS
 from opconform.spec.operators import OPERATORS, SIGNS, Operand, tensor, truth
@@ -43,7 +44,9 @@ CONSTANTS: dict[str, Operand] = {
     "false": np.asarray(False),
     **{name: name for name in dtypes.ALL},
 }
-NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = FUNCTIONS | PRIMITIVES | SEVERAL | KERNELS | LIST_FUNCTIONS
+NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = (
+    FUNCTIONS | PRIMITIVES | ACCUMULATION | SEVERAL | KERNELS | LIST_FUNCTIONS
+)
 _APPLIED = NAMED_FUNCTIONS | OPERATORS | BRACKETS
 
 _silenced = ContextVar("silenced", default=False)

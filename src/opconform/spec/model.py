@@ -168,6 +168,8 @@ class Tolerance(Section):
     """An absolute error that always passes, for where the op's formula cancels."""
     range: tuple[Expression, Expression] | None = None
     """The least and greatest result, whatever the tolerance."""
+    exact: Expression | None = None
+    """Where this holds, the op only copies or selects. No error passes there, and no flushed subnormal."""
     source: str = ""
     """The published table from which the bound comes."""
 

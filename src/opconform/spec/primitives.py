@@ -39,7 +39,7 @@ def bounded(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(shape)
 
 
-def _indices(operand: Operand, size: int) -> Array:
+def nearest_indices(operand: Operand, size: int) -> Array:
     """Those out of range become the nearest in range, so that a corner can say what they mean."""
     if not numbers.is_integral(array := tensor(operand)):
         raise TypeError("indices must be integers")
@@ -48,7 +48,7 @@ def _indices(operand: Operand, size: int) -> Array:
 
 def _take(x: Operand, indices: Operand, axis: Operand) -> Array:
     array = tensor(x)
-    places = _indices(indices, array.shape[integer(axis)])
+    places = nearest_indices(indices, array.shape[integer(axis)])
     bounded([array.size // max(array.shape[integer(axis)], 1), places.size])
     return np.asarray(np.take(array, places, integer(axis)), array.dtype)
 
@@ -56,7 +56,7 @@ def _take(x: Operand, indices: Operand, axis: Operand) -> Array:
 def _scatter(x: Operand, indices: Operand, updates: Operand, axis: Operand) -> Array:
     target, values = numbers.align(tensor(x), tensor(updates))
     result = target.copy()
-    np.put_along_axis(result, _indices(indices, target.shape[integer(axis)]), values, integer(axis))
+    np.put_along_axis(result, nearest_indices(indices, target.shape[integer(axis)]), values, integer(axis))
     return result
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 
 from opconform import dtypes, limits
 from opconform.errors import suggest
+from opconform.spec.accumulation import ACCUMULATION
 from opconform.spec.contractions import CONTRACTIONS
 from opconform.spec.expression import CONSTANTS, NAMED_FUNCTIONS
 from opconform.spec.family_checks import check_families
@@ -18,7 +19,7 @@ from opconform.spec.several import SEVERAL
 from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec
 
 EFFECT_NAMES = ("run", "backward", "size")
-_ARRANGING = {*PRIMITIVES, *SEVERAL, *KERNELS, "[]", "[:]", "[*]"}
+_ARRANGING = {*PRIMITIVES, *ACCUMULATION, *SEVERAL, *KERNELS, "[]", "[:]", "[*]"}
 _TENSORS = ("tensor", "sparse_tensor")
 
 
@@ -81,7 +82,7 @@ def _check_format(spec: Spec) -> None:
     later: list[tuple[object, ...]] = [
         (key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)
     ]
-    later += [("accuracy", key) for key in ("unit", "typical", "folded") if getattr(spec.tolerance, key, None)]
+    later += [("accuracy", key) for key in ("unit", "typical", "folded", "exact") if getattr(spec.tolerance, key, None)]
     for keys in later:
         raise spec.document.error(f"'{keys[-1]}' needs 'format: 2'", *keys)
     for keys, expression in spec.expressions():
