@@ -184,3 +184,14 @@ def test_the_patterns_are_what_the_manual_says(dtype):
 def test_indices_stay_in_range_and_reach_both_ends(pattern, ends):
     made = indices(pattern, WORDS[:1, :9], 1000)
     assert (made.min(), made.max()) == ends
+
+
+def test_two_choices_of_forms_may_have_the_same_options(tmp_path):
+    text = family(
+        "opsets: [18]",
+        "crossed: [x_form, axes_form]",
+        "choices: {T: [float32], x_form: [fed], axes_form: [constant, fed]}",
+        "define: {axes: [0]}",
+        "inputs: {x: {shape: [2, 3], form: x_form}, axes: {form: axes_form}}",
+    )
+    assert {name.split("/")[4] for name in cases_of(tmp_path, text)} == {"fed", "fed-constant"}

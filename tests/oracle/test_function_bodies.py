@@ -89,6 +89,8 @@ def leaves_float64(body, of_body):
 def disagreement(case, of_op, of_body, only_finite):
     for value in case.program.outputs:
         ours, theirs = answers_for(of_op, value.name), answers_for(of_body, value.name)
+        if any(answer.any_size for answer in ours):
+            continue  # invariants judge it, and not its values
         forms = [[(answer.dtype, answer.value.shape[1:]) for answer in answers] for answers in (ours, theirs)]
         if forms[1][0] not in forms[0]:
             return f"{value.name} is {forms[0][0]} by the spec and {forms[1][0]} by the body"

@@ -74,10 +74,11 @@ class _FamilyCheck:
         self._require("choice", family.crossed, ["version", *self.variables, *self.choices], "crossed")
         labels_seen: set[tuple[str, str]] = set()
         owners: dict[str, str] = {}
+        forms = {tensor.form.text for tensor in family.inputs.values() if tensor.form}  # ids show these by position
         for choice in self.choices:
             for label, option in family.options(choice):
                 key = (choice if label == UNNAMED else "", label.lower().replace("_", "-"))
-                if key in labels_seen:
+                if key in labels_seen and choice not in forms:
                     self._fail(f"two options are called '{label}', so ids cannot tell them apart", "choices", choice)
                 labels_seen.add(key)
                 for name in option:
