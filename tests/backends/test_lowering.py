@@ -155,3 +155,17 @@ def test_the_shipped_mappings_are_right_or_decline(library, name, own, other):
         verdicts = [examine_observation(*pair, library, driver.greeting.mapping).verdict for pair in seen]
     expected = [("pass", False)] * len([*BOTH, *own]) + [("unsupported", True)] * len(other)
     assert [(verdict.outcome, verdict.allowed) for verdict in verdicts] == expected, verdicts
+
+
+@pytest.mark.parametrize(("count", "targets"), [(1, "y1,"), (3, "y1, y2, y3,")])
+def test_a_variadic_output_is_unpacked_from_a_sequence(library, count, targets):
+    outputs = {f"y{number}": f"y{number}" for number in range(1, count + 1)}
+    parts = node("Split", {"x": "x"}, outputs, num_outputs=count)
+    case = graph([parts], {"x": ramp(6)}, {}, dict.fromkeys(outputs, (6 // count,)), tested=0)
+    assert f"{targets} = f(x, {count})" in source(case, library, Split="f(x, num_outputs)")
+
+
+def test_a_tensor_attribute_is_written_as_lists(library):
+    full = node("ConstantOfShape", {"sizes": "sizes"}, "y", version=25, value=np.float32([-np.inf]))
+    case = graph([full], {"sizes": np.int64([2])}, {}, {"y": (2,)}, tested=0)
+    assert "y = f(sizes, [float('-inf')])" in source(case, library, ConstantOfShape="f(sizes, value)")

@@ -25,7 +25,7 @@ def _operands(match: Match, variables: Mapping[str, str], constants: Mapping[str
     operands = dict.fromkeys(spec.inputs(node.version), "None") | given
     operands |= {name: python_literal(value) for name, value in {**node.types, **match.attributes}.items()}
     if spec.variadic:
-        operands[spec.variadic] = f"[{', '.join(given.values())}]"
+        operands[spec.variadic] = f"[{', '.join(given[name] for name in spec.variadic_inputs if name in given)}]"
     for name in match.rule.scalars:
         constant = constants.get(node.inputs[name]) if name in given else None
         if constant and constant.array.ndim == 0 and not constant.in_node:
@@ -45,7 +45,8 @@ def _statements(match: Match, variables: Mapping[str, str], constants: Mapping[s
         call = substitute(str(rule.call), tuple(operands.items()))
     targets = [variables[node.outputs[name]] if name in node.outputs else _UNWANTED for name in match.returned]
     first = [substitute(rule.first, tuple(operands.items()))] if rule.first else []
-    return [*first, f"{', '.join(targets)} = {call}"]
+    unpacking = "," if match.spec.variadic_outputs else ""  # even one part comes in a sequence
+    return [*first, f"{', '.join(targets)}{unpacking} = {call}"]
 
 
 def _own_names(match: Match) -> frozenset[str]:

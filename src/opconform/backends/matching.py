@@ -108,7 +108,9 @@ class Matcher:
         for name in node.attributes:
             if name not in rule.mentions:
                 raise Declined(f"its {node.op} has no attribute '{name}'", allowed=not spec.file.onnx)
-        returned = rule.returns or [name for name in spec.file.outputs if name not in spec.file.optional_outputs]
+        left_out = set(spec.file.optional_outputs).difference(spec.variadic_outputs)
+        results = spec.results(spec.counting_outputs(node.outputs))
+        returned = rule.returns or [name for name in results if name not in left_out]
         if part := self._left_out(node, spec, rule, returned):
             raise Declined(f"its {node.op} {part}", allowed=excused or not spec.file.onnx)
         return Match(node, spec, rule, attributes, returned)

@@ -8,6 +8,10 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from opconform.spec import numbers
+
 _PLAIN_NAME = re.compile(r"(?!__)[A-Za-z_][A-Za-z0-9_]*")
 _CLEANED_CHARACTERS = 40
 
@@ -15,6 +19,12 @@ _CLEANED_CHARACTERS = 40
 def python_literal(value: Any) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return f"float('{value}')"
+    if isinstance(value, np.ndarray):
+        return python_literal(numbers.widen(value).tolist())
+    if isinstance(value, list):
+        return f"[{', '.join(map(python_literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(python_literal, value))}{',' * (len(value) == 1)})"
     return repr(value)
 
 
