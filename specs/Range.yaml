@@ -64,6 +64,9 @@ corners:
 accuracy:
   unit: product_error + (ulp(ideal, T) / 2 if stashed else 0)
   ulps: where(rounds, 1, 0)
+  source: the roundings of start + i * delta
+wrong_body:
+  Range/*/int*/wide/*/span-past-highest: The body subtracts in the dtype, which overflows, and then gives no elements.
 no_effect:
   stash_type: It only chooses between two precisions, both far beyond that of the 16-bit result.
 examples:
