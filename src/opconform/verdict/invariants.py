@@ -18,18 +18,23 @@ def _returned(case: Case, run: ObservedRun) -> dict[str, Array]:
 
 
 def _resized(batch: Batch, returned: Mapping[str, Array]) -> Batch:
-    changed: dict[str, Answer] = {}
+    """Each reading that allows any size keeps its own invariants. The others take those of the first such reading."""
+    alternatives = batch.alternatives
     for name, array in returned.items():
-        for answer in (alternative.answers[name] for alternative in batch.alternatives):
-            shape = (1, *array.shape)
-            if answer.any_size and answer.value.ndim == len(shape) and answer.value.shape != shape:
-                changed[name] = replace(
-                    answer, value=np.zeros(shape, answer.value.dtype), undefined=np.ones(shape, bool)
+        shape, answers = (1, *array.shape), [alternative.answers[name] for alternative in alternatives]
+        free = [answer for answer in answers if answer.any_size and answer.value.ndim == len(shape)]
+        if free and free[0].value.shape != shape:
+            alternatives = [
+                replace(
+                    alternative, answers={**alternative.answers, name: _at(shape, own if own.any_size else free[0])}
                 )
-    alternatives = [
-        replace(alternative, answers={**alternative.answers, **changed}) for alternative in batch.alternatives
-    ]
-    return replace(batch, alternatives=alternatives) if changed else batch
+                for alternative, own in zip(alternatives, answers, strict=True)
+            ]
+    return batch if alternatives is batch.alternatives else replace(batch, alternatives=alternatives)
+
+
+def _at(shape: tuple[int, ...], answer: Answer) -> Answer:
+    return replace(answer, value=np.zeros(shape, answer.value.dtype), undefined=np.ones(shape, bool))
 
 
 def at_returned_sizes(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> Expectation:
