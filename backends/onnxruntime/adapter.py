@@ -80,7 +80,18 @@ class OnnxRuntimeCpu(Adapter):
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})
 
     def compile(self, program: Program) -> Runner:
-        return runner(self.load(program), program)
+        run = runner(self.load(program), program)
+
+        def run_or_decline(inputs: dict[str, Array]) -> Any:
+            try:
+                return run(inputs)
+            except Exception as error:
+                # The scatters load in every dtype, and say only now which reductions they lack in it.
+                if "data type is not supported with Scatter" in str(error):
+                    raise Unsupported(str(error)) from error
+                raise
+
+        return run_or_decline
 
     def load(self, program: Program) -> Any:
         try:

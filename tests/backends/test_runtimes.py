@@ -36,6 +36,14 @@ def first_wrong(line):
     return element["inputs"]["x"]["text"], element["actual"]["text"]
 
 
+def test_onnxruntime_declines_a_reduction_that_it_lacks_in_a_dtype(tmp_path):
+    outcomes = {
+        "ScatterND/18/float16-int64/reductions/fed/add": "unsupported",
+        "ScatterND/18/float32-int64/reductions/fed/add": "pass",
+    }
+    check(tmp_path, "onnxruntime-cpu", outcomes)
+
+
 @needs("openvino")
 def test_openvino(tmp_path):
     found = check(
