@@ -99,3 +99,12 @@ def test_a_spoilt_file_is_refused_with_the_cause(tmp_path, spoil, cause):
     path.write_text(spoil(path.read_text()))
     with pytest.raises(InputError, match=cause):
         read_run(tmp_path)
+
+
+def test_only_a_result_that_is_still_in_its_place_keeps_its_line(tmp_path):
+    first, second, third, fourth = full_run().results
+    earlier = [(each, json.dumps(each.model_dump(), separators=(",", ":")) + "\n") for each in (first, second, third)]
+    changed = second.model_copy(update={"message": "changed"})
+    file.write_run(run_of(first, changed, fourth, third), tmp_path, earlier)
+    assert read_run(tmp_path).results == [first, changed, fourth, third]
+    assert (tmp_path / file.FILE_NAME).read_text().splitlines(keepends=True)[1] == earlier[0][1]

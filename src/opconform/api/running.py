@@ -1,10 +1,11 @@
 """Runs cases on backends, and takes the results through diagnosis and the gate to a report."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from opconform.api.arguments import (
@@ -27,10 +28,11 @@ from opconform.floating_point import standard_floating_point
 from opconform.gate.gating import Gate, open_gate
 from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 from opconform.lint.preflight import checked_library, load_suite
-from opconform.results.file import Run, write_run
+from opconform.results.file import FILE_NAME, Run, write_run
 from opconform.results.folder import HeldFolder, hold_folder
 from opconform.results.joining import join_sweeps
 from opconform.results.listener import SILENT, Listener
+from opconform.results.model import ResultLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 from opconform.text import counted
@@ -172,6 +174,16 @@ def conclude(
 ) -> Report:
     """Diagnoses and gates the results in the folder, and writes the reports."""
     stored = folder.read_run()
+    with (folder.path / FILE_NAME).open(encoding="utf-8") as lines:  # an open file outlives its replacement
+        run = _diagnosed_after_saving(stored, suite, options, folder, gate, listener)
+        # In an unfinished run, the last line may lack its end.
+        earlier = zip(stored.results, islice(lines, 1, None), strict=False) if stored.end else ()
+        return _save(gate.apply(run) if gate else run, stored, folder, earlier)
+
+
+def _diagnosed_after_saving(
+    stored: Run, suite: Suite, options: RunOptions, folder: HeldFolder, gate: Gate | None, listener: Listener
+) -> Run:
     run = join_sweeps(stored)
     if reruns_backends(run, options):
         failures = counted(sum(result.failed for result in run.results), "failure")
@@ -182,12 +194,11 @@ def conclude(
             writing = thread.submit(_save, gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)
             run = diagnosed(run, suite, options)
             writing.result()
-    else:
-        run = diagnosed(run, suite, options)
-    return _save(gate.apply(run) if gate else run, stored, folder)
+        return run
+    return diagnosed(run, suite, options)
 
 
-def _save(run: Run, stored: Run, folder: HeldFolder) -> Report:
+def _save(run: Run, stored: Run, folder: HeldFolder, earlier: Iterable[tuple[ResultLine, str]] = ()) -> Report:
     if run is not stored:
-        write_run(run, folder.path)
+        write_run(run, folder.path, earlier)
     return report_on(run, folder.path)

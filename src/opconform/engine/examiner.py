@@ -88,7 +88,7 @@ def examine_observation(
 def result_line(backend: str, examination: Examination) -> ResultLine:
     case, verdict = examination.case, examination.verdict
     return ResultLine(
-        **dict(verdict),
+        **vars(verdict),
         backend=backend,
         case=case.id,
         op=case.op,

@@ -1,7 +1,7 @@
 """A program as an ONNX model."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
@@ -24,6 +24,7 @@ def _ir_version(opset: int) -> int:
     return max(4, helper.find_min_ir_version_for([helper.make_opsetid("", opset)]))
 
 
+@lru_cache(maxsize=1024)
 def _value_info(value: Value) -> ValueInfoProto:
     return helper.make_tensor_value_info(value.name, element_type(value.dtype), value.shape)
 

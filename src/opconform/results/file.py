@@ -4,9 +4,10 @@ import gc
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated
 
@@ -134,9 +135,17 @@ def _why_unreadable(error: Exception) -> str:
     return f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
 
 
-def write_run(run: Run, folder: Path) -> None:
-    """Replaces the folder's file in one step, so that a kill leaves the old one or the new."""
+def _result_lines(results: list[ResultLine], earlier: Iterable[tuple[ResultLine, str]]) -> Iterator[str]:
+    for result, (same, line) in zip(results, chain(earlier, repeat((None, ""))), strict=False):
+        yield line if result is same else result_json(result) + "\n"
+
+
+def write_run(run: Run, folder: Path, earlier: Iterable[tuple[ResultLine, str]] = ()) -> None:
+    """Replaces the folder's file in one step, so that a kill leaves the old one or the new.
+
+    `earlier` has results with their lines. A result that is still in its place keeps its line, which is much faster.
+    """
     with replacing(folder / FILE_NAME) as draft, draft.open("w", encoding="utf-8") as file:
         file.write(json.dumps(run.header.model_dump()) + "\n")
-        file.writelines(result_json(result) + "\n" for result in run.results)
+        file.writelines(_result_lines(run.results, earlier))
         file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, run.gate, run.end) if line)

@@ -113,7 +113,11 @@ def _may_exceed(x: Operand, limit: Operand) -> Array:
     exceeds = np.asarray(np.maximum(terms, 0).sum(-1) > ceiling)
     if terms.shape[-1] > _SHORT_SLICE and exceeds.any():
         strides = [*range(1, 9), *(2**power for power in range(4, terms.shape[-1].bit_length()))]
-        exceeds[exceeds] = np.max([_largest_run(terms[exceeds], stride) for stride in strides], 0) > ceiling / 2
+        doubtful = exceeds.copy()
+        for stride in strides:
+            if doubtful.any():
+                doubtful[doubtful] = ~(_largest_run(terms[doubtful], stride) > ceiling / 2)
+        exceeds = np.asarray(exceeds & ~doubtful)
     return exceeds[..., None]
 
 

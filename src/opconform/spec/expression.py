@@ -4,7 +4,7 @@ import ast
 import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -52,9 +52,13 @@ _APPLIED = NAMED_FUNCTIONS | OPERATORS | BRACKETS
 _silenced = ContextVar("silenced", default=False)
 
 
-@contextmanager
-def silently() -> Iterator[None]:
+def silently() -> AbstractContextManager[None]:
     """Without numpy's warnings. Put it around many expressions, since entering it costs as much as a short one."""
+    return nullcontext() if _silenced.get() else _silence()
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
     token = _silenced.set(True)
     try:
         with np.errstate(all="ignore"):

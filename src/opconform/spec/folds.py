@@ -39,6 +39,8 @@ def _sum(x: Operand) -> Array:
         return numbers.compact(_by_slice(sum, array))
     # Apart, so that an overflow of the finite terms never meets a real infinity.
     finite = _finite(array)
+    if finite.all():
+        return _by_slice(reals.mp().fsum, array) if reals.is_precise() else np.asarray(array.sum(-1, keepdims=True))
     terms, special = np.where(finite, array, 0.0), numbers.as_float(np.where(finite, 0.0, array)).sum(-1, keepdims=True)
     total = _by_slice(reals.mp().fsum, terms) if reals.is_precise() else terms.sum(-1, keepdims=True)
     return np.where(special == 0, total, special)

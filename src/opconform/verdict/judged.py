@@ -42,8 +42,14 @@ def judged_mask(answers: list[Answer]) -> Array:
     return np.broadcast_to(~reduce(np.logical_or, map(_free, answers)), answers[0].value.shape)
 
 
+def _count_judged(answers: list[Answer]) -> int:
+    if all(answer.undefined is None and answer.low is None for answer in answers):
+        return answers[0].value.size
+    return int(np.count_nonzero(judged_mask(answers)))
+
+
 def judged_elements(case: Case, expectation: Expectation) -> int:
-    return sum(int(np.count_nonzero(judged_mask(answers))) for _, answers in _outputs(case, expectation))
+    return sum(_count_judged(answers) for _, answers in _outputs(case, expectation))
 
 
 def _spread(answer: Answer, alone: bool) -> tuple[Array, Array]:
