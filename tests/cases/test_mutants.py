@@ -36,6 +36,12 @@ def ignorable(spec, version):
     return [*attributes, *(name for name, formal in inputs if formal.option == OPTIONAL)]
 
 
+def names_the_dtype(spec, version, name):
+    """Where such an attribute gives the case its dtype, a float32 case may only spell the default out."""
+    declared = spec.attributes(version).get(name)
+    return declared is not None and declared.of == next(iter(spec.file.signatures[version]))
+
+
 def without(operands, name):
     return {key: value for key, value in operands.items() if key != name}
 
@@ -105,7 +111,7 @@ def test_a_backend_that_ignores_an_operand_is_caught_in_every_version_and_in_flo
                 shown_in_float32[name] = True
             elif not is_caught(mutants([plan for plan in plans if plan.dtype != "float32"], name, build)):
                 faults.append(f"{op}-{version}: no case catches a backend that ignores {name}")
-            elif in_float32 and (op, name) not in GIVE_INTEGERS:
+            elif in_float32 and (op, name) not in GIVE_INTEGERS and not names_the_dtype(spec, version, name):
                 shown_in_float32.setdefault(name, False)
     faults += [
         f"{op}: no float32 case catches a backend that ignores {name}"

@@ -52,11 +52,11 @@ def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting
 
 @pytest.mark.parametrize("op", GENERAL)
 def test_every_version_has_cases_in_every_dtype(op):
-    """And in every combination of dtypes, unless there are more than two type variables."""
+    """And in every combination of dtypes, unless there are more than two type variables or a rule ties them."""
     for version, signature in LIBRARY[op].file.signatures.items():
         tried = {tuple(plan.types.values()) for plan in plans(op) if plan.version == version}
         assert [set(column) for column in zip(*tried, strict=True)] == list(map(set, signature.values())), version
-        if len(signature) <= 2:
+        if len(signature) <= 2 and not LIBRARY[op].ruled >= signature.keys():
             assert tried >= set(product(*signature.values())), version
 
 

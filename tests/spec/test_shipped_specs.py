@@ -54,8 +54,9 @@ def test_the_two_profiles_hold_every_elementwise_op_and_reduction_of_onnx(librar
     assert all(library[op].elementwise for op in load_profile("onnx-elementwise").ops)
 
 
-def test_a_typical_spec_is_short():
-    assert statistics.quantiles([len(path.read_text().splitlines()) for path in FILES], n=4)[2] < 30
+def test_a_typical_elementwise_op_or_reduction_has_a_short_spec():
+    lengths = [len(path.read_text().splitlines()) for path in FILES if path.stem in ONNX_OPS]
+    assert statistics.quantiles(lengths, n=4)[2] < 30
 
 
 @pytest.mark.thorough

@@ -39,7 +39,7 @@ def _compare(found: Replay, result: ResultLine, verified: Verified) -> None:
     found.cases += 1
     if result.outcome == "pass":
         found.passed += 1
-        found.identical += result.digest == signed.output_digest
+        found.identical += result.digest is not None and result.digest == signed.output_digest
     elif result.outcome == "not-run":
         found.not_run.append(f"{result.case}: {result.message}")
     elif signed.standing == "passed":

@@ -17,7 +17,7 @@ from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
 from opconform.results.causes import cause_of, comes_from_a_hypothesis
 from opconform.results.finding import finding_key
-from opconform.results.messages import symptom
+from opconform.results.messages import is_a_wrong_draw, symptom
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
@@ -187,7 +187,8 @@ class Attribution:
 
     def _seek_conditions(self, group: Sequence[ResultLine]) -> None:
         cause, fruitless = group[0].cause, 0
-        waiting = [failure for failure in group if failure.case in self.entries]
+        # Fewer draws pass because they say less, which is no condition of the fault.
+        waiting = [failure for failure in group if failure.case in self.entries and not is_a_wrong_draw(failure)]
         for _ in range(_EXAMPLES_PER_GROUP):
             waiting = [failure for failure in waiting if self.results[failure.case].cause == cause]
             if not waiting or fruitless >= (1 if cause else _FRUITLESS_EXAMPLES):

@@ -130,7 +130,8 @@ def fitting_hypotheses(
     if not observation.runs:
         return ()
     with np.errstate(all="ignore"):
-        if verdict.outcome == "wrong-value":
+        # A broken invariant has no wrong element for a hypothesis to reproduce.
+        if verdict.outcome == "wrong-value" and verdict.mismatch:
             observed = observed_output(case, expectation, observation.runs, library)
             return tuple(dict.fromkeys(_of_values(observed))) if observed else ()
         if verdict.outcome == "wrong-dtype":

@@ -125,7 +125,7 @@ def _what_to_check(examination: Examination) -> str:
     if outcome == "wrong-shape" and any(value.lod for value in case.program.outputs):
         return "lod"
     if outcome == "wrong-value" and examination.observation.runs and not examination.verdict.mismatch:
-        return "invariant"
+        return "draws" if examination.expectation and examination.expectation.is_random else "invariant"
     return "outputs" if outcome.startswith("wrong") else "finishes"
 
 

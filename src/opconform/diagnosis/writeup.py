@@ -9,7 +9,7 @@ from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.errors import InputError
 from opconform.results.causes import cause_of, comes_from_a_hypothesis, what_it_does
 from opconform.results.finding import finding_key, sentence
-from opconform.results.messages import is_read_back
+from opconform.results.messages import is_a_wrong_draw, is_read_back
 from opconform.results.model import BackendInfo, FindingLine, OpInfo, Reproduction, ResultLine
 from opconform.text import counted
 
@@ -40,6 +40,8 @@ def undiagnosed(results: Sequence[ResultLine], error: Exception) -> FindingLine:
 def _unexplained(results: Sequence[ResultLine], *, rerun: bool) -> str:
     if is_read_back(results[0]):
         return "It was read back from the compiled program, so there is no output to try a hypothesis on."
+    if is_a_wrong_draw(results[0]):
+        return "Its outputs are random, so neither a hypothesis nor a rerun can be compared with them."
     tried = ["no hypothesis reproduces the outputs"] if results[0].outcome.startswith("wrong") else []
     tried += ["no rerun with one thing changed passed" if rerun else "it was not run again"]
     return f"{', and '.join(tried).capitalize()}."

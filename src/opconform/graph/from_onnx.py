@@ -103,8 +103,10 @@ def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes
         if attribute.of and attribute.of not in types and attribute.of in signature:
             known = dict.fromkeys(signature, "") | types
             types[attribute.of] = attribute_value(attribute, attribute.default, known) if attribute.default else ""
+    # What no operand decides follows the first variable if it can, as the mask of Dropout-7 follows the data.
+    main = types.get(next(iter(signature)), "")
     for variable, allowed in signature.items():
-        if types.setdefault(variable, allowed[0]) not in allowed:
+        if types.setdefault(variable, main if main in allowed else allowed[0]) not in allowed:
             raise ValueError(f"its spec does not have {types[variable] or 'a default'} for {variable}")
     return {variable: types[variable] for variable in signature}
 

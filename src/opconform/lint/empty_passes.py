@@ -135,6 +135,12 @@ class Trial:
             planted = WRONG_ANSWERS[wrong_answer](right.value, given)
             if planted is right.value:
                 continue
+            if right.is_random:
+                # No one sample is the answer, and a few draws may be anything. Some case must tell.
+                if not self._rejected_by_a_bound[key] and _plainly_wrong(answers, planted).any():
+                    self._within_a_bound.setdefault(key, case.id)
+                    self._rejected_by_a_bound[key] = not _passes(case, expectation, wrong_answer, self._library)
+                continue
             rejected = ~reduce(np.logical_or, [answer.admits(planted) for answer in answers])
             if right.ideal and not self._rejected_by_a_bound[key]:
                 # Special values are exact whatever the bound, so they say nothing of it.

@@ -20,6 +20,8 @@ class Invariant:
     """Those that it reads: the spec's name for each, and the graph's."""
     met: Callable[[Mapping[str, Array]], Array]
     """From those outputs by the spec's names, where it holds."""
+    random: bool = False
+    """Those outputs are drawn by chance."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Answer:
     @property
     def dtype(self) -> str:
         return dtype_name(self.value)
+
+    @property
+    def is_random(self) -> bool:
+        return any(invariant.random for invariant in self.invariants)
 
     def admits(self, actual: Array) -> Array:
         """Which elements pass. A zero's sign and a NaN's payload never matter."""

@@ -44,6 +44,11 @@ class Expectation:
     def may_refuse(self) -> bool:
         return any(alternative.may_refuse for batch in self.batches for alternative in batch.alternatives)
 
+    @property
+    def is_random(self) -> bool:
+        alternatives = (alternative for batch in self.batches for alternative in batch.alternatives)
+        return any(answer.is_random for alternative in alternatives for answer in alternative.answers.values())
+
     def first(self, count: int) -> "Expectation":
         """Only the first runs, for a case that ended early."""
         begun = [batch for batch in self.batches if batch.runs.start < count]

@@ -44,7 +44,12 @@ def under_invariants(spec: Spec, scope: Scope, answers: Mapping[str, Answer], *,
     if not any(reading.holds or reading.any_size for reading in readings):
         return answers
     invariants = [
-        Invariant(words, {name: name for name in _outputs_read(spec, condition)}, partial(_met, scope, condition))
+        Invariant(
+            words,
+            {name: name for name in _outputs_read(spec, condition)},
+            partial(_met, scope, condition),
+            reading.random,
+        )
         for reading in readings
         for words, condition in reading.holds.items()
     ]

@@ -56,3 +56,8 @@ def gist(message: str) -> str:
     if len(line) > _GIST and (colon := line.rfind(": ", 0, -_POINT)) >= 0:
         line = line[colon + 2 :]
     return shorten(line, _GIST)
+
+
+def is_a_wrong_draw(verdict: Verdict) -> bool:
+    """A random op's output broke an invariant. Only such an output has no digest."""
+    return verdict.outcome == "wrong-value" and verdict.elements > 0 and not (verdict.digest or verdict.mismatch)

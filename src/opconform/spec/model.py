@@ -125,6 +125,8 @@ class Reading(Versioned):
     """Any value passes."""
     holds: dict[str, Expression] = Field(default={})
     """What must hold of the outputs that a backend gives, in place of their values: words, and a condition."""
+    random: StrictBool = False
+    """The outputs that `holds` judges are drawn by chance, so they differ from run to run."""
     any_size: list[Identifier] = Field(default=[])
     """Outputs whose axes may have any length. Any value passes in them that `holds` allows."""
 

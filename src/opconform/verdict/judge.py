@@ -169,7 +169,7 @@ def judge(
     if not runs and observation.status != "ran":
         return _without_answer(observation, expectation)
     stdout = _transcript(observation) if case.watch else None
-    seen = Verdict(outcome="pass", digest=output_digest(runs), stdout=stdout)
+    seen = Verdict(outcome="pass", digest=None if expectation.is_random else output_digest(runs), stdout=stdout)
 
     def verdict(**fields: object) -> Verdict:
         return seen.model_copy(update=fields)

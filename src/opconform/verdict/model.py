@@ -120,7 +120,7 @@ class Verdict(Stored):
     readings: tuple[ReadingUsed, ...] = ()
     accuracy: Accuracy | None = None
     digest: str | None = None
-    """Of the outputs, with all NaNs alike. Passing backends whose digests differ diverge."""
+    """Of the outputs, with all NaNs alike. Passing backends whose digests differ diverge. Random ones have none."""
     stdout: str | None = None
     """What was printed, where that is judged."""
 
