@@ -6,9 +6,10 @@ import numpy as np
 import onnx
 import pytest
 
-from opconform import assert_conforms, dtypes
+from opconform import dtypes
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.diagnosis.fitting import fitting_hypotheses
+from opconform.graph.from_onnx import case_from_model
 from opconform.oracle.answers import expect
 from opconform.sources.catalogue.build import build_case
 from opconform.spec.expression import silently
@@ -16,7 +17,7 @@ from opconform.spec.kernels.chance import SURPRISE, likely
 from opconform.spec.numbers import narrow, widen
 from opconform.verdict.judge import judge
 from support.own_cases import LIBRARY, plans_for
-from support.stand_ins import operands_of
+from support.stand_ins import operands_of, outcome_of
 
 DEFAULTS = {"low": 0.0, "high": 1.0, "mean": 0.0, "scale": 1.0, "sample_size": 1}
 
@@ -180,6 +181,6 @@ def test_an_old_dropout_passes_an_interval_on_and_gives_a_mask_of_its_dtype():
         }
     """)
     x = np.array([1.0, -2.0])
-    assert_conforms(model, {"x": x}, [-np.exp(x), np.zeros(2)])
-    with pytest.raises(AssertionError):
-        assert_conforms(model, {"x": x}, [-2 * np.exp(x), np.ones(2)])
+    case = case_from_model(model, {"x": x}, LIBRARY)
+    assert outcome_of(case, [[-np.exp(x), np.zeros(2)]], LIBRARY) == "pass"
+    assert outcome_of(case, [[-2 * np.exp(x), np.ones(2)]], LIBRARY) == "wrong-value"
