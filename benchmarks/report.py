@@ -67,7 +67,7 @@ def accuracy(chance):
 
 
 def results_of_case(place, chance):
-    op, dtype = OPS[place % len(OPS)], chance.choice(dtypes.ALL)
+    op, dtype = OPS[place % len(OPS)], chance.choice(dtypes.USUAL)
     case = f"{op}/13/{dtype}/setting{place // len(OPS)}/{chance.choice(['constant', 'fed'])}/{chance.choice(LAYOUTS)}"
     program = f"input x: {dtype}[259]\nconstant c: {dtype}[] = {chance.random():.7g}\ny = {op}-13(x, c)\noutput y"
     approximate, digest = place % 3 == 0, chance.randbytes(8).hex()

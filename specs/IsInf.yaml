@@ -6,7 +6,7 @@ rule: Which elements are infinities of the signs asked for.
 source: https://onnx.ai/onnx/operators/onnx__IsInf.html
 signatures:
   10: {T: [float32, float64]}
-  20: {T: [floats]}
+  20: {T: [floats, float8s]}
 attributes:
   detect_negative: {type: int, default: 1}
   detect_positive: {type: int, default: 1}

@@ -7,7 +7,7 @@ source: https://onnx.ai/onnx/operators/onnx__IsNaN.html
 signatures:
   9: {T: [ieee-floats]}
   13: {T: [floats]}
-  20: {T: [floats]}
+  20: {T: [floats, float8s]}
 outputs: {y: bool}
 meaning: {y: isnan(x)}
 examples:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import onnx
 
-from opconform.adapter import Adapter, Array, Environment, Program, Runner, Unsupported, Unusable
+from opconform.adapter import NARROW_BITS, Adapter, Array, Environment, Program, Runner, Unsupported, Unusable
 
 
 @contextmanager
@@ -28,6 +28,7 @@ def _declining() -> Iterator[None]:
 
 class OnnxBridge(Adapter):
     defaults: ClassVar = {"module": "", "device": "CPU"}
+    narrow_dtypes = tuple(NARROW_BITS)
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)

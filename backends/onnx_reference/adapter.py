@@ -3,10 +3,12 @@
 import onnx
 from onnx.reference import ReferenceEvaluator
 
-from opconform.adapter import Adapter, Environment, Program, Runner, Unsupported
+from opconform.adapter import NARROW_BITS, Adapter, Environment, Program, Runner, Unsupported
 
 
 class OnnxReference(Adapter):
+    narrow_dtypes = tuple(NARROW_BITS)
+
     def environment(self) -> Environment:
         return Environment("onnx", onnx.__version__, "cpu")
 

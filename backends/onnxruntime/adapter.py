@@ -10,13 +10,42 @@ import numpy as np
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
-from opconform.adapter import Adapter, Array, Environment, Program, Runner, Unsupported, dtype_name, numpy_dtype
+from opconform.adapter import (
+    NARROW_BITS,
+    Adapter,
+    Array,
+    Environment,
+    Program,
+    Runner,
+    Unsupported,
+    dtype_name,
+    numpy_dtype,
+    packed,
+    packed_size,
+    unpacked,
+)
 
-BFLOAT16 = 16  # ONNX's code for it
+RAW_TYPES = {
+    "bfloat16": (16, "tensor(bfloat16)"),
+    "float8_e4m3fn": (17, "tensor(float8e4m3fn)"),
+    "float8_e4m3fnuz": (18, "tensor(float8e4m3fnuz)"),
+    "float8_e5m2": (19, "tensor(float8e5m2)"),
+    "float8_e5m2fnuz": (20, "tensor(float8e5m2fnuz)"),
+    "uint4": (21, "tensor(uint4)"),
+    "int4": (22, "tensor(int4)"),
+    "float4_e2m1fn": (23, "tensor(float4e2m1)"),
+    "float8_e8m0fnu": (24, "tensor(float8e8m0)"),
+    "uint2": (25, "tensor(uint2)"),
+    "int2": (26, "tensor(int2)"),
+    "float6_e2m3fn": (27, "tensor(float6e2m3)"),
+    "float6_e3m2fn": (28, "tensor(float6e3m2)"),
+}
+"""The dtypes that travel as raw buffers, with ONNX's code and name for each."""
 SMALL = 512  # elements
 REFUSALS = (
     "is under development",
     "Unsupported model IR version",
+    "is not currently registered or supported",  # a dtype
     "fallback to CPU EP has been explicitly disabled",
     "!node_provider_type.empty() was false",  # neither the provider nor the CPU has a kernel for a node
 )
@@ -41,40 +70,47 @@ def _is_large(program: Program) -> bool:
 
 
 def _to_array(value: Any) -> Array:
-    if value.data_type() != "tensor(bfloat16)":
+    dtype = next((name for name, (_, spelling) in RAW_TYPES.items() if spelling == value.data_type()), None)
+    if dtype is None:
         return np.asarray(value.numpy())
-    array = np.empty(value.shape(), numpy_dtype("bfloat16"))
+    if dtype in NARROW_BITS:
+        return unpacked(ctypes.string_at(value.data_ptr(), packed_size(dtype, value.shape())), dtype, value.shape())
+    array = np.empty(value.shape(), numpy_dtype(dtype))
     ctypes.memmove(array.ctypes.data, value.data_ptr(), array.nbytes)
     return array
 
 
 def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
-    """`run` cannot carry bfloat16, but a binding can."""
+    """`run` cannot carry the dtypes that numpy lacks, but a binding can."""
     binding = session.io_binding()
+    buffers = {name: packed(array) for name, array in inputs.items() if dtype_name(array) in NARROW_BITS}
     for name, array in inputs.items():
-        if dtype_name(array) != "bfloat16":
+        if (dtype := dtype_name(array)) not in RAW_TYPES:
             binding.bind_cpu_input(name, array)
             continue
         try:
-            binding.bind_input(name, "cpu", 0, BFLOAT16, array.shape, array.ctypes.data)
+            binding.bind_input(name, "cpu", 0, RAW_TYPES[dtype][0], array.shape, buffers.get(name, array).ctypes.data)
         except RuntimeError as error:
             if "Not a valid numpy type" in str(error):
-                raise Unsupported("this release's Python API cannot take a bfloat16 input") from error
+                raise Unsupported(f"this release's Python API cannot take a {dtype} input") from error
             raise
     for output in session.get_outputs():
         binding.bind_output(output.name, "cpu")
     session.run_with_iobinding(binding)
+    for name, buffer in buffers.items():  # so that a write to an input is seen
+        inputs[name][...] = unpacked(buffer.tobytes(), dtype_name(inputs[name]), inputs[name].shape)
     return [_to_array(value) for value in binding.get_outputs()]
 
 
 def runner(session: Any, program: Program) -> Runner:
-    if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
+    if any(value.dtype in RAW_TYPES for value in (*program.inputs, *program.outputs)):
         return lambda inputs: _run_bound(session, inputs)
     return lambda inputs: session.run(None, inputs)
 
 
 class OnnxRuntimeCpu(Adapter):
     defaults: ClassVar[Mapping[str, bool | int | str]] = {"optimize": True, "threads": 2}
+    narrow_dtypes = tuple(NARROW_BITS)
 
     def environment(self) -> Environment:
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})

@@ -3,6 +3,8 @@ families:
     why: Optimisers merge two casts into one, which is wrong when the first loses something.
     opsets: [13, newest]
     choices:
+      T1: [numbers, bool]
+      T2: [numbers, bool]
       last_type: [numbers, bool]
     require: [version == 13 or T1 != T2, version == 13 or T2 != last_type]
     crossed: [version, T1, T2, last_type]

@@ -7,33 +7,69 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
+from opconform.adapter import NARROW_BITS, numpy_dtype
 from opconform.errors import InputError, suggest
 
-FLOATS = ("float16", "bfloat16", "float32", "float64")
-SIGNED = ("int8", "int16", "int32", "int64")
-UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
-INTEGERS = SIGNED + UNSIGNED
-ALL = (*FLOATS, *INTEGERS, "bool")
+_FLOATS = ("float16", "bfloat16", "float32", "float64")
+_SIGNED = ("int8", "int16", "int32", "int64")
+_UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
+POWERS_OF_TWO = "float8_e8m0fnu"
+"""A float that is all exponent. It has no sign and no zero."""
 
-GROUPS: dict[str, tuple[str, ...]] = {
-    "floats": FLOATS,
-    "ieee-floats": ("float16", "float32", "float64"),
-    "signed": SIGNED,
-    "unsigned": UNSIGNED,
-    "integers": INTEGERS,
-    "numbers": FLOATS + INTEGERS,
+_NARROW_SINCE = {
+    **dict.fromkeys(("float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "float8_e5m2fnuz"), 19),
+    **dict.fromkeys(("int4", "uint4"), 21),
+    "float4_e2m1fn": 23,
+    POWERS_OF_TWO: 24,
+    **dict.fromkeys(("int2", "uint2"), 25),
+    **dict.fromkeys(("float6_e2m3fn", "float6_e3m2fn"), 28),
 }
+"""The opset that brought each."""
+
+USUAL = (*_FLOATS, *_SIGNED, *_UNSIGNED, "bool")
+NARROW = tuple(_NARROW_SINCE)
+# New dtypes go at the end, since a dtype's place here chooses its cases.
+ALL = (*USUAL, *NARROW)
+FLOATS = (*_FLOATS, *(name for name in NARROW if name.startswith("float")))
+SIGNED = (*_SIGNED, "int4", "int2")
+UNSIGNED = (*_UNSIGNED, "uint4", "uint2")
+INTEGERS = SIGNED + UNSIGNED
+
+# Specs name these, so a group never gains a member.
+GROUPS: dict[str, tuple[str, ...]] = {
+    "floats": _FLOATS,
+    "ieee-floats": ("float16", "float32", "float64"),
+    "signed": _SIGNED,
+    "unsigned": _UNSIGNED,
+    "integers": _SIGNED + _UNSIGNED,
+    "numbers": _FLOATS + _SIGNED + _UNSIGNED,
+    "float8s": NARROW[:4],
+    **{
+        f"narrow-{opset}": tuple(name for name, since in _NARROW_SINCE.items() if since <= opset)
+        for opset in _NARROW_SINCE.values()
+    },
+}
+
+ONNX_NAMES = {
+    **{name: name.replace("_", "") for name in ALL},
+    "float32": "float",
+    "float64": "double",
+    POWERS_OF_TWO: "float8e8m0",
+    "float4_e2m1fn": "float4e2m1",
+    "float6_e2m3fn": "float6e2m3",
+    "float6_e3m2fn": "float6e3m2",
+}
+"""As ONNX's schemas spell them."""
 
 SPELLINGS = {
     **{name: name for name in ALL},
+    **{spelling: name for name, spelling in ONNX_NAMES.items()},
     **{f"{prefix}{bits}": f"float{bits}" for prefix in ("f", "fp") for bits in (16, 32, 64)},
     **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"u{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
     "half": "float16",
     "bf16": "bfloat16",
-    "float": "float32",
     "single": "float32",
-    "double": "float64",
     "long": "int64",
     "boolean": "bool",
 }
@@ -54,7 +90,12 @@ def expand(spelling: str) -> tuple[str, ...]:
 
 @cache
 def storage(name: str) -> np.dtype[Any]:
-    return np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name)
+    return numpy_dtype(name)
+
+
+def width(name: str) -> int:
+    """In bits. A narrow dtype's element may have fewer than the byte that holds it."""
+    return NARROW_BITS.get(name) or 8 * storage(name).itemsize
 
 
 @cache
@@ -75,4 +116,13 @@ def finite_range(name: str) -> tuple[float, float]:
         return float(float_info(name).min), float(float_info(name).max)
     if name == "bool":
         return 0, 1
-    return int(np.iinfo(name).min), int(np.iinfo(name).max)
+    count = 2 ** width(name)
+    return (-count // 2, count // 2 - 1) if name in SIGNED else (0, count - 1)
+
+
+def has_infinity(name: str) -> bool:
+    return name in (*_FLOATS, "float8_e5m2")
+
+
+def has_nan(name: str) -> bool:
+    return name in FLOATS and width(name) >= 8

@@ -165,7 +165,7 @@ def test_format_1_has_no_families(tmp_path):
 WORDS = random_words("any", 33 * 4099).reshape(33, 4099)
 
 
-@pytest.mark.parametrize("dtype", dtypes.FLOATS)
+@pytest.mark.parametrize("dtype", dtypes.GROUPS["floats"])
 def test_the_patterns_are_what_the_manual_says(dtype):
     made = {
         name: widen(narrow(patterned(name, WORDS, dtype), dtype)) for name in ("mixed", "sparse", "exact", "with_nan")

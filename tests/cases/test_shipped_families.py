@@ -52,12 +52,13 @@ def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting
 
 @pytest.mark.parametrize("op", GENERAL)
 def test_every_version_has_cases_in_every_dtype(op):
-    """And in every combination of dtypes, unless there are more than two type variables or a rule ties them."""
+    """And in every combination of the usual ones, unless there are over two type variables or a rule ties them."""
     for version, signature in LIBRARY[op].file.signatures.items():
         tried = {tuple(plan.types.values()) for plan in plans(op) if plan.version == version}
         assert [set(column) for column in zip(*tried, strict=True)] == list(map(set, signature.values())), version
         if len(signature) <= 2 and not LIBRARY[op].ruled >= signature.keys():
-            assert tried >= set(product(*signature.values())), version
+            usual = [set(names) - set(dtypes.NARROW) for names in signature.values()]
+            assert tried >= set(product(*usual)), version
 
 
 @pytest.mark.parametrize("op", GENERAL)
@@ -73,7 +74,7 @@ def test_every_default_is_both_spelled_out_and_left_out(op):
 def test_cast_has_every_triple_of_dtypes():
     chains = [plan for plan in plans("Cast") if "/then-cast/" in plan.id]
     triples = {(plan.version, *plan.types.values(), plan.scenario.outer_type) for plan in chains}
-    every = set(product(dtypes.ALL, repeat=3))
+    every = set(product(dtypes.USUAL, repeat=3))
     newest = LIBRARY["Cast"].versions[-1]
     assert triples == {(13, *triple) for triple in every} | {(newest, a, b, c) for a, b, c in every if a != b != c}
 
@@ -155,7 +156,7 @@ def test_a_running_total_in_16_bits_is_caught_along_every_axis(dtype):
     assert outcomes("ReduceSum", pattern, total("float32")) == {"pass"}
 
 
-@pytest.mark.parametrize("dtype", dtypes.FLOATS)
+@pytest.mark.parametrize("dtype", dtypes.GROUPS["floats"])
 def test_a_sum_that_loses_the_last_term_is_caught(dtype):
     def without_last(given, case):
         return np.delete(given["x"], -1, axis_of(case)).sum(axis_of(case))

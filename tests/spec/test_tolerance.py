@@ -24,7 +24,7 @@ def answer(library, op, dtype, **given):
     return evaluate(spec, spec.versions[-1], {"T": dtype}, given)[0].answers["y"]
 
 
-@pytest.mark.parametrize("dtype", dtypes.FLOATS)
+@pytest.mark.parametrize("dtype", dtypes.GROUPS["floats"])
 def test_distance_counts_steps_across_zero_subnormals_and_overflow(dtype):
     info = dtypes.float_info(dtype)
     tiny, normal, highest = float(info.smallest_subnormal), float(info.smallest_normal), float(info.max)

@@ -1,6 +1,6 @@
 """The public API for adapters. It needs only numpy, and runs on Python 3.10. See docs/adapters.md."""
 
-from opconform.adapter.arrays import Array, WithLod, dtype_name, numpy_dtype
+from opconform.adapter.arrays import NARROW_BITS, Array, WithLod, dtype_name, numpy_dtype, packed, packed_size, unpacked
 from opconform.adapter.base import (
     NO_DEVICE,
     Adapter,
@@ -16,6 +16,7 @@ from opconform.adapter.nvidia import NvidiaGpu
 from opconform.adapter.program import Constant, Gradient, Node, Program, Value
 
 __all__ = [
+    "NARROW_BITS",
     "NO_DEVICE",
     "Adapter",
     "Array",
@@ -35,4 +36,7 @@ __all__ = [
     "WithLod",
     "dtype_name",
     "numpy_dtype",
+    "packed",
+    "packed_size",
+    "unpacked",
 ]

@@ -66,6 +66,9 @@ class Adapter(ABC):
     extensions: Collection[str] = ()
     """The values of `Program.extension` that the adapter can run."""
 
+    narrow_dtypes: Collection[str] = ()
+    """Those of `NARROW_BITS` that the adapter can give to its runtime. A program with any other is declined for it."""
+
     pack_size: int = 1
     """Above 1, `pack` is told of up to this many programs before they are compiled."""
 

@@ -90,9 +90,19 @@ class Matcher:
         but to test it would only repeat the newest's cases."""
         spec = self._library[node.op]
         newest = spec.versions[-1]
-        fits = node.version == newest if node is self._tested else _is_like_the_newest(spec, node.version)
+        fits = node.version == newest if node is self._tested else self._means_the_same(node, spec)
         if not fits and not self._mapping.exports_onnx:
             raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
+
+    def _means_the_same(self, node: Node, spec: Spec) -> bool:
+        """As the newest version. Cast's differ only on narrow dtypes, as its first spec, which had none, shows."""
+        if _is_like_the_newest(spec, node.version):
+            return True
+        first_specs = self._library.under(FIRST_RULES)
+        if spec.general or node.op not in first_specs or not set(node.types.values()).isdisjoint(dtypes.NARROW):
+            return False
+        first = first_specs[node.op]
+        return {node.version, spec.versions[-1]} <= {*first.versions} and _is_like_the_newest(first, node.version)
 
     def _match(self, node: Node) -> Match:
         spec = self._newest[node.op]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from opconform.adapter import NARROW_BITS
 from opconform.diagnosis.conditions import Condition, Failure
 from opconform.diagnosis.fitting import fitting_hypotheses
 from opconform.diagnosis.hypotheses import predictions_of
@@ -76,7 +77,7 @@ class Attribution:
         """The order in which cases are taken as examples. It does not depend on the order of the results."""
         plan = self._plans.get(result.case)
         return (
-            result.dtype == "bfloat16",  # numpy lacks it
+            result.dtype in ("bfloat16", *NARROW_BITS),  # numpy lacks them
             result.extension is not None,
             any("+" in hypothesis for hypothesis in result.models),
             result.elements > _SMALL and result.elements,

@@ -47,7 +47,7 @@ def _of_values(observed: ObservedOutput) -> list[str]:
 def _holds_all_of(wide: str, narrow: str) -> bool:
     (low, high), (least, greatest) = dtypes.finite_range(wide), dtypes.finite_range(narrow)
     if narrow in dtypes.FLOATS:
-        return wide in dtypes.FLOATS and dtypes.storage(wide).itemsize > dtypes.storage(narrow).itemsize
+        return wide in dtypes.FLOATS and dtypes.width(wide) > dtypes.width(narrow)
     return wide in dtypes.FLOATS or (low <= least and greatest <= high)
 
 

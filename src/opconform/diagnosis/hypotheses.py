@@ -181,7 +181,8 @@ def _narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:
 def _narrower_comparison(observed: ObservedOutput) -> Iterator[Prediction]:
     """The choice is made in a narrower float, and the chosen operand is copied whole."""
     own, operands = observed.dtype, list(observed.operands.values())
-    for other in _NARROWER[own] if own in dtypes.FLOATS and len(operands) > 1 and observed.case.tested_node else ():
+    chooses = own in dtypes.FLOATS and len(operands) > 1 and observed.case.tested_node
+    for other in _NARROWER.get(own, ()) if chooses else ():
         narrowed = [numbers.widen(_converted(operand, other)) for operand in operands]
         merged = np.logical_or.reduce([first == second for first, second in combinations(narrowed, 2)])
         if (observed.wrong & ~merged).any():

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, dtype_name
+from opconform.adapter import NARROW_BITS, Array, dtype_name
 from opconform.spec import numbers
 
 _LISTED = 64
@@ -17,7 +17,9 @@ _SPELLINGS = {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf", "true": "True
 
 
 def dtype_literal(name: str) -> str:
-    return {"bfloat16": "ml_dtypes.bfloat16", "bool": "bool"}.get(name, f"np.{name}")
+    if name in ("bfloat16", *NARROW_BITS):
+        return f"ml_dtypes.{name}"
+    return "bool" if name == "bool" else f"np.{name}"
 
 
 def _element(element: Array) -> str:

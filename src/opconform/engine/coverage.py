@@ -6,7 +6,7 @@ from opconform import dtypes
 from opconform.results.model import NO_SPEC, OpCoverage
 from opconform.sources.catalogue.selection import Suite
 
-_BY_ONNX_NAME = {f"tensor({ {'float32': 'float', 'float64': 'double'}.get(name, name) })": name for name in dtypes.ALL}
+_BY_ONNX_NAME = {f"tensor({spelling})": name for name, spelling in dtypes.ONNX_NAMES.items()}
 
 LEFT_OUT: dict[str, str] = {}
 """The ops of ONNX that have no spec, each with the reason."""

@@ -80,6 +80,8 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
         elif declared[name].type == "dtype":
             if value != onnx.TensorProto.UNDEFINED:  # which is the same as leaving it out
                 values[name] = _element_dtype(value)
+        elif declared[name].type == "bool":
+            values[name] = bool(value)
         else:
             values[name] = attribute_from_proto(attribute)
     for name in [name for name, attribute in declared.items() if attribute.required and name not in values]:

@@ -12,7 +12,7 @@ from opconform.spec.spec import OUTPUT_COUNT, Spec, attribute_value
 
 def _allowed(formal: onnx.defs.OpSchema.FormalParameter) -> set[str]:
     spelled = {name.removeprefix("tensor(").removesuffix(")") for name in formal.types}
-    return {dtypes.canonical(name) for name in spelled & {*dtypes.ALL, "float", "double"}}
+    return {name for name, spelling in dtypes.ONNX_NAMES.items() if spelling in spelled}
 
 
 def _schema(spec: Spec, version: int) -> onnx.defs.OpSchema:
@@ -50,7 +50,7 @@ def _compare_operands(
         keys = ("signatures", version, type_name) if type_name in signature else (section, name)
         if extra := declared - allowed:
             raise spec.document.error(f"ONNX does not allow {', '.join(sorted(extra))} in {spec.op}-{version}", *keys)
-        if (missing := allowed - declared) and not spec.file.helper:
+        if (missing := allowed - declared - set(dtypes.NARROW)) and not spec.file.helper:
             yield spec.document.error(f"ONNX also allows {', '.join(sorted(missing))} in {spec.op}-{version}", *keys)
 
 
@@ -80,7 +80,7 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
 
 
 def compare_with_onnx(spec: Spec) -> list[InputError]:
-    """Raises where the spec contradicts ONNX. Returns warnings for dtypes that it leaves out."""
+    """Raises where the spec contradicts ONNX. Returns warnings for dtypes that it leaves out, but for narrow ones."""
     warnings: dict[str, InputError] = {}
     for version in spec.versions if spec.file.onnx else []:
         schema = _schema(spec, version)

@@ -107,7 +107,15 @@ def cast(x: Interval, dtype: str) -> Interval:
         return interval.logical_not(interval.equal(x, Interval.of(np.asarray(0))))
     if dtype in dtypes.FLOATS:
         low, high = (numbers.widen(numbers.narrow(end, dtype)) for end in (x.low, x.high))
-        return x.ends(low, high, "f")
+        if dtypes.has_infinity(dtype):
+            return x.ends(low, high, "f")
+        if not dtypes.has_nan(dtype):
+            return Interval.between(low, high, False, x.origin).including(0.0, x.nan)
+        # What overflows is NaN, so that end stops at the limit, unless nothing is left.
+        (least, greatest), lost = dtypes.finite_range(dtype), np.isnan(low) | np.isnan(high)
+        nothing = np.isnan(low) & np.isnan(high) & ~((x.low < least) & (x.high > greatest))
+        low, high = (np.where(nothing, np.nan, end) for end in (np.fmax(low, least), np.fmin(high, greatest)))
+        return x.ends(low, high, "f").or_nan(lost)
     least, greatest = dtypes.finite_range(dtype)
     low, high = np.trunc(x.low), np.trunc(x.high)
     fits = (low >= least) & (high < greatest + 1.0) & ~x.nan

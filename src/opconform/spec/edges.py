@@ -20,6 +20,8 @@ def edges(dtype: str) -> Array:
     low, high = dtypes.finite_range(dtype)
     if dtype == "bool":
         return np.array([False, True])
+    if dtype in dtypes.NARROW:  # so few that all are tried
+        return numbers.widen(numbers.from_bits(np.arange(2 ** dtypes.width(dtype)), dtype))
     if dtype in dtypes.INTEGERS:
         wanted = (0, 1, -1, low, low + 1, high - 1, high, *_WIDE_INTEGERS, *(-1 - v for v in _WIDE_INTEGERS[::2]))
         wanted += (-(2**24) - 1, -(2**32) - 2)

@@ -55,14 +55,16 @@ def _float_type(dtype: Operand) -> str:
 
 
 def _bits(dtype: Operand) -> Array:
-    return np.asarray(8 * dtypes.storage(_dtype(dtype)).itemsize)
+    return np.asarray(dtypes.width(_dtype(dtype)))
 
 
 def _reinterpret(x: Operand, source: Operand, target: Operand) -> Array:
     if _bits(source) != _bits(target):
         raise TypeError(f"{source} and {target} differ in width")
     stored = numbers.narrow(tensor(x), _dtype(source))
-    return np.asarray(stored != 0) if target == "bool" else numbers.widen(stored.view(dtypes.storage(_dtype(target))))
+    if target == "bool":
+        return np.asarray(stored.view(np.uint8) != 0)
+    return numbers.widen(stored.view(dtypes.storage(_dtype(target))))
 
 
 def _absolute(x: Operand) -> Array:
@@ -138,6 +140,7 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "absent": lambda operand: np.asarray(operand is None),
     "isfloat": _is_one_of(dtypes.FLOATS),
     "isinteger": _is_one_of(dtypes.INTEGERS),
+    "isnarrow": _is_one_of(dtypes.NARROW),
     "isunsigned": _is_one_of(dtypes.UNSIGNED),
     "lowest": lambda dtype: numbers.number(dtypes.finite_range(_dtype(dtype))[0]),
     "highest": lambda dtype: numbers.number(dtypes.finite_range(_dtype(dtype))[1]),

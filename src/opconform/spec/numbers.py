@@ -102,6 +102,16 @@ def _to_bfloat16(values: Array) -> Array:
     return np.asarray(bits | inexact, np.uint32).view(np.float32).astype(dtypes.storage("bfloat16"))
 
 
+def _to_narrow_float(values: Array, dtype: str) -> Array:
+    """What overflows becomes infinite, or else NaN, or else the greatest value. With no NaN, NaN becomes 0."""
+    # Rounded here, since ml_dtypes rounds through float32, twice.
+    spacing = ulp(values, dtype)
+    rounded = np.rint(values / spacing) * spacing
+    if not dtypes.has_nan(dtype):
+        rounded = np.clip(np.nan_to_num(rounded), *dtypes.finite_range(dtype))
+    return np.asarray(rounded).astype(dtypes.storage(dtype))
+
+
 def narrow(values: Array, dtype: str) -> Array:
     """Store in a dtype: floats round to nearest even; integers truncate and wrap."""
     if dtype in dtypes.INTEGERS and values.dtype.kind in "biu":
@@ -122,6 +132,8 @@ def narrow(values: Array, dtype: str) -> Array:
         if dtype != "float64" and wide:
             values = each(_to_odd_float, values)
         values = as_float(values)
+        if dtype in dtypes.NARROW:
+            return _to_narrow_float(values, dtype)
         return _to_bfloat16(values) if dtype == "bfloat16" else values.astype(dtype, copy=False)
 
 
@@ -136,6 +148,8 @@ def same(first: Array, second: Array) -> Array:
 def fits(values: Array, dtype: str) -> Array:
     """Where a dtype can take the value: exactly, or for a float by rounding without overflow."""
     stored = widen(narrow(values, dtype))
+    if dtype in dtypes.FLOATS and not dtypes.has_nan(dtype):
+        return np.asarray(np.abs(as_float(values)) <= dtypes.finite_range(dtype)[1])
     if dtype in dtypes.FLOATS:
         return np.asarray(np.isfinite(stored) | same(stored, values))
     return same(stored, values)
@@ -143,9 +157,15 @@ def fits(values: Array, dtype: str) -> Array:
 
 def ordinal(array: Array) -> Array:
     """Stored floats as int64 that count representable values from zero, so that differences are ULPs."""
-    width = 8 * array.dtype.itemsize
-    signed = array.view(f"int{width}").astype(np.int64)
-    return np.where(signed < 0, -(signed & (2 ** (width - 1) - 1)), signed)
+    dtype = dtype_name(array)
+    bits, sign = array.view(dtypes.bits_type(dtype)).astype(np.int64), dtypes.width(dtype) - 1
+    return bits if dtype == dtypes.POWERS_OF_TWO else np.where(bits >> sign, -(bits & (2**sign - 1)), bits)
+
+
+def from_bits(words: Array, dtype: str) -> Array:
+    """The elements that the low bits of these unsigned integers stand for."""
+    bits = words.astype(dtypes.bits_type(dtype))
+    return np.asarray(bits & (2 ** dtypes.width(dtype) - 1), bits.dtype).view(dtypes.storage(dtype))
 
 
 def ulp(values: Array, dtype: str) -> Array:
@@ -165,8 +185,9 @@ def step(values: Array, dtype: str, count: int) -> Array:
         )
         return widen(narrow(nearest, dtype))
     stored = narrow(values, dtype)
-    infinity = ordinal(narrow(np.asarray(np.inf), dtype))
-    moved = np.clip(np.clip(ordinal(stored), -infinity, infinity) + count, -infinity, infinity)
+    ends = (-np.inf, np.inf) if dtypes.has_infinity(dtype) else dtypes.finite_range(dtype)
+    first, last = ordinal(narrow(np.asarray(ends), dtype))
+    moved = np.clip(np.clip(ordinal(stored), first, last) + count, first, last)
     size = widen(np.asarray(np.abs(moved)).astype(dtypes.bits_type(dtype)).view(stored.dtype))
     return np.where(np.isnan(widen(stored)), np.nan, np.where(moved < 0, -size, size))
 
@@ -180,7 +201,7 @@ def decimal(element: Array) -> str:
 def _decimal(name: str, stored: bytes) -> str:
     element = np.frombuffer(stored, dtypes.storage(name))
     value = widen(element).item()
-    if name not in dtypes.FLOATS or name == "float64" or not math.isfinite(value):
+    if name not in dtypes.FLOATS or name in ("float64", *dtypes.NARROW) or not math.isfinite(value):
         return str(value).lower()
     if value.is_integer() and abs(value) < 1e16:
         return repr(value)

@@ -129,6 +129,8 @@ def _unsigned_and_infinity(dtype: str) -> tuple[Array, Array]:
 def with_one_nan(array: Array, dtype: str) -> Array:
     if dtype not in dtypes.FLOATS:
         return array
+    if dtype in dtypes.NARROW:
+        return np.where(np.isnan(numbers.widen(array)), numbers.narrow(np.asarray(np.nan), dtype), array)
     unsigned, infinity = _unsigned_and_infinity(dtype)
     bits = array.view(unsigned.dtype).copy()
     np.putmask(bits, bits & unsigned > infinity, unsigned)

@@ -30,7 +30,7 @@ def _free(answer: Answer) -> Array:
     free = np.asarray(False) if answer.undefined is None or answer.invariants else answer.undefined
     if answer.low is None or answer.high is None:
         return free
-    least, greatest = (-np.inf, np.inf) if answer.dtype in dtypes.FLOATS else dtypes.finite_range(answer.dtype)
+    least, greatest = (-np.inf, np.inf) if dtypes.has_infinity(answer.dtype) else dtypes.finite_range(answer.dtype)
     # By their bits, since numpy compares 16-bit floats slowly.
     bits = dtypes.bits_type(answer.dtype)
     low, high = (np.asarray(end, dtypes.storage(answer.dtype)).view(bits) for end in (least, greatest))

@@ -240,6 +240,9 @@ class Comparison:
     def _flipped_zeros(self) -> Array:
         bits = dtypes.bits_type(dtype_name(self.actual))
         actual, meant = self.actual.view(bits), self.alternatives[0].answers[self.output].value.view(bits)
+        if dtype_name(self.actual) in dtypes.NARROW:
+            values = (numbers.widen(array.view(self.actual.dtype)) for array in (actual, meant))
+            return np.asarray((actual != meant) & ~np.logical_or(*values))
         sign = bits.type(1 << (8 * bits.itemsize - 1))
         return np.asarray(((actual | meant) == sign) & (actual != meant))
 

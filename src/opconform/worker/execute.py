@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Adapter, Array, Program, Runner, WithLod, dtype_name
+from opconform.adapter import NARROW_BITS, Adapter, Array, Program, Runner, Unsupported, WithLod, dtype_name
 from opconform.worker.blame import BackendRaised, call_backend, failure
 from opconform.worker.capture import Capture
 from opconform.worker.memory import same_bytes
@@ -36,7 +36,7 @@ def _as_array(output: Any) -> tuple[Array, Offsets]:
 
 def snapshot(array: Array, lod: Offsets) -> dict[str, Any]:
     name = dtype_name(array)
-    if array.size > _OUTPUT_ELEMENTS or not (array.dtype.kind in "biuf" or name == "bfloat16"):
+    if array.size > _OUTPUT_ELEMENTS or not (array.dtype.kind in "biuf" or name in ("bfloat16", *NARROW_BITS)):
         return {"dtype": name, "shape": array.shape, "array": None, "lod": lod}
     # A copy, because the next run may reuse the buffer.
     return {"array": array.astype(array.dtype.newbyteorder("=")), "lod": lod}
@@ -65,11 +65,19 @@ def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -
     }
 
 
+def declined_dtypes(adapter: Adapter, program: Program) -> list[str]:
+    """The program's narrow dtypes that the adapter does not take."""
+    used = {dtype for node in program.nodes for dtype in node.types.values()}
+    return sorted(used.intersection(NARROW_BITS).difference(adapter.narrow_dtypes))
+
+
 def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], capture: Capture) -> dict[str, Any]:
     reply: dict[str, Any] = {"status": "ran", "runs": []}
     capture.discard()
     started = time.perf_counter()
     try:
+        if declined := declined_dtypes(adapter, program):
+            raise BackendRaised(Unsupported(f"the adapter does not take {' or '.join(declined)}"))
         runner = call_backend(adapter.compile, program)
         if program.watches_stdout:
             reply["compile_stdout"] = capture.take_stdout()

@@ -16,7 +16,7 @@ from opconform.adapter import Adapter
 from opconform.worker import wire
 from opconform.worker.blame import BackendRaised, call_backend, describe_exception, exit_on_own_fault
 from opconform.worker.capture import Capture
-from opconform.worker.execute import execute
+from opconform.worker.execute import declined_dtypes, execute
 from opconform.worker.greeting import start_adapter
 from opconform.worker.memory import keep_freed_memory
 from opconform.worker.sweep import Sweeper
@@ -40,7 +40,7 @@ def _batch_replies(adapter: Adapter, request: dict[str, Any], capture: Capture) 
     if request["packing"]:
         built = {"error": ""}
         try:
-            call_backend(adapter.pack, programs)
+            call_backend(adapter.pack, [program for program in programs if not declined_dtypes(adapter, program)])
         except BackendRaised as raised:  # a program to blame shows it again when it is compiled alone
             built["error"] = describe_exception(raised.error)
         if len(programs) > 1:

@@ -6,7 +6,7 @@ import numpy as np
 from onnx import TensorProto, numpy_helper
 
 from opconform import dtypes
-from opconform.adapter import Array, dtype_name
+from opconform.adapter import Array, dtype_name, packed, packed_size
 from opconform.backends.observation import Output
 from opconform.graph.digest import little_endian
 from opconform.graph.onnx_model import element_type
@@ -20,9 +20,9 @@ class Unreadable(Exception):
 
 
 def tensor_bytes(name: str, array: Array) -> bytes:
-    tensor = TensorProto(
-        name=name, dims=array.shape, data_type=element_type(dtype_name(array)), raw_data=little_endian(array)
-    )
+    dtype = dtype_name(array)
+    data = packed(array).tobytes() if dtype in dtypes.NARROW else little_endian(array)
+    tensor = TensorProto(name=name, dims=array.shape, data_type=element_type(dtype), raw_data=data)
     return bytes(tensor.SerializeToString())
 
 
@@ -31,6 +31,10 @@ def _check_listed_integers(tensor: TensorProto, array: Array) -> None:
     listed = np.array(tensor.int32_data or tensor.uint64_data)
     name = dtype_name(array)
     stored = array.view(dtypes.bits_type(name)) if name in dtypes.FLOATS else array
+    if name in dtypes.NARROW and tensor.HasField("raw_data") and len(tensor.raw_data) != packed_size(name, array.shape):
+        raise Unreadable(f"has {len(tensor.raw_data)} bytes, and packed {name} takes {packed_size(name, array.shape)}")
+    if dtypes.width(name) in (2, 4):  # each listed number is a packed byte
+        stored = listed.astype(np.uint8)[: packed_size(name, array.shape)]
     if listed.size and not tensor.HasField("raw_data") and not np.array_equal(listed, stored.ravel()):
         raise Unreadable(f"lists values that {name} cannot hold")
 

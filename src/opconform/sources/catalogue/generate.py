@@ -196,12 +196,18 @@ def _scenario_typings(spec: Spec, version: int, scenario: Scenario) -> Iterator[
     return (types for types in spec.typings(version) if next(iter(types.values())) in (scenario.dtypes or dtypes.ALL))
 
 
+def _is_crossed(types: Types) -> bool:
+    """A narrow dtype would meet too many others, so only a spec's families mix it with them."""
+    used = set(types.values())
+    return len(used) == 1 or used.isdisjoint(dtypes.NARROW)
+
+
 def _plans(spec: Spec, library: Library) -> Iterator[Plan]:
     for version in spec.versions:
-        for types in spec.typings(version):
+        for types in filter(_is_crossed, spec.typings(version)):
             yield from _Planner(spec, version, types).alone()
         for name, scenario in spec.file.scenarios.items():
-            for types in _scenario_typings(spec, version, scenario):
+            for types in filter(_is_crossed, _scenario_typings(spec, version, scenario)):
                 if link_chain(library, spec, version, types, scenario):
                     yield from _Planner(spec, version, types).scenario(name, scenario)
 

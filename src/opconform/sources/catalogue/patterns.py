@@ -25,7 +25,7 @@ def _fraction(words: Array) -> Array:
 
 
 def _signed(words: Array, sizes: Array, dtype: str) -> Array:
-    return sizes if dtype in dtypes.UNSIGNED else np.where(words & np.uint64(1), -sizes, sizes)
+    return sizes if dtypes.finite_range(dtype)[0] >= 0 else np.where(words & np.uint64(1), -sizes, sizes)
 
 
 def _positive(words: Array, dtype: str) -> Array:
@@ -57,7 +57,7 @@ def _exact(words: Array, dtype: str) -> Array:
 
 def _varied(words: Array, dtype: str) -> Array:
     """An edge of the dtype, an ordinary number, or any finite bit pattern."""
-    any_bits = numbers.widen(words.astype(dtypes.bits_type(dtype)).view(dtypes.storage(dtype)))
+    any_bits = numbers.widen(numbers.from_bits(words, dtype))
     ordinary = numbers.widen(numbers.narrow(_mixed(words, dtype), dtype))
     edges, kind = numbers.widen(edge_values(dtype)), _below(words >> np.uint64(40), 8)
     values = np.where((kind < 3) | ~np.isfinite(any_bits), ordinary, any_bits)
@@ -80,7 +80,7 @@ def patterned(pattern: str, words: Array, dtype: str) -> Array:
         case "positive":
             return _positive(words, dtype)
         case "negative":
-            return _positive(words, dtype) * (1 if dtype in dtypes.UNSIGNED else -1)
+            return _positive(words, dtype) * (1 if dtypes.finite_range(dtype)[0] >= 0 else -1)
         case "sparse":
             return _thinned(_mixed(words, dtype), max(1, min(_SPARSE_TERMS, words.shape[1] // 2)))
         case "whole":

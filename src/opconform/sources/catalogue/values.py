@@ -83,7 +83,7 @@ def ordinary_values(seed: int, dtype: str) -> Array:
     words = _words(seed, dtype)
     if dtype == "bool":
         return np.asarray(words % np.uint64(2) == 1)
-    ordinary = (words >> np.uint64(11)).astype(np.float64) * 2.0**-49 - (0 if dtype in dtypes.UNSIGNED else 8)
+    ordinary = (words >> np.uint64(11)).astype(np.float64) * 2.0**-49 - (8 if dtypes.finite_range(dtype)[0] < 0 else 0)
     return numbers.narrow(ordinary, dtype)
 
 
@@ -93,7 +93,7 @@ def random_values(seed: int, dtype: str) -> Array:
     values = ordinary_values(seed, dtype).copy()
     if dtype == "bool":
         return values
-    patterns = _words(seed, dtype).astype(dtypes.bits_type(dtype)).view(dtypes.storage(dtype))
+    patterns = numbers.from_bits(_words(seed, dtype), dtype)
     wild = (np.arange(FILL_SIZE) % 2 == 1) & np.isfinite(numbers.as_float(numbers.widen(patterns)))
     values[wild] = patterns[wild]
     return values
@@ -109,5 +109,4 @@ def float32_grid() -> Array:
 def every_value(dtype: str) -> Array:
     if dtype == "bool":
         return np.array([False, True])
-    bits = dtypes.bits_type(dtype)
-    return np.arange(2 ** (8 * bits.itemsize)).astype(bits).view(dtypes.storage(dtype))
+    return numbers.from_bits(np.arange(2 ** dtypes.width(dtype)), dtype)

@@ -160,6 +160,8 @@ def plan_sweep(request: SweepRequest, library: Library) -> Sweep:
         raise InputError(f"--opset {request.opset}: the spec of {spec.op} begins at {spec.versions[0]}")
     varying = _varying(spec, version, given)
     types = _typing(spec, version, varying, dtype, given)
+    if not set(types.values()).isdisjoint(dtypes.NARROW):
+        raise InputError("a sweep takes no narrow dtype. The cases of `opconform run` have every value of those.")
     try:
         label, parameters = _parameters(spec, version, types, request.setting, given)
     except ExpressionError as error:
