@@ -23,7 +23,7 @@ families:
       axis: [null, 1]
     inputs:
       x: {shape: [7, 7], pattern: varied}
-      indices: {role: index, size: 7, shape: [6, 5]}
+      indices: {role: index, size: 7, shape: [6, 5], pattern: positive}
   axes:
     why: The indices may be shorter than x off the axis, so the two have different strides, and longer along it.
     main_dtypes: [float32]

@@ -70,3 +70,13 @@ families:
     inputs:
       x: {shape: [2, 3], pattern: varied}
       repeats: {form: fed}
+  nearly-nothing:
+    why: Optimisers drop a Tile that changes nothing, or leave it to the next op's broadcasting.
+    crossed: [repeats]
+    choices:
+      T: [float32]
+      repeats: [[1, 1], [4, 1], [1, 2], [4, 2]]
+    define: {sizes: [1, 3]}
+    inputs:
+      x: {shape: sizes}
+    after: [{op: Add, inputs: {b: {shape: sizes * repeats}}}]

@@ -148,3 +148,16 @@ families:
       x: {shape: sizes, pattern: varied}
       pads: {form: fed}
       value: {form: fed}
+  nearly-nothing:
+    why: Optimisers drop a pad that changes nothing, or move it past the next op, which then misses the padding.
+    opsets: [7, 13, newest]
+    choices:
+      T: [float32]
+      Tind: [int64]
+      mode: {default: null, edge: "'edge'"}
+      pads: {all-zero: [0, 0, 0, 0], same-shape: [0, 1, 0, -1], same-size: [-1, 0, 0, 2], one-more: [0, 0, 0, 1]}
+      value: {default: null, with-value: 3}
+      next: [Neg, Sigmoid]
+    inputs:
+      x: {shape: [3, 4]}
+    after: [{op: next}]

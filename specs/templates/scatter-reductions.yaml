@@ -90,7 +90,7 @@ families:
       - absent(reduction) or reduction != 'mean' or version >= 29 and T != bool
     inputs: &rows
       x: {shape: [6, width], pattern: data}
-      indices: {role: index, size: 6, shape: index_shape}
+      indices: {role: index, size: 6, shape: index_shape, pattern: positive}
       updates: {shape: [sent, width], pattern: data}
   chosen-values:
     why: A maximum must not start from 0, wide integers must not pass through a float, and special values must stay in place.

@@ -156,3 +156,25 @@ families:
     define: {length: 4, beside: 2, offset: 0, runs: 1, axes: [1]}
     require: [offset == 0 or index_form == fed and version > 1]
     inputs: {<<: *with-forms, x: {shape: [beside, length], pattern: varied}}
+  nearly-whole:
+    why: Optimisers drop a slice that keeps everything, but only if another op follows it. These almost do.
+    opsets: [7, 10, newest]
+    crossed: [version, span]
+    strength: 1
+    choices:
+      T: [float32]
+      Tind: [int64]
+      span:
+        everything: {}
+        no-axes: {starts: [], ends: [], axes: []}
+        all-but-last: {ends: [2**63 - 1, -1]}
+        all-but-first: {starts: [0, 1]}
+        stepped: {steps: [1, 2]}
+        turned: {starts: [0, -1], ends: [2**63 - 1, -2**63], steps: [1, -1]}
+        to-the-first-size: {ends: [3, 3]}
+        swapped-sizes: {ends: [3, 5], axes: [1, 0]}
+    define: {starts: [0, 0], ends: [2**63 - 1, 2**63 - 1]}
+    require: [version > 1 or count(starts) > 0]
+    inputs:
+      x: {shape: [3, 5]}
+    after: [{op: Neg}]

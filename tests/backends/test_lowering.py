@@ -64,6 +64,18 @@ def test_a_mapping_written_for_the_first_conv_is_not_given_more(library, case, w
     assert declined(case, library, Conv="vendor.conv2d(x, W)") == (words, False)
 
 
+def test_a_rule_can_ask_for_the_values_of_a_constant_list(library):
+    rules = [{"only_if": "absent(repeats_values) or anywhere(repeats_values < 1)", "refuse": "None."}, "f(x, repeats)"]
+    nodes = [node("Tile", {"x": "x", "repeats": "repeats"}, "y")]
+
+    def tiled(times):
+        return graph(nodes, {"x": ramp(2)}, {"repeats": np.int64([times])}, {"y": (2 * times,)}, tested=0)
+
+    fed = graph(nodes, {"x": ramp(2), "repeats": np.int64([3])}, {}, {"y": (6,)}, tested=0)
+    assert "f(x, repeats)" in source(tiled(3), library, Tile=rules)
+    assert declined(tiled(0), library, Tile=rules) == declined(fed, library, Tile=rules) == ("None.", True)
+
+
 def test_such_a_mapping_still_runs_what_it_can(library):
     assert "vendor.conv2d(x, W)" in source(conv(IMAGE, KERNEL, (1, 2, 2, 2)), library, Conv="vendor.conv2d(x, W)")
 

@@ -130,7 +130,11 @@ class Matcher:
         facts: dict[str, Any] = {name: "wanted" if name in node.outputs else "absent" for name in spec.file.outputs}
         facts |= {name: self.form(node.inputs.get(name)) for name in spec.inputs(node.version)}
         facts |= {f"{name}_length": self._length(node.inputs.get(name)) for name in spec.list_inputs}
+        facts |= {f"{name}_values": self._values(node.inputs.get(name)) for name in spec.list_inputs}
         return facts | {"extension": self._program.extension}
+
+    def _values(self, value: str | None) -> tuple[int, ...] | None:
+        return tuple(self.constants[value].array.ravel().tolist()) if value in self.constants else None
 
     def _length(self, value: str | None) -> int | None:
         if value is None:
