@@ -72,6 +72,7 @@ families:
       repeats: {form: fed}
   nearly-nothing:
     why: Optimisers drop a Tile that changes nothing, or leave it to the next op's broadcasting.
+    opsets: [newest]
     crossed: [repeats]
     choices:
       T: [float32]

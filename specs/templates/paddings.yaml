@@ -157,7 +157,7 @@ families:
       mode: {default: null, edge: "'edge'"}
       pads: {all-zero: [0, 0, 0, 0], same-shape: [0, 1, 0, -1], same-size: [-1, 0, 0, 2], one-more: [0, 0, 0, 1]}
       value: {default: null, with-value: 3}
-      next: [Neg, Sigmoid]
+      next: [Relu, Sigmoid]
     inputs:
       x: {shape: [3, 4]}
     after: [{op: next}]

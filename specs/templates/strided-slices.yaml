@@ -176,5 +176,5 @@ families:
     define: {starts: [0, 0], ends: [2**63 - 1, 2**63 - 1]}
     require: [version > 1 or count(starts) > 0]
     inputs:
-      x: {shape: [3, 5]}
-    after: [{op: Neg}]
+      x: {shape: [3, 5], pattern: positive}
+    after: [{op: Relu}]
