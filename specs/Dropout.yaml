@@ -8,7 +8,7 @@ signatures:
   10: {T: [ieee-floats], Mask: [bool]}
   12: {T: [ieee-floats], T1: [ieee-floats], Mask: [bool]}
   13: {T: [floats], T1: [ieee-floats], Mask: [bool]}
-  22: {T: [floats], T1: [floats], Mask: [bool]}
+  22: {T: [floats, float8s], T1: [floats, float8s], Mask: [bool]}
 inputs:
   x: T
   ratio: {type: T1, shape: [], optional: true, since: 12}
@@ -28,12 +28,18 @@ meaning:
   mask: broadcast(true, shape(x)) if dropped == 0 else uniform_sample(shape(x)) >= dropped
   y: x if dropped == 0 else where(mask, scaled, 0)
   scaled: x / (1 - dropped)
-  roundoff: maximum(epsilon(T), epsilon(ratio.dtype) if present(ratio) else 0) / 2
-  # The difference, the quotient, its conversion and the product are rounded. So may the ratio be, before them.
-  room: (5 + dropped / (1 - dropped)) * roundoff * abs(scaled) + where(abs(scaled) < smallest_normal(T), abs(scaled), 0)
+  # Of the arithmetic, which has 16 bits at least.
+  roundoff: minimum(maximum(epsilon(T), epsilon(ratio.dtype) if present(ratio) else 0), epsilon(bfloat16)) / 2
+  # The difference, the quotient, its conversion and the product are rounded, and then the result.
+  # So may the ratio be, before them.
+  room: >
+    ((4 + dropped / (1 - dropped)) * roundoff + epsilon(T) / 2) * abs(scaled)
+    + where(abs(scaled) < smallest_normal(T), abs(scaled), 0)
+  # Nothing says whether an 8-bit float saturates.
   is_scaled: >
     y == cast(scaled, T) or isnan(y) and isnan(x)
     or isfinite(x) and abs(minimum(maximum(y, lowest(T)), highest(T)) - scaled) <= room
+    or isnarrow(T) and not stays_finite and (isnan(y) or y == where(x < 0, lowest(T), highest(T)))
   # The formula multiplies by the mask, which makes NaN of an infinity. A kernel that selects gives 0.
   stays_finite: abs(scaled) + room <= highest(T)
   is_dropped: y == 0 or isnan(y) and not stays_finite
@@ -86,7 +92,9 @@ families:
       seed: [null, 7]
       wanted: {default: false, masked: true}
       form: {fed: fed, constant: constant}
-    require: [version > 7 or Mask == T]
+    require:
+      - version > 7 or Mask == T
+      - &few-mixtures T == T1 or T == float32 or T1 == float32 or not (isnarrow(T) or isnarrow(T1))
     inputs:
       x: {shape: [3, 67], pattern: varied}
       ratio: &parameter {role: shape, form: form}
@@ -130,6 +138,7 @@ families:
       wanted: {default: false, masked: true}
       form: {fed: fed, constant: constant}
     main_dtypes: [float32]
+    require: [*few-mixtures]
     define: {training_mode: true}
     inputs:
       x: {shape: shape, values: [edges(T)], fill: 8 * value}

@@ -51,7 +51,8 @@ def multinomial(rng, given, shape, _):
 def dropout(rng, given, shape, dtype, scaled=True, kept=None):
     ratio = given.get("ratio", 0.5) if given.get("training_mode") else 0
     mask = (rng.random(shape) >= ratio) if kept is None or not ratio else kept
-    return given["x"] * rounded(1 / (1 - ratio) if scaled else 1, dtype) * mask, mask
+    scale = rounded(1 / (1 - ratio) if scaled else 1, dtype if dtype in dtypes.USUAL else "float16")
+    return given["x"] * scale * mask, mask
 
 
 RIGHT = {
