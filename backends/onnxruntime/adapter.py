@@ -48,7 +48,9 @@ REFUSALS = (
     "is not currently registered or supported",  # a dtype
     "fallback to CPU EP has been explicitly disabled",
     "!node_provider_type.empty() was false",  # neither the provider nor the CPU has a kernel for a node
+    "(layout == 1) are not supported",  # of the recurrences
 )
+LATE_REFUSALS = ("data type is not supported with Scatter", "operator does not support double yet")
 
 
 def _is_refusal(error: Exception, program: Program) -> bool:
@@ -122,8 +124,8 @@ class OnnxRuntimeCpu(Adapter):
             try:
                 return run(inputs)
             except Exception as error:
-                # The scatters load in every dtype, and say only now which reductions they lack in it.
-                if "data type is not supported with Scatter" in str(error):
+                # The scatters, GRU and LSTM load in a dtype, and say only now what they lack in it.
+                if any(words in str(error) for words in LATE_REFUSALS):
                     raise Unsupported(str(error)) from error
                 raise
 
