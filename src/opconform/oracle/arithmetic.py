@@ -14,6 +14,7 @@ from opconform.oracle.frame import Application, Frame
 from opconform.oracle.interval import RANGED, Interval
 from opconform.oracle.interval_arrays import ARRAY_RULES, has_intervals, single
 from opconform.oracle.interval_functions import ELEMENTWISE, where_single
+from opconform.oracle.interval_kernels import KERNEL_RULES
 from opconform.oracle.rounding import tolerance_for
 from opconform.oracle.scope import Scope, branches, corners_for
 from opconform.spec import numbers
@@ -90,6 +91,8 @@ class IntervalArithmetic(ExactCalls):
             return ELEMENTWISE[function](Interval.of(first), *(rest if is_dtype else map(Interval.of, rest)))
         if function in ARRAY_RULES:
             return ARRAY_RULES[function](*operands)
+        if function in KERNEL_RULES:
+            return KERNEL_RULES[function](*operands)
         if function in FUNCTIONS or function in OPERATORS:
             return where_single(function, *operands)
         return super().apply(function, [single(operand) for operand in operands])

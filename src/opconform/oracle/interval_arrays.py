@@ -239,4 +239,4 @@ ARRAY_RULES: dict[str, Callable[..., Any]] = {
     **{name: _of_shape(name) for name in ("length", "ranks", "shapes")},
     **{name: _of_shape(name) for name in ("shape", "rank", "count", "position", "present", "absent")},
 }
-"""Each takes intervals and exact tensors alike. Any other primitive, and every kernel, needs single values."""
+"""Each takes intervals and exact tensors alike. Any other primitive needs single values."""

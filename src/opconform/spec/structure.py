@@ -55,7 +55,9 @@ def _check_tolerance(spec: Spec) -> None:
 
 def _check_general(spec: Spec) -> None:
     file = spec.file
-    _require(spec, "output", file.optional_outputs, list(file.outputs)[1:], "optional_outputs")
+    # The first may be left out only by an op that requires none, as the recurrences do.
+    all_optional = len(file.outputs) > 1 and file.outputs.keys() <= set(file.optional_outputs)
+    _require(spec, "output", file.optional_outputs, list(file.outputs)[not all_optional :], "optional_outputs")
     if not spec.general:
         if file.requires:
             raise spec.document.error("'requires' is for an op with 'shapes'", "requires")

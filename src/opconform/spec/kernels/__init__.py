@@ -1,6 +1,6 @@
 """Named kernels: the parts of ops that are algorithms, and read better in Python than as an expression.
 
-A spec calls one like any function. Its result is judged only where its operands are single numbers, not intervals.
+A spec calls one like any function. Its operands must be single numbers, unless the oracle has a rule for intervals.
 Each module of this package serves one family of ops, and lists its kernels in `KERNELS`.
 """
 
