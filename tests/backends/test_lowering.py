@@ -175,9 +175,45 @@ def test_a_variadic_output_is_unpacked_from_a_sequence(library, count, targets):
     parts = node("Split", {"x": "x"}, outputs, num_outputs=count)
     case = graph([parts], {"x": ramp(6)}, {}, dict.fromkeys(outputs, (6 // count,)), tested=0)
     assert f"{targets} = f(x, {count})" in source(case, library, Split="f(x, num_outputs)")
+    counted = {"ignores": ["num_outputs"], "call": "f(x, output_count)"}
+    assert f"{targets} = f(x, {count})" in source(case, library, Split=counted)
 
 
 def test_a_tensor_attribute_is_written_as_lists(library):
     full = node("ConstantOfShape", {"sizes": "sizes"}, "y", version=25, value=np.float32([-np.inf]))
     case = graph([full], {"sizes": np.int64([2])}, {}, {"y": (2,)}, tested=0)
     assert "y = f(sizes, [float('-inf')])" in source(case, library, ConstantOfShape="f(sizes, value)")
+
+
+def squeeze_11(**attributes):
+    return graph([node("Squeeze", {"x": "x"}, "y", version=11, **attributes)], {"x": ramp(1, 3)}, {}, {"y": (3,)}, 0)
+
+
+def source_since(case, library, oldest, rules):
+    mapping = MappingFile.model_validate({"format": 1, "ops": {case.op: rules}, "since": {case.op: oldest}})
+    return lower(case, library, mapping, ()).source
+
+
+def test_an_old_attribute_stands_for_the_input_that_replaced_it(library):
+    rules = [
+        {"when": {"axes": "absent"}, "call": "every(x)"},
+        {"when": {"axes": "constant", "axes_length": 1}, "only_if": "axes_values[0] == 0", "call": "one(x, axes)"},
+    ]
+    assert "y = every(x)" in source_since(squeeze_11(), library, 11, rules)
+    assert "y = one(x, (0,))" in source_since(squeeze_11(axes=(0,)), library, 11, rules)
+    with pytest.raises(Declined, match="newest version"):
+        source_since(squeeze_11(), library, 13, rules)
+
+
+def test_operands_that_came_later_are_at_their_defaults(library):
+    shape = graph([node("Shape", {"x": "x"}, "y", version=13)], {"x": ramp(2)}, {}, {"y": (1,)}, tested=0)
+    assert "y = f(x, 0, None)" in source_since(shape, library, 1, "f(x, start, end)")
+    cut = node("Slice", {"x": "x"}, "y", version=1, starts=(1,), ends=(3,))
+    case = graph([cut], {"x": ramp(4)}, {}, {"y": (2,)}, tested=0)
+    assert "y = f(x, (1,), (3,), None)" in source_since(case, library, 1, "f(x, starts, ends, steps)")
+
+
+def test_a_rule_may_ask_for_the_shape_of_a_computed_value(library):
+    rules = [{"only_if": "x_shape[1] != Scale_shape[0]", "refuse": "broadcast"}, "f(x, Scale, axis)"]
+    assert "y = f(" in source(layer_norm("y"), library, Relu="x", LayerNormalization=rules)
+    assert declined(layer_norm("y", scale=(1,)), library, Relu="x", LayerNormalization=rules) == ("broadcast", True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from opconform.adapter import Constant, Program
-from opconform.backends.mapping import MappingFile
+from opconform.backends.mapping import OUTPUT_COUNT, MappingFile
 from opconform.backends.matching import Declined as Declined
 from opconform.backends.matching import Match, Matcher
 from opconform.backends.snippets import names_in, python_literal, substitute, variables_for
@@ -22,8 +22,9 @@ def _operands(match: Match, variables: Mapping[str, str], constants: Mapping[str
     """The Python that stands for each of the spec's names in a rule."""
     node, spec = match.node, match.spec
     given = {name: variables[node.inputs[name]] for name in spec.inputs(node.version) if name in node.inputs}
-    operands = dict.fromkeys(spec.inputs(node.version), "None") | given
+    operands = dict.fromkeys([*spec.inputs(spec.versions[-1]), *spec.inputs(node.version)], "None") | given
     operands |= {name: python_literal(value) for name, value in {**node.types, **match.attributes}.items()}
+    operands[OUTPUT_COUNT] = str(len(node.outputs))
     if spec.variadic:
         operands[spec.variadic] = f"[{', '.join(given[name] for name in spec.variadic_inputs if name in given)}]"
     for name in match.rule.scalars:
@@ -53,7 +54,8 @@ def _own_names(match: Match) -> frozenset[str]:
     """Those that the rule's Python keeps after its operands are filled in, such as the runtime's module."""
     node, spec = match.node, match.spec
     folded = ("a", "b") if match.rule.fold else ()
-    return match.rule.names.difference(spec.inputs(node.version), match.attributes, node.types, folded, [spec.variadic])
+    inputs = [*spec.inputs(spec.versions[-1]), *spec.inputs(node.version), spec.variadic]
+    return match.rule.names.difference(inputs, match.attributes, node.types, folded, [OUTPUT_COUNT])
 
 
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:

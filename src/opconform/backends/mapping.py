@@ -34,7 +34,8 @@ def _call_shorthand(written: Any) -> Any:
 Python = Annotated[str, AfterValidator(_python_expression)]
 
 
-RANK = "_rank"
+RANK, SHAPE = "_rank", "_shape"
+OUTPUT_COUNT = "output_count"
 _LATER_KEYS = ("only_if", "fold", "returns", "ignores")
 
 
@@ -79,8 +80,8 @@ class Rule(Section):
 
     @cached_property
     def ranked(self) -> list[str]:
-        """The inputs whose ranks it asks for."""
-        return [name.removesuffix(RANK) for name in self.mentions if name.endswith(RANK)]
+        """The inputs whose ranks or shapes it asks for."""
+        return [name.rpartition("_")[0] for name in self.mentions if name.endswith((RANK, SHAPE))]
 
     def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
         """An adapter's digest is taken of this, and must not change for a mapping that uses no later key."""
@@ -104,15 +105,27 @@ class MappingFile(Section):
     records: RecordFormat | None = None
     exports_onnx: bool = False
     """The backend converts to ONNX at the program's opset, so it runs every version of an op."""
+    since: dict[Identifier, int] = Field(default={})
+    """For an op, the oldest version that its rules express. They are written with the newest version's names."""
+
+    def names_version(self, op: str, version: int) -> bool:
+        """Whether the mapping says that it runs this version, even if it is not the newest."""
+        return self.exports_onnx or (op in self.since and version >= self.since[op])
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """As for a rule."""
+        return ((key, value) for key, value in super().__repr_args__() if value or key != "since")
 
 
 def read_mapping(path: Path) -> MappingFile:
     mapping = read_yaml(path).parse(MappingFile)
-    ops = dict(mapping.ops)
+    ops, since = dict(mapping.ops), dict(mapping.since)
     for file in sorted({file for glob in mapping.include for file in path.parent.glob(glob)} - {path}):
         document = read_yaml(file)
-        for op, rules in document.parse(MappingFile).ops.items():
+        included = document.parse(MappingFile)
+        since |= included.since
+        for op, rules in included.ops.items():
             if op in ops:
                 raise document.error(f"{op} is already mapped in another file", "ops", op)
             ops[op] = rules
-    return mapping.model_copy(update={"ops": ops})
+    return mapping.model_copy(update={"ops": ops, "since": since})

@@ -8,12 +8,12 @@ from onnx import shape_inference
 
 from opconform import dtypes
 from opconform.adapter import Node, Program
-from opconform.backends.mapping import RANK, MappingFile, Rule
+from opconform.backends.mapping import OUTPUT_COUNT, RANK, SHAPE, MappingFile, Rule
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
-from opconform.spec.spec import Spec, as_operand
+from opconform.spec.spec import Spec, as_operand, attribute_value
 
 
 class Declined(Exception):
@@ -57,6 +57,18 @@ def _is_like_the_newest(spec: Spec, version: int) -> bool:
     return version == newest or (same_parts and "version" not in names)
 
 
+def _attributes(node: Node, spec: Spec) -> dict[str, Any]:
+    """The node's own, and at their defaults those that later versions add."""
+    own = spec.attribute_operands(node.version, node.types, node.attributes)
+    later = {
+        name: node.types.get(attribute.of or "")
+        or (attribute.default and attribute_value(attribute, attribute.default, node.types))
+        for name, attribute in spec.attributes(spec.versions[-1]).items()
+        if name not in own and name not in spec.inputs(node.version)
+    }
+    return own | later
+
+
 class Matcher:
     """Matches the nodes of one program."""
 
@@ -91,7 +103,7 @@ class Matcher:
         spec = self._library[node.op]
         newest = spec.versions[-1]
         fits = node.version == newest if node is self._tested else self._means_the_same(node, spec)
-        if not fits and not self._mapping.exports_onnx:
+        if not fits and not self._mapping.names_version(node.op, node.version):
             raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
 
     def _means_the_same(self, node: Node, spec: Spec) -> bool:
@@ -106,8 +118,8 @@ class Matcher:
 
     def _match(self, node: Node) -> Match:
         spec = self._newest[node.op]
-        attributes = spec.attribute_operands(node.version, node.types, node.attributes)
-        facts = self._facts(node, spec) | attributes
+        attributes = _attributes(node, spec)
+        facts = self._facts(node, spec, attributes)
         rule = next((rule for rule in self._mapping.ops.get(node.op, []) if self._fits(rule, node, spec, facts)), None)
         excused = (self._tested is not None and node is not self._tested) or self._program.extension is not None
         if rule is None:
@@ -125,15 +137,20 @@ class Matcher:
             raise Declined(f"its {node.op} {part}", allowed=excused or not spec.file.onnx)
         return Match(node, spec, rule, attributes, returned)
 
-    def _facts(self, node: Node, spec: Spec) -> dict[str, Any]:
-        """What a rule's `when` can ask, but for attributes, dtypes and ranks."""
+    def _facts(self, node: Node, spec: Spec, attributes: dict[str, Any]) -> dict[str, Any]:
+        """What a rule's `when` can ask, but for dtypes, ranks and shapes."""
         facts: dict[str, Any] = {name: "wanted" if name in node.outputs else "absent" for name in spec.file.outputs}
-        facts |= {name: self.form(node.inputs.get(name)) for name in spec.inputs(node.version)}
-        facts |= {f"{name}_length": self._length(node.inputs.get(name)) for name in spec.list_inputs}
-        facts |= {f"{name}_values": self._values(node.inputs.get(name)) for name in spec.list_inputs}
-        return facts | {"extension": self._program.extension}
+        facts |= attributes
+        for name in {**spec.inputs(spec.versions[-1]), **spec.inputs(node.version)}:
+            value, listed = node.inputs.get(name), attributes.get(name)
+            # What is an input in the newest version may be an attribute in this one.
+            facts[name] = self.form(value) if listed is None else "constant"
+            if name in spec.list_inputs:
+                facts[f"{name}_length"] = self._length(value) if listed is None else len(listed)
+                facts[f"{name}_values"] = self._values(value) if listed is None else listed
+        return facts | {"extension": self._program.extension, "version": node.version, OUTPUT_COUNT: len(node.outputs)}
 
-    def _values(self, value: str | None) -> tuple[int, ...] | None:
+    def _values(self, value: str | None) -> tuple[float, ...] | None:
         return tuple(self.constants[value].array.ravel().tolist()) if value in self.constants else None
 
     def _length(self, value: str | None) -> int | None:
@@ -141,28 +158,39 @@ class Matcher:
             return 0
         return self.constants[value].array.size if value in self.constants else None
 
-    def _rank(self, value: str | None) -> int | None:
-        """0 for an absent input, and None where it cannot be inferred."""
+    def _shape(self, value: str | None) -> tuple[int, ...] | None:
+        """With -1 for a size that is not fixed. It is empty for an absent input, and None if the rank is not known."""
         if value is None:
-            return 0
+            return ()
         if value in self.constants:
-            return self.constants[value].array.ndim
+            return tuple(self.constants[value].array.shape)
         declared = (*self._program.inputs, *self._program.outputs)
         shape = next((known.shape for known in declared if known.name == value), None)
-        return self._inferred_ranks.get(value) if shape is None else len(shape)
+        if shape is None:
+            return self._inferred_shapes.get(value)
+        return tuple(-1 if isinstance(size, str) else size for size in shape)
+
+    def _rank(self, value: str | None) -> int | None:
+        shape = self._shape(value)
+        return None if shape is None else len(shape)
 
     @cached_property
-    def _inferred_ranks(self) -> dict[str, int]:
+    def _inferred_shapes(self) -> dict[str, tuple[int, ...]]:
         if not has_onnx_form(self._program, self._library):
             return {}
         inferred = shape_inference.infer_shapes(to_onnx(self._program, self._library)).graph.value_info
         tensors = {value.name: value.type.tensor_type for value in inferred}
-        return {name: len(tensor.shape.dim) for name, tensor in tensors.items() if tensor.HasField("shape")}
+        return {
+            name: tuple(size.dim_value if size.HasField("dim_value") else -1 for size in tensor.shape.dim)
+            for name, tensor in tensors.items()
+            if tensor.HasField("shape")
+        }
 
     def _fits(self, rule: Rule, node: Node, spec: Spec, facts: dict[str, Any]) -> bool:
         ranked = [name for name in rule.ranked if name in spec.file.inputs]
         ranks = {name + RANK: self._rank(node.inputs.get(name)) for name in ranked}
-        known = {**facts, **ranks, **node.types}
+        shapes = {name + SHAPE: self._shape(node.inputs.get(name)) for name in ranked}
+        known = {**ranks, **shapes, **facts, **node.types}
 
         def holds(name: str, wanted: list[Any]) -> bool:
             fact = known.get(name)

@@ -34,8 +34,9 @@ def _ground_to_withhold(examination: Examination) -> Ground | None:
     if mapping is None:
         return None if has_onnx_form(case.program, library) else Ground("outside-onnx", case.op)
     tested = case.tested_node
-    is_old = tested is not None and tested.version != library[tested.op].versions[-1]
-    return Ground("old-version") if is_old and not mapping.exports_onnx else None
+    if tested is None or tested.version == library[tested.op].versions[-1]:
+        return None
+    return None if mapping.names_version(tested.op, tested.version) else Ground("old-version")
 
 
 def ground_of(examination: Examination) -> Ground | None:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import IO, NamedTuple
 
+from pydantic import Field
+
 from opconform.backends.driver import Greeting
 from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.observation import Observation
@@ -27,6 +29,7 @@ class _StoredMapping(Stored):
 
     records: RecordFormat | None = None
     exports_onnx: bool = False
+    since: dict[str, int] = Field(default={})
 
 
 class _Place(NamedTuple):
@@ -37,7 +40,8 @@ class _Place(NamedTuple):
 
 def _read_mapping(bundle: Archive) -> MappingFile:
     stored = parsed(_StoredMapping, bundle.read(archive.MAPPING), archive.MAPPING)
-    return MappingFile(format=1, ops={}, records=stored.records, exports_onnx=stored.exports_onnx)
+    mapping = MappingFile(format=1, ops={}, records=stored.records, exports_onnx=stored.exports_onnx)
+    return mapping.model_copy(update={"since": stored.since})
 
 
 class SignedOutputs:

@@ -148,7 +148,7 @@ class Examiner:
         assert examination.expectation
         mapping = examination.mapping
         for probe in probes(examination.case, examination.expectation):
-            if mapping and not mapping.exports_onnx:
+            if mapping and not mapping.names_version(probe.op, probe.node.version):
                 # Or it would be declined for its version, which says nothing of the op.
                 newest = replace(probe.node, version=self.library[probe.op].versions[-1])
                 probe = replace(probe, program=replace(probe.program, nodes=(newest,)))
