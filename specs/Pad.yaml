@@ -71,6 +71,12 @@ corners:
     readings:
       repeated:
         why: numpy.pad reflects again, as does the example of versions 11 to 18. Later versions withdraw that example.
+  no-zero:
+    since: 24
+    when: T == float8_e8m0fnu and mode == 'constant' and absent(value) and places == prod(sizes)[0]
+    may_refuse: true
+    readings:
+      undefined: {why: "The default constant is 0, which this dtype does not have.", undefined: true}
 examples:
   - {given: {x: [[1, 2], [3, 4]], pads: [0, 1, -1, 0], value: 9}, expect: {y: [[9, 1, 2]]}}
   - {given: {x: [[1, 2, 3]], pads: [2, 1], axes: [-1], mode: "'reflect'"}, expect: {y: [[3, 2, 1, 2, 3, 2]]}}

@@ -29,8 +29,6 @@ def unrefuted(observed: ObservedOutput) -> list[Prediction]:
 
 def _of_values(observed: ObservedOutput) -> list[str]:
     """Each hypothesis that reproduces every wrong element, or else the few that do so together."""
-    if not observed.wrong.any():  # as when an invariant is broken
-        return []
     standing = unrefuted(observed)
     if alone := [prediction.hypothesis for prediction in standing if not (observed.wrong & ~prediction.hits).any()]:
         return alone
