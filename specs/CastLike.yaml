@@ -21,6 +21,7 @@ families:
   narrow-versions: *like
   narrow-ties: *like
   powers-of-two: *like
+  attributes-elsewhere: *like
   packed-lengths: *like
 examples:
   - {types: {T2: int32}, given: {x: [-1.9, 2.5], like: 0}, expect: {y: [-1, 2]}}

@@ -6,11 +6,11 @@ source: https://onnx.ai/onnx/operators/onnx__ConstantOfShape.html
 # float32 comes first, since a model that gives no `value` has the first dtype.
 signatures:
   9: {T: [float32, float16, float64, integers, bool]}
-  20: {T: [float32, float16, bfloat16, float64, integers, bool]}
-  21: {T: [float32, float16, bfloat16, float64, integers, bool]}
-  23: {T: [float32, float16, bfloat16, float64, integers, bool]}
-  24: {T: [float32, float16, bfloat16, float64, integers, bool]}
-  25: {T: [float32, float16, bfloat16, float64, integers, bool]}
+  20: {T: [float32, float16, bfloat16, float64, integers, bool, narrow-19]}
+  21: {T: [float32, float16, bfloat16, float64, integers, bool, narrow-21]}
+  23: {T: [float32, float16, bfloat16, float64, integers, bool, narrow-23]}
+  24: {T: [float32, float16, bfloat16, float64, integers, bool, narrow-24]}
+  25: {T: [float32, float16, bfloat16, float64, integers, bool, narrow-25]}
 inputs:
   sizes: {type: int64, shape: list}
 attributes:
@@ -31,13 +31,14 @@ families:
     why: The value decides the dtype, in every version.
     choices:
       sizes_form: [constant, fed]
-    define: {sizes: [3, 5], value: "[1 if T == bool else 93]"}
+    define: {sizes: [3, 5], value: "[1 if T == bool else highest(T) if isnarrow(T) else 93]"}
     inputs:
       sizes: {form: sizes_form}
   values:
     why: The value must keep every bit, which it does not if it passes through a float or fills memory byte by byte.
     opsets: [9, newest]
     choices:
+      T: [numbers, bool]
       element:
         zero: 0
         highest: 1 if T == bool else highest(T)

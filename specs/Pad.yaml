@@ -10,10 +10,10 @@ signatures:
   13: {T: [numbers, bool]}
   18: {T: [numbers, bool], Tind: [int32, int64]}
   19: {T: [numbers, bool], Tind: [int32, int64]}
-  21: {T: [numbers, bool], Tind: [int32, int64]}
-  23: {T: [numbers, bool], Tind: [int32, int64]}
-  24: {T: [numbers, bool], Tind: [int32, int64]}
-  25: {T: [numbers, bool], Tind: [int32, int64]}
+  21: {T: [numbers, bool, narrow-21], Tind: [int32, int64]}
+  23: {T: [numbers, bool, narrow-23], Tind: [int32, int64]}
+  24: {T: [numbers, bool, narrow-24], Tind: [int32, int64]}
+  25: {T: [numbers, bool, narrow-25], Tind: [int32, int64]}
 lowest_opset: 7
 inputs:
   x: T
@@ -47,6 +47,10 @@ meaning:
   added: maximum(before, after)
   kept_places: reshape(strided_places(sizes, maximum(-before, 0), 0 * sizes + 1, kept), [-1])
 corners:
+  no-zero:
+    when: T == float8_e8m0fnu and absent(value) and places == prod(sizes)[0]
+    readings:
+      undefined: {why: "The default value is 0, which this dtype does not have.", undefined: true}
   removed-and-added:
     when: mode != 'constant' and anywhere(added > 0 and kept < sizes) and not anywhere(kept < 1)
     consistent: true

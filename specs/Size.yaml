@@ -6,11 +6,11 @@ source: https://onnx.ai/onnx/operators/onnx__Size.html
 signatures:
   1: {T: [ieee-floats, integers, bool]}
   13: {T: [numbers, bool]}
-  19: {T: [numbers, bool]}
-  21: {T: [numbers, bool]}
-  23: {T: [numbers, bool]}
-  24: {T: [numbers, bool]}
-  25: {T: [numbers, bool]}
+  19: {T: [numbers, bool, narrow-19]}
+  21: {T: [numbers, bool, narrow-21]}
+  23: {T: [numbers, bool, narrow-23]}
+  24: {T: [numbers, bool, narrow-24]}
+  25: {T: [numbers, bool, narrow-25]}
 lowest_opset: 7
 inputs: {x: T}
 outputs: {y: int64}

@@ -4,7 +4,7 @@ op: TensorScatter
 rule: The cache, with each sample's update written along the axis from that sample's write index on.
 source: https://onnx.ai/onnx/operators/onnx__TensorScatter.html
 signatures:
-  24: {T: [numbers, bool]}
+  24: {T: [numbers, bool, narrow-24]}
 inputs:
   cache: T
   update: T

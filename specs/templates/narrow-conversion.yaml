@@ -113,6 +113,17 @@ families:
           - around(1.5 * 2**127, T1)
           - spread(2**-130, 2.0**128, 301, T1)
         keep: not (value < 0 or 1 / value < 0)
+  attributes-elsewhere:
+    why: "`saturate` and `round_mode` only apply to float8, so they must change nothing for another dtype."
+    opsets: [25]
+    choices:
+      T1: [float32]
+      T2: [float16, int8, int4, float8_e4m3fn]
+      saturate: [null, true, false]
+      round_mode: [null, down]
+    require: [present(saturate) or present(round_mode)]
+    inputs:
+      x: {values: ["steps(-8, 7, 16)", 1.1, 1.9, 1e6, -inf]}
   packed-lengths:
     why: Several elements share a byte, so the last byte may be part empty, and a row or a thread may start inside one.
     opsets: [25, 28]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from opconform import dtypes
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Step
 from opconform.spec.spec import Parameters, Spec, Types, dtype_of
@@ -51,6 +52,11 @@ def _link(spec: Spec, step: Step, opset: int, source: str, target: str, outer: T
     return None if types is None or parameters is None else Link(spec, version, types, parameters)
 
 
+def _spec_of(step: Step, ends: list[str], library: Library) -> Spec:
+    """An op's first spec has no narrow dtype."""
+    return library.as_step(step.op) if set(ends).isdisjoint(dtypes.NARROW) else library[step.op]
+
+
 def link_chain(library: Library, spec: Spec, version: int, types: Types, scenario: Scenario) -> Chain | None:
     """The chain at the lowest opset that has all its ops and still this version of the op under test."""
     if not (scenario.before or scenario.after or scenario.parameters_through or spec.file.lowest_opset > version):
@@ -69,7 +75,7 @@ def link_chain(library: Library, spec: Spec, version: int, types: Types, scenari
         links = [
             link
             for step, *ends in steps
-            if (link := _link(library.as_step(step.op), step, opset, ends[0], ends[1], types))
+            if (link := _link(_spec_of(step, ends, library), step, opset, ends[0], ends[1], types))
         ]
         if len(links) == len(steps):
             through = links.pop() if scenario.parameters_through else None
