@@ -54,6 +54,8 @@ ops:
       torch.scatter_reduce(
       x, axis, indices, updates, {'add': 'sum', 'mul': 'prod', 'max': 'amax', 'min': 'amin', 'mean': 'mean'}[reduction])
   ScatterND:
+    - only_if: indices_shape[-1] == 0
+      refuse: torch.index_put needs at least one index.
     - when: {reduction: [none, add]}
       call: torch.index_put(x, indices.unbind(-1), updates, accumulate=reduction == 'add')
     - refuse: torch.index_put only replaces or adds.
