@@ -38,6 +38,9 @@ meaning:
   normalized: Mul(deviation, InvStdDev, T=U)
   scaled: Mul(within(normalized, ulp(normalized, T) / 2), Scale)  # it may be rounded to T, or kept
   y: Add(scaled, B) if present(B) else scaled
+wrong_body:
+  LayerNormalization/*/broadcasts/*: It flattens Scale and B to one row, so it cannot broadcast them to x as the prose does.
+  LayerNormalization/*/changing/*/empty*: It flattens x and restores the shape by a Reshape, which takes a size of 0 for a copy.
 examples:
   - given: {x: [[1, 3], [30000, 30002]], Scale: [1, 10], B: [0, 5]}
     expect: {y: [[-0.999995, 14.99995], [-0.999995, 14.99995]], Mean: [[2], [30001]]}

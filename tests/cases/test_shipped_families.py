@@ -19,6 +19,9 @@ from support.stand_ins import operands_of, outcome_of, right_outputs
 
 LIBRARY = Library()
 GENERAL = [op for op in LIBRARY.ops if LIBRARY[op].general]
+# The checker refuses a deprecated version. It also infers shapes through the old bodies of MeanVarianceNormalization,
+# which fit only float32, and in version 13 it does not give them the default axes.
+BEYOND_THE_CHECKER = re.compile(r"GroupNormalization/18/|MeanVarianceNormalization/(9/(?!float32)|13/)")
 
 
 @cache
@@ -47,7 +50,8 @@ def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting
     assert len({plan.id.lower() for plan in plans(op)}) == len(plans(op))
     for case in cases(op, ""):
         assert re.fullmatch(r"[\w.-]+(/\w[\w.-]*){5}", case.id, re.ASCII)
-        onnx.checker.check_model(to_onnx(case.program, LIBRARY), full_check=True)
+        if not BEYOND_THE_CHECKER.match(case.id):
+            onnx.checker.check_model(to_onnx(case.program, LIBRARY), full_check=True)
 
 
 @pytest.mark.parametrize("op", GENERAL)

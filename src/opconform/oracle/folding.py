@@ -21,7 +21,9 @@ from opconform.spec.library import Library
 def can_be_folded(node: Node, library: Library) -> bool:
     """Whether it is inexact arithmetic that combines a tensor with another, as Add and Mul are."""
     spec = library[node.op]
-    return spec.elementwise and spec.tolerance is not None and len(set(node.inputs.values())) > 1
+    if spec.tolerance is None:
+        return False
+    return spec.tolerance.folds_in or (spec.elementwise and len(set(node.inputs.values())) > 1)
 
 
 def takes_a_fold(node: Node, program: Program, library: Library) -> bool:

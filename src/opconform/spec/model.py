@@ -166,6 +166,8 @@ class Tolerance(Section):
     """The error that rounding gives on average, in the same units. It limits the whole tensor's root mean square."""
     folded: Expression | None = None
     """The bound in place of `ulps` when the next op's scale or bias may be folded into this op's sum."""
+    folds_in: StrictBool = False
+    """The op scales and shifts its first input, so it may be folded into the sum before it as Mul and Add may."""
     floor: Expression | None = None
     """An absolute error that always passes, for where the op's formula cancels."""
     range: tuple[Expression, Expression] | None = None

@@ -126,7 +126,7 @@ def _check_names(spec: Spec) -> None:
     upstream = [file.gradient.upstream] if file.gradient else []
     taken = {
         *CONSTANTS,
-        *EFFECT_NAMES,
+        *(() if spec.general and not file.effect else EFFECT_NAMES),
         *keyword.kwlist,
         "when",
         "version",
