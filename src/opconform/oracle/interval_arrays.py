@@ -1,6 +1,7 @@
 """What the folds and the array primitives of the expression language do to intervals."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -236,6 +237,7 @@ ARRAY_RULES: dict[str, Callable[..., Any]] = {
     **{name: _indexing(name) for name in ("[]", "[:]")},
     "join": _join,
     "split": _split,
+    "product": lambda x: reduce(interval.multiply, map(Interval.of, members(x))),
     **{name: _of_shape(name) for name in ("length", "ranks", "shapes")},
     **{name: _of_shape(name) for name in ("shape", "rank", "count", "position", "present", "absent")},
 }

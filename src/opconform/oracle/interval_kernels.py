@@ -10,10 +10,13 @@ from opconform.oracle import interval
 from opconform.oracle.interval import CERTAIN, RANGED, ROUNDING, Interval
 from opconform.oracle.interval_arrays import ARRAY_RULES, single
 from opconform.spec.balls import Ball
+from opconform.spec.kernels.einsum import einsum_factors
 from opconform.spec.kernels.linear_algebra import determinant, fourier, singular_values
 from opconform.spec.kernels.recurrences import recurrence
 from opconform.spec.kernels.scans import cumulative_log_sum_exp
 from opconform.spec.kernels.selection import ranking
+from opconform.spec.operators import Several
+from opconform.spec.several import members
 
 
 def _over_runs(pick: np.ufunc, values: Array, starts: Array) -> Array:
@@ -102,6 +105,17 @@ def _recurrence(*operands: Any) -> Interval:
     return Interval.of(states).from_at_least(RANGED).undefined(np.isinf(states[1]))
 
 
+def _einsum_factors(equation: Any, x: Any) -> Several:
+    """The kernel only moves elements."""
+    intervals = list(map(Interval.of, members(x)))
+    parts = zip(*(operand.parts for operand in intervals), strict=True)
+    moved = (einsum_factors(equation, Several(part)) for part in parts)
+    return Several(
+        Interval(low, high, nan, origin, operand.kind)
+        for operand, low, high, nan, origin in zip(intervals, *moved, strict=True)
+    )
+
+
 KERNEL_RULES: dict[str, Callable[..., Any]] = {
     "ranking": _ranking,
     "cumulative_product": _cumulative_product,
@@ -110,4 +124,5 @@ KERNEL_RULES: dict[str, Callable[..., Any]] = {
     "singular_values": _singular_values,
     "determinant": _determinant,
     "recurrence": _recurrence,
+    "einsum_factors": _einsum_factors,
 }

@@ -1,13 +1,14 @@
 """Several operands under one name: those of a variadic input or output, or the texts of a `strings` attribute."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from opconform.adapter import Array
 from opconform.spec import numbers
-from opconform.spec.operators import Operand, Several, tensor
+from opconform.spec.operators import OPERATORS, Operand, Several, tensor
 from opconform.spec.primitives import as_list, bounded, integer, integers
 
 
@@ -37,10 +38,15 @@ def _shapes(x: Any) -> Array:
     return np.array(shapes, np.int64)
 
 
+def _product(x: Any) -> Operand:
+    return reduce(OPERATORS["*"], members(x), np.asarray(1))
+
+
 SEVERAL: dict[str, Callable[..., Any]] = {
     "length": lambda x: np.asarray(len(members(x))),
     "ranks": lambda x: as_list([tensor(member).ndim for member in members(x)]),
     "shapes": _shapes,
     "join": _join,
     "split": _split,
+    "product": _product,
 }
