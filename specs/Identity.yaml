@@ -16,5 +16,26 @@ signatures:
   25: {T: [numbers, bool, narrow-25]}
 lowest_opset: 7
 meaning: {y: x}
+routine: copy
 examples:
   - {given: {x: [-1, nan]}, expect: {y: [-1, nan]}}
+families:
+  containers:
+    why: From version 14 it copies a sequence, and from 16 an optional.
+    opsets: [14, 16, 21, newest]
+    crossed: [version, container]
+    choices:
+      T: [float32, int64]
+      container: [sequence, optional, optional-sequence, nothing]
+    require: [version >= 16 or container == 'sequence']
+    inputs:
+      a: {shape: [2, 3]}
+      b: {shape: [1, 3]}
+    graph: (y) { $container }
+    texts:
+      sequence: s = SequenceConstruct (a, b)  t = Identity (s)  y = ConcatFromSequence <axis = 0> (t)
+      optional: o = Optional (a)  p = Identity (o)  y = OptionalGetElement (p)
+      optional-sequence: |
+        s = SequenceConstruct (a, b)  o = Optional (s)  p = Identity (o)  t = OptionalGetElement (p)
+        y = ConcatFromSequence <axis = 0> (t)
+      nothing: o = Optional <type = $T[2]> ()  p = Identity (o)  y = OptionalHasElement (p)

@@ -15,6 +15,7 @@ NEWEST = onnx.defs.onnx_opset_version()
 TRIES_WITHOUT_EFFECT = 8
 GIVE_INTEGERS = {("Constant", "value_int"), ("Constant", "value_ints")}
 GIVE_STRINGS = {("Constant", "value_string"), ("Constant", "value_strings")}  # the suite has no tensors of text
+ONLY_TYPE = {("SequenceEmpty", "dtype")}  # it changes no value, but with another dtype the graph is not valid
 
 
 def has_operands_to_ignore(op):
@@ -26,10 +27,11 @@ OPS = list(filter(has_operands_to_ignore, ONNX_OPS))
 
 
 def ignorable(spec, version):
-    """By ONNX's schema, so that a spec cannot leave one out. A subgraph is the op's meaning, and has no mutant."""
+    """By ONNX's schema, so that a spec cannot leave one out. A subgraph or a type has no mutant."""
     schema = onnx.defs.get_schema(spec.op, version)
-    attributes = [name for name, formal in schema.attributes.items() if formal.type.name != "GRAPH"]
+    attributes = [name for name, formal in schema.attributes.items() if formal.type.name not in ("GRAPH", "TYPE_PROTO")]
     attributes = [name for name in attributes if (spec.op, name) not in GIVE_STRINGS]
+    attributes = [name for name in attributes if (spec.op, name) not in ONLY_TYPE]
     assert set(attributes) <= set(spec.attributes(version)), f"{spec.op}-{version} lacks an attribute"
     assert len(spec.inputs(version)) >= len(schema.inputs), f"{spec.op}-{version} lacks an input"
     inputs = zip(spec.inputs(version), schema.inputs, strict=False)

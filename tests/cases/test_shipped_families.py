@@ -15,6 +15,7 @@ from opconform.sources.catalogue.selection import plans_of
 from opconform.sources.catalogue.values import edge_values, random_values
 from opconform.spec.library import Library
 from opconform.spec.numbers import narrow, same, widen
+from support.own_cases import UNOBSERVABLE
 from support.stand_ins import operands_of, outcome_of, right_outputs
 
 LIBRARY = Library()
@@ -59,6 +60,7 @@ def test_every_version_has_cases_in_every_dtype(op):
     """And in every combination of the usual ones, unless there are over two type variables or a rule ties them."""
     for version, signature in LIBRARY[op].file.signatures.items():
         tried = {tuple(plan.types.values()) for plan in plans(op) if plan.version == version}
+        tried |= set(product(UNOBSERVABLE.get((op, version), ()), *list(signature.values())[1:]))
         assert [set(column) for column in zip(*tried, strict=True)] == list(map(set, signature.values())), version
         if len(signature) <= 2 and not LIBRARY[op].ruled >= signature.keys():
             usual = [set(names) - set(dtypes.NARROW) for names in signature.values()]
@@ -69,6 +71,8 @@ def test_every_version_has_cases_in_every_dtype(op):
 def test_every_default_is_both_spelled_out_and_left_out(op):
     spec = LIBRARY[op]
     for name, default in spec.attribute_operands(spec.versions[-1], next(spec.typings(spec.versions[-1])), {}).items():
+        if spec.file.attributes[name].type in ("graph", "type"):
+            continue  # the text of a graph gives these
         values = (plan.parameters.get(name) for plan in plans(op))
         given = {value.tobytes() if isinstance(value, np.ndarray) else value for value in values}
         assert spec.file.attributes[name].required or {None, default} <= given, name

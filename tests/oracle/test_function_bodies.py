@@ -44,8 +44,10 @@ def bodies(schema, node, input_types):
 def expanded(case):
     """The models in which a body stands for the op, with the shapes of the first run."""
     model = to_onnx(case.program, LIBRARY)
-    node, schema = model.graph.node[-1], onnx.defs.get_schema(case.op, case.node.version)
-    types = {value.name: value.type for value in model.graph.input}
+    place = len(model.graph.node) - len(case.program.nodes) + case.tested
+    node, schema = model.graph.node[place], onnx.defs.get_schema(case.op, case.node.version)
+    computed = onnx.shape_inference.infer_shapes(model).graph.value_info if case.tested else []
+    types = {value.name: value.type for value in (*model.graph.input, *computed)}
     for name, array in ({constant.name: constant.array for constant in case.program.constants} | case.runs[0]).items():
         if isinstance(array, np.ndarray):
             types[name] = onnx.helper.make_tensor_type_proto(onnx.numpy_helper.from_array(array).data_type, array.shape)
@@ -55,8 +57,11 @@ def expanded(case):
         defaults = [declared.default_value for name, declared in schema.attributes.items() if name not in given]
         call.attribute.extend(default for default in defaults if default.type)
         other.CopyFrom(model)
-        del other.graph.node[-1], other.opset_import[:]
-        other.graph.node.extend(function_expand_helper(call, body, "body_"))
+        del other.graph.node[place:], other.opset_import[:]
+        # The helper renames even the values that a subgraph takes from around the node.
+        captured = [name for name in case.node.reads if name not in node.input]
+        other.graph.node.extend(onnx.helper.make_node("Identity", [name], [f"body_{name}"]) for name in captured)
+        other.graph.node.extend([*function_expand_helper(call, body, "body_"), *model.graph.node[place + 1 :]])
         other.opset_import.extend(body.opset_import)
         yield other
 

@@ -25,6 +25,7 @@ from opconform.verdict.judge import judge
 from opconform.verdict.model import FAILURES
 from support.own_cases import LIBRARY, ONNX_OPS
 from support.second_opinions import why_out_of_reach
+from support.tensor_interface import with_tensor_interface
 
 MODULES = [module.name for module in pkgutil.iter_modules(node_cases.__path__) if not module.ispkg]
 MODULES += [f"ai_onnx_ml.{module.name}" for module in pkgutil.iter_modules([f"{node_cases.__path__[0]}/ai_onnx_ml"])]
@@ -47,10 +48,6 @@ def cases_of(module):
     return node_cases._NodeTestCases[before:]
 
 
-def as_value(value):
-    return onnx.numpy_helper.to_array(value) if isinstance(value, onnx.TensorProto) else np.asarray(value)
-
-
 def is_near(node_case, case, expectation, outputs):
     """By the tolerance with which ONNX's own runner judges the case."""
     answers = expectation.batches[0].alternatives[0].answers
@@ -67,8 +64,8 @@ def is_near(node_case, case, expectation, outputs):
 
 def outcome_and_reason(node_case):
     ((inputs, outputs),) = node_case.data_sets
-    names, outputs = [value.name for value in node_case.model.graph.input], list(map(as_value, outputs))
-    case = case_from_model(node_case.model, dict(zip(names, map(as_value, inputs), strict=True)), LIBRARY)
+    model, inputs, outputs = with_tensor_interface(node_case.model, inputs, outputs)
+    case = case_from_model(model, inputs, LIBRARY)
     expectation = expect(case, LIBRARY)
     verdict = judge(case, expectation, Observation("ran", runs=[ObservedRun(list(map(Output.of, outputs)))]), LIBRARY)
     if not verdict.mismatch:

@@ -7,7 +7,7 @@ import onnx
 import pytest
 
 from opconform.oracle.meaning import evaluate
-from support.own_cases import LIBRARY, ONNX_OPS, plans_for
+from support.own_cases import LIBRARY, ONNX_OPS, UNOBSERVABLE, plans_for
 
 FIRST_OPSET = 7
 
@@ -26,6 +26,8 @@ def test_every_version_from_opset_7_has_cases_in_every_dtype(op):
     assert versions_in_force(op) - signatures.keys() == set()
     for plan in plans_for(op):
         tried[plan.version].add(plan.dtype)
+    for version in signatures:
+        tried[version] |= UNOBSERVABLE.get((op, version), set())
     untried = {version: set(next(iter(types.values()))) - tried[version] for version, types in signatures.items()}
     assert {version: names for version, names in untried.items() if names} == {}
 

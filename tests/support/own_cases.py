@@ -9,6 +9,8 @@ from opconform.spec.library import Library
 
 LIBRARY = Library()
 ONNX_OPS = [op for op in LIBRARY.ops if onnx.defs.has(op)]
+UNOBSERVABLE = {("SplitToSequence", 24): {"bfloat16"}}
+"""Dtypes that can have no case. No op takes a tensor out of a sequence of bfloat16."""
 
 
 @cache
@@ -17,9 +19,11 @@ def plans_for(op):
 
 
 def plans_alone(op):
-    """Those in which the op is valid ONNX and has no other op around it."""
+    """Those in which the op is valid ONNX and has no other op around it, unless it cannot do without."""
     return [
         plan
         for plan in plans_for(op)
-        if plan.is_onnx and not (plan.scenario.before or plan.scenario.after or plan.scenario.parameters_through)
+        if plan.is_onnx
+        and not (plan.scenario.before or plan.scenario.after or plan.scenario.parameters_through)
+        and not (plan.spec.file.meaning and plan.combination and plan.combination.choices.family.graph)
     ]

@@ -35,6 +35,4 @@ def why_out_of_reach(model):
         for element_type in element_types(value.type):
             if (dtype := onnx.helper.tensor_dtype_to_np_dtype(element_type).name) not in dtypes.SPELLINGS:
                 return f"the suite has no {dtype}"
-        if value.type.WhichOneof("value") != "tensor_type":
-            return "the suite has only tensors"
     return None

@@ -13,7 +13,7 @@ from opconform.adapter.base import (
     Unusable,
 )
 from opconform.adapter.nvidia import NvidiaGpu
-from opconform.adapter.program import Constant, Gradient, Node, Program, Value
+from opconform.adapter.program import Constant, Gradient, Node, Port, Program, Subgraph, Value
 
 __all__ = [
     "NARROW_BITS",
@@ -28,8 +28,10 @@ __all__ = [
     "Node",
     "NotRun",
     "NvidiaGpu",
+    "Port",
     "Program",
     "Runner",
+    "Subgraph",
     "Unsupported",
     "Unusable",
     "Value",

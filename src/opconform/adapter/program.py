@@ -46,6 +46,46 @@ class Node:
     types: Mapping[str, str] = field(default_factory=dict)
     in_place: bool = False
 
+    @property
+    def bodies(self) -> list[Subgraph]:
+        return [value for value in self.attributes.values() if isinstance(value, Subgraph)]
+
+    @property
+    def reads(self) -> list[str]:
+        """The names of its inputs, and of the values that its bodies take from around it."""
+        return list(dict.fromkeys([*self.inputs.values(), *(name for body in self.bodies for name in body.captured)]))
+
+
+@dataclass(frozen=True)
+class Port:
+    """An input or output of a subgraph. With no name, it is the value of an attribute that gives a type."""
+
+    name: str
+    type: str
+    """A dtype, or a container of one: `seq(float32)`, `optional(seq(int64))`."""
+    shape: tuple[int | str, ...] | None = None
+    """As declared, with a name or "" for an unknown size. None leaves the rank open too."""
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    """The value of an attribute such as a loop's body. Its own names hide those around it."""
+
+    inputs: tuple[Port, ...]
+    constants: tuple[Constant, ...]
+    nodes: tuple[Node, ...]
+    outputs: tuple[Port, ...]
+
+    @property
+    def captured(self) -> list[str]:
+        """The values that it takes from the graphs around it."""
+        own = {port.name for port in self.inputs} | {constant.name for constant in self.constants}
+        taken = []
+        for node in self.nodes:
+            taken += [name for name in node.reads if name not in own]
+            own.update(node.outputs.values())
+        return list(dict.fromkeys([*taken, *(port.name for port in self.outputs if port.name not in own)]))
+
 
 @dataclass(frozen=True)
 class Gradient:

@@ -118,6 +118,9 @@ class Matcher:
 
     def _match(self, node: Node) -> Match:
         spec = self._newest[node.op]
+        if not spec.file.meaning:
+            is_other = self._tested is not None and bool(self._newest[self._tested.op].file.meaning)
+            raise Declined(f"a mapping cannot express {node.op}", allowed=is_other)
         attributes = _attributes(node, spec)
         facts = self._facts(node, spec, attributes)
         rule = next((rule for rule in self._mapping.ops.get(node.op, []) if self._fits(rule, node, spec, facts)), None)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, Constant, Node, Value, dtype_name
+from opconform.adapter import Array, Constant, Node, Port, Subgraph, Value, dtype_name
 from opconform.graph.case import Case, Inputs
 from opconform.oracle.answers import Batch, expect
 from opconform.spec.library import Library
@@ -36,7 +36,7 @@ def tensors(case: Case, run: int = 0) -> dict[str, Array]:
 def parameter_inputs(node: Node, library: Library) -> list[str]:
     """The spec's names for the inputs that steer the op, given or not, as opposed to its data."""
     spec = library[node.op]
-    return [name for name in spec.inputs(node.version) if name not in spec.data_inputs(node.version)]
+    return [name for name, declared in spec.inputs(node.version).items() if declared.shape is not None]
 
 
 def data_names(case: Case, library: Library) -> list[str]:
@@ -89,13 +89,37 @@ def with_runs(case: Case, runs: Sequence[int]) -> Case:
     return replace(case, runs=tuple(case.runs[run] for run in runs))
 
 
+def _with_bodies(nodes: Sequence[Node], change: Callable[[Subgraph], Subgraph]) -> tuple[Node, ...]:
+    """With every body changed, at any depth."""
+
+    def changed(value: Any) -> Any:
+        return change(replace(value, nodes=_with_bodies(value.nodes, change))) if isinstance(value, Subgraph) else value
+
+    return tuple(
+        replace(node, attributes={name: changed(value) for name, value in node.attributes.items()})
+        if node.bodies
+        else node
+        for node in nodes
+    )
+
+
+def _without_sizes(body: Subgraph) -> Subgraph:
+    def opened(port: Port) -> Port:
+        return replace(port, shape=port.shape and ("",) * len(port.shape))
+
+    return replace(body, inputs=tuple(map(opened, body.inputs)), outputs=tuple(map(opened, body.outputs)))
+
+
 def with_tensors(case: Case, change: Callable[[str, Array], Array]) -> Case:
     """With each input and constant changed. Only the oracle can take it, until it is `declared`."""
     constants = tuple(
         replace(constant, array=change(constant.name, constant.array)) for constant in case.program.constants
     )
     runs = tuple({name: change(name, array) for name, array in run.items()} for run in case.runs)
-    return replace(case, program=replace(case.program, constants=constants), runs=runs)
+    changed = replace(case, program=replace(case.program, constants=constants), runs=runs)
+    if not runs or all(array.shape == tensors(case)[name].shape for name, array in tensors(changed).items()):
+        return changed
+    return replace(changed, program=replace(changed.program, nodes=_with_bodies(case.program.nodes, _without_sizes)))
 
 
 def first_run(case: Case, library: Library) -> Batch:
@@ -195,7 +219,7 @@ def suspects(case: Case) -> Sequence[Node]:
 
 
 def constant_operands(case: Case) -> list[str]:
-    read = {name for node in suspects(case) for name in node.inputs.values()}
+    read = {name for node in suspects(case) for name in node.reads}
     return [constant.name for constant in case.program.constants if constant.name in read]
 
 
@@ -244,9 +268,14 @@ def in_dtype(case: Case, library: Library, old: str, new: str, convert: Callable
     def swapped(items: Mapping[str, Any]) -> dict[str, Any]:
         return {name: new if isinstance(value, str) and value == old else value for name, value in items.items()}
 
-    nodes = tuple(
-        replace(node, types=swapped(node.types), attributes=swapped(node.attributes)) for node in case.program.nodes
-    )
+    def in_new(nodes: Sequence[Node]) -> tuple[Node, ...]:
+        return tuple(replace(node, types=swapped(node.types), attributes=swapped(node.attributes)) for node in nodes)
+
+    def body_in_new(body: Subgraph) -> Subgraph:
+        constants = [replace(c, array=convert(c.array)) if dtype_name(c.array) == old else c for c in body.constants]
+        return replace(body, nodes=in_new(body.nodes), constants=tuple(constants))
+
+    nodes = _with_bodies(in_new(case.program.nodes), body_in_new)
     retyped = replace(case, program=replace(case.program, nodes=nodes))
     axes = {node.inputs.get(name) for node in nodes for name in library[node.op].list_inputs}
     return with_tensors(

@@ -5,6 +5,7 @@ import onnx
 from opconform import dtypes
 from opconform.results.model import NO_SPEC, OpCoverage
 from opconform.sources.catalogue.selection import Suite
+from opconform.spec.routines import element_dtype
 
 _BY_ONNX_NAME = {f"tensor({spelling})": name for name, spelling in dtypes.ONNX_NAMES.items()}
 
@@ -22,7 +23,10 @@ def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
         if schema.domain or schema.deprecated:
             continue
         # Where the first input's type is fixed, as a condition's is, the op's dtype is the next one's.
-        typed = [set(operand.types) for operand in (*schema.inputs, *schema.outputs)]
+        typed = [
+            {f"tensor({element_dtype(name)})" for name in operand.types}
+            for operand in (*schema.inputs, *schema.outputs)
+        ]
         types = next((names for names in typed if len(names) > 1), typed[0])
         allowed = tuple(name for onnx_name, name in _BY_ONNX_NAME.items() if onnx_name in types)
         specified: tuple[str, ...] | None = ()

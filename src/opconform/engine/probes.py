@@ -17,10 +17,8 @@ def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
     batch = expectation.batches[0]
     answers = batch.alternatives[0].answers
     given = {**{name: answer.value[0, ...] for name, answer in answers.items()}, **case.runs[0]}
-    constants = {
-        constant.name: constant for constant in case.program.constants if constant.name in node.inputs.values()
-    }
-    fed = {name: given[name] for name in node.inputs.values() if name not in constants}
+    constants = {constant.name: constant for constant in case.program.constants if constant.name in node.reads}
+    fed = {name: given[name] for name in node.reads if name not in constants}
 
     def shape_of(output: str) -> tuple[int, ...]:
         if batch.elementwise:  # the oracle gives all values one rank, even one that is made from scalar constants
@@ -38,5 +36,10 @@ def _alone(case: Case, node: Node, expectation: Expectation) -> Case:
 
 
 def probes(case: Case, expectation: Expectation) -> list[Case]:
-    """Each of the chain's other ops alone. Exports name these by their programs, so those must never change."""
-    return [_alone(case, node, expectation) for node in other_nodes(case)]
+    """Each of the chain's other ops alone. Exports name these by their programs, so those must never change.
+
+    An op on sequences or optionals cannot stand alone, since a program takes and gives only tensors.
+    """
+    tensors = expectation.batches[0].alternatives[0].answers.keys()
+    nodes = [node for node in other_nodes(case) if tensors >= {*node.reads, *node.outputs.values()}]
+    return [_alone(case, node, expectation) for node in nodes]

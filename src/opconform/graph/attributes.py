@@ -19,6 +19,8 @@ ONNX_KINDS = {
     "strings": "STRINGS",
     "tensor": "TENSOR",
     "sparse_tensor": "SPARSE_TENSOR",
+    "graph": "GRAPH",
+    "type": "TYPE_PROTO",
 }
 """ONNX's name for each type of attribute that a spec can declare."""
 

@@ -35,6 +35,11 @@ class Case:
         return self.program.nodes[self.tested]
 
     @property
+    def is_one_op(self) -> bool:
+        """It has one node, with no others inside."""
+        return len(self.program.nodes) == 1 and not self.program.nodes[0].bodies
+
+    @property
     def size(self) -> int:
         """Input elements, over all runs."""
         return sum(array.size for inputs in self.runs for array in inputs.values())

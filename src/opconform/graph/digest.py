@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from opconform.adapter import Array, Program, Value, dtype_name
+from opconform.adapter import Array, Constant, Node, Port, Program, Subgraph, Value, dtype_name
 from opconform.graph.case import Case
 
 
@@ -16,7 +16,19 @@ def _values(values: Iterable[Value]) -> list[object]:
     return [[value.name, value.dtype, value.shape, value.lod, value.strided] for value in values]
 
 
-def _tensor(attribute: Array) -> list[object]:
+def _constants(constants: Iterable[Constant]) -> list[object]:
+    return [[c.name, dtype_name(c.array), c.array.shape, c.in_node, little_endian(c.array).hex()] for c in constants]
+
+
+def _nodes(nodes: Iterable[Node]) -> list[object]:
+    return [[n.op, n.version, n.inputs, n.outputs, n.attributes, n.types, n.in_place] for n in nodes]
+
+
+def _attribute(attribute: Array | Port | Subgraph) -> list[object]:
+    if isinstance(attribute, Subgraph):
+        return [attribute.inputs, _constants(attribute.constants), _nodes(attribute.nodes), attribute.outputs]
+    if isinstance(attribute, Port):
+        return [attribute.name, attribute.type, attribute.shape]
     return [dtype_name(attribute), attribute.shape, little_endian(attribute).hex()]
 
 
@@ -25,17 +37,14 @@ def program_digest(program: Program) -> str:
     parts = [
         program.opset,
         _values(program.inputs),
-        [
-            [c.name, dtype_name(c.array), c.array.shape, c.in_node, little_endian(c.array).hex()]
-            for c in program.constants
-        ],
-        [[n.op, n.version, n.inputs, n.outputs, n.attributes, n.types, n.in_place] for n in program.nodes],
+        _constants(program.constants),
+        _nodes(program.nodes),
         _values(program.outputs),
         program.dimensions,
         gradient,
         program.extension,
     ]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_tensor).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_attribute).encode()).hexdigest()
 
 
 def case_digest(case: Case) -> str:

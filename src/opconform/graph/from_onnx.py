@@ -1,18 +1,21 @@
 """An ONNX model and its inputs as a case, for the oracle to evaluate."""
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import AttributeProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner, numpy_helper
+from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner, numpy_helper
 
 from opconform import dtypes
-from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
+from opconform.adapter import Array, Constant, Node, Port, Program, Subgraph, Value, dtype_name
 from opconform.errors import InputError, suggest
 from opconform.graph.attributes import attribute_from_proto
 from opconform.graph.case import Case
+from opconform.graph.value_types import declared_shape, declared_type, schema_spelling
 from opconform.spec.library import Library
+from opconform.spec.routines import BODY_INPUT_TYPES, RESULT_TYPES, InputTypes, element_dtype
 from opconform.spec.spec import Spec, attribute_value, dtype_of
 
 _DEFAULT_DOMAIN = ("", "ai.onnx")
@@ -77,6 +80,8 @@ def _attributes(proto: NodeProto, spec: Spec, schema: onnx.defs.OpSchema) -> dic
             default = schema.attributes[name].default_value if name in schema.attributes else AttributeProto()
             if not default.type or helper.get_attribute_value(default) != value:
                 raise ValueError(f"its spec has no attribute '{name}'")
+        elif declared[name].type == "type":
+            values[name] = Port("", declared_type(value), declared_shape(value))
         elif declared[name].type == "dtype":
             if value != onnx.TensorProto.UNDEFINED:  # which is the same as leaving it out
                 values[name] = _element_dtype(value)
@@ -113,16 +118,32 @@ def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes
     return {variable: types[variable] for variable in signature}
 
 
-class _Reader:
-    """Reads nodes in order, and keeps the dtype of each value."""
+def _check_against_schema(side: str, types: InputTypes, formals: list[onnx.defs.OpSchema.FormalParameter]) -> None:
+    """A spec's signatures give only dtypes, so ONNX says in which containers they may come."""
+    for place, value_type in enumerate(types):
+        if value_type and schema_spelling(value_type) not in formals[min(place, len(formals) - 1)].types:
+            raise ValueError(f"at this opset, its {side} {place + 1} cannot be {value_type}")
 
-    def __init__(self, given: Mapping[str, Array], opset: int, library: Library) -> None:
+
+class _Reader:
+    """Reads nodes in order, and keeps the type of each value."""
+
+    def __init__(self, types: ChainMap[str, str], opset: int, library: Library) -> None:
         self._opset, self._library = opset, library
-        self.dtypes = {name: array.dtype.name for name, array in given.items()}
+        self.dtypes = types
+        """Those of the graph itself, and then those of the graphs around it."""
         self.constants: list[Constant] = []
         self.nodes: list[Node] = []
 
-    def read(self, proto: NodeProto) -> None:
+    def read(self, protos: Iterable[NodeProto]) -> None:
+        for proto in protos:
+            try:
+                self._read_node(proto)
+            except ValueError as error:
+                name = proto.name or next(iter(proto.output), "")
+                raise ValueError(f"the {proto.op_type} node '{name}' cannot be judged: {error}") from None
+
+    def _read_node(self, proto: NodeProto) -> None:
         if proto.op_type == "Constant" and proto.domain in _DEFAULT_DOMAIN:
             self._hold(_constant(proto))
             return
@@ -140,6 +161,10 @@ class _Reader:
         ]:
             raise ValueError(f"it lacks the input {operand}")
         attributes = _attributes(proto, spec, schema)
+        in_containers = any(self.dtypes[name] != element_dtype(self.dtypes[name]) for name in inputs.values())
+        if spec.file.routine and (in_containers or not spec.file.meaning):
+            self._read_routine(proto, schema, Node(spec.op, version, inputs, outputs, attributes))
+            return
         types = _types(spec, version, {operand: self.dtypes[name] for operand, name in inputs.items()}, attributes)
         for operand, name in inputs.items():
             if declared[operand].shape == [] and operand not in spec.names_used:  # only its dtype is read
@@ -149,8 +174,54 @@ class _Reader:
         self.nodes.append(Node(spec.op, version, inputs, outputs, attributes, types))
         self.dtypes |= {name: dtype_of(spec.file.outputs[operand], types) for operand, name in outputs.items()}
 
+    def _read_routine(self, proto: NodeProto, schema: onnx.defs.OpSchema, node: Node) -> None:
+        """`node` still lacks its types, and has its bodies as ONNX does."""
+        spec = self._library[node.op]
+        routine, given = str(spec.file.routine), [self.dtypes[name] if name else None for name in proto.input]
+        _check_against_schema("input", given, schema.inputs)
+        declared = spec.inputs(node.version).values()
+        given = [value_type for value_type, operand in zip(given, declared, strict=False) if operand.shape is None]
+        attributes = {
+            name: self._body(name, value, BODY_INPUT_TYPES[routine](given)) if isinstance(value, GraphProto) else value
+            for name, value in node.attributes.items()
+        }
+        results = RESULT_TYPES[routine](given, attributes)
+        if not node.outputs or len(proto.output) > len(results):
+            raise ValueError(f"it has {len(proto.output)} outputs, where {len(results)} are made")
+        _check_against_schema("output", results, schema.outputs)
+        operands = [(spec.file.inputs[operand].type, self.dtypes[name]) for operand, name in node.inputs.items()]
+        operands += zip(spec.file.outputs.values(), results, strict=False)
+        first = {variable: element_dtype(value_type) for variable, value_type in reversed(operands)}
+        types = {name: first.get(name, allowed[0]) for name, allowed in spec.file.signatures[node.version].items()}
+        self.nodes.append(Node(node.op, node.version, node.inputs, node.outputs, attributes, types))
+        self.dtypes.update((name, result) for name, result in zip(proto.output, results, strict=False) if name)
+
+    def _body(self, attribute: str, graph: GraphProto, types: InputTypes) -> Subgraph:
+        held = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+        # Before IR version 4, a body lists its initializers among its inputs.
+        declared = [value for value in graph.input if value.name not in held or len(graph.input) == len(types)]
+        if len(declared) != len(types) or None in types:
+            raise ValueError(f"its {attribute} takes {len(declared)} inputs, and gets {sum(map(bool, types))}")
+        inputs = tuple(
+            Port(value.name, str(value_type), declared_shape(value.type))
+            for value, value_type in zip(declared, types, strict=True)
+        )
+        reader = _Reader(self.dtypes.new_child({port.name: port.type for port in inputs}), self._opset, self._library)
+        for name in [name for name in held if name not in reader.dtypes.maps[0]]:
+            reader._hold(Constant(name, held[name]))
+        try:
+            reader.read(graph.node)
+            for value in [value for value in graph.output if value.name not in reader.dtypes]:
+                raise ValueError(f"no node gives the output '{value.name}'")
+        except ValueError as error:
+            raise ValueError(f"in its {attribute}, {error}") from None
+        outputs = tuple(
+            Port(value.name, reader.dtypes[value.name], declared_shape(value.type)) for value in graph.output
+        )
+        return Subgraph(inputs, tuple(reader.constants), tuple(reader.nodes), outputs)
+
     def _hold(self, constant: Constant) -> str:
-        if constant.name not in self.dtypes:
+        if constant.name not in self.dtypes.maps[0]:
             self.constants.append(constant)
         self.dtypes[constant.name] = constant.array.dtype.name
         return constant.name
@@ -168,19 +239,17 @@ def case_from_model(model: ModelProto, inputs: Mapping[str, Array], library: Lib
     held = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer if tensor.name not in fed}
     for name in [name for name in declared if name not in fed and name not in held]:
         raise InputError(f"the input '{name}' is not given")
-    reader = _Reader(fed | held, opset, library)
-    for proto in graph.node:
-        try:
-            reader.read(proto)
-        except ValueError as error:
-            name = proto.name or next(iter(proto.output), "")
-            raise InputError(f"the {proto.op_type} node '{name}' cannot be judged: {error}") from None
+    reader = _Reader(ChainMap({name: array.dtype.name for name, array in (fed | held).items()}), opset, library)
+    try:
+        reader.read(graph.node)
+    except ValueError as error:
+        raise InputError(str(error)) from None
     for value in [value for value in graph.output if reader.dtypes.get(value.name) not in dtypes.ALL]:
-        raise InputError(f"the output '{value.name}' is given by no node, or has a dtype that cannot be judged")
+        raise InputError(f"the output '{value.name}' is given by no node, or has a type that cannot be judged")
     if not graph.output:
         raise InputError("the model has no output")
     outputs = tuple(Value(value.name, reader.dtypes[value.name], _declared_shape(value)) for value in graph.output)
-    used = {name for node in reader.nodes for name in node.inputs.values()} | {value.name for value in outputs}
+    used = {name for node in reader.nodes for name in node.reads} | {value.name for value in outputs}
     fed = {name: array for name, array in fed.items() if name in used}
     constants = [*(Constant(name, array) for name, array in held.items()), *reader.constants]
     program = Program(

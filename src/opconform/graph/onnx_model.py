@@ -4,17 +4,12 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from onnx import ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
 
-from opconform import dtypes
-from opconform.adapter import Node, Program, Value
+from opconform.adapter import Node, Port, Program, Subgraph, Value
 from opconform.graph.attributes import attribute_proto
+from opconform.graph.value_types import element_type, type_proto
 from opconform.spec.library import Library
-
-
-@cache
-def element_type(dtype: str) -> int:
-    return int(helper.np_dtype_to_tensor_dtype(dtypes.storage(dtype)))
 
 
 @cache
@@ -25,7 +20,9 @@ def _ir_version(opset: int) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _value_info(value: Value) -> ValueInfoProto:
+def _value_info(value: Value | Port) -> ValueInfoProto:
+    if isinstance(value, Port):
+        return helper.make_value_info(value.name, type_proto(value))
     return helper.make_tensor_value_info(value.name, element_type(value.dtype), value.shape)
 
 
@@ -49,7 +46,11 @@ def _node(node: Node, library: Library) -> NodeProto:
     }
     proto = helper.make_node(node.op, inputs, outputs)
     for name, value in sorted(attributes.items()):
-        proto.attribute.append(attribute_proto(name, declared[name].type, value))
+        if isinstance(value, Subgraph | Port):
+            written = _graph(name, value, library) if isinstance(value, Subgraph) else type_proto(value)
+            proto.attribute.append(helper.make_attribute(name, written))
+        else:
+            proto.attribute.append(attribute_proto(name, declared[name].type, value))
     return proto
 
 
@@ -57,19 +58,23 @@ def has_onnx_form(program: Program, library: Library) -> bool:
     return all(library[node.op].file.onnx or library[node.op].file.exported_as for node in program.nodes)
 
 
-def to_onnx(program: Program, library: Library) -> ModelProto:
-    tensors = [(constant, numpy_helper.from_array(constant.array, constant.name)) for constant in program.constants]
+def _graph(name: str, graph: Program | Subgraph, library: Library) -> GraphProto:
+    tensors = [(constant, numpy_helper.from_array(constant.array, constant.name)) for constant in graph.constants]
     nodes = [
         helper.make_node("Constant", [], [constant.name], value=tensor)
         for constant, tensor in tensors
         if constant.in_node
     ]
-    graph = helper.make_graph(
-        [*nodes, *(_node(node, library) for node in program.nodes)],
-        "opconform",
-        [_value_info(value) for value in program.inputs],
-        [_value_info(value) for value in program.outputs],
+    return helper.make_graph(
+        [*nodes, *(_node(node, library) for node in graph.nodes)],
+        name,
+        list(map(_value_info, graph.inputs)),
+        list(map(_value_info, graph.outputs)),
         [tensor for constant, tensor in tensors if not constant.in_node],
     )
+
+
+def to_onnx(program: Program, library: Library) -> ModelProto:
+    graph = _graph("opconform", program, library)
     opsets = [helper.make_opsetid("", program.opset)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=_ir_version(program.opset))

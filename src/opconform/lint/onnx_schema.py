@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import onnx
 
-from opconform import dtypes
+from opconform import dtypes, limits
 from opconform.errors import InputError, suggest
 from opconform.graph.attributes import ONNX_KINDS, attribute_from_proto
+from opconform.spec.routines import element_dtype
 from opconform.spec.spec import OUTPUT_COUNT, Spec, attribute_value
 
 
 def _allowed(formal: onnx.defs.OpSchema.FormalParameter) -> set[str]:
-    spelled = {name.removeprefix("tensor(").removesuffix(")") for name in formal.types}
+    spelled = set(map(element_dtype, formal.types))
     return {name for name, spelling in dtypes.ONNX_NAMES.items() if spelling in spelled}
 
 
@@ -42,7 +43,7 @@ def _compare_operands(
         cause = f"{spec.op}-{version} has from {least} to {len(formals)} {section} in ONNX, not {len(ours)}"
         raise spec.document.error(cause, section)
     signature = spec.file.signatures[version]
-    for (name, type_name), formal in zip(ours.items(), formals, strict=False):
+    for (name, type_name), formal in zip(ours.items(), formals[: limits.VARIADIC_INPUTS], strict=False):
         optional = section == "inputs" and spec.file.inputs[name].optional
         if optional and formal.option == option.Single and name not in spec.ruled:
             raise spec.document.error(f"'{name}' is not optional in {spec.op}-{version}", section, name)

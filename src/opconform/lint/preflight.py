@@ -50,7 +50,7 @@ def preflight(spec: Spec, library: Library) -> list[InputError]:
     """Raises on the first fault, and returns warnings."""
     try:
         warnings = compare_with_onnx(spec)
-        check_examples(spec)
+        check_examples(spec, library)
         _check_chains(spec, library)
         plans = plans_of(spec, library)
         for plan in _trials(plans):

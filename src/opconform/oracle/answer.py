@@ -45,6 +45,8 @@ class Answer:
     """They judge the result in place of its elements, which are all `undefined`. `value` is one right answer."""
     any_size: bool = False
     """Its axes may have any length."""
+    any_rank: bool = False
+    """Beside that, it may have any number of axes."""
 
     def map(self, function: Callable[[Array], Array]) -> "Answer":
         """With every array sliced or reshaped alike."""
@@ -58,7 +60,9 @@ class Answer:
             return function(least), function(greatest)
 
         value, moved = function(self.value), ends and unrounded
-        return Answer(value, low, high, undefined, flushable, ideal, moved, self.invariants, self.any_size)
+        return Answer(
+            value, low, high, undefined, flushable, ideal, moved, self.invariants, self.any_size, self.any_rank
+        )
 
     @property
     def dtype(self) -> str:

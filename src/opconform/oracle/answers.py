@@ -135,7 +135,7 @@ def may_refuse_alone(case: Case, library: Library) -> bool:
     """`Expectation.may_refuse` for one node with no gradient, at a fraction of the cost."""
     (node,) = case.program.nodes
     spec = library[node.op]
-    if spec.inherits_accuracy:
+    if spec.inherits_accuracy or not spec.file.meaning:
         return expect(case, library).may_refuse
     if not any(corner.may_refuse for corner in spec.file.corners.values()):
         return False

@@ -1,22 +1,26 @@
 """Evaluates a graph node by node, on one set of inputs."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
 from itertools import product
 
 import numpy as np
 
-from opconform.adapter import Array, Node
+from opconform.adapter import Array, Node, Program, Subgraph
 from opconform.graph.case import Case
 from opconform.oracle.answer import Alternative, Answer, Choice
+from opconform.oracle.containers import Held, Maybe, Tensor, TensorSequence
 from opconform.oracle.folding import as_a_term, can_be_folded, relative_error, takes_a_fold
+from opconform.oracle.frame import InvalidOperands
 from opconform.oracle.interval import RANGED, UNDEFINED
 from opconform.oracle.invariants import anything, in_graph
 from opconform.oracle.meaning import evaluate
 from opconform.oracle.memory import evaluate_remembering
 from opconform.oracle.pieces import Piece, merged, piece_under_first_rules, pieces_of
+from opconform.oracle.routine_calls import Budget, Call, refusable
+from opconform.oracle.routines import run_routine
 from opconform.rules import FIRST_RULES
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
@@ -61,6 +65,20 @@ class _State:
     choices: tuple[Choice, ...] = ()
     consistent: frozenset[str] = field(default_factory=frozenset)
     may_refuse: bool = False
+    containers: Mapping[str, TensorSequence | Maybe] = field(default_factory=dict)
+    """The values that are no tensors."""
+
+    def held(self, name: str) -> Held:
+        return self.containers.get(name) or Tensor(self.values[name].answers)
+
+    def holding(self, given: Mapping[str, Held], rules: int) -> "_State":
+        values, containers = dict(self.values), dict(self.containers)
+        for name, held in given.items():
+            if isinstance(held, Tensor):
+                values[name] = _Value(list(held.answers), rules)
+            else:
+                containers[name] = held
+        return replace(self, values=values, containers=containers)
 
     def alternatives(self) -> Iterator[Alternative]:
         """Values are judged one by one, so their answers need no crossing."""
@@ -70,13 +88,15 @@ class _State:
 
 
 class Interpreter:
-    def __init__(self, case: Case, library: Library, *, stacked: bool) -> None:
+    def __init__(self, case: Case, library: Library, *, stacked: bool, budget: Budget | None = None) -> None:
         """If `stacked`, the first axis of each array counts runs."""
         self._case, self._library, self._stacked = case, library, stacked
+        self._budget = budget or Budget()
 
     def alternatives(self, given: Mapping[str, Array]) -> list[Alternative]:
         """From the inputs and constants, the answers for every value of the graph."""
         rules = self._library.rules
+        self._budget = Budget()
         states = [_State({name: _Value([Answer(array)], rules, computed=False) for name, array in given.items()})]
         with silently():
             for place, node in enumerate(self._case.program.nodes):
@@ -84,8 +104,48 @@ class Interpreter:
                 states = [after for state in states for after in self._after(state, place, node, room)]
         return [alternative for state in states for alternative in state.alternatives()]
 
+    def _through(self, state: _State, body: Subgraph, inputs: Sequence[Held | None]) -> _State:
+        """The values inside a body, when it has run once. Its readings are all pooled."""
+        if len(inputs) != len(body.inputs) or not all(inputs):
+            raise InvalidOperands(f"its body takes {len(body.inputs)} inputs, and gets {sum(map(bool, inputs))}")
+        self._budget.spend()
+        rules, captured = self._library.rules, body.captured
+        values = {name: state.values[name] for name in captured if name not in state.containers}
+        values |= {
+            constant.name: _Value([Answer(constant.array)], rules, computed=False) for constant in body.constants
+        }
+        inner = _State(
+            values, containers={name: state.containers[name] for name in captured if name in state.containers}
+        )
+        inner = inner.holding({port.name: held for port, held in zip(body.inputs, inputs, strict=True) if held}, rules)
+        program = Program(self._case.program.opset, (), body.constants, body.nodes, ())
+        case = replace(self._case, program=program, tested=None)
+        interpreter = Interpreter(case, self._library, stacked=False, budget=self._budget)
+        for place, node in enumerate(body.nodes):
+            (inner,) = interpreter._after(inner, place, node, room=0)
+        return inner
+
+    def _after_routine(self, state: _State, spec: Spec, node: Node) -> _State:
+        given = {operand: state.held(name) for operand, name in node.inputs.items()}
+        may_refuse = state.may_refuse or refusable(spec, node, given)
+
+        def run(body: Subgraph, inputs: Sequence[Held | None]) -> list[Held]:
+            nonlocal may_refuse
+            inner = self._through(state, body, inputs)
+            may_refuse |= inner.may_refuse
+            return [inner.held(port.name) for port in body.outputs]
+
+        results = dict(zip(spec.file.outputs, run_routine(spec, Call.of(spec, node, given, run)), strict=False))
+        if not results.keys() >= node.outputs.keys():
+            raise InvalidOperands(f"{node.op} makes only {len(results)} outputs")
+        named = {name: results[operand] for operand, name in node.outputs.items()}
+        return replace(state.holding(named, self._library.rules), may_refuse=may_refuse)
+
     def _after(self, state: _State, place: int, node: Node, room: int) -> Iterator[_State]:
         spec = self._library[node.op]
+        if spec.file.routine and (not spec.file.meaning or state.containers.keys() & node.inputs.values()):
+            yield self._after_routine(state, spec, node)
+            return
         inputs, outputs = dict(node.inputs), dict(node.outputs)
         if gradient := spec.file.gradient if self._case.program.gradient else None:
             inputs[gradient.upstream], outputs[gradient.result] = gradient.upstream, gradient.result
@@ -102,7 +162,8 @@ class Interpreter:
         ]
         named = in_graph(outputs, {value.name for value in self._case.program.outputs})
         if any(answer.any_size for value in sources.values() for answer in value.answers):
-            named = partial(anything, any_size=True)
+            any_rank = any(answer.any_rank for value in sources.values() for answer in value.answers)
+            named = partial(anything, any_size=True, any_rank=any_rank)
         consistent = frozenset().union(*(alternative.consistent for alternative in own))
         label = "" if place == self._case.tested else f"{node.op}.{next(iter(outputs.values()))}."
         for choices, members in self._groups(place, own, consistent, room).items():
@@ -117,6 +178,7 @@ class Interpreter:
                 (*state.choices, *(Choice(label + corner, reading) for corner, reading in choices)),
                 state.consistent | {label + corner for corner, _ in choices if corner in consistent},
                 state.may_refuse or any(member.may_refuse for member in members),
+                state.containers,
             )
 
     def _groups(

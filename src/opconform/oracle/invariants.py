@@ -30,9 +30,9 @@ def _met(scope: Scope, condition: Expression, returned: Mapping[str, Array]) -> 
         return np.asarray(Scope(known, scope.meaning, scope.arithmetic, scope.applied).condition(condition))
 
 
-def anything(answer: Answer, *, any_size: bool) -> Answer:
+def anything(answer: Answer, *, any_size: bool, any_rank: bool = False) -> Answer:
     """Every value passes. The answer's own stays as a sample."""
-    return Answer(answer.value, undefined=np.ones(answer.value.shape, bool), any_size=any_size)
+    return Answer(answer.value, undefined=np.ones(answer.value.shape, bool), any_size=any_size, any_rank=any_rank)
 
 
 def under_invariants(spec: Spec, scope: Scope, answers: Mapping[str, Answer], *, exact: bool) -> Mapping[str, Answer]:

@@ -19,6 +19,7 @@ RUN_NAMES = ("run", "operand")
 """They count the runs of a case and the operands of a variadic input, from 0."""
 ELEMENT_NAMES = ("value", "place", "row")
 """In `fill`: an element as the pattern made it, its index in its slice, and the index of that slice."""
+PLACEHOLDER = re.compile(r"\$([A-Za-z]\w*)")
 UNNAMED = "default"
 """The label of an option that ids leave out."""
 
@@ -38,6 +39,8 @@ class Tensor(Section):
 
     role: Literal["data", "index", "scale", "shape"] = "data"
     """An index lies inside an axis of `size` elements, a scale is positive, and a shape is given by its name."""
+    type: Expression | None = None
+    """The dtype of an input of a `graph`. By default, the case's."""
     when: Expression | None = None
     """An optional input is present only where this holds."""
     shape: Formula = None
@@ -94,6 +97,11 @@ class Family(Section):
     """How the required inputs are made that are not named here."""
     outputs: dict[Name, Expression] = Field(default={})
     """Optional outputs, each with the condition on which the node has it."""
+    graph: str = ""
+    """The op among others, in ONNX's text format: `(OUTPUTS) {NODES}`. `inputs` are then the graph's. `$NAME` stands
+    for a value, or for the text that NAME or its value names."""
+    texts: dict[Label, str] = Field(default={}, max_length=limits.DEFINITIONS)
+    """Pieces of the graph."""
     before: list[FamilyStep] = Field(default=[], max_length=limits.CHAIN_STEPS)
     after: list[FamilyStep] = Field(default=[], max_length=limits.CHAIN_STEPS)
     outer_type: Expression | None = None

@@ -13,6 +13,7 @@ from opconform.spec.families import (
     ELEMENT_NAMES,
     FORMS,
     PATTERNS,
+    PLACEHOLDER,
     RUN_NAMES,
     UNNAMED,
     Family,
@@ -101,6 +102,9 @@ class _FamilyCheck:
             for expression in expressions_in(formula) if keys[-1] != "values" else ():
                 if rounded := expression.functions & {*reals.TRANSCENDENTAL, "pow"} - {"sqrt"}:
                     self._fail(f"{min(rounded)}() differs among processors, and a case must not", *keys)
+        placeholders = PLACEHOLDER.findall(" ".join([self.family.graph, *self.family.texts.values()]))
+        self._require("name", placeholders, {*self.known, *self.family.texts}, "graph")
+        used.update(placeholders)
         for name, _, keys in self.definitions:
             if name in taken:
                 self._fail(f"the name '{name}' is taken: choose another", *keys)
@@ -125,8 +129,21 @@ class _FamilyCheck:
         except graphlib.CycleError as error:
             self._fail(f"defined in a circle: {' -> '.join(error.args[1])}", "define", error.args[1][0])
 
+    def check_graph(self) -> None:
+        for key in ("other_inputs", "outputs", "before", "after", "outer_type"):
+            if getattr(self.family, key):
+                self._fail(f"a graph says all, so it takes no '{key}'", key)
+        for name in self.defined & self.spec.file.inputs.keys():
+            self._fail(f"a graph's inputs are made under 'inputs', so '{name}' cannot be defined")
+        for keys, tensor in self.family.tensors():
+            self._check_tensor(tensor, False, keys)
+
     def check_operands(self) -> None:
         spec, family = self.spec, self.family
+        if not spec.file.meaning:
+            self._fail("an op that has only a routine needs a 'graph'")
+        if family.texts or any(tensor.type for _, tensor in family.tensors()):
+            self._fail("'texts' and an input's 'type' are for a 'graph'")
         inputs = spec.written_inputs
         given = {operand for name, operand in operands_by_name(spec).items() if name in self.defined}
         self._require("input", family.inputs, inputs, "inputs")
@@ -176,4 +193,7 @@ def check_families(spec: Spec) -> None:
         check.check_choices()
         check.check_names()
         check.check_order()
-        check.check_operands()
+        if family.graph:
+            check.check_graph()
+        else:
+            check.check_operands()

@@ -96,9 +96,21 @@ class Input(Versioned):
 
 class Attribute(Versioned):
     type: Literal[
-        "float", "float32", "floats", "int", "ints", "bool", "string", "strings", "dtype", "tensor", "sparse_tensor"
+        "float",
+        "float32",
+        "floats",
+        "int",
+        "ints",
+        "bool",
+        "string",
+        "strings",
+        "dtype",
+        "tensor",
+        "sparse_tensor",
+        "graph",
+        "type",
     ]
-    """A float is a float32, as in ONNX. To expressions, a sparse tensor is dense."""
+    """A float is a float32, as in ONNX. To expressions, a sparse tensor is dense. Only a routine takes the last two."""
     holds: Identifier | None = None
     """For a tensor, the type variable or the dtype of its elements."""
     default: Expression | None = None
@@ -259,6 +271,8 @@ class Example(Section):
     """By default, the newest."""
     types: dict[Identifier, Dtype] = Field(default={})
     """By default float32, or else the first dtype of each type variable."""
+    graph: str = ""
+    """A graph in ONNX's text format, in place of the op alone. The other keys then name its inputs and outputs."""
     given: dict[Identifier, Any]
     expect: dict[Identifier, Any] = Field(min_length=1)
     """Results that must pass."""
@@ -303,8 +317,11 @@ class SpecFile(Section):
     """The shape of each output, for a general op: one that is neither elementwise nor a reduction."""
     requires: dict[str, Expression] = Field(default={})
     """What valid operands of a general op must meet: each rule in words, with its condition."""
-    meaning: dict[Identifier, Expression] = Field(max_length=limits.DEFINITIONS)
-    """Definitions, in any order. Each output needs one."""
+    meaning: dict[Identifier, Expression] = Field(default={}, max_length=limits.DEFINITIONS)
+    """Definitions, in any order. Each output needs one, unless the op has a routine."""
+    routine: Identifier | None = None
+    """The part of the interpreter that runs an op on bodies, sequences or optionals. Beside a meaning, it takes
+    only the inputs that are no tensors."""
     corners: dict[Slug, Corner] = Field(default={}, max_length=limits.DEFINITIONS)
     gradient: GradientRule | None = None
     effect: Effect | None = None

@@ -30,7 +30,7 @@ def spec_schema() -> str:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "opconform spec, format 1",
         **_partial(strict),
-        "required": ["format", "op", "signatures"],
+        "required": ["format", "op"],
         "if": {"not": {"required": ["extends"]}},
         "then": {"required": strict["required"]},
     }

@@ -35,6 +35,8 @@ class Spec:
     def __init__(self, document: Document) -> None:
         self.document, self.files = extended(document, template_folder(document))
         self.file = self.document.parse(SpecFile)
+        self.general = bool(self.file.shapes or (self.file.routine and not self.file.meaning))
+        """Its meaning or its routine sees whole tensors, and arranges them itself."""
         self.variadic = next((name for name, operand in self.file.inputs.items() if operand.variadic), None)
         """The variadic input's name as written. In `file` and in programs, it is NAME1, NAME2 and so on."""
         if self.variadic:
@@ -43,8 +45,6 @@ class Spec:
         """The outputs for which the variadic one stands: NAME1, NAME2 and so on."""
         if self.file.variadic_output:
             self._number_outputs(self.file.variadic_output)
-        self.general = bool(self.file.shapes)
-        """Its meaning sees whole tensors, and arranges them itself."""
         self.elementwise = self.file.reduction is None and not self.general
         self.tolerance = self.file.accuracy if isinstance(self.file.accuracy, Tolerance) else None
         self.list_inputs = {name for name, operand in self.file.inputs.items() if operand.shape == "list"}
@@ -58,29 +58,32 @@ class Spec:
 
     def _numbered(self, name: str) -> dict[str, Input]:
         first = self.file.inputs[name]
-        fixed = dict(list(self.file.inputs.items())[:-1]) if self.file.shapes else {}
+        fixed = dict(list(self.file.inputs.items())[:-1]) if self.general else {}
         if list(self.file.inputs) != [*fixed, name] or first.constants:
-            place = "last" if self.file.shapes else "only"
+            place = "last" if self.general else "only"
             raise self.document.error(f"a variadic input must be the {place} input, with no constants", "inputs", name)
         later = first.model_copy(update={"optional": True})
-        numbered = {f"{name}{n}": later if n > 1 else first for n in range(1, limits.VARIADIC_INPUTS + 1)}
+        most = limits.ROUTINE_OPERANDS if self.file.routine else limits.VARIADIC_INPUTS
+        numbered = {f"{name}{n}": later if n > 1 else first for n in range(1, most + 1)}
         for taken in fixed.keys() & numbered.keys():
             raise self.document.error(f"the name '{taken}' is taken by the variadic input", "inputs", taken)
         return fixed | numbered
 
     def _number_outputs(self, name: str) -> None:
         file = self.file
-        if name != list(file.outputs)[-1] or name not in file.shapes or name not in file.meaning:
+        if name != list(file.outputs)[-1] or not (file.routine or (name in file.shapes and name in file.meaning)):
             cause = "a variadic output must be the last output, with a definition and an entry under 'shapes'"
             raise self.document.error(cause, "variadic_output")
-        names = self.variadic_outputs = [f"{name}{n}" for n in range(1, limits.VARIADIC_OUTPUTS + 1)]
+        most = limits.ROUTINE_OPERANDS if file.routine else limits.VARIADIC_OUTPUTS
+        names = self.variadic_outputs = [f"{name}{n}" for n in range(1, most + 1)]
+        parts = {} if file.routine else {output: Expression(f"{name}[{place}]") for place, output in enumerate(names)}
         for taken in file.meaning.keys() & names:
             raise self.document.error(f"the name '{taken}' is taken by the variadic output", "meaning", taken)
         fixed = dict(list(file.outputs.items())[:-1])
         update = {
             "outputs": fixed | dict.fromkeys(names, file.outputs[name]),
             "optional_outputs": [*file.optional_outputs, *names[1:]],
-            "meaning": file.meaning | {output: Expression(f"{name}[{place}]") for place, output in enumerate(names)},
+            "meaning": file.meaning | parts,
         }
         self.file = file.model_copy(update=update)
 

@@ -15,6 +15,7 @@ from opconform.spec.folds import FOLDS
 from opconform.spec.kernels import KERNELS
 from opconform.spec.model import Scenario, Setting
 from opconform.spec.primitives import PRIMITIVES
+from opconform.spec.routines import BODY_INPUT_TYPES, RESULT_TYPES
 from opconform.spec.several import SEVERAL
 from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec
 
@@ -53,6 +54,24 @@ def _check_tolerance(spec: Spec) -> None:
             raise spec.document.error(f"'ulps' gives no bound for {missing[0]}", "accuracy", "ulps")
 
 
+def _check_routine(spec: Spec) -> None:
+    file = spec.file
+    _require(spec, "routine", [file.routine] if file.routine else [], RESULT_TYPES, "routine")
+    for name, attribute in file.attributes.items():
+        if (attribute.type == "graph" and file.routine not in BODY_INPUT_TYPES) or (
+            attribute.type == "type" and not file.routine
+        ):
+            raise spec.document.error(f"'{attribute.type}' is for an op whose routine takes one", "attributes", name)
+    if not file.routine or file.meaning:
+        return
+    for key in ("shapes", "reduction", "gradient", "scenarios"):
+        if getattr(file, key):
+            raise spec.document.error(f"an op that has only a routine takes no '{key}'", key)
+    for name, corner in file.corners.items():
+        if not corner.may_refuse or any(reading.model_fields_set != {"why"} for reading in corner.readings.values()):
+            raise spec.document.error("a routine's corner can only let a backend refuse", "corners", name)
+
+
 def _check_general(spec: Spec) -> None:
     file = spec.file
     # The first may be left out only by an op that requires none, as the recurrences do.
@@ -66,6 +85,8 @@ def _check_general(spec: Spec) -> None:
         for name, attribute in file.attributes.items():
             if attribute.type in ("floats", "strings", *_TENSORS):
                 raise spec.document.error(f"'{attribute.type}' is for an op with 'shapes'", "attributes", name, "type")
+        return
+    if not file.shapes:
         return
     written = list(
         dict.fromkeys(file.variadic_output if name in spec.variadic_outputs else name for name in file.outputs)
@@ -82,7 +103,7 @@ def _check_format(spec: Spec) -> None:
     if spec.file.format > 1:
         return
     later: list[tuple[object, ...]] = [
-        (key,) for key in ("optional_outputs", "shapes", "requires") if getattr(spec.file, key)
+        (key,) for key in ("optional_outputs", "shapes", "requires", "routine") if getattr(spec.file, key)
     ]
     later += [("accuracy", key) for key in ("unit", "typical", "folded", "exact") if getattr(spec.tolerance, key, None)]
     for keys in later:
@@ -145,7 +166,7 @@ def _check_names(spec: Spec) -> None:
                 raise spec.document.error(f"the name '{name}' is taken: choose another", section, name)
             taken.add(name)
     for name in (*file.outputs, *([file.gradient.result] if file.gradient else [])):
-        if name not in file.meaning:
+        if name not in file.meaning and (file.meaning or not file.routine):
             raise spec.document.error(f"the result '{name}' has no definition", "meaning")
 
 
@@ -285,6 +306,7 @@ def _valued_inputs(spec: Spec) -> list[str]:
 def check_structure(spec: Spec) -> None:
     file = spec.file
     _check_format(spec)
+    _check_routine(spec)
     _check_general(spec)
     _check_operands(spec)
     _check_names(spec)

@@ -22,7 +22,9 @@ def _resized(batch: Batch, returned: Mapping[str, Array]) -> Batch:
     alternatives = batch.alternatives
     for name, array in returned.items():
         shape, answers = (1, *array.shape), [alternative.answers[name] for alternative in alternatives]
-        free = [answer for answer in answers if answer.any_size and answer.value.ndim == len(shape)]
+        free = [
+            answer for answer in answers if answer.any_size and (answer.any_rank or answer.value.ndim == len(shape))
+        ]
         if free and free[0].value.shape != shape:
             alternatives = [
                 replace(

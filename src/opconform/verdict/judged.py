@@ -96,7 +96,7 @@ def _plainly_tight(answer: Answer) -> bool:
 
 def _is_tight(case: Case, expectation: Expectation) -> bool:
     """Whether results that are off by a tenth would fail. If all are 0 or not finite, whether one is held closely."""
-    has_numbers, least_reach, alone = False, np.inf, len(case.program.nodes) == 1
+    has_numbers, least_reach, alone = False, np.inf, case.is_one_op
     for _, answers in _outputs(case, expectation):
         judged, spreads = judged_mask(answers), [_spread(answer, alone) for answer in answers]
         largest = reduce(np.maximum, [np.where(np.isfinite(size), size, 0.0) for size, _ in spreads])
@@ -120,7 +120,7 @@ def why_unjudged(case: Case, expectation: Expectation, judged: int) -> str | Non
         return None
     if not judged:
         return "no element has a defined answer"
-    simple = len(case.program.nodes) == 1 or all(len(answers) == 1 for _, answers in outputs)
+    simple = case.is_one_op or all(len(answers) == 1 for _, answers in outputs)
     if case.partial or (simple and all(_plainly_tight(answer) for _, answers in outputs for answer in answers)):
         return None
     with silently():

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, Constant, Gradient, Node, Program, Value, dtype_name, numpy_dtype
+from opconform.adapter import Array, Constant, Gradient, Node, Port, Program, Subgraph, Value, dtype_name, numpy_dtype
 
 _LENGTHS = struct.Struct("<QQ")
 _LARGE = 2**12
@@ -78,12 +78,33 @@ def _value(fields: dict[str, Any]) -> Value:
     return Value(**{**fields, "shape": tuple(fields["shape"]), "lod": tuple(map(tuple, fields["lod"]))})
 
 
+def _port(fields: dict[str, Any]) -> Port:
+    return Port(fields["name"], fields["type"], None if fields["shape"] is None else tuple(fields["shape"]))
+
+
+def _constant(fields: dict[str, Any]) -> Constant:
+    return Constant(**{**fields, "array": fields["array"].copy()})
+
+
+def _attribute(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    if "nodes" not in value:
+        return _port(value)
+    inputs, outputs = (tuple(map(_port, value[side])) for side in ("inputs", "outputs"))
+    return Subgraph(inputs, tuple(map(_constant, value["constants"])), tuple(map(_node, value["nodes"])), outputs)
+
+
+def _node(fields: dict[str, Any]) -> Node:
+    return Node(**{**fields, "attributes": {name: _attribute(value) for name, value in fields["attributes"].items()}})
+
+
 def program_from(fields: dict[str, Any]) -> Program:
     rebuilt = {
         "inputs": tuple(map(_value, fields["inputs"])),
         "outputs": tuple(map(_value, fields["outputs"])),
-        "constants": tuple(Constant(**{**c, "array": c["array"].copy()}) for c in fields["constants"]),
-        "nodes": tuple(Node(**node) for node in fields["nodes"]),
+        "constants": tuple(map(_constant, fields["constants"])),
+        "nodes": tuple(map(_node, fields["nodes"])),
         "dimensions": {name: tuple(sizes) for name, sizes in fields["dimensions"].items()},
         "gradient": fields["gradient"] and Gradient(**fields["gradient"]),
     }

@@ -9,7 +9,7 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name, packed, packed_size
 from opconform.backends.observation import Output
 from opconform.graph.digest import little_endian
-from opconform.graph.onnx_model import element_type
+from opconform.graph.value_types import element_type
 from opconform.text import shorten
 
 _FILE_BYTES = 2**29

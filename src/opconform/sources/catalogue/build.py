@@ -42,7 +42,7 @@ def build_case(plan: Plan, library: Library, seed: int) -> Case:
     chain = link_chain(library, spec, plan.version, plan.types, scenario)
     assert chain, "plans are made only for chains that link"
     if plan.combination or spec.general:
-        return build_family_case(plan, chain, seed)
+        return build_family_case(plan, chain, library, seed)
     tested = Link(spec, plan.version, plan.types, plan.parameters)
     data = data_runs(plan, seed)
     parameters = parameter_inputs(tested, plan.parameters, scenario.parameter_shape)

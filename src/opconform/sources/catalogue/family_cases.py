@@ -4,18 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
+from opconform.errors import InputError
 from opconform.graph.case import Case
+from opconform.oracle.answers import expect
 from opconform.oracle.shapes import output_shapes, unknown_axes
 from opconform.oracle.slices import Slices, slices_of
 from opconform.sources.catalogue.chains import Chain, Link
 from opconform.sources.catalogue.choices import Combination
+from opconform.sources.catalogue.family_graphs import written_case
 from opconform.sources.catalogue.family_inputs import PresentInput, declared_shape, form_of, make_tensor, present_inputs
 from opconform.sources.catalogue.family_parameters import parameters_of
 from opconform.sources.catalogue.graph_builder import GraphBuilder
 from opconform.sources.catalogue.layouts import Shape
 from opconform.sources.catalogue.plan import Plan
 from opconform.spec.expression import ExpressionError
+from opconform.spec.library import Library
 from opconform.spec.model import Attribute
 from opconform.spec.spec import attribute_value, dtype_of
 
@@ -59,7 +64,10 @@ def _generated(plan: Plan, combination: Combination, chain: Chain, seed: int) ->
     key = "/".join([str(seed), *parts[:4], *parts[5:]])
     own: _Inputs = {}
     for present in present_inputs(combination, plan.parameters):
-        dtype = dtype_of(spec.file.inputs[present.name].type, plan.types)
+        if family.graph:
+            dtype = combination.word(present.tensor.type, dtypes.ALL, "a dtype") if present.tensor.type else plan.dtype
+        else:
+            dtype = dtype_of(spec.file.inputs[present.name].type, plan.types)
         if chain.before and not own:
             dtype = plan.scenario.outer_type or dtype
         own[present.name] = _made(plan, combination, present, dtype, key, cut=bool(spec.file.reduction) and not own)
@@ -189,12 +197,36 @@ def _assemble(plan: Plan, chain: Chain, own: _Inputs, of_steps: list[_Inputs]) -
     return Case(plan.id, spec.op, plan.dtype, program, tuple(interface.runs), tested)
 
 
-def build_family_case(plan: Plan, chain: Chain, seed: int) -> Case:
+def _assemble_graph(plan: Plan, combination: Combination, own: _Inputs, library: Library) -> Case:
+    """An output's sizes are part of the answer, so the program gives only its rank, unless the text declares more."""
+    case = written_case(plan, {name: given.arrays[0] for name, given in own.items()}, library)
+    answers, graph = expect(case, library).batches[0].alternatives[0].answers, GraphBuilder([])
+    interface = _Interface(graph, combination.runs)
+    for value in case.program.inputs:
+        interface.add(value.name, own[value.name])
+    outputs = []
+    for value in case.program.outputs:
+        shape = value.shape or ("",) * (answers[value.name].value.ndim - 1)
+        outputs.append(_with_unknown_sizes(replace(value, shape=shape), [isinstance(size, str) for size in shape]))
+    program = replace(
+        case.program,
+        inputs=tuple(interface.inputs),
+        constants=(*graph.constants, *case.program.constants),
+        outputs=tuple(outputs),
+        dimensions=interface.dimensions,
+    )
+    return replace(case, program=program, runs=tuple(interface.runs))
+
+
+def build_family_case(plan: Plan, chain: Chain, library: Library, seed: int) -> Case:
     if plan.combination is None:
         return _assemble(plan, chain, *_pinned(plan, chain))
     try:
-        return _assemble(plan, chain, *_generated(plan, plan.combination, chain, seed))
-    except ValueError as error:
+        own, of_steps = _generated(plan, plan.combination, chain, seed)
+        if plan.combination.choices.family.graph:
+            return _assemble_graph(plan, plan.combination, own, library)
+        return _assemble(plan, chain, own, of_steps)
+    except (ValueError, InputError) as error:
         if isinstance(error, ExpressionError):
             raise plan.spec.located(error) from None
         cause = f"{plan.id} is not a valid case: {error}"

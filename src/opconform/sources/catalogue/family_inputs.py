@@ -1,6 +1,7 @@
 """The inputs of a family's case: which are present, their forms, their shapes and their elements."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from opconform import limits
 from opconform.adapter import Array
 from opconform.oracle.slices import Slices
 from opconform.sources.catalogue.choices import Combination, blamed
+from opconform.sources.catalogue.family_text import graph_text
 from opconform.sources.catalogue.layouts import Shape
 from opconform.sources.catalogue.patterns import INDEX_PATTERNS, indices, patterned
 from opconform.sources.catalogue.values import listed_values, random_words
@@ -39,8 +41,16 @@ def _variadic_operands(combination: Combination, optional: bool) -> list[Present
 
 
 def present_inputs(combination: Combination, parameters: Parameters) -> list[PresentInput]:
-    """The inputs that the op under test has in this case, in its order."""
+    """The inputs that the op under test has in this case, in its order. For a graph, those that it reads."""
     spec, family = combination.choices.spec, combination.choices.family
+    if family.graph:
+        words = set(re.findall(r"\w+", graph_text(combination)))
+        read = {name: tensor for name, tensor in family.inputs.items() if name in words}
+        return [
+            PresentInput(name, tensor)
+            for name, tensor in read.items()
+            if not tensor.when or combination.holds(tensor.when)
+        ]
     present = []
     for name, declared in spec.inputs(combination.version).items():
         if declared.variadic:

@@ -62,6 +62,6 @@ def parameters_of(combination: Combination) -> Parameters:
                 parameters[operand] = _input(inputs[operand], value, combination.types)
         except ValueError as error:
             raise ExpressionError(f"'{operand}' takes {error}", blamed(combination.formula(name))) from None
-    if spec.variadic_outputs:
+    if spec.variadic_outputs and not combination.choices.family.graph:
         parameters[OUTPUT_COUNT] = combination.integer(combination.formula(OUTPUT_COUNT), 1, limits.VARIADIC_OUTPUTS)
     return parameters
