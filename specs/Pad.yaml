@@ -47,10 +47,6 @@ meaning:
   added: maximum(before, after)
   kept_places: reshape(strided_places(sizes, maximum(-before, 0), 0 * sizes + 1, kept), [-1])
 corners:
-  no-zero:
-    when: T == float8_e8m0fnu and absent(value) and places == prod(sizes)[0]
-    readings:
-      undefined: {why: "The default value is 0, which this dtype does not have.", undefined: true}
   removed-and-added:
     when: mode != 'constant' and anywhere(added > 0 and kept < sizes) and not anywhere(kept < 1)
     consistent: true
