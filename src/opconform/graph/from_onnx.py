@@ -118,7 +118,7 @@ def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes
     return {variable: types[variable] for variable in signature}
 
 
-def _check_against_schema(side: str, types: InputTypes, formals: list[onnx.defs.OpSchema.FormalParameter]) -> None:
+def _check_against_schema(side: str, types: InputTypes, formals: Sequence[onnx.defs.OpSchema.FormalParameter]) -> None:
     """A spec's signatures give only dtypes, so ONNX says in which containers they may come."""
     for place, value_type in enumerate(types):
         if value_type and schema_spelling(value_type) not in formals[min(place, len(formals) - 1)].types:

@@ -17,4 +17,5 @@ def _parsed(text: str) -> bytes:
 
 def parsed_graph(text: str) -> GraphProto:
     """From `(INPUTS) => (OUTPUTS) {NODES}`. The caller may change it."""
-    return GraphProto.FromString(_parsed(text))
+    graph: GraphProto = GraphProto.FromString(_parsed(text))
+    return graph

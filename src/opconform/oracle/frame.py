@@ -143,7 +143,7 @@ def _declared_shapes(spec: Spec, scope: Scope) -> dict[str, tuple[int, ...]]:
             raise InvalidOperands(f"{spec.op} requires that {rule} ({error})") from None
         if not met:
             raise InvalidOperands(f"{spec.op} requires that {rule}")
-    shapes = {}
+    shapes: dict[str, tuple[int, ...]] = {}
     for name, shape in spec.file.shapes.items():
         if name == spec.file.variadic_output:
             rows = shape.evaluate(scope, scope.arithmetic, lambda matrix: list(map(_sizes, single(matrix))))

@@ -100,7 +100,7 @@ def _determinant(x: Interval) -> Interval:
 
 def _recurrence(*operands: Any) -> Interval:
     """The kernel's own bounds grow by what its operands' intervals add. A state that has none is unknown."""
-    balls = [_ball(x) if isinstance(x, Interval) and x.kind == "f" else single(x) for x in operands]
+    balls: list[Any] = [_ball(x) if isinstance(x, Interval) and x.kind == "f" else single(x) for x in operands]
     states = recurrence(*balls)
     return Interval.of(states).from_at_least(RANGED).undefined(np.isinf(states[1]))
 

@@ -51,7 +51,7 @@ def present_inputs(combination: Combination, parameters: Parameters) -> list[Pre
             for name, tensor in read.items()
             if not tensor.when or combination.holds(tensor.when)
         ]
-    present = []
+    present: list[PresentInput] = []
     for name, declared in spec.inputs(combination.version).items():
         if declared.variadic:
             return [*present, *_variadic_operands(combination, declared.optional)]

@@ -55,7 +55,7 @@ def _along(array: Array, labels: _Labels, order: _Labels) -> Array:
     return array.transpose([labels.index(label) for label in order if label in labels]).reshape(shape)
 
 
-def einsum_factors(equation: Operand, x: Operand) -> Several:
+def einsum_factors(equation: Operand, x: Operand | Several) -> Several:
     """The operands, arranged so that the result is the sum of their product along the last axis.
 
     Their other axes broadcast to those of the result.
@@ -75,4 +75,4 @@ def einsum_factors(equation: Operand, x: Operand) -> Several:
     return Several(map(flattened, aligned))
 
 
-KERNELS: dict[str, Callable[..., Operand]] = {"einsum_factors": einsum_factors}
+KERNELS: dict[str, Callable[..., Operand | Several]] = {"einsum_factors": einsum_factors}

@@ -66,7 +66,7 @@ def _looked_up(name: str, indices: Array) -> Array:
 
 
 def _signs(octets: Array) -> Array:
-    return 1 - 2 * _split(octets, 1, 8)
+    return np.asarray(1 - 2 * _split(octets, 1, 8))
 
 
 def _even_signs(sevens: Array) -> Array:
@@ -76,7 +76,7 @@ def _even_signs(sevens: Array) -> Array:
 
 
 def _five_bits(high: Array, low: Array) -> Array:
-    return _lanes(low, 4, 16) + 16 * _split(high, 1, 32)
+    return np.asarray(_lanes(low, 4, 16) + 16 * _split(high, 1, 32))
 
 
 def _q2_k(both: Array, codes: Array, scale: Array, offset: Array) -> Array:

@@ -23,7 +23,7 @@ def fourier(x: Operand, inverse: Operand) -> Array:
 def _of_finite_matrices(function: Callable[[Array], Array], x: Operand) -> Array:
     """NaN for any other matrix, on which LAPACK may fail."""
     matrices = numbers.as_float(tensor(x))
-    finite = np.isfinite(matrices).all((-2, -1), keepdims=True)
+    finite = np.asarray(np.isfinite(matrices).all((-2, -1), keepdims=True))
     return np.where(finite[..., 0], function(np.where(finite, matrices, 0.0)), np.nan)
 
 
