@@ -14,6 +14,9 @@ signatures:
 inputs:
   x: T1
   like: {type: T2, shape: []}
+meaning: {body_drops_mode: true}
+no_effect:
+  round_mode: {why: "The function body drops it, so to ignore it is a legal reading.", since: 24}
 settings: {default: {like: 0}}
 families:
   rounds-twice: {define: {like: 0}}

@@ -11,7 +11,9 @@ meaning:
   to_powers: T2 == float8_e8m0fnu
   binade: 2**52 * ulp(x, float64)
   power_below: where(binade > x, binade / 2, binade) if bits(T1) == 64 and isinteger(T1) else binade
-  goes_up: x > power_below if round_mode == 'up' else x >= 1.5 * power_below if round_mode == 'nearest' else false
+  body_drops_mode: false
+  mode: round_mode
+  goes_up: x > power_below if mode == 'up' else x >= 1.5 * power_below if mode == 'nearest' else false
   rounded_power: where(goes_up, 2 * power_below, power_below)
   # The table has 0 for 0, which can only be the code 0: the least value.
   power: >
@@ -37,9 +39,16 @@ corners:
     when: to_powers and (x < 0 or 1 / x < 0)
     readings:
       undefined: {why: The table leaves negative numbers and -0 unspecified., undefined: true}
+  round-mode:
+    since: 24
+    when: body_drops_mode and to_powers and round_mode != 'up'
+    consistent: true
+    readings:
+      as-given: {why: The attribute means what it does in Cast.}
+      always-up: {why: CastLike's function body does not pass the attribute on to its Cast., set: {mode: "'up'"}}
   rounds-into-range:
     when: >
-      to_powers and not saturate and round_mode != 'nearest'
+      to_powers and not saturate and mode != 'nearest'
       and (x > highest(T2) or 0 < x < lowest(T2)) and lowest(T2) <= rounded_power <= highest(T2) and isfinite(x)
     readings:
       nan: {why: "The table has no column for this mode, and its other one tests the range before rounding."}
