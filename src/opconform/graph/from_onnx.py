@@ -1,7 +1,7 @@
 """An ONNX model and its inputs as a case, for the oracle to evaluate."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
