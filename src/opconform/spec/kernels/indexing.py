@@ -46,8 +46,8 @@ def _folded_back(places: Array, length: int, mode: Operand) -> Array:
         return places % max(length, 1)
     if mode == "reflect":
         period = max(2 * (length - 1), 1)
-        return np.minimum(places % period, -places % period)
-    return np.asarray(np.clip(places, 0, max(length - 1, 0)))
+        return np.asarray(np.minimum(places % period, -places % period))
+    return np.clip(places, 0, max(length - 1, 0))
 
 
 def padded_places(shape: Operand, before: Operand, after: Operand, mode: Operand) -> Array:
