@@ -47,6 +47,11 @@ accuracy:
   ulps: 7 + axes  # six roundoffs in a position, and one for each term
   floor: 4 * smallest(T)
   source: TOSA dot products
+wrong_body:
+  AffineGrid/*/grids/*/unequal_*N1: &squeezed In two dimensions, the body squeezes every axis of 1, and so loses a batch of one.
+  AffineGrid/*/grids/*/square_*N1: *squeezed
+  AffineGrid/*/grids/*/wide_*N1: *squeezed
+  AffineGrid/*/grids/*/one-row_*N1: *squeezed
 families:
   grids:
     why: The order of the coordinates and the alignment decide every point, and only a square grid hides the first.

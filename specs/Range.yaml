@@ -19,8 +19,10 @@ requires:
   stash_type is float32 or float64: not stashed or stash_type == 1 or stash_type == 11
 shapes: {y: "[entries]"}
 meaning:
-  span: limit - start
-  entries: maximum(cast(ceil(span / delta), int64) if isfloat(T) else -(-span // delta), 0)
+  # ONNX's own body of AffineGrid gives a list of one in place of a scalar, and so do exporters.
+  span: reshape(limit - start, [])
+  step: reshape(delta, [])
+  entries: maximum(cast(ceil(span / step), int64) if isfloat(T) else -(-span // step), 0)
   i: range(entries)
   ideal: start + i * delta
   y: ideal
@@ -37,8 +39,8 @@ meaning:
   sum_error: u * cumulative(abs(ideal)) * (1 + 2 * i * u) + product_error
 
   rounded_span: cast(span, working) if isfloat(T) else span
-  in_float32: ceil(cast(cast(rounded_span, float32) / cast(delta, float32), float32))
-  in_float64: ceil(cast(rounded_span, float64) / cast(delta, float64))
+  in_float32: ceil(cast(cast(rounded_span, float32) / cast(step, float32), float32))
+  in_float64: ceil(cast(rounded_span, float64) / cast(step, float64))
   other_counts: maximum(where(isfinite([in_float32, in_float64]), [in_float32, in_float64], entries), 0)
   returned_ideal: start + position(y) * delta
   returned_error: (position(y) + 3) * 2 * u * (abs(start) + abs(position(y) * delta)) + ulp(returned_ideal, T) / 2
@@ -72,6 +74,7 @@ no_effect:
 examples:
   - {types: {T: int32}, given: {start: 10, limit: 4, delta: -2}, expect: {y: [10, 8, 6]}, reject: {y: [8, 6, 4]}}
   - {given: {start: 1, limit: 2, delta: 0.375}, expect: {y: [1, 1.375, 1.75]}, reject: {y: ["above(1, T)", 1.4, 2]}}
+  - {given: {start: 1, limit: [4], delta: [2]}, expect: {y: [1, 3]}}
   - {given: {start: 3, limit: 1, delta: 1}, expect: {y: []}}
   - {types: {T: float16}, given: {start: 2048, limit: 2052, delta: 1}, expect: {y: [2048, 2048, 2050, 2052]}}
 families:
