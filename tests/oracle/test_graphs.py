@@ -174,10 +174,10 @@ def test_ranges_that_say_too_little_give_no_pass():
 @pytest.mark.parametrize(
     ("nodes", "cause"),
     [
-        ("y = LpNormalization(x)", "the LpNormalization node 'y' cannot be judged: there is no spec"),
+        ("y = ImageDecoder(x)", "the ImageDecoder node 'y' cannot be judged: there is no spec"),
         ("y = Softmax<axis=1.5>(x)", "its attribute 'axis' should be INT"),
         ("y = Add(x, z)", "no earlier node gives its input 'z'"),
-        ("y = Cast<to=17>(x)", "does not have float8_e4m3fn"),
+        ("y = Cast<to=14>(x)", "does not have complex64"),
         ("i = Cast<to=6>(x); y = Add(x, i)", "its input b is int32, where float32 is needed"),
     ],
 )
