@@ -24,7 +24,7 @@ from opconform.adapter import (
     Value,
 )
 
-NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED")
+NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED", "is not supported by dot_general")
 # XLA files these under UNIMPLEMENTED too, but they tell of the installation and not of an op.
 _BAD_TOOLCHAIN = re.compile(r"ptxas\S* (is )?too old|[Ll]ibdevice not found")
 _PROBE = Program(

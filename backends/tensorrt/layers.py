@@ -1,6 +1,7 @@
 """The route that builds layers directly. `Layers` is `net` in the mappings."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,72 @@ class Layers:
         self._library, self._network, self._prefix = library, network, prefix
         self.borrowed: list[Array] = []
         self.debug_names: list[str] = []
+
+    def add(
+        self, kind: str, *arguments: Any, inputs: Mapping[int, Any] | None = None, both: bool = False, **settings: Any
+    ) -> Any:
+        """Calls `add_KIND`, and sets the layer's further inputs and its attributes. Arrays become constants."""
+        layer = self._added(getattr(self._network, f"add_{kind}")(*map(self._argument, arguments)))
+        for place, operand in (inputs or {}).items():
+            if operand is not None:
+                layer.set_input(place, self._operand(operand))
+        for name, value in settings.items():
+            if value is not None:
+                setattr(layer, name, self._argument(value))
+        return (self._output(layer), self._output(layer, 1)) if both else self._output(layer)
+
+    def constant(self, value: Any, dtype: str) -> Any:
+        """Python numbers as an array. A tensor, an array and None stay as they are."""
+        if isinstance(value, (int, float)):
+            return scalar(value, dtype)
+        return np.array(value, dtype) if isinstance(value, (list, tuple)) else value
+
+    def sizes(self, x: Any) -> tuple[int, ...]:
+        sizes = x.shape if isinstance(x, np.ndarray) else self._library.shape_of(x)
+        if -1 in sizes:
+            raise Unsupported("the mapping works out this layer's sizes when it is built, and one is not yet known")
+        return tuple(sizes)
+
+    def slice(self, x: Any, spans: Mapping[int, range], mode: Any = None, fill: Any = None) -> Any:
+        """Takes these places along some axes, and all along the others. `mode` says what lies outside x."""
+        named = {axis % self.rank(x): span for axis, span in spans.items()}
+        every = [named.get(axis, range(size)) for axis, size in enumerate(self.sizes(x))]
+        starts = tuple(span.start if span else 0 for span in every)
+        steps = tuple(span.step if len(span) > 1 else 1 for span in every)
+        return self.add("slice", x, starts, tuple(map(len, every)), steps, inputs={4: fill}, mode=mode)
+
+    def per_channel(self, vector: Any, x: Any) -> Any:
+        """The vector along the second axis, in a tensor of x's rank."""
+        return self.add("shuffle", vector, reshape_dims=(1, -1, *(1,) * (self.rank(x) - 2)))
+
+    def einsum(self, operands: list[Any], equation: str) -> Any:
+        equation = equation.replace(" ", "")
+        terms = equation.partition("->")[0].split(",")
+        if "." in equation or equation != equation.lower() or any(len(set(term)) < len(term) for term in terms):
+            raise Unsupported("the einsum layer takes lower-case labels, and no ellipsis or diagonal")
+        return self.add("einsum", operands, equation)
+
+    def pooling(
+        self, x: Any, kind: Any, window: Sequence[int], strides: Sizes, pads: Sizes, mode: str, **settings: Any
+    ) -> Any:
+        """`mode` names a PaddingMode. The layer slides along two or three axes, so a signal becomes a row."""
+        axes = len(window)
+        strides, pads = strides or (1,) * axes, pads or (0,) * 2 * axes
+        if axes == 1:
+            sliding = (1, *window), (1, *strides), (0, pads[0], 0, pads[1])
+            return self._without_axis(self.pooling(self._with_axis(x, 2), kind, *sliding, mode, **settings), 2)
+        padding_mode = getattr(self._library.trt.PaddingMode, mode)
+        return self.add(
+            "pooling_nd",
+            x,
+            kind,
+            window,
+            stride_nd=strides,
+            pre_padding=pads[:axes],
+            post_padding=pads[axes:],
+            padding_mode=padding_mode,
+            **settings,
+        )
 
     def activation(self, x: Any, kind: Any, alpha: float | None = None, beta: float | None = None) -> Any:
         layer = self._added(self._network.add_activation(self._operand(x), kind))
@@ -71,14 +138,14 @@ class Layers:
     def reduce(self, x: Any, operation: Any, axes: Any = None, keepdims: int = 1) -> Any:
         """No axes means all of them. The layer needs an axis, so a scalar is given one."""
         if self.rank(x) == 0:
-            return self.reduce(self._with_rank(x, 1), operation, keepdims=0)
+            return self.reduce(self.with_rank(x, 1), operation, keepdims=0)
         x = self._operand(x)
         return self._output(self._network.add_reduce(x, operation, self._mask(x, axes), bool(keepdims)))
 
     def top_index(self, x: Any, operation: Any, axis: int, keepdims: int = 1) -> Any:
         """The int32 index output of a TopK layer with k = 1. The layer needs two axes, so a vector becomes a row."""
         if self.rank(x) == 1:
-            return self._without_axis(self.top_index(self._with_rank(x, 2), operation, 1, keepdims), 0)
+            return self._without_axis(self.top_index(self.with_rank(x, 2), operation, 1, keepdims), 0)
         x = self._operand(x)
         index = self._output(self._network.add_topk(x, operation, 1, self._mask(x, axis)), 1)
         return index if keepdims else self._without_axis(index, axis % self.rank(x))
@@ -86,7 +153,7 @@ class Layers:
     def softmax(self, x: Any, axis: int) -> Any:
         """The layer needs two axes, so a vector becomes a row."""
         if self.rank(x) == 1:
-            return self._without_axis(self.softmax(self._with_rank(x, 2), 1), 0)
+            return self._without_axis(self.softmax(self.with_rank(x, 2), 1), 0)
         x = self._operand(x)
         layer = self._added(self._network.add_softmax(x))
         layer.axes = self._mask(x, axis)
@@ -102,6 +169,7 @@ class Layers:
         pads: Sizes = None,
         auto_pad: str = "NOTSET",
         group: int = 1,
+        transposed: bool = False,
     ) -> Any:
         """The layer slides along two or three axes, so a signal becomes an image of one row."""
         axes = self.rank(x) - 2
@@ -109,12 +177,14 @@ class Layers:
         if axes == 1:
             image, kernel = self._with_axis(x, 2), self._with_axis(kernel, 2)
             sliding = (1, *strides), (1, *dilations), (0, pads[0], 0, pads[1])
-            return self._without_axis(self.convolution(image, kernel, bias, *sliding, auto_pad, group), 2)
+            return self._without_axis(self.convolution(image, kernel, bias, *sliding, auto_pad, group, transposed), 2)
         if axes > 3:
             raise Unsupported("the convolution layer slides along at most three axes")
-        trt, (filters, _, *window) = self._library.trt, kernel.shape
+        trt, (first, second, *window) = self._library.trt, kernel.shape
+        add = self._network.add_deconvolution_nd if transposed else self._network.add_convolution_nd
+        filters = second * group if transposed else first
         weights = [self._weights(part) if isinstance(part, np.ndarray) else trt.Weights() for part in (kernel, bias)]
-        layer = self._added(self._network.add_convolution_nd(self._operand(x), filters, window, *weights))
+        layer = self._added(add(self._operand(x), filters, window, *weights))
         for place, part in enumerate((kernel, bias), start=1):
             if isinstance(part, trt.ITensor):
                 layer.set_input(place, part)
@@ -131,7 +201,7 @@ class Layers:
         for x in (a, b):
             own_axes = min(self.rank(x), 2)
             arguments += [
-                self._with_rank(x, batch_axes + own_axes),
+                self.with_rank(x, batch_axes + own_axes),
                 operation.NONE if own_axes == 2 else operation.VECTOR,
             ]
         return self._output(self._network.add_matrix_multiply(*arguments))
@@ -206,14 +276,20 @@ class Layers:
         self._not_quantised(self._dtype(x))
         return self._tensor(x)
 
+    def _argument(self, x: Any) -> Any:
+        """A list holds operands, and sizes come in a tuple."""
+        if isinstance(x, list):
+            return [self._argument(each) for each in x]
+        return self._operand(x) if isinstance(x, (np.ndarray, self._library.trt.ITensor)) else x
+
     def _broadcast(self, *operands: Any) -> list[Any]:
         """Tensors of one rank, as layers need. A number takes the dtype of the last operand that has one."""
         dtype = self._dtype([operand for operand in operands if not isinstance(operand, (int, float))][-1])
         typed = [scalar(operand, dtype) if isinstance(operand, (int, float)) else operand for operand in operands]
         rank = max(map(self.rank, typed))
-        return [self._with_rank(operand, rank) for operand in typed]
+        return [self.with_rank(operand, rank) for operand in typed]
 
-    def _with_rank(self, x: Any, rank: int) -> Any:
+    def with_rank(self, x: Any, rank: int) -> Any:
         own = self.rank(x)
         if isinstance(x, np.ndarray):
             return self._operand(x.reshape((1,) * (rank - own) + x.shape))
@@ -252,6 +328,10 @@ class Layers:
 
 
 def _add_program(library: Library, network: Any, net: Layers, program: Program, prefix: str) -> Part:
+    # Before the mapping runs, since a release that lacks a layer lacks the names of its settings too.
+    for kind in re.findall(r"net\.add\('(\w+)'", program.source):
+        if not hasattr(network, f"add_{kind}"):
+            raise Unsupported(f"this release of TensorRT has no add_{kind}")
     inputs = {}
     for value in program.inputs:
         shape = [-1 if isinstance(size, str) else size for size in value.shape]

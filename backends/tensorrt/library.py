@@ -12,6 +12,7 @@ _LACKS = re.compile(
     r"must have type|requires? (inputs?|.* with) (with )?type|must be of type|[Uu]nsupported .*type"
     r"|type.* (is )?not (supported|allowed)|invalid weights type|Quantized constant|requires? hardware with"
     r"|UNSUPPORTED_[A-Z_]+:|Plugin not found|No importer registered|has datatype UInt8 but is not"
+    r"|Deconv are currently not supported"
 )
 # Places in TensorRT's source, and the remark that it adds to any error where there is no driver.
 _NOISE = re.compile(r"\s*In \w+ at \S+:\d+|\n.*catchCudaError.*driver version is insufficient.*")

@@ -1,4 +1,5 @@
 format: 1
+since: {MatMul: 1, Transpose: 1, Gather: 1, Conv: 1, LayerNormalization: 17}
 ops:
   MatMul: torch.matmul(a, b)
   Transpose:

@@ -1,5 +1,9 @@
 format: 1
 include: [mapping-*.yaml]
+since:
+  {Reshape: 5, Concat: 4, Squeeze: 1, Unsqueeze: 1, Flatten: 1, Shape: 1, Size: 1, ConstantOfShape: 9, Expand: 8, Range: 11,
+   Slice: 1, Pad: 11, Tile: 6, GatherElements: 11, GatherND: 11, ScatterElements: 11, ScatterND: 11, DepthToSpace: 1,
+   SpaceToDepth: 1, EyeLike: 9}
 ops:
   Clip:
     - when: {min: absent, max: absent}

@@ -9,11 +9,49 @@ import sys
 
 import pytest
 
+from opconform.backends.mapping import read_mapping
 from support.shipped import ROOT, WHEELS
 
 FOLDER = ROOT / "backends" / "tensorrt"
 LAYERS = ["ILayer", "IActivationLayer", "IConstantLayer", "IShuffleLayer", "ISoftMaxLayer"]
 LAYERS += ["IConvolutionLayer", "INormalizationLayer"]
+# The class of each kind of layer that `net.add` is asked for.
+KINDS = {
+    "attention": "IAttention",
+    "concatenation": "IConcatenationLayer",
+    "cumulative": "ICumulativeLayer",
+    "einsum": "IEinsumLayer",
+    "fill": "IFillLayer",
+    "gather_v2": "IGatherLayer",
+    "grid_sample": "IGridSampleLayer",
+    "lrn": "ILRNLayer",
+    "matrix_multiply": "IMatrixMultiplyLayer",
+    "normalization": "INormalizationLayer",
+    "normalization_v2": "INormalizationLayer",
+    "one_hot": "IOneHotLayer",
+    "pooling_nd": "IPoolingLayer",
+    "resize": "IResizeLayer",
+    "reverse_sequence": "IReverseSequenceLayer",
+    "rotary_embedding": "IRotaryEmbeddingLayer",
+    "scatter": "IScatterLayer",
+    "shape": "IShapeLayer",
+    "shuffle": "IShuffleLayer",
+    "slice": "ISliceLayer",
+    "squeeze": "ISqueezeLayer",
+    "topk": "ITopKLayer",
+    "unsqueeze": "IUnsqueezeLayer",
+}
+# The adapter declines a program that needs one of these layers, where the release lacks it.
+AFTER_10_1 = {
+    *(
+        f"add_{kind}"
+        for kind in ("attention", "cumulative", "normalization_v2", "rotary_embedding", "squeeze", "unsqueeze")
+    ),
+    "IAttention.decomposable",
+    "IAttention.mask",
+    "trt.AttentionNormalizationOp.SOFTMAX",
+    "trt.CumulativeOperation.SUM",
+}
 # The classes of the adapter's variables, by their names.
 CLASSES = {
     "builder": ["Builder"],
@@ -51,9 +89,23 @@ print(trt.__version__, *(name for name, paths in json.load(sys.stdin).items() if
 """
 
 
+def added_layers():
+    """The methods and the attributes that are named to `add`, by the mappings and by layers.py."""
+    calls = [rule.call for rules in read_mapping(FOLDER / "mapping.yaml").ops.values() for rule in rules if rule.call]
+    used = {}
+    for node in (node for code in [*calls, (FOLDER / "layers.py").read_text()] for node in ast.walk(ast.parse(code))):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("net.add", "self.add", "net.pooling"):
+            kind = "pooling_nd" if node.func.attr == "pooling" else node.args[0].value
+            settings = [
+                f"{KINDS[kind]}.{each.arg}" for each in node.keywords if each.arg not in ("inputs", "both", None)
+            ]
+            used |= {f"add_{kind}": [f"INetworkDefinition.add_{kind}"]} | {path: [path] for path in settings}
+    return used
+
+
 def used_names():
     """For each use, the paths under the module of which one must exist."""
-    used = {}
+    used = added_layers()
     for file in [*FOLDER.glob("*.py"), *FOLDER.glob("mapping*.yaml")]:
         used |= {f"trt.{path}": [path] for path in re.findall(r"\btrt\.(\w+(?:\.\w+)*)", file.read_text())}
     for file in FOLDER.glob("*.py"):
@@ -66,7 +118,7 @@ def used_names():
 
 
 @pytest.mark.parametrize(
-    ("release", "optional"), [("10.1", {"trt.BuilderFlag.STRICT_NANS"}), ("10", set()), ("11", set())]
+    ("release", "optional"), [("10.1", {"trt.BuilderFlag.STRICT_NANS", *AFTER_10_1}), ("10", set()), ("11", set())]
 )
 def test_every_name_exists(release, optional, tmp_path):
     wheel, major = WHEELS / f"tensorrt-{release}", release.partition(".")[0]

@@ -1,0 +1,140 @@
+"""A sample of each mapped general op's cases passes on torch and JAX, and builds on TensorRT-RTX."""
+
+import importlib
+import re
+from contextlib import ExitStack, suppress
+from functools import cache
+from importlib.util import find_spec
+from itertools import islice
+from zlib import crc32
+
+import jinja2
+import numpy as np
+import pytest
+
+from opconform.backends.driver import Driver
+from opconform.backends.lowering import Declined, lower
+from opconform.backends.mapping import read_mapping
+from opconform.backends.registry import resolve
+from opconform.engine.examiner import examine_observation
+from opconform.sources.catalogue.selection import Selection, select
+from support.shipped import ROOT
+
+FOLDERS = ("torch", "jax", "tensorrt")
+MAPPINGS = {folder: read_mapping(ROOT / "backends" / folder / "mapping.yaml") for folder in FOLDERS}
+FILES = ("arrays", "layout", "indexing", "networks", "windows", "algorithms")
+# The cases on which the runtime may differ from ONNX, as docs/discrepancies.md and docs/ops/ say.
+DIFFERENCES = {
+    "torch": [
+        "^TopK/.*(ties|large/|level)",
+        "^Range/.*/away",
+        "^Pad/.*/short-axes/",
+        "^(GatherElements|Scatter|ScatterElements)/.*(negative|mixed)",
+        "Pool/.*/last-window/",
+        "^LpPool/.*ceil-mode1",
+        "^Attention/.*/(masks|values)/",
+    ],
+    "jax": ["^Trilu/.*(least|greatest)", "^Resize/.*/special-values/", "^Attention/.*/(masks|lengths|values|windows)/"],
+    "tensorrt": ["Pool/.*/last-window/", "^Squeeze/.*(twice|repeat)"],
+}
+# Runtimes lack some dtypes, and differ on empty tensors and special values.
+UNCOMMON = ["/changing/", "/pinned/", "-u?int(8|16)", "-uint"]
+BUILT = "the engine was built and not executed, because there is no GPU"
+
+
+def ops_of(folder):
+    return [op for file in FILES for op in read_mapping(ROOT / "backends" / folder / f"mapping-{file}.yaml").ops]
+
+
+@cache
+def suite_of(op, library):
+    return select(Selection(ops=(op,), dtypes=("float32",)), library)
+
+
+def sample(folder, op, library, count):
+    """Cases that the mapping takes, with their programs, from all over the op's families."""
+
+    def mapped():
+        suite = suite_of(op, library)
+        for plan in sorted(suite.plans, key=lambda plan: crc32(plan.id.encode())):
+            if not re.search("|".join([*DIFFERENCES[folder], *UNCOMMON]), plan.id):
+                with suppress(Declined):
+                    case = suite.build(plan)
+                    yield case, lower(case, library, MAPPINGS[folder], ())
+
+    chosen = list(islice(mapped(), count))
+    assert chosen, f"no case of {op} reaches {folder}"
+    return chosen
+
+
+@pytest.fixture(scope="module")
+def verdicts(library):
+    """Each backend starts once."""
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CUDA_VISIBLE_DEVICES", "")
+        started = cache(lambda backend: stack.enter_context(Driver(resolve(backend))))
+
+        def judge(backend, chosen):
+            driver, cases = started(backend), [case for case, _ in chosen]
+            seen = zip(cases, driver.observe(cases, library), strict=True)
+            return {
+                case.id: examine_observation(case, observation, library, driver.greeting.mapping).verdict
+                for case, observation in seen
+            }
+
+        yield judge
+
+
+@pytest.mark.parametrize(("folder", "op"), [(folder, op) for folder in ("torch", "jax") for op in ops_of(folder)])
+def test_a_sample_passes(verdicts, library, thorough, folder, op):
+    if not find_spec(folder):
+        pytest.skip(f"{folder} is not installed")
+    count = {"torch": 10, "jax": 3}[folder] * (5 if thorough else 1)
+    judged = verdicts(f"{folder}-cpu", sample(folder, op, library, count))
+    right = ("pass", "unjudged")
+    assert {case: each for case, each in judged.items() if each.outcome not in right and not each.allowed} == {}
+    assert any(each.outcome == "pass" for each in judged.values())
+
+
+needs_tensorrt = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reason="run scripts/nvidia-wheels")
+
+
+@needs_tensorrt
+@pytest.mark.parametrize("op", ops_of("tensorrt"))
+def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, op):
+    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 5))
+    assert {case: each for case, each in judged.items() if each.failed} == {}
+    assert any(each.message == BUILT for each in judged.values())
+
+
+@pytest.fixture(scope="module")
+def builder():
+    trt = importlib.import_module("tensorrt_rtx" if find_spec("tensorrt_rtx") else "tensorrt_rtx_bindings")
+    logger = trt.Logger(trt.Logger.ERROR)
+    return trt, trt.Builder(logger), logger
+
+
+@needs_tensorrt
+@pytest.mark.parametrize("op", ops_of("tensorrt"))
+def test_a_findings_script_has_the_layers_that_the_mapping_calls(builder, library, op):
+    trt, builder, _ = builder
+    template = jinja2.Template((ROOT / "backends/tensorrt/reproduce-layers.py.jinja").read_text())
+    types = {"float32": trt.float32, "float16": trt.float16, "bool": trt.bool, "int32": trt.int32, "int64": trt.int64}
+    checked = 0
+    for _, program in sample("tensorrt", op, library, 8):
+        ends = [*program.inputs, *program.outputs]
+        if program.dimensions or not {value.dtype for value in ends} <= set(types):
+            continue
+        network = builder.create_network(1 << int(trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED))
+        names = {each: name for name, each in types.items()}
+        scope = {"trt": trt, "np": np, "network": network, "TYPES": types, "NAMES": names}
+        exec(template.render(source=program.source), scope)
+        inputs = {
+            value.name: network.add_input(value.name, types[value.dtype], value.shape) for value in program.inputs
+        }
+        outputs = program.function(scope, lambda array: array)(**inputs)
+        assert [(names[each.dtype], len(each.shape)) for each in outputs] == [
+            (value.dtype, len(value.shape)) for value in program.outputs
+        ]
+        checked += 1
+    assert checked
