@@ -20,6 +20,11 @@ def core(library):
     return select(Selection(), library)
 
 
+def pytest_itemcollected(item):
+    if "thorough" in item.fixturenames:
+        item.add_marker("sampled")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("thorough") and not THOROUGH:
         pytest.skip("tox -e thorough runs it")

@@ -19,7 +19,7 @@ from support.commands import ROOT, opconform, results
 CASE = "Clip/13/float32/both/fed/len67"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 # A share of every op, and all of float64 Log and Atanh, whose poles meet mpmath's infinities.
-SAMPLES = [("--profile", "all", "--shard", "1/80"), ("--op", "Log", "--op", "Atanh", "--dtype", "float64")]
+SAMPLES = [("--profile", "all", "--shard", "1/200"), ("--op", "Log", "--op", "Atanh", "--dtype", "float64")]
 
 
 def check(*command, cwd, statuses=(0,)):

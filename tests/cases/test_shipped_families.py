@@ -1,7 +1,6 @@
 """The shipped families hold the inputs that real bugs needed: each fault here is caught, and its mended form is not."""
 
 import re
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -11,23 +10,16 @@ import pytest
 from opconform import dtypes
 from opconform.graph.onnx_model import to_onnx
 from opconform.sources.catalogue.build import build_case
-from opconform.sources.catalogue.selection import plans_of
 from opconform.sources.catalogue.values import edge_values, random_values
-from opconform.spec.library import Library
 from opconform.spec.numbers import narrow, same, widen
-from support.own_cases import UNOBSERVABLE
+from support.own_cases import LIBRARY, UNOBSERVABLE
+from support.own_cases import plans_for as plans
 from support.stand_ins import operands_of, outcome_of, right_outputs
 
-LIBRARY = Library()
 GENERAL = [op for op in LIBRARY.ops if LIBRARY[op].general]
 # The checker refuses a deprecated version. It also infers shapes through the old bodies of MeanVarianceNormalization,
 # which fit only float32, and in version 13 it does not give them the default axes.
 BEYOND_THE_CHECKER = re.compile(r"GroupNormalization/18/|MeanVarianceNormalization/(9/(?!float32)|13/)")
-
-
-@cache
-def plans(op):
-    return plans_of(LIBRARY[op], LIBRARY)
 
 
 def cases(op, pattern):
@@ -47,12 +39,12 @@ def outcomes(op, pattern, compute):
 
 
 @pytest.mark.parametrize("op", GENERAL)
-def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting(op):
+def test_every_model_passes_the_full_checker_and_has_an_id_that_needs_no_quoting(op, thorough):
     assert len({plan.id.lower() for plan in plans(op)}) == len(plans(op))
-    for case in cases(op, ""):
-        assert re.fullmatch(r"[\w.-]+(/\w[\w.-]*){5}", case.id, re.ASCII)
-        if not BEYOND_THE_CHECKER.match(case.id):
-            onnx.checker.check_model(to_onnx(case.program, LIBRARY), full_check=True)
+    assert [plan.id for plan in plans(op) if not re.fullmatch(r"[\w.-]+(/\w[\w.-]*){5}", plan.id, re.ASCII)] == []
+    for plan in plans(op)[:: 1 if thorough else 11]:
+        if not BEYOND_THE_CHECKER.match(plan.id):
+            onnx.checker.check_model(to_onnx(build_case(plan, LIBRARY, 0).program, LIBRARY), full_check=True)
 
 
 @pytest.mark.parametrize("op", GENERAL)

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -21,16 +21,18 @@ LABELS = [profile.label for name in profile_names() for profile in profile_versi
 
 # test_released.py holds the bytes of the first kept cases on every commit.
 @pytest.mark.parametrize("kept", [None, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, NEWEST_RULES))])
-def test_a_published_version_has_the_cases_that_it_was_published_with(kept):
+def test_a_published_version_has_the_cases_that_it_was_published_with(kept, thorough):
     """Profiles that draw on the same specs share most cases, so each is built once."""
     digests = {}
     for label in [label for label in LABELS if load_profile(label).kept == kept]:
         (suite, record), by_op = published_suite(label, seed=0), defaultdict(list)
-        for plan in sorted(suite.plans, key=lambda plan: plan.id):
+        assert Counter(plan.spec.op for plan in suite.plans) == {op: of.cases for op, of in record.ops.items()}, label
+        tried = set(record.ops) & set(suite.library.ops[:: 1 if thorough else 12])
+        for plan in sorted((plan for plan in suite.plans if plan.spec.op in tried), key=lambda plan: plan.id):
             digests[plan.id] = digests.get(plan.id) or case_digest(suite.build(plan))
             by_op[plan.spec.op].append(digests[plan.id])
         found = {op: OpCases(cases=len(of_op), digest=joint_digest(of_op)) for op, of_op in by_op.items()}
-        assert found == record.ops, (
+        assert found == {op: record.ops[op] for op in tried}, (
             f"The cases of {label} changed. See 'Versions of profiles' in docs/certification.md."
         )
 

@@ -8,10 +8,12 @@ import pytest
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.lint.empty_passes import Trial
 from opconform.oracle.answers import expect
+from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
 from support.commands import ROOT, opconform
+from support.own_cases import plans_for
 
 SPEC = """\
 format: {format}
@@ -24,11 +26,12 @@ accuracy: {accuracy}
 
 
 @pytest.mark.parametrize("op", Library().ops)
-def test_no_shipped_case_has_an_empty_pass(op, library):
-    suite = select(Selection(ops=(op,)), library)
-    trial = Trial(library).take(map(suite.build, suite.plans))
-    assert list(map(str, trial.empty_passes)) == []
-    assert len(trial.unjudged) <= 0.1 * len(suite.plans)
+def test_no_shipped_case_has_an_empty_pass(op, library, thorough):
+    plans = plans_for(op)
+    trial = Trial(library).take(build_case(plan, library, 0) for plan in plans[:: 1 if thorough else 11])
+    # That a bound bites nowhere can be said only of all the cases.
+    assert [str(empty) for empty in trial.empty_passes if thorough or not empty.everywhere] == []
+    assert len(trial.unjudged) <= 0.1 * len(plans)
 
 
 def test_the_trial_finds_the_empty_passes_of_rules_1(library):

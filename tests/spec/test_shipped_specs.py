@@ -6,6 +6,8 @@ import onnx
 import pytest
 
 from opconform.graph.onnx_model import to_onnx
+from opconform.lint.examples import check_examples
+from opconform.lint.onnx_schema import compare_with_onnx
 from opconform.lint.preflight import preflight
 from opconform.oracle.answers import expect
 from opconform.resources import bundled
@@ -24,10 +26,14 @@ def everything(library):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_every_spec_lints_clean(path, library):
+def test_every_spec_lints_clean(path, library, thorough):
     spec = library[path.stem]
     assert spec.op == path.stem
-    assert [str(warning) for warning in preflight(spec, library)] == []
+    if thorough or path in FILES[::25]:
+        assert list(map(str, preflight(spec, library))) == []
+    else:  # without the trial of its cases
+        assert list(map(str, compare_with_onnx(spec))) == []
+        check_examples(spec)
     assert spec.file.examples
     assert spec.tolerance is None or spec.tolerance.source
 
