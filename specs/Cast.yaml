@@ -1,19 +1,19 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Cast
-extends: [conversion, narrow-conversion, cast-chains]
+extends: [conversion, narrow-conversion, cast-chains, text-conversion]
 rule: Each element in another dtype. Floats round to nearest, or toward zero into integers; integers wrap.
 source: https://onnx.ai/onnx/operators/onnx__Cast.html
 signatures:
   6: {T1: [ieee-floats, integers, bool], T2: [ieee-floats, integers, bool]}
-  9: {T1: [ieee-floats, integers, bool], T2: [ieee-floats, integers, bool]}
-  13: {T1: [numbers, bool], T2: [numbers, bool]}
-  19: {T1: [numbers, bool, narrow-19], T2: [numbers, bool, narrow-19]}
-  21: {T1: [numbers, bool, narrow-21], T2: [numbers, bool, narrow-21]}
-  23: {T1: [numbers, bool, narrow-23], T2: [numbers, bool, narrow-23]}
-  24: {T1: [numbers, bool, narrow-24], T2: [numbers, bool, narrow-24]}
-  25: {T1: [numbers, bool, narrow-25], T2: [numbers, bool, narrow-25]}
-  28: {T1: [numbers, bool, narrow-28], T2: [numbers, bool, narrow-28]}
+  9: {T1: [ieee-floats, integers, bool, string], T2: [ieee-floats, integers, bool, string]}
+  13: {T1: [numbers, bool, string], T2: [numbers, bool, string]}
+  19: {T1: [numbers, bool, narrow-19, string], T2: [numbers, bool, narrow-19, string]}
+  21: {T1: [numbers, bool, narrow-21, string], T2: [numbers, bool, narrow-21, string]}
+  23: {T1: [numbers, bool, narrow-23, string], T2: [numbers, bool, narrow-23, string]}
+  24: {T1: [numbers, bool, narrow-24, string], T2: [numbers, bool, narrow-24, string]}
+  25: {T1: [numbers, bool, narrow-25, string], T2: [numbers, bool, narrow-25, string]}
+  28: {T1: [numbers, bool, narrow-28, string], T2: [numbers, bool, narrow-28, string]}
 lowest_opset: 7
 inputs: {x: T1}
 attributes:
@@ -45,6 +45,9 @@ families:
     after: [{op: Cast}]
     outer_type: last_type
 examples:
+  - {types: {T1: string}, given: {x: ["1E8", "-iNf", "0.1"]}, expect: {y: [1e8, -inf, 0.1]}, reject: {y: [1, nan, 0]}}
+  - {types: {T1: string, T2: int64}, given: {x: ["9007199254740993"]}, expect: {y: [2**53 + 1]}, reject: {y: [2**53]}}
+  - {types: {T1: int8, T2: string}, given: {x: [65, -1]}, expect: {y: ["65", "-1"]}, reject: {y: [A, "255"]}}
   - types: {T2: float8_e4m3fn}
     given: {x: [17, 19, 1000, -inf, nan]}
     expect: {y: [16, 20, 448, -448, nan]}

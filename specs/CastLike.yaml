@@ -1,16 +1,16 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: CastLike
-extends: [conversion, narrow-conversion]
+extends: [conversion, narrow-conversion, text-conversion]
 rule: Each element in the dtype of the second input, as Cast converts it.
 source: https://onnx.ai/onnx/operators/onnx__CastLike.html
 signatures:
-  15: {T1: [numbers, bool], T2: [numbers, bool]}
-  19: {T1: [numbers, bool, narrow-19], T2: [numbers, bool, narrow-19]}
-  21: {T1: [numbers, bool, narrow-21], T2: [numbers, bool, narrow-21]}
-  23: {T1: [numbers, bool, narrow-23], T2: [numbers, bool, narrow-23]}
-  24: {T1: [numbers, bool, narrow-24], T2: [numbers, bool, narrow-24]}
-  25: {T1: [numbers, bool, narrow-25], T2: [numbers, bool, narrow-25]}
+  15: {T1: [numbers, bool, string], T2: [numbers, bool, string]}
+  19: {T1: [numbers, bool, narrow-19, string], T2: [numbers, bool, narrow-19, string]}
+  21: {T1: [numbers, bool, narrow-21, string], T2: [numbers, bool, narrow-21, string]}
+  23: {T1: [numbers, bool, narrow-23, string], T2: [numbers, bool, narrow-23, string]}
+  24: {T1: [numbers, bool, narrow-24, string], T2: [numbers, bool, narrow-24, string]}
+  25: {T1: [numbers, bool, narrow-25, string], T2: [numbers, bool, narrow-25, string]}
 inputs:
   x: T1
   like: {type: T2, shape: []}
@@ -19,6 +19,8 @@ no_effect:
   round_mode: {why: "The function body drops it, so to ignore it is a legal reading.", since: 24}
 settings: {default: {like: 0}}
 families:
+  from-text: {define: {like: 0}}
+  to-text: {define: {like: 0}}
   rounds-twice: {define: {like: 0}}
   narrow-pairs: &like {define: {like: 1}}
   narrow-versions: *like

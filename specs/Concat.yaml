@@ -1,12 +1,13 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Concat
+extends: moved-strings
 rule: The operands joined along the axis, in order. They agree in every other size.
 source: https://onnx.ai/onnx/operators/onnx__Concat.html
 signatures:
-  4: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
+  4: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
 lowest_opset: 7
 inputs:
   x: {type: T, variadic: true}
@@ -34,6 +35,7 @@ examples:
     expect: {y: [[1, 3], [2, 4]]}
     reject: {y: [[3, 1], [4, 2]]}
 families:
+  strings: {choices: {axis: [0, 1, 2]}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     crossed: [version]

@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Expand
+extends: moved-strings
 rule: x broadcast against the given sizes. Both sides broadcast, so the result may be larger than the sizes say.
 source: https://onnx.ai/onnx/operators/onnx__Expand.html
 signatures:
-  8: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
+  8: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
 inputs:
   x: T
   sizes: {type: int64, shape: list}
@@ -22,6 +23,7 @@ examples:
   - {given: {x: [1, 2], sizes: [2, 1]}, expect: {y: [[1, 2], [1, 2]]}, reject: {y: [[2, 1], [2, 1]]}}
   - {given: {x: [[1], [2]], sizes: [0]}, expect: {y: [[], []]}}
 families:
+  strings: {define: {sizes: [2, 1, 1, 1]}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     crossed: [version]

@@ -1,13 +1,13 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Gather
-extends: indexing
+extends: [indexing, moved-strings]
 rule: The entries of x along the axis that the indices name. A negative index counts from the end.
 source: https://onnx.ai/onnx/operators/onnx__Gather.html
 signatures:
-  1: {T: [ieee-floats, integers, bool], Tind: [int32, int64]}
-  11: {T: [ieee-floats, integers, bool], Tind: [int32, int64]}
-  13: {T: [numbers, bool], Tind: [int32, int64]}
+  1: {T: [ieee-floats, integers, bool, string], Tind: [int32, int64]}
+  11: {T: [ieee-floats, integers, bool, string], Tind: [int32, int64]}
+  13: {T: [numbers, bool, string], Tind: [int32, int64]}
 lowest_opset: 7
 inputs: {x: T, indices: Tind}
 attributes:
@@ -36,3 +36,8 @@ corners:
 examples:
   - {given: {x: [[1, 2], [3, 4], [5, 6]], indices: [[2, -3]]}, expect: {y: [[[5, 6], [1, 2]]]}}
   - {given: {x: [[1, 2], [3, 4]], indices: 1, axis: -1}, expect: {y: [2, 4]}, reject: {y: [3, 3]}}
+families:
+  strings:
+    choices: {axis: [0, 1, 2]}
+    inputs:
+      indices: {shape: [5], role: index, size: 2, pattern: positive}

@@ -1,19 +1,20 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Reshape
+extends: moved-strings
 rule: >-
   The elements of x, in order, in the given sizes. A size of -1 takes what is left. A size of 0 copies that of x, unless
   `allowzero` is set.
 source: https://onnx.ai/onnx/operators/onnx__Reshape.html
 signatures:
-  5: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  14: {T: [numbers, bool]}
-  19: {T: [numbers, bool, narrow-19]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  5: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  14: {T: [numbers, bool, string]}
+  19: {T: [numbers, bool, narrow-19, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs:
   x: T
@@ -41,6 +42,7 @@ examples:
   - {given: {x: [[], []], sizes: [1, 0], allowzero: 1}, expect: {y: [[]]}}
   - {given: {x: [[7]], sizes: []}, expect: {y: 7}}
 families:
+  strings: {define: {sizes: [4, -1]}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     choices:

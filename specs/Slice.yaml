@@ -1,14 +1,14 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Slice
-extends: strided-slices
+extends: [strided-slices, moved-strings]
 rule: Along each listed axis, the elements from the start up to the end, a step apart. Both are clamped to the axis.
 source: https://onnx.ai/onnx/operators/onnx__Slice.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  10: {T: [ieee-floats, integers, bool], Tind: [int32, int64]}
-  11: {T: [ieee-floats, integers, bool], Tind: [int32, int64]}
-  13: {T: [numbers, bool], Tind: [int32, int64]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  10: {T: [ieee-floats, integers, bool, string], Tind: [int32, int64]}
+  11: {T: [ieee-floats, integers, bool, string], Tind: [int32, int64]}
+  13: {T: [numbers, bool, string], Tind: [int32, int64]}
 lowest_opset: 7
 inputs:
   x: T
@@ -85,3 +85,5 @@ examples:
   - {given: {x: [1, 2, 3, 4, 5], starts: [9], ends: [lowest(Tind)], steps: [-2]}, expect: {y: [5, 3, 1]}}
   - {given: {x: [1, 2, 3], starts: [-9], ends: [-9], steps: [-1]}, expect: {y: [1]}, reject: {y: [3]}}
   - {version: 1, given: {x: [[1, 2, 3], [4, 5, 6]], starts: [-2], ends: [1000], axes: [1]}, expect: {y: [[2, 3], [5, 6]]}}
+families:
+  strings: {define: {starts: [1, 0, 1], ends: [3, 2, 3]}}

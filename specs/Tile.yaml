@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Tile
+extends: moved-strings
 rule: The whole of x, repeated along each axis.
 source: https://onnx.ai/onnx/operators/onnx__Tile.html
 signatures:
-  6: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
+  6: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
 lowest_opset: 7
 inputs:
   x: T
@@ -20,6 +21,7 @@ examples:
   - {given: {x: [[1, 2], [3, 4]], repeats: [1, 2]}, expect: {y: [[1, 2, 1, 2], [3, 4, 3, 4]]}}
   - {given: {x: [1, 2], repeats: [3]}, expect: {y: [1, 2, 1, 2, 1, 2]}, reject: {y: [2, 1, 2, 1, 2, 1]}}
 families:
+  strings: {define: {repeats: [2, 1, 3]}}
   every-dtype:
     why: A copy must keep every bit, whether it repeats the whole tensor or each row.
     crossed: [version]

@@ -1,16 +1,16 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Transpose
-extends: permutations
+extends: [permutations, moved-strings]
 rule: Axis i of the output is axis perm[i] of the input. By default the axes are reversed.
 source: https://onnx.ai/onnx/operators/onnx__Transpose.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs: {x: T}
 attributes:
@@ -25,3 +25,5 @@ meaning:
 examples:
   - {given: {x: [[1, 2, 3], [4, 5, 6]]}, expect: {y: [[1, 4], [2, 5], [3, 6]]}}
   - {given: {x: [[[1, 2, 3], [4, 5, 6]]], perm: [1, 2, 0]}, expect: {y: [[[1], [2], [3]], [[4], [5], [6]]]}}
+families:
+  strings: {choices: {perm: [null, [1, 0, 2], [0, 2, 1]]}}

@@ -29,6 +29,7 @@ def _declining() -> Iterator[None]:
 class OnnxBridge(Adapter):
     defaults: ClassVar = {"module": "", "device": "CPU"}
     narrow_dtypes = tuple(NARROW_BITS)
+    takes_strings = True
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)

@@ -8,6 +8,7 @@ from opconform.adapter import NARROW_BITS, Adapter, Environment, Program, Runner
 
 class OnnxReference(Adapter):
     narrow_dtypes = tuple(NARROW_BITS)
+    takes_strings = True
 
     def environment(self) -> Environment:
         return Environment("onnx", onnx.__version__, "cpu")

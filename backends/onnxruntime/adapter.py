@@ -12,6 +12,7 @@ from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
 from opconform.adapter import (
     NARROW_BITS,
+    STRING,
     Adapter,
     Array,
     Environment,
@@ -49,6 +50,7 @@ REFUSALS = (
     "fallback to CPU EP has been explicitly disabled",
     "!node_provider_type.empty() was false",  # neither the provider nor the CPU has a kernel for a node
     "(layout == 1) are not supported",  # of the recurrences
+    "Failed to construct locale",  # this system lacks it
 )
 LATE_REFUSALS = ("data type is not supported with Scatter", "operator does not support double yet")
 
@@ -105,7 +107,10 @@ def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
 
 
 def runner(session: Any, program: Program) -> Runner:
-    if any(value.dtype in RAW_TYPES for value in (*program.inputs, *program.outputs)):
+    used = {value.dtype for value in (*program.inputs, *program.outputs)}
+    if raw := sorted(used & RAW_TYPES.keys()):
+        if STRING in used:
+            raise Unsupported(f"its Python API carries {raw[0]} only in a binding, and no strings there")
         return lambda inputs: _run_bound(session, inputs)
     return lambda inputs: session.run(None, inputs)
 
@@ -113,6 +118,7 @@ def runner(session: Any, program: Program) -> Runner:
 class OnnxRuntimeCpu(Adapter):
     defaults: ClassVar[Mapping[str, bool | int | str]] = {"optimize": True, "threads": 2}
     narrow_dtypes = tuple(NARROW_BITS)
+    takes_strings = True
 
     def environment(self) -> Environment:
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})

@@ -8,7 +8,7 @@ corners:
     readings:
       undefined: {why: The prose leaves a float that the integer type cannot hold undefined., undefined: true}
   rounding:
-    when: isfloat(T2) and bits(T2) == 16 and bits(T1) > 16 and abs(cast(cast(x, float32), T2) - y) > 0
+    when: isfloat(T2) and bits(T2) == 16 and bits(T1) > 16 and T1 != string and abs(cast(cast(x, float32), T2) - y) > 0
     readings:
       nearest: {why: "No rounding rule is given for these types, and IEEE 754 rounds to nearest even."}
       through-float32:

@@ -3,7 +3,8 @@ attributes:
   saturate: {type: bool, default: true, since: 19}
   round_mode: {type: string, default: "'up'", since: 24}
 meaning:
-  y: cast(x if not (isnarrow(T2) and isfloat(T2)) else power if to_powers else limited, T2)
+  y: converted
+  converted: cast(x if not (isnarrow(T2) and isfloat(T2)) else power if to_powers else limited, T2)
   # With no saturation, `cast` overflows as the tables say: to infinity, or else NaN, or else the greatest value.
   limited: >
     where(isinf(x) and version < 24 and (T2 == float8_e4m3fnuz or T2 == float8_e5m2fnuz), nan,

@@ -7,7 +7,8 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from opconform.adapter import NARROW_BITS, numpy_dtype
+from opconform import strings
+from opconform.adapter import NARROW_BITS, STRING, numpy_dtype
 from opconform.errors import InputError, suggest
 
 _FLOATS = ("float16", "bfloat16", "float32", "float64")
@@ -29,7 +30,8 @@ _NARROW_SINCE = {
 USUAL = (*_FLOATS, *_SIGNED, *_UNSIGNED, "bool")
 NARROW = tuple(_NARROW_SINCE)
 # New dtypes go at the end, since a dtype's place here chooses its cases.
-ALL = (*USUAL, *NARROW)
+NUMERIC = (*USUAL, *NARROW)
+ALL = (*NUMERIC, STRING)
 FLOATS = (*_FLOATS, *(name for name in NARROW if name.startswith("float")))
 SIGNED = (*_SIGNED, "int4", "int2")
 UNSIGNED = (*_UNSIGNED, "uint4", "uint2")
@@ -90,7 +92,7 @@ def expand(spelling: str) -> tuple[str, ...]:
 
 @cache
 def storage(name: str) -> np.dtype[Any]:
-    return numpy_dtype(name)
+    return strings.STORAGE if name == STRING else numpy_dtype(name)
 
 
 def width(name: str) -> int:
@@ -116,6 +118,8 @@ def finite_range(name: str) -> tuple[float, float]:
         return float(float_info(name).min), float(float_info(name).max)
     if name == "bool":
         return 0, 1
+    if name == STRING:
+        return 0, 2**strings.HANDLE_BITS - 1
     count = 2 ** width(name)
     return (-count // 2, count // 2 - 1) if name in SIGNED else (0, count - 1)
 

@@ -13,8 +13,7 @@ from support.stand_ins import outcome_of, right_outputs, with_tested_node
 OPTIONAL = onnx.defs.OpSchema.FormalParameterOption.Optional
 NEWEST = onnx.defs.onnx_opset_version()
 TRIES_WITHOUT_EFFECT = 8
-GIVE_INTEGERS = {("Constant", "value_int"), ("Constant", "value_ints")}
-GIVE_STRINGS = {("Constant", "value_string"), ("Constant", "value_strings")}  # the suite has no tensors of text
+GIVE_NO_FLOATS = {("Constant", f"value_{kind}") for kind in ("int", "ints", "string", "strings")}
 ONLY_TYPE = {("SequenceEmpty", "dtype")}  # it changes no value, but with another dtype the graph is not valid
 
 
@@ -30,7 +29,6 @@ def ignorable(spec, version):
     """By ONNX's schema, so that a spec cannot leave one out. A subgraph or a type has no mutant."""
     schema = onnx.defs.get_schema(spec.op, version)
     attributes = [name for name, formal in schema.attributes.items() if formal.type.name not in ("GRAPH", "TYPE_PROTO")]
-    attributes = [name for name in attributes if (spec.op, name) not in GIVE_STRINGS]
     attributes = [name for name in attributes if (spec.op, name) not in ONLY_TYPE]
     assert set(attributes) <= set(spec.attributes(version)), f"{spec.op}-{version} lacks an attribute"
     assert len(spec.inputs(version)) >= len(schema.inputs), f"{spec.op}-{version} lacks an input"
@@ -113,7 +111,7 @@ def test_a_backend_that_ignores_an_operand_is_caught_in_every_version_and_in_flo
                 shown_in_float32[name] = True
             elif not is_caught(mutants([plan for plan in plans if plan.dtype != "float32"], name, build)):
                 faults.append(f"{op}-{version}: no case catches a backend that ignores {name}")
-            elif in_float32 and (op, name) not in GIVE_INTEGERS and not names_the_dtype(spec, version, name):
+            elif in_float32 and (op, name) not in GIVE_NO_FLOATS and not names_the_dtype(spec, version, name):
                 shown_in_float32.setdefault(name, False)
     faults += [
         f"{op}: no float32 case catches a backend that ignores {name}"

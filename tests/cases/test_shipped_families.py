@@ -55,7 +55,7 @@ def test_every_version_has_cases_in_every_dtype(op):
         tried |= set(product(UNOBSERVABLE.get((op, version), ()), *list(signature.values())[1:]))
         assert [set(column) for column in zip(*tried, strict=True)] == list(map(set, signature.values())), version
         if len(signature) <= 2 and not LIBRARY[op].ruled >= signature.keys():
-            usual = [set(names) - set(dtypes.NARROW) for names in signature.values()]
+            usual = [set(names) & set(dtypes.USUAL) for names in signature.values()]
             assert tried >= set(product(*usual)), version
 
 

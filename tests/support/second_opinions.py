@@ -33,6 +33,7 @@ def why_out_of_reach(model):
             return f"{node.op_type}-{version} has no spec"
     for value in (*model.graph.input, *model.graph.output):
         for element_type in element_types(value.type):
-            if (dtype := onnx.helper.tensor_dtype_to_np_dtype(element_type).name) not in dtypes.SPELLINGS:
+            dtype = onnx.helper.tensor_dtype_to_np_dtype(element_type).name
+            if dtype not in dtypes.SPELLINGS and element_type != onnx.TensorProto.STRING:
                 return f"the suite has no {dtype}"
     return None

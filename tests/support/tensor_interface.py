@@ -2,11 +2,14 @@
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import helper
+
+from opconform import strings
+from opconform.graph.attributes import tensor_from_proto
 
 
 def _tensor(value):
-    return numpy_helper.to_array(value) if isinstance(value, onnx.TensorProto) else np.asarray(value)
+    return tensor_from_proto(value) if isinstance(value, onnx.TensorProto) else strings.stored(np.asarray(value))
 
 
 def _building(name, declared, value, fed):

@@ -1,6 +1,17 @@
 """The public API for adapters. It needs only numpy, and runs on Python 3.10. See docs/adapters.md."""
 
-from opconform.adapter.arrays import NARROW_BITS, Array, WithLod, dtype_name, numpy_dtype, packed, packed_size, unpacked
+from opconform.adapter.arrays import (
+    NARROW_BITS,
+    STRING,
+    Array,
+    WithLod,
+    as_texts,
+    dtype_name,
+    numpy_dtype,
+    packed,
+    packed_size,
+    unpacked,
+)
 from opconform.adapter.base import (
     NO_DEVICE,
     Adapter,
@@ -18,6 +29,7 @@ from opconform.adapter.program import Constant, Gradient, Node, Port, Program, S
 __all__ = [
     "NARROW_BITS",
     "NO_DEVICE",
+    "STRING",
     "Adapter",
     "Array",
     "BadOption",
@@ -36,6 +48,7 @@ __all__ = [
     "Unusable",
     "Value",
     "WithLod",
+    "as_texts",
     "dtype_name",
     "numpy_dtype",
     "packed",

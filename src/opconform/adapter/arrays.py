@@ -21,6 +21,8 @@ NARROW_BITS = {
     **dict.fromkeys(("int2", "uint2"), 2),
 }
 """The narrow dtypes, as ml_dtypes names them, and their widths. In an array, each element is a byte's low bits."""
+STRING = "string"
+"""The dtype of text. An adapter gets such a tensor as an array of `str` objects."""
 _RECORDS = {"bfloat16": "<u2", **dict.fromkeys(NARROW_BITS, "u1")}
 
 
@@ -36,7 +38,7 @@ class WithLod:
 def numpy_dtype(name: str) -> np.dtype[Any]:
     """The dtype for a name. Without ml_dtypes, one that numpy lacks is a record: view it as uint16 or uint8."""
     if name not in _RECORDS:
-        return np.dtype(name)
+        return np.dtype(object if name == STRING else name)
     if find_spec("ml_dtypes") is None:
         return np.dtype([(name, _RECORDS[name])])
     import ml_dtypes
@@ -48,12 +50,27 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
 @cache
 def _name(dtype: np.dtype[Any]) -> str:
     fields = dtype.names or ()
-    return fields[0] if len(fields) == 1 and fields[0] in _RECORDS else dtype.name
+    return fields[0] if len(fields) == 1 and fields[0] in (*_RECORDS, STRING) else dtype.name
 
 
 def dtype_name(array: Array) -> str:
     """The inverse of `numpy_dtype`, for an array."""
-    return _name(array.dtype)
+    return STRING if array.dtype.kind in "OSTU" and _holds_texts(array) else _name(array.dtype)
+
+
+def _holds_texts(array: Array) -> bool:
+    return array.dtype.kind in "OSTU" and all(isinstance(item, (str, bytes)) for item in array.flat)
+
+
+def as_texts(array: Array) -> Array | None:
+    """Any of numpy's arrays of text or bytes, as `str` objects. None if it holds anything else.
+
+    A byte that is not UTF-8 becomes a surrogate, so it equals no valid text.
+    """
+    if not _holds_texts(array):
+        return None
+    texts = [item.decode(errors="surrogateescape") if isinstance(item, bytes) else item for item in array.flat]
+    return np.array(list(map(str, texts)), object).reshape(array.shape)
 
 
 def packed(array: Array) -> Array:

@@ -69,6 +69,9 @@ class Adapter(ABC):
     narrow_dtypes: Collection[str] = ()
     """Those of `NARROW_BITS` that the adapter can give to its runtime. A program with any other is declined for it."""
 
+    takes_strings: bool = False
+    """Whether the adapter can give tensors of strings to its runtime. If not, a program with one is declined for it."""
+
     pack_size: int = 1
     """Above 1, `pack` is told of up to this many programs before they are compiled."""
 

@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from numpy.typing import ArrayLike
 
-from opconform import dtypes
+from opconform import dtypes, strings
 from opconform.adapter import Array, dtype_name
 from opconform.api.arguments import Names, StrPath, as_tuple
 from opconform.backends.observation import Observation, ObservedRun, Output
@@ -95,7 +95,7 @@ def _in_order(outputs: Outputs, case: Case) -> Sequence[ArrayLike]:
 
 
 def _output(given: ArrayLike) -> Output:
-    array = _native(given)
+    array = strings.stored(_native(given))
     return Output.of(array) if dtype_name(array) in dtypes.ALL else Output(dtype_name(array), array.shape, None)
 
 

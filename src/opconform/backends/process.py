@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from typing import Any, Literal
 
+from opconform import strings
 from opconform.errors import InputError
 from opconform.worker import wire
 from opconform.worker.blame import OWN_FAULT, OWN_FAULT_STATUS, explained, lack_of
@@ -96,7 +97,7 @@ class WorkerProcess:
         self._requests, self._replies = self._requests + 1, 0
         deadline = time.monotonic() + timeout
         try:
-            remaining = memoryview(wire.encode({**request, "id": self._requests}))
+            remaining = memoryview(wire.encode({**request, "id": self._requests}, strings.plain))
         except MemoryError as error:
             raise WorkerLost("not-run", f"opconform cannot send the case: {explained(error)}") from None
         while remaining:
@@ -137,7 +138,7 @@ class WorkerProcess:
             return buffer
 
         try:
-            return wire.receive(read)
+            return wire.receive(read, strings.stored)
         except MemoryError as error:
             raise WorkerLost("not-run", f"opconform cannot take the outputs: {explained(error)}") from None
         except (ValueError, TypeError):

@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, NonNegativeInt
 
-from opconform import dtypes, limits
-from opconform.adapter import Array
+from opconform import dtypes, limits, strings
+from opconform.adapter import STRING, Array
 from opconform.backends.observation import Observation, ObservedRun, Output, Status
 from opconform.certificate.invalid import InvalidBundle
 from opconform.engine.examiner import Examination
@@ -24,13 +24,22 @@ class StoredTensor(Stored):
     lod: tuple[tuple[int, ...], ...] | None = None
     stored: bool = True
     """False where the dtype or the size is too strange to keep, which is never a pass."""
+    text_bytes: NonNegativeInt = 0
+    """The size of a tensor of strings, which its shape does not tell."""
 
     @property
     def size(self) -> int:
         """In bytes."""
+        if self.dtype == STRING:
+            return self.text_bytes
         return math.prod(self.shape) * dtypes.bits_type(self.dtype).itemsize
 
     def read(self, source: io.BytesIO) -> Array:
+        if self.dtype == STRING:
+            try:
+                return strings.from_bytes(source.read(self.size), self.shape)
+            except ValueError:
+                raise InvalidBundle(f"a raw output is not a tensor of strings of shape {list(self.shape)}") from None
         bits = dtypes.bits_type(self.dtype)
         words = np.frombuffer(source.read(self.size), bits.newbyteorder("<")).astype(bits, copy=False)
         return words.view(dtypes.storage(self.dtype)).reshape(self.shape)
@@ -93,7 +102,8 @@ def store_observation(examination: Examination) -> tuple[StoredObservation, byte
         stored = output.array is not None and output.dtype in dtypes.ALL
         if stored and output.array is not None:
             tensors.append(little_endian(output.array))
-        return StoredTensor(dtype=output.dtype, shape=output.shape, lod=output.lod, stored=stored)
+        size = len(tensors[-1]) if stored and output.dtype == STRING else 0
+        return StoredTensor(dtype=output.dtype, shape=output.shape, lod=output.lod, stored=stored, text_bytes=size)
 
     runs = [
         StoredRun(

@@ -51,7 +51,7 @@ def _holds_all_of(wide: str, narrow: str) -> bool:
 
 def _of_dtypes(case: Case, observation: Observation) -> Iterator[str]:
     for value, output in zip(case.program.outputs, observation.runs[0].outputs, strict=True):
-        if output.dtype != value.dtype and output.dtype in dtypes.ALL:
+        if output.dtype != value.dtype and {output.dtype, value.dtype} <= set(dtypes.NUMERIC):
             if _holds_all_of(output.dtype, value.dtype):
                 yield f"dtype-promoted:{output.dtype}"
             elif _holds_all_of(value.dtype, output.dtype):

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array, dtype_name
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.diagnosis import variations
 from opconform.diagnosis.observed_output import Check, ObservedOutput
 from opconform.graph.case import Case
@@ -381,12 +381,19 @@ def _plainly_wrong(observed: ObservedOutput) -> Array:
     return np.asarray(np.logical_and.reduce(plain))
 
 
+def _has_strings(observed: ObservedOutput) -> bool:
+    return any(STRING in node.types.values() for node in observed.case.program.nodes)
+
+
 def predictions(observed: ObservedOutput) -> list[Prediction]:
     """Those of the hypotheses that reproduce some wrong element.
 
     There are none where it is plain that they cannot reproduce all, so a backend that is wrong everywhere costs little.
     """
     with np.errstate(all="ignore"):
+        if _has_strings(observed):  # the other hypotheses are about numbers
+            found = chain(_mixed_readings(observed), _ignored_parameters(observed))
+            return [prediction for prediction in found if prediction.hits.any()]
         coarse = {family: list(family(observed)) for family in (_ignored_parameters, _other_parameters)}
         left = [_plainly_wrong(observed), ~observed.under_another_reading]
         left += [~prediction.hits for made in coarse.values() for prediction in made]

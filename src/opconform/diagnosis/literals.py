@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import NARROW_BITS, Array, dtype_name
+from opconform import strings
+from opconform.adapter import NARROW_BITS, STRING, Array, dtype_name
 from opconform.spec import numbers
 
 _LISTED = 64
@@ -19,7 +20,7 @@ _SPELLINGS = {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf", "true": "True
 def dtype_literal(name: str) -> str:
     if name in ("bfloat16", *NARROW_BITS):
         return f"ml_dtypes.{name}"
-    return "bool" if name == "bool" else f"np.{name}"
+    return {"bool": "bool", STRING: "object"}.get(name, f"np.{name}")
 
 
 def _element(element: Array) -> str:
@@ -42,6 +43,8 @@ def _array(array: Array) -> str:
     dtype = dtype_literal(dtype_name(array))
     if array.size == 0:
         return f"np.zeros({array.shape}, {dtype})"
+    if dtype_name(array) == STRING:
+        return f"np.array({strings.plain(array).tolist()!a}, object)"
     first = array.ravel()[0, ...]
     if array.size > 3 and array.tobytes() == first.tobytes() * array.size:
         return f"np.full({array.shape}, {_element(first)}, {dtype})"

@@ -42,7 +42,8 @@ def _what_was_seen(verdict: Verdict) -> Iterator[str]:
         yield "| run | element | inputs | expected | actual |\n|---|---|---|---|---|" + "".join(
             f"\n| {element.run + 1} | {_text(f'{mismatch.output}{list(element.index)}')}"
             f" | {_text(', '.join(f'{name} = {number.text}' for name, number in element.inputs.items()))}"
-            f" | {' or '.join(map(str, element.expected))} | {element.actual.text} ({element.actual.bits}) |"
+            f" | {_text(' or '.join(map(str, element.expected)))}"
+            f" | {_text(element.actual.text)} ({element.actual.bits}) |"
             for element in mismatch.elements
         )
     elif verdict.outcome.startswith("wrong"):

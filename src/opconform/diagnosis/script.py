@@ -12,7 +12,7 @@ import jinja2
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import NARROW_BITS, NO_DEVICE, Array, Program
+from opconform.adapter import NARROW_BITS, NO_DEVICE, STRING, Array, Program
 from opconform.diagnosis.literals import dtype_literal, literal
 from opconform.diagnosis.reruns import Reruns
 from opconform.engine.examiner import Examination
@@ -174,6 +174,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "constants": program.source_constants(),
             "bfloat16": any(value.dtype == "bfloat16" for value in values),
             "narrow": any(value.dtype in NARROW_BITS for value in values),
+            "strings": any(value.dtype == STRING for value in values),
             "strided": [value.name for value in program.inputs if value.strided],
             "runs": [dict(run) for run in case.runs],
             "expected": expected,

@@ -4,11 +4,14 @@ import hashlib
 import json
 from collections.abc import Iterable
 
+from opconform import strings
 from opconform.adapter import Array, Constant, Node, Port, Program, Subgraph, Value, dtype_name
 from opconform.graph.case import Case
 
 
 def little_endian(array: Array) -> bytes:
+    if array.dtype == strings.STORAGE:
+        return strings.to_bytes(array)
     return array.view(f"u{array.itemsize}").astype(f"<u{array.itemsize}", copy=False).tobytes()
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner, numpy_helper
+from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner
 
-from opconform import dtypes
-from opconform.adapter import Array, Constant, Node, Port, Program, Subgraph, Value, dtype_name
+from opconform import dtypes, strings
+from opconform.adapter import STRING, Array, Constant, Node, Port, Program, Subgraph, Value, dtype_name
 from opconform.errors import InputError, suggest
-from opconform.graph.attributes import attribute_from_proto
+from opconform.graph.attributes import attribute_from_proto, tensor_from_proto
 from opconform.graph.case import Case
 from opconform.graph.value_types import declared_shape, declared_type, schema_spelling
 from opconform.spec.library import Library
@@ -23,6 +23,8 @@ _CONSTANT_DTYPES = {"value_float": "float32", "value_floats": "float32", "value_
 
 
 def _element_dtype(element_type: int) -> str:
+    if element_type == onnx.TensorProto.STRING:
+        return STRING
     known = element_type in helper.get_all_tensor_dtypes()
     return helper.tensor_dtype_to_np_dtype(element_type).name if known else f"the element type {element_type}"
 
@@ -34,9 +36,9 @@ def _declared_shape(value: ValueInfoProto) -> tuple[int | str, ...]:
 
 
 def _checked_input(value: ValueInfoProto, given: Array) -> Array:
-    array, declared = np.asarray(given), value.type.tensor_type
-    if array.dtype.name != (dtype := _element_dtype(declared.elem_type)):
-        raise InputError(f"the input '{value.name}' is {array.dtype.name}, but the model takes {dtype}")
+    array, declared = strings.stored(np.asarray(given)), value.type.tensor_type
+    if dtype_name(array) != (dtype := _element_dtype(declared.elem_type)):
+        raise InputError(f"the input '{value.name}' is {dtype_name(array)}, but the model takes {dtype}")
     shape = _declared_shape(value)
     fits = len(shape) == array.ndim and all(
         size == n or isinstance(size, str) for size, n in zip(shape, array.shape, strict=True)
@@ -55,7 +57,10 @@ def _constant(proto: NodeProto) -> Constant:
         case [attribute] if attribute.name in _CONSTANT_DTYPES:
             array = np.asarray(helper.get_attribute_value(attribute), _CONSTANT_DTYPES[attribute.name])
             return Constant(proto.output[0], array, in_node=True)
-    raise ValueError("only a tensor of numbers can be judged")
+        case [attribute] if attribute.name in ("value_string", "value_strings"):
+            array = strings.stored(np.array(helper.get_attribute_value(attribute), object))
+            return Constant(proto.output[0], array, in_node=True)
+    raise ValueError("it needs exactly one of its attributes")
 
 
 def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Spec, onnx.defs.OpSchema]:
@@ -100,7 +105,7 @@ def _types(spec: Spec, version: int, input_dtypes: Mapping[str, str], attributes
         if attribute.of and name in attributes:
             types[attribute.of] = attributes[name]
         elif attribute.holds in signature and name in attributes:
-            types[str(attribute.holds)] = attributes[name].dtype.name
+            types[str(attribute.holds)] = dtype_name(attributes[name])
     for name, dtype in input_dtypes.items():
         variable = spec.file.inputs[name].type
         if dtype != (wanted := types.setdefault(variable, dtype) if variable in signature else variable):
@@ -197,7 +202,7 @@ class _Reader:
         self.dtypes.update((name, result) for name, result in zip(proto.output, results, strict=False) if name)
 
     def _body(self, attribute: str, graph: GraphProto, types: InputTypes) -> Subgraph:
-        held = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+        held = {tensor.name: tensor_from_proto(tensor) for tensor in graph.initializer}
         # Before IR version 4, a body lists its initializers among its inputs.
         declared = [value for value in graph.input if value.name not in held or len(graph.input) == len(types)]
         if len(declared) != len(types) or None in types:
@@ -223,7 +228,7 @@ class _Reader:
     def _hold(self, constant: Constant) -> str:
         if constant.name not in self.dtypes.maps[0]:
             self.constants.append(constant)
-        self.dtypes[constant.name] = constant.array.dtype.name
+        self.dtypes[constant.name] = dtype_name(constant.array)
         return constant.name
 
 
@@ -236,10 +241,10 @@ def case_from_model(model: ModelProto, inputs: Mapping[str, Array], library: Lib
         raise InputError(f"the model has no input '{name}'. {suggest(name, declared)}")
     fed = {name: _checked_input(value, inputs[name]) for name, value in declared.items() if name in inputs}
     # An initializer that is listed as an input is only its default.
-    held = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer if tensor.name not in fed}
+    held = {tensor.name: tensor_from_proto(tensor) for tensor in graph.initializer if tensor.name not in fed}
     for name in [name for name in declared if name not in fed and name not in held]:
         raise InputError(f"the input '{name}' is not given")
-    reader = _Reader(ChainMap({name: array.dtype.name for name, array in (fed | held).items()}), opset, library)
+    reader = _Reader(ChainMap({name: dtype_name(array) for name, array in (fed | held).items()}), opset, library)
     try:
         reader.read(graph.node)
     except ValueError as error:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper
 
 from opconform.adapter import Node, Port, Program, Subgraph, Value
-from opconform.graph.attributes import attribute_proto
+from opconform.graph.attributes import attribute_proto, tensor_proto
 from opconform.graph.value_types import element_type, type_proto
 from opconform.spec.library import Library
 
@@ -59,7 +59,7 @@ def has_onnx_form(program: Program, library: Library) -> bool:
 
 
 def _graph(name: str, graph: Program | Subgraph, library: Library) -> GraphProto:
-    tensors = [(constant, numpy_helper.from_array(constant.array, constant.name)) for constant in graph.constants]
+    tensors = [(constant, tensor_proto(constant.array, constant.name)) for constant in graph.constants]
     nodes = [
         helper.make_node("Constant", [], [constant.name], value=tensor)
         for constant, tensor in tensors

@@ -2,16 +2,16 @@
 
 from functools import cache
 
-from onnx import TypeProto, helper
+from onnx import TensorProto, TypeProto, helper
 
 from opconform import dtypes
-from opconform.adapter import Port
+from opconform.adapter import STRING, Port, numpy_dtype
 from opconform.spec.routines import OPTIONAL, SEQUENCE, element_dtype, unwrapped, wrapped
 
 
 @cache
 def element_type(dtype: str) -> int:
-    return int(helper.np_dtype_to_tensor_dtype(dtypes.storage(dtype)))
+    return int(helper.np_dtype_to_tensor_dtype(numpy_dtype(dtype)))
 
 
 def schema_spelling(value_type: str) -> str:
@@ -47,4 +47,6 @@ def declared_type(declared: TypeProto) -> str:
         return wrapped(OPTIONAL, declared_type(declared.optional_type.elem_type))
     if declared.tensor_type.elem_type not in helper.get_all_tensor_dtypes():
         raise ValueError("only tensors, sequences and optionals can be judged")
+    if declared.tensor_type.elem_type == TensorProto.STRING:
+        return STRING
     return str(helper.tensor_dtype_to_np_dtype(declared.tensor_type.elem_type).name)

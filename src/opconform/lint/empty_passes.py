@@ -7,8 +7,8 @@ from functools import reduce
 
 import numpy as np
 
-from opconform import dtypes
-from opconform.adapter import Array, dtype_name
+from opconform import dtypes, strings
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.errors import InputError
 from opconform.graph.case import Case
@@ -29,12 +29,16 @@ _PLAINLY = 0.05
 
 
 def _off_by_a_tenth(right: Array, _: Array | None) -> Array:
+    if dtype_name(right) == STRING:
+        return strings.stored(strings.each(lambda text: text[: len(text) * 9 // 10], right, object))
     values = numbers.widen(right)
     return numbers.narrow(values * 1.1 if values.dtype.kind == "f" else values - values // 10, dtype_name(right))
 
 
 def _unchanged(right: Array, given: Array | None) -> Array:
     fits = given is not None and given.shape == right.shape
+    if given is not None and STRING in (dtype_name(given), dtype_name(right)):
+        return given if fits and given.dtype == right.dtype else right
     return numbers.narrow(numbers.widen(given), dtype_name(right)) if given is not None and fits else right
 
 
@@ -69,7 +73,7 @@ def _plainly_wrong(answers: list[Answer], planted: Array) -> Array:
     wrong = judged_mask(answers)
     for answer in answers:
         right = numbers.as_float(numbers.widen(answer.value))
-        near = np.abs(values - right) <= np.maximum(_PLAINLY * np.abs(right), least)
+        near = (np.abs(values - right) <= np.maximum(_PLAINLY * np.abs(right), least)) & (dtype != STRING)
         # Next to the greatest finite value, an infinity is only a rounding away.
         overflowed = np.isinf(values) & (np.abs(right) * (1 + _PLAINLY) > dtypes.finite_range(dtype)[1])
         wrong = wrong & ~(numbers.same(values, right) | near & np.isfinite(right) | overflowed)

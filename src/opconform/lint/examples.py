@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from onnx import helper
 
-from opconform.adapter import Array
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.errors import InputError, suggest
 from opconform.graph.from_onnx import case_from_model
 from opconform.graph.from_text import parsed_graph
@@ -62,6 +62,10 @@ def _of_op(spec: Spec, example: Example, version: int, types: Types) -> list[Alt
     return evaluate(spec, version, types, given, gradient=gradient)
 
 
+def _shown(array: Array, index: tuple[int, ...]) -> object:
+    return numbers.decimal(np.asarray(array[index])) if dtype_name(array) == STRING else numbers.widen(array)[index]
+
+
 def _check(spec: Spec, example: Example, library: Library) -> None:
     version = example.version or spec.versions[-1]
     types = _typing(spec, version, example)
@@ -73,8 +77,8 @@ def _check(spec: Spec, example: Example, library: Library) -> None:
         for name, written in results.items():
             values, admitted = _admitted(alternatives, name, written, types)
             for index in map(tuple, np.argwhere(admitted != must_pass)[:1].tolist()):
-                said = f"{name}{list(index) or ''} = {numbers.widen(values)[index]}"
-                meant = numbers.widen(alternatives[0].answers[name].value)[index]
+                said = f"{name}{list(index) or ''} = {_shown(values, index)}"
+                meant = _shown(alternatives[0].answers[name].value, index)
                 if must_pass:
                     raise ValueError(f"it expects {said}, but the meaning gives {meant}")
                 raise ValueError(f"it rejects {said}, but the meaning allows that")

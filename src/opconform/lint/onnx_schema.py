@@ -51,7 +51,7 @@ def _compare_operands(
         keys = ("signatures", version, type_name) if type_name in signature else (section, name)
         if extra := declared - allowed:
             raise spec.document.error(f"ONNX does not allow {', '.join(sorted(extra))} in {spec.op}-{version}", *keys)
-        if (missing := allowed - declared - set(dtypes.NARROW)) and not spec.file.helper:
+        if (missing := allowed.intersection(dtypes.USUAL) - declared) and not spec.file.helper:
             yield spec.document.error(f"ONNX also allows {', '.join(sorted(missing))} in {spec.op}-{version}", *keys)
 
 
@@ -81,7 +81,7 @@ def _compare_attributes(spec: Spec, version: int, schema: onnx.defs.OpSchema) ->
 
 
 def compare_with_onnx(spec: Spec) -> list[InputError]:
-    """Raises where the spec contradicts ONNX. Returns warnings for dtypes that it leaves out, but for narrow ones."""
+    """Raises where the spec contradicts ONNX. Returns warnings for the usual dtypes that it leaves out."""
     warnings: dict[str, InputError] = {}
     for version in spec.versions if spec.file.onnx else []:
         schema = _schema(spec, version)

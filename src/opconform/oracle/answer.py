@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opconform.adapter import NARROW_BITS, Array, dtype_name
+from opconform.adapter import NARROW_BITS, STRING, Array, dtype_name
 from opconform.oracle.tolerance import Ideal
 from opconform.spec import numbers
 
@@ -75,7 +75,7 @@ class Answer:
     def admits(self, actual: Array) -> Array:
         """Which elements pass. A zero's sign and a NaN's payload never matter."""
         # numpy compares 16-bit floats slowly, and other dtypes fastest as they are.
-        native = actual.dtype == self.value.dtype and self.dtype not in ("float16", "bfloat16", *NARROW_BITS)
+        native = actual.dtype == self.value.dtype and self.dtype not in ("float16", "bfloat16", STRING, *NARROW_BITS)
         working = np.asarray if native else numbers.widen
         widened = working(actual)
         admitted = numbers.same(widened, working(self.value))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array
+from opconform.adapter import STRING, Array
 from opconform.oracle import interval
 from opconform.oracle.answer import Answer
 from opconform.oracle.interval import CERTAIN, RANGED, UNDEFINED, Interval
@@ -77,6 +77,9 @@ def _clipped(x: Interval, limits: Interval) -> Interval:
 
 
 def _rounded(result: Interval, dtype: str) -> Enclosure:
+    if dtype == STRING:  # nothing lies between two strings, so one of several could be any
+        result = result.undefined(~result.is_point)
+        return Enclosure(result, result, np.asarray(False))
     rounded = cast(result, dtype)
     if dtype in dtypes.FLOATS:
         return Enclosure(result.ends(result.low, result.high, "f"), rounded, np.asarray(False))
@@ -133,6 +136,9 @@ def enclosed_answers(enclosure: Enclosure, exact: Answer) -> list[Answer]:
     certain = rounded.origin == CERTAIN
     if certain.all():
         return [exact]
+    if dtype == STRING:
+        unknown = ~certain & ~(rounded.is_point & (rounded.low == numbers.widen(exact.value)))
+        return [Answer(exact.value, undefined=unknown if exact.undefined is None else unknown | exact.undefined)]
 
     def merged(own: Array | None, default: Any, enclosed: Array) -> Array:
         return np.where(certain, default if own is None else own, enclosed)

@@ -11,6 +11,7 @@ from opconform.spec.contractions import CONTRACTIONS
 from opconform.spec.edges import edges
 from opconform.spec.folds import FOLDS
 from opconform.spec.operators import Operand, arithmetic, negate, tensor, truth, where
+from opconform.spec.texts import TEXTS
 
 
 def _dtype(operand: Operand) -> str:
@@ -127,6 +128,7 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     **{name: _real(function) for name, function in reals.TRANSCENDENTAL.items()},
     **FOLDS,
     **CONTRACTIONS,
+    **TEXTS,
     # These three matter only on intervals.
     "within": lambda x, radius: tensor(x),
     "midpoint": lambda x: tensor(x),

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from opconform import dtypes, limits
-from opconform.adapter import Array
+from opconform import dtypes, limits, strings
+from opconform.adapter import STRING, Array
 from opconform.errors import suggest
 from opconform.spec import numbers
 from opconform.spec.expression import Expression
@@ -23,10 +23,14 @@ def _expression(written: Any, types: Types) -> Expression:
 
 
 def literal_tensor(written: Any, dtype: str, types: Types) -> Array:
-    """A number or nested list, whose items may be expressions such as `lowest(T)`."""
+    """A number or nested list, whose items may be expressions such as `lowest(T)`. A string stands as it is."""
     items = np.array(written, dtype=object)
     if items.size > limits.LISTED_VALUES:
         raise ValueError(f"longer than the limit of {limits.LISTED_VALUES:,} values")
+    if dtype == STRING:
+        if not all(isinstance(item, str) for item in items.flat):
+            raise ValueError("a tensor of strings holds only text, in rows that are equally long. Quote a number.")
+        return strings.stored(items)
     stored = np.empty(items.shape, dtypes.storage(dtype))
     for index, item in np.ndenumerate(items):
         value = _expression(item, types).tensor(types.__getitem__)

@@ -1,7 +1,7 @@
 """Exact numbers for expressions.
 
 Tensors are widened without loss to bool, float64, int64 or uint64. Where none of those can hold both
-operands, or the result, elements become Python numbers. A result is rounded once, by `narrow`.
+operands, or the result, elements become Python numbers. A result is rounded once, by `narrow`. A string is its handle.
 """
 
 import math
@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from opconform import dtypes, limits
-from opconform.adapter import Array, dtype_name
+from opconform import dtypes, limits, strings
+from opconform.adapter import STRING, Array, dtype_name
 
 _EXACT_IN_FLOAT64 = 2**53
 
@@ -114,6 +114,8 @@ def _to_narrow_float(values: Array, dtype: str) -> Array:
 
 def narrow(values: Array, dtype: str) -> Array:
     """Store in a dtype: floats round to nearest even; integers truncate and wrap."""
+    if dtype == STRING:
+        return values.astype(np.int64).astype(strings.STORAGE)
     if dtype in dtypes.INTEGERS and values.dtype.kind in "biu":
         return values.astype(dtype, copy=False)
     with np.errstate(all="ignore"):
@@ -147,6 +149,8 @@ def same(first: Array, second: Array) -> Array:
 
 def fits(values: Array, dtype: str) -> Array:
     """Where a dtype can take the value: exactly, or for a float by rounding without overflow."""
+    if dtype == STRING:
+        return strings.are_handles(values)
     stored = widen(narrow(values, dtype))
     if dtype in dtypes.FLOATS and not dtypes.has_nan(dtype):
         return np.asarray(np.abs(as_float(values)) <= dtypes.finite_range(dtype)[1])
@@ -193,7 +197,9 @@ def step(values: Array, dtype: str, count: int) -> Array:
 
 
 def decimal(element: Array) -> str:
-    """The shortest decimal that names this element in its own dtype."""
+    """The shortest decimal that names this element in its own dtype, or a string in quotes."""
+    if element.dtype == strings.STORAGE:
+        return strings.quoted(strings.texts_in(element)[0])
     return _decimal(dtype_name(element), element.tobytes())
 
 

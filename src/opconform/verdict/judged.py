@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.oracle.answers import Batch, Expectation
@@ -69,6 +69,8 @@ def _spread(answer: Answer, alone: bool) -> tuple[Array, Array]:
 
 def _scatter(answers: list[Answer]) -> Array:
     """How far apart the finite values of the answers are."""
+    if answers[0].dtype == STRING:
+        return np.zeros(answers[0].value.shape)
     values = np.array([numbers.as_float(numbers.widen(answer.value)) for answer in answers])
     finite = np.isfinite(values)
     return np.asarray(
@@ -78,7 +80,7 @@ def _scatter(answers: list[Answer]) -> Array:
 
 def _largest_input(case: Case) -> float:
     arrays = [*(array for inputs in case.runs for array in inputs.values()), *(c.array for c in case.program.constants)]
-    sizes = [np.abs(numbers.as_float(numbers.widen(array))) for array in arrays]
+    sizes = [np.abs(numbers.as_float(numbers.widen(array))) for array in arrays if dtype_name(array) != STRING]
     return max((float(size.max(initial=0, where=np.isfinite(size))) for size in sizes), default=0.0)
 
 

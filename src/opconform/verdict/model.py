@@ -5,10 +5,13 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from opconform import dtypes
+from opconform import dtypes, strings
 from opconform.adapter import Array, dtype_name
 from opconform.spec.numbers import decimal
+from opconform.text import shorten
 from opconform.verdict.plot import Plot
+
+_STRING_DIGITS = 133
 
 Outcome = Literal[
     "pass",
@@ -33,7 +36,7 @@ class Stored(BaseModel):
 
 
 class Number(Stored):
-    """One element. Text, because JSON has no NaN and no exact 64-bit integer."""
+    """One element. Text, because JSON has no NaN and no exact 64-bit integer. A string's `bits` are its UTF-8."""
 
     text: str
     bits: str
@@ -41,6 +44,9 @@ class Number(Stored):
     @classmethod
     def of(cls, element: Array) -> "Number":
         element = np.asarray(element)
+        if element.dtype == strings.STORAGE:
+            data = strings.utf8(strings.texts_in(element)[0])
+            return cls(text=decimal(element), bits=shorten(f"0x{data.hex()}", _STRING_DIGITS) if data else "no bytes")
         bits = int(element.view(dtypes.bits_type(dtype_name(element))))
         return cls(text=decimal(element), bits=f"0x{bits:0{2 * element.itemsize}x}")
 
@@ -66,7 +72,7 @@ class Element(Stored):
     expected: tuple[Allowed, ...]
     actual: Number
     ulps: int | None = None
-    """Steps of the dtype from the nearest allowed answer. None where either is NaN."""
+    """Steps of the dtype from the nearest allowed answer. None where either is NaN, and for a string."""
     all_allowed: tuple[Allowed, ...] = ()
     """On a wrong element, what passes here under any readings, and not only under those of `Mismatch.held_to`.
     Each answer is listed once for each of those readings that gives it. Empty where that is not known."""

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from opconform.adapter import Array
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.spec import numbers
 
 _STRETCHES = 48
@@ -42,7 +42,10 @@ def plot_of(actual: Array, expected: Array, wrong: Array, name: str, operand: Ar
     stretches = min(size, _STRETCHES)
     wrong_at = np.flatnonzero(wrong)
     spread = np.bincount(wrong_at % size * stretches // size, minlength=stretches)
-    if operand is not None and operand.shape != wrong.shape:
+    counts = " ".join(map(str, spread.tolist()))
+    if dtype_name(actual) == STRING:  # it has no place on an axis
+        return Plot(size=size, spread=counts, input="", at="", actual="", expected="")
+    if operand is not None and (operand.shape != wrong.shape or dtype_name(operand) == STRING):
         operand = None
 
     def position(flat: Array) -> Array:
@@ -56,7 +59,7 @@ def plot_of(actual: Array, expected: Array, wrong: Array, name: str, operand: Ar
     points = np.concatenate([sample(np.flatnonzero(~wrong)), wrong_points])
     return Plot(
         size=size,
-        spread=" ".join(map(str, spread.tolist())),
+        spread=counts,
         input="" if operand is None else name,
         at=_listed(position(points)),
         actual=_listed(actual.reshape(-1)[points]),

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array, dtype_name
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.graph.case import Case
 from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.answers import Batch
@@ -29,6 +29,8 @@ _FEW_INPUT_ELEMENTS = 12
 def ulp_distance(first: Array, second: Array) -> int | None:
     """Between two elements of one dtype."""
     first, second = np.asarray(first), np.asarray(second)
+    if dtype_name(first) == STRING:
+        return None
     if dtype_name(first) not in dtypes.FLOATS:
         return abs(int(first) - int(second))
     if np.isnan(numbers.widen(first)) or np.isnan(numbers.widen(second)):

@@ -8,7 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import NARROW_BITS, Adapter, Array, Program, Runner, Unsupported, WithLod, dtype_name
+from opconform.adapter import (
+    NARROW_BITS,
+    STRING,
+    Adapter,
+    Array,
+    Program,
+    Runner,
+    Unsupported,
+    WithLod,
+    as_texts,
+    dtype_name,
+)
 from opconform.worker.blame import BackendRaised, call_backend, failure
 from opconform.worker.capture import Capture
 from opconform.worker.memory import same_bytes
@@ -36,6 +47,8 @@ def _as_array(output: Any) -> tuple[Array, Offsets]:
 
 def snapshot(array: Array, lod: Offsets) -> dict[str, Any]:
     name = dtype_name(array)
+    if name == STRING and array.size <= _OUTPUT_ELEMENTS:
+        return {"array": as_texts(array), "lod": lod}
     if array.size > _OUTPUT_ELEMENTS or not (array.dtype.kind in "biuf" or name in ("bfloat16", *NARROW_BITS)):
         return {"dtype": name, "shape": array.shape, "array": None, "lod": lod}
     # A copy, because the next run may reuse the buffer.
@@ -53,6 +66,11 @@ def outputs_of(runner: Runner, program: Program, inputs: Mapping[str, Array]) ->
     return list(map(_as_array, outputs))
 
 
+def _sendable(array: Array) -> Array:
+    """A backend may have put any object into a tensor of strings."""
+    return np.array(list(map(str, array.flat)), object).reshape(array.shape) if array.dtype == object else array
+
+
 def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -> dict[str, Any]:
     lent = {
         value.name: _strided_copy(pristine[value.name]) if value.strided else pristine[value.name].copy()
@@ -61,14 +79,15 @@ def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -
     outputs = call_backend(outputs_of, runner, program, lent)
     return {
         "outputs": [snapshot(*output) for output in outputs],
-        "changed": {name: array for name, array in lent.items() if not same_bytes(array, pristine[name])},
+        "changed": {name: _sendable(array) for name, array in lent.items() if not same_bytes(array, pristine[name])},
     }
 
 
 def declined_dtypes(adapter: Adapter, program: Program) -> list[str]:
-    """The program's narrow dtypes that the adapter does not take."""
+    """The program's dtypes that an adapter must opt in to, and this one does not."""
     used = {dtype for node in program.nodes for dtype in node.types.values()}
-    return sorted(used.intersection(NARROW_BITS).difference(adapter.narrow_dtypes))
+    optional = [*NARROW_BITS, *([] if adapter.takes_strings else [STRING])]
+    return sorted(used.intersection(optional).difference(adapter.narrow_dtypes))
 
 
 def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], capture: Capture) -> dict[str, Any]:

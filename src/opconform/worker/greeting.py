@@ -54,6 +54,7 @@ def _declarations(adapter: Adapter) -> dict[str, Any]:
     _require(_are_options(options), "`options`", "the mapping that super().__init__(options) stores", options)
     _require(_are_names(adapter.extensions), "`extensions`", "a list of names", adapter.extensions)
     _require(_are_names(adapter.narrow_dtypes), "`narrow_dtypes`", "a list of names", adapter.narrow_dtypes)
+    _require(isinstance(adapter.takes_strings, bool), "`takes_strings`", "True or False", adapter.takes_strings)
     _require(isinstance(pack_size, Integral) and int(pack_size) >= 0, "`pack_size`", "a whole number", pack_size)
     is_count = isinstance(workers, Real) and 0 <= float(workers) < math.inf
     _require(workers is None or is_count, "`max_workers`", "a whole number or None", workers)

@@ -22,6 +22,8 @@ def keep_freed_memory() -> None:
 
 
 def same_bytes(first: Array, second: Array) -> bool:
+    if first.dtype == object:
+        return all(isinstance(a, str) and a == b for a, b in zip(first.flat, second.flat, strict=True))
     if first.nbytes <= _SMALL_BYTES or first.nbytes != second.nbytes:
         return first.tobytes() == second.tobytes()
     first, second = np.ascontiguousarray(first), np.ascontiguousarray(second)

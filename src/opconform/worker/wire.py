@@ -16,16 +16,19 @@ from opconform.adapter import Array, Constant, Gradient, Node, Port, Program, Su
 _LENGTHS = struct.Struct("<QQ")
 _LARGE = 2**12
 # The names of values are keys too, and may be any text. No text holds half of a surrogate pair.
-_ARRAY, _BYTES = "\ud800array", "\ud800bytes"
+_ARRAY, _BYTES, _TEXTS = "\ud800array", "\ud800bytes", "\ud800texts"
 
 
-def encode(message: Any) -> bytes:
+def encode(message: Any, convert: Callable[[Array], Array] = np.asarray) -> bytes:
+    """`convert` gives each array as a worker holds it."""
     blobs: list[Any] = []
     size = 0
 
     def refer(item: Any) -> Any:
         nonlocal size
         if isinstance(item, np.ndarray):
+            if (item := convert(item)).dtype == object:
+                return {_TEXTS: [item.ravel().tolist(), item.shape]}
             # A large array is copied only once, by the join.
             blob: Any = item.tobytes() if item.size < _LARGE else item.ravel().view(np.uint8).data
             reference = {_ARRAY: [size, dtype_name(item), item.shape]}
@@ -44,8 +47,8 @@ def encode(message: Any) -> bytes:
     return b"".join([_LENGTHS.pack(len(header), size), header, *blobs])
 
 
-def receive(read: Callable[[int], bytes | bytearray]) -> Any:
-    """The next message. `read` returns exactly the bytes asked for, or raises."""
+def receive(read: Callable[[int], bytes | bytearray], convert: Callable[[Array], Array] = np.asarray) -> Any:
+    """The next message. `read` returns exactly the bytes asked for, or raises. `convert` gets each array of texts."""
     header_size, body_size = _LENGTHS.unpack(read(_LENGTHS.size))
     header, body = read(header_size), read(body_size)
 
@@ -53,6 +56,9 @@ def receive(read: Callable[[int], bytes | bytearray]) -> Any:
         if _ARRAY in item:
             offset, dtype, shape = item[_ARRAY]
             return np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
+        if _TEXTS in item:
+            texts, shape = item[_TEXTS]
+            return convert(np.array(texts, object).reshape(shape))
         if _BYTES in item:
             offset, size = item[_BYTES]
             return bytes(body[offset : offset + size])
@@ -66,6 +72,8 @@ def stacked(arrays: Sequence[Array]) -> Array | Sequence[Array]:
     first = arrays[0]
     if len(arrays) == 1 or any(array.shape != first.shape or array.dtype != first.dtype for array in arrays):
         return arrays
+    if first.dtype == object:
+        return np.stack(arrays)
     joined = b"".join([array.tobytes() for array in arrays])
     return np.frombuffer(joined, first.dtype).reshape(len(arrays), *first.shape)
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from onnx import TensorProto, numpy_helper
+from onnx import TensorProto
 
 from opconform import dtypes
-from opconform.adapter import Array, dtype_name, packed, packed_size
+from opconform.adapter import STRING, Array, dtype_name, packed, packed_size
 from opconform.backends.observation import Output
+from opconform.graph.attributes import tensor_from_proto, tensor_proto
 from opconform.graph.digest import little_endian
 from opconform.graph.value_types import element_type
 from opconform.text import shorten
@@ -21,6 +22,8 @@ class Unreadable(Exception):
 
 def tensor_bytes(name: str, array: Array) -> bytes:
     dtype = dtype_name(array)
+    if dtype == STRING:
+        return bytes(tensor_proto(array, name).SerializeToString())
     data = packed(array).tobytes() if dtype in dtypes.NARROW else little_endian(array)
     tensor = TensorProto(name=name, dims=array.shape, data_type=element_type(dtype), raw_data=data)
     return bytes(tensor.SerializeToString())
@@ -48,12 +51,13 @@ def read_output(path: Path) -> Output:
         tensor = TensorProto.FromString(path.read_bytes())
         if tensor.data_location == TensorProto.EXTERNAL or min(tensor.dims, default=0) < 0:
             raise Unreadable("has a negative dimension, or its data in another file")
-        array = numpy_helper.to_array(tensor)
+        array = tensor_from_proto(tensor)
     except Unreadable:
         raise
     except Exception as error:  # protobuf, onnx and numpy each raise their own
         raise Unreadable(f"is not a whole TensorProto ({shorten(str(error), 120)})") from None
     if dtype_name(array) not in dtypes.ALL:
         return Output(dtype_name(array), array.shape, None)
-    _check_listed_integers(tensor, array)
+    if dtype_name(array) != STRING:
+        _check_listed_integers(tensor, array)
     return Output.of(array)

@@ -39,7 +39,9 @@ class Choices:
         self.variables = list(dict.fromkeys(variable for signature in signatures for variable in signature))
         for variable in self.variables:
             taken = dict.fromkeys(dtype for signature in signatures for dtype in signature.get(variable, ()))
-            wanted = dict(family.options(variable)) if variable in family.choices else dtypes.ALL
+            # Few families make sense on strings, so one has them only if it names them, or if there is nothing else.
+            usual = dtypes.NUMERIC if len(taken) > 1 else dtypes.ALL
+            wanted = dict(family.options(variable)) if variable in family.choices else usual
             self.options[variable] = [(dtype, {variable: Expression(dtype)}) for dtype in taken if dtype in wanted]
         self.options |= {choice: family.options(choice) for choice in family.choices if choice not in self.options}
         self.listed = list(self.options.values())

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 
 from opconform import dtypes, limits
+from opconform.adapter import STRING
 from opconform.oracle.slices import slices_of
 from opconform.sources.catalogue import layouts
 from opconform.sources.catalogue.chains import link_chain
@@ -197,9 +198,9 @@ def _scenario_typings(spec: Spec, version: int, scenario: Scenario) -> Iterator[
 
 
 def _is_crossed(types: Types) -> bool:
-    """A narrow dtype would meet too many others, so only a spec's families mix it with them."""
+    """A narrow dtype would meet too many others, so only a spec's families mix it with them. Only they make strings."""
     used = set(types.values())
-    return len(used) == 1 or used.isdisjoint(dtypes.NARROW)
+    return STRING not in used and (len(used) == 1 or used.isdisjoint(dtypes.NARROW))
 
 
 def _plans(spec: Spec, library: Library) -> Iterator[Plan]:

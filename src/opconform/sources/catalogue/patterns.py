@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from opconform import dtypes
-from opconform.adapter import Array
+from opconform import dtypes, strings
+from opconform.adapter import STRING, Array
 from opconform.sources.catalogue.values import edge_values
 from opconform.spec import numbers
 
@@ -12,6 +12,7 @@ INDEX_PATTERNS = ("mixed", "positive", "negative")
 _SPARSE_TERMS = 6
 _LARGEST_WHOLE = 3
 _LARGEST_INTEGER = 8
+_WORDS = 2**12
 
 
 def _below(words: Array, count: int) -> Array:
@@ -64,6 +65,13 @@ def _varied(words: Array, dtype: str) -> Array:
     return np.where(kind == 0, edges[_below(words, len(edges))], values)
 
 
+def _strings(words: Array, *, varied: bool) -> Array:
+    """Short ones that seldom repeat. If `varied`, half are edges."""
+    ordinary = strings.handles(f"w{number:x}" for number in _below(words, _WORDS).flat).reshape(words.shape)
+    edges = numbers.widen(edge_values(STRING))
+    return np.where(varied & (words & np.uint64(1) == 1), edges[_below(words, len(edges))], ordinary)
+
+
 def _planted(words: Array, dtype: str, special: float) -> Array:
     """One element of the whole tensor, so that most results are still numbers."""
     values = _mixed(words, dtype)
@@ -76,6 +84,8 @@ def patterned(pattern: str, words: Array, dtype: str) -> Array:
     """Working values, which the caller rounds to the dtype."""
     if dtype == "bool":
         return np.asarray(words & np.uint64(1) == 1)
+    if dtype == STRING:
+        return _strings(words, varied=pattern == "varied")
     match pattern:
         case "positive":
             return _positive(words, dtype)

@@ -35,7 +35,7 @@ export function mismatchDetail({ mismatch, elements = 0 }) {
   const total = counted(elements, run.phrases.elements);
   return [
     h("p", {}, `${output} has ${wrong}. The case has ${total}.`),
-    plot && plot.size > 1 && [answersPlot(plot, output), spreadPlot(plot)],
+    plot && plot.size > 1 && [plot.at ? answersPlot(plot, output) : null, spreadPlot(plot)],
     !plot &&
       run.abridged &&
       quiet("A run this large keeps plots for a few cases of each finding. results.jsonl has all."),
