@@ -1,12 +1,13 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Compress
+extends: moved-strings
 rule: The entries along the axis, or of the flattened input, at which the condition is true. Those past its end are dropped.
 source: https://onnx.ai/onnx/operators/onnx__Compress.html
 signatures:
-  9: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  28: {T: [numbers, bool]}
+  9: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  28: {T: [numbers, bool, string]}
 inputs: {x: T, condition: bool}
 attributes:
   axis: {type: int}
@@ -34,6 +35,10 @@ corners:
     readings:
       ignored: {why: "The prose allows only a shorter condition, and numpy.compress also one that is false past the end."}
 families:
+  strings:
+    choices: {axis: [null, 0, 1, 2]}
+    inputs:
+      condition: {fill: "[0, 1] == 1"}
   every-dtype:
     why: A copy must keep every bit, of single elements and of whole rows.
     crossed: [version]

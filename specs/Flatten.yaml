@@ -1,17 +1,18 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Flatten
+extends: moved-strings
 rule: x as a matrix. The axes before `axis` make its rows, and the others its columns.
 source: https://onnx.ai/onnx/operators/onnx__Flatten.html
 signatures:
   1: {T: [ieee-floats]}
-  9: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  9: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs: {x: T}
 attributes:

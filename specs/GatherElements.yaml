@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: GatherElements
-extends: element-indices
+extends: [element-indices, moved-strings]
 rule: Each element is that of x at the same coordinates, but for the one along the axis, which the index gives.
 source: https://onnx.ai/onnx/operators/onnx__GatherElements.html
 signatures:
-  11: {T: [ieee-floats, integers, bool], Tind: [int32, int64]}
-  13: {T: [numbers, bool], Tind: [int32, int64]}
+  11: {T: [ieee-floats, integers, bool, string], Tind: [int32, int64]}
+  13: {T: [numbers, bool, string], Tind: [int32, int64]}
 inputs: {x: T, indices: Tind}
 outputs: {y: T}
 shapes: {y: shape(indices)}
@@ -16,6 +16,10 @@ examples:
   - {given: {x: [[1, 2], [3, 4]], indices: [[0, 0], [1, 0]], axis: 1}, expect: {y: [[1, 1], [4, 3]]}}
   - {given: {x: [[1, 2, 3], [4, 5, 6]], indices: [[-1, 0]]}, expect: {y: [[4, 2]]}, reject: {y: [[1, 5]]}}
 families:
+  strings:
+    choices: {axis: [0, 1, 2]}
+    inputs:
+      indices: {shape: [3, 2, 4], role: index, size: 2, pattern: positive}
   every-dtype:
     why: A copy must keep every bit, in every version and with either type of index.
     crossed: [version]

@@ -1,14 +1,14 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: GatherND
-extends: tuple-indices
+extends: [tuple-indices, moved-strings]
 rule: The slices of x that the tuples of indices name, each within its own batch.
 source: https://onnx.ai/onnx/operators/onnx__GatherND.html
 signatures:
-  11: {T: [ieee-floats, integers, bool], Tind: [int64]}
-  12: {T: [ieee-floats, integers, bool], Tind: [int64]}
-  13: {T: [numbers, bool], Tind: [int64]}
-  29: {T: [numbers, bool], Tind: [int32, int64]}
+  11: {T: [ieee-floats, integers, bool, string], Tind: [int64]}
+  12: {T: [ieee-floats, integers, bool, string], Tind: [int64]}
+  13: {T: [numbers, bool, string], Tind: [int64]}
+  29: {T: [numbers, bool, string], Tind: [int32, int64]}
 inputs: {x: T, indices: Tind}
 attributes:
   batch_dims: {type: int, default: 0, since: 12}
@@ -31,6 +31,10 @@ examples:
     expect: {y: [[2, 3], [4, 5]]}
     reject: {y: [[4, 5], [0, 1]]}
 families:
+  strings:
+    choices: {depth: [1, 2, 3]}
+    inputs:
+      indices: {shape: [5, depth], role: index, size: 2, pattern: positive}
   every-dtype:
     why: A copy must keep every bit, of single elements and of slices.
     crossed: [version]

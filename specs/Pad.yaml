@@ -1,19 +1,19 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Pad
-extends: paddings
+extends: [paddings, moved-strings]
 rule: x with elements added, or removed, at both ends of its axes. The mode says what the added ones are.
 source: https://onnx.ai/onnx/operators/onnx__Pad.html
 signatures:
   2: {T: [ieee-floats]}
   11: {T: [ieee-floats, integers]}
-  13: {T: [numbers, bool]}
-  18: {T: [numbers, bool], Tind: [int32, int64]}
-  19: {T: [numbers, bool], Tind: [int32, int64]}
-  21: {T: [numbers, bool, narrow-21], Tind: [int32, int64]}
-  23: {T: [numbers, bool, narrow-23], Tind: [int32, int64]}
-  24: {T: [numbers, bool, narrow-24], Tind: [int32, int64]}
-  25: {T: [numbers, bool, narrow-25], Tind: [int32, int64]}
+  13: {T: [numbers, bool, string]}
+  18: {T: [numbers, bool, string], Tind: [int32, int64]}
+  19: {T: [numbers, bool, string], Tind: [int32, int64]}
+  21: {T: [numbers, bool, narrow-21, string], Tind: [int32, int64]}
+  23: {T: [numbers, bool, narrow-23, string], Tind: [int32, int64]}
+  24: {T: [numbers, bool, narrow-24, string], Tind: [int32, int64]}
+  25: {T: [numbers, bool, narrow-25, string], Tind: [int32, int64]}
 lowest_opset: 7
 inputs:
   x: T
@@ -85,3 +85,9 @@ examples:
   - {given: {x: [1, 2, 3, 4], pads: [-1, 1], mode: "'wrap'"}, expect: {y: [2, 3, 4, 1]}}
   - {given: {x: [1, 2, 3, 4], pads: [-1, 1], mode: "'wrap'"}, expect: {y: [2, 3, 4, 2]}}
   - {version: 2, given: {x: [1], pads: [1, 0], value: 0.5}, expect: {y: [0.5, 1]}, reject: {y: [0, 0.5]}}
+families:
+  strings:
+    choices:
+      mode: [constant, reflect, edge]
+      filler: {default: {value: null}, filled: {value: text('pad')}}
+    define: {pads: [1, 0, 2, 0, 1, 1]}

@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: ReverseSequence
+extends: moved-strings
 rule: Each sequence of the batch has its first elements reversed, as many as its length says. The others stay.
 source: https://onnx.ai/onnx/operators/onnx__ReverseSequence.html
 signatures:
-  10: {T: [ieee-floats, integers, bool]}
-  28: {T: [numbers, bool]}
+  10: {T: [ieee-floats, integers, bool, string]}
+  28: {T: [numbers, bool, string]}
 inputs: {x: T, lengths: int64}
 attributes:
   batch_axis: {type: int, default: 1}
@@ -34,6 +35,9 @@ examples:
   - {given: {x: [[1, 2], [3, 4], [5, 6]], lengths: [3, 2]}, expect: {y: [[5, 4], [3, 2], [1, 6]]}}
   - {given: {x: [[1, 2, 3], [4, 5, 6]], lengths: [2, 0], batch_axis: 0, time_axis: 1}, expect: {y: [[2, 1, 3], [4, 5, 6]]}}
 families:
+  strings:
+    inputs:
+      lengths: {fill: [3, 2]}
   every-dtype:
     why: A copy must keep every bit, in every version.
     crossed: [version]

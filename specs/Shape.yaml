@@ -1,17 +1,18 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Shape
+extends: moved-strings
 rule: The sizes of x, from the axis `start` up to `end`. Both count from the back if negative, and are then clamped.
 source: https://onnx.ai/onnx/operators/onnx__Shape.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  15: {T: [numbers, bool]}
-  19: {T: [numbers, bool, narrow-19]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  15: {T: [numbers, bool, string]}
+  19: {T: [numbers, bool, narrow-19, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs: {x: T}
 attributes:

@@ -1,16 +1,17 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Size
+extends: moved-strings
 rule: The number of elements of x, as a scalar.
 source: https://onnx.ai/onnx/operators/onnx__Size.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  19: {T: [numbers, bool, narrow-19]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  19: {T: [numbers, bool, narrow-19, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs: {x: T}
 outputs: {y: int64}

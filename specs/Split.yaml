@@ -1,15 +1,16 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Split
+extends: moved-strings
 rule: >-
   x cut along the axis into parts of the lengths in `split`. Without it the parts are equal, except that with
   `num_outputs` the last is smaller if it must be.
 source: https://onnx.ai/onnx/operators/onnx__Split.html
 signatures:
-  2: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  18: {T: [numbers, bool]}
+  2: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  18: {T: [numbers, bool, string]}
 lowest_opset: 7
 inputs:
   x: T
@@ -55,6 +56,7 @@ examples:
   - {given: {x: [[1, 2, 3], [4, 5, 6]], split: [1, 0, 2], axis: -1}, expect: {y1: [[1], [4]], y3: [[2, 3], [5, 6]]}}
   - {version: 2, given: {x: [1, 2, 3, 4]}, expect: {y1: [1, 2], y2: [3, 4]}}
 families:
+  strings: {choices: {axis: [0, 1, 2]}, define: {output_count: 2, split: "[1, [2, 1, 3][axis]]"}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     crossed: [version]

@@ -1,16 +1,17 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Squeeze
+extends: moved-strings
 rule: x without the listed axes, each of size 1. If no list is given, without all its axes of size 1.
 source: https://onnx.ai/onnx/operators/onnx__Squeeze.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs:
   x: T
@@ -53,6 +54,7 @@ examples:
   - {given: {x: [[[1], [2]]], axes: [-1]}, expect: {y: [[1, 2]]}}
   - {given: {x: [[1, 2]], axes: []}, expect: {y: [[1, 2]]}}
 families:
+  strings: {inputs: {x: {shape: [3, 1, 8]}}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     choices:

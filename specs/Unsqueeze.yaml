@@ -1,16 +1,17 @@
 # yaml-language-server: $schema=spec.schema.json
 format: 2
 op: Unsqueeze
+extends: moved-strings
 rule: x with an axis of size 1 at each listed place. The places count in the output, and may come in any order.
 source: https://onnx.ai/onnx/operators/onnx__Unsqueeze.html
 signatures:
-  1: {T: [ieee-floats, integers, bool]}
-  11: {T: [ieee-floats, integers, bool]}
-  13: {T: [numbers, bool]}
-  21: {T: [numbers, bool, narrow-21]}
-  23: {T: [numbers, bool, narrow-23]}
-  24: {T: [numbers, bool, narrow-24]}
-  25: {T: [numbers, bool, narrow-25]}
+  1: {T: [ieee-floats, integers, bool, string]}
+  11: {T: [ieee-floats, integers, bool, string]}
+  13: {T: [numbers, bool, string]}
+  21: {T: [numbers, bool, narrow-21, string]}
+  23: {T: [numbers, bool, narrow-23, string]}
+  24: {T: [numbers, bool, narrow-24, string]}
+  25: {T: [numbers, bool, narrow-25, string]}
 lowest_opset: 7
 inputs:
   x: T
@@ -41,6 +42,7 @@ examples:
   - {given: {x: [1, 2], axes: [-2, -3]}, expect: {y: [[[1, 2]]]}}
   - {given: {x: 7, axes: [0]}, expect: {y: [7]}}
 families:
+  strings: {define: {axes: [1]}}
   every-dtype:
     why: A copy must keep every bit, in every version.
     choices:

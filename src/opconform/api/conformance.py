@@ -18,7 +18,7 @@ from opconform.floating_point import standard_floating_point
 from opconform.graph.case import Case
 from opconform.graph.from_onnx import case_from_model
 from opconform.lint.preflight import checked_library
-from opconform.oracle.answers import expect
+from opconform.oracle.answers import Expectation, expect
 from opconform.spec.library import Library
 from opconform.text import counted, printable
 from opconform.verdict.judge import judge
@@ -47,7 +47,8 @@ def assert_conforms(
             raise InputError(f"the model is not valid for these inputs: {error}") from None
         verdict = judge(case, expectation, observation, library)
     if verdict.outcome != "pass":
-        raise AssertionError(printable("\n".join(_explanation(verdict, case, library))))
+        reasons = _undefined_readings(case, expectation, library) if verdict.outcome == "unjudged" else []
+        raise AssertionError(printable("\n".join([*_explanation(verdict, case, library), *reasons])))
     # One output that is held closely must not vouch for another that is not.
     for value in case.program.outputs:
         alone = replace(case, program=replace(case.program, outputs=(value,)))
@@ -105,6 +106,14 @@ def _wrong_element(output: str, element: Element, *, whole_tensor: bool) -> str:
     allowed = " or ".join(map(str, element.expected))
     should = f"rounding typically gives {allowed}" if whole_tensor else f"should be {allowed}"
     return f"  {where} is {element.actual.text}, and {should}{f', for {given}' if given else ''}"
+
+
+def _undefined_readings(case: Case, expectation: Expectation, library: Library) -> list[str]:
+    """For a single node, why its spec leaves the answer open."""
+    corners = library[case.node.op].file.corners if case.tested_node else {}
+    choices = (choice for batch in expectation.batches for option in batch.alternatives for choice in option.choices)
+    readings = [corners[corner].readings[name] for corner, name in dict.fromkeys(choices) if corner in corners]
+    return [f"  {reading.why}" for reading in readings if reading.undefined]
 
 
 def _explanation(verdict: Verdict, case: Case, library: Library) -> Iterator[str]:
