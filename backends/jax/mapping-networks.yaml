@@ -32,9 +32,17 @@ ops:
     - >-
       jax.nn.standardize(x, tuple(range(2, x.ndim)), epsilon=epsilon)
       * scale.reshape(-1, *(1,) * (x.ndim - 2)) + B.reshape(-1, *(1,) * (x.ndim - 2))
+  GroupNormalization:
+    - *narrow
+    - &stash {when: {T: float32, stash_type: float64}, refuse: *in-its-dtype}
+    - ignores: [stash_type]
+      call: >-
+        jax.nn.standardize(
+        x.reshape(x.shape[0], num_groups, x.shape[1] // num_groups, *x.shape[2:]), tuple(range(2, x.ndim + 1)), epsilon=epsilon
+        ).reshape(x.shape) * scale.reshape(-1, *(1,) * (x.ndim - 2)) + bias.reshape(-1, *(1,) * (x.ndim - 2))
   RMSNormalization:
     - *narrow
-    - {when: {T: float32, stash_type: float64}, refuse: *in-its-dtype}
+    - *stash
     - only_if: T != V
       refuse: JAX promotes operands of different dtypes.
     - ignores: [stash_type]

@@ -10,7 +10,7 @@ from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_na
 
 from .library import Library, failure, without_noise
 from .network import Network, Part
-from .numbers import same_in, scalar
+from .numbers import elements, same_in, scalar
 
 Sizes = Sequence[int] | None
 _FLOAT32 = np.finfo(np.float32)
@@ -67,6 +67,17 @@ class Layers:
         if "." in equation or equation != equation.lower() or any(len(set(term)) < len(term) for term in terms):
             raise Unsupported("the einsum layer takes lower-case labels, and no ellipsis or diagonal")
         return self.add("einsum", operands, equation)
+
+    def quantize(self, x: Any, scale: Array, zero_point: Array | None, axis: int, dtype: str) -> Any:
+        """Into int8, or from it into another dtype."""
+        if (zero_point is not None and zero_point.any()) or not all(0 < each < np.inf for each in elements(scale)):
+            raise Unsupported("TensorRT quantises with a positive scale, and with a zero point of 0")
+        add = self._network.add_quantize if dtype == "int8" else self._network.add_dequantize
+        factor = self._tensor(scale if scale.size > 1 else scale.reshape(()))
+        layer = self._added(add(self._tensor(x), factor, self._library.data_type(dtype)))
+        if scale.size > 1:
+            layer.axis = axis % self.rank(x)
+        return self._output(layer)
 
     def pooling(
         self, x: Any, kind: Any, window: Sequence[int], strides: Sizes, pads: Sizes, mode: str, **settings: Any

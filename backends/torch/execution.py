@@ -79,6 +79,8 @@ def _is_refusal(error: RuntimeError, compiler: str | None) -> bool:
 def runner(program: Program, place: Host, compiler: str | None) -> Runner:
     if "_higher_order_ops.print" in program.source and not hasattr(torch._higher_order_ops, "print"):
         raise Unsupported("this release has no torch._higher_order_ops.print")
+    if "torch.onnx.ops." in program.source and not hasattr(torch.onnx, "ops"):
+        raise Unsupported("this release has no torch.onnx.ops")
     model = program.function({"torch": torch}, lambda array: place.lend(array)[0])
     if compiler:
         model = _compiled(model, program, compiler)

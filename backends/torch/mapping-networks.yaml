@@ -60,18 +60,24 @@ ops:
   LpNormalization: torch.nn.functional.normalize(x, p, axis, torch.finfo(x.dtype).tiny * torch.finfo(x.dtype).eps)
 
   Attention:
-    - only_if: output_count > 1 or past_key != 'absent' or nonpad_kv_seqlen != 'absent'
-      refuse: torch's attention has no cache, and returns no scores.
-    - only_if: softcap != 0 or left_window_size >= 0 or right_window_size >= 0
-      refuse: torch's attention has no soft cap and no window.
+    - only_if: nonpad_kv_seqlen != 'absent' or left_window_size >= 0 or right_window_size >= 0
+      refuse: torch's attention takes no lengths of the keys, and no window.
     - only_if: T1 != T2 or attn_mask != 'absent' and U != bool and U != T1
       refuse: torch's attention takes one dtype, and a mask of that or of bools.
     - when: {softmax_precision: float64, T1: [float16, bfloat16, float32]}
       refuse: torch computes the softmax in float32, unless its input is float64.
     - only_if: attn_mask != 'absent' and is_causal != 0
       refuse: torch's attention is causal or has a mask, and not both.
-    - only_if: attn_mask_rank > 0 and attn_mask_shape[-1] != K_shape[-2]
+    - only_if: attn_mask_rank > 0 and attn_mask_shape[-1] != K_shape[-2] + (past_key_shape[2] if past_key_rank > 0 else 0)
       refuse: torch does not pad a mask.
+    # What scaled_dot_product_attention lacks goes to the op that torch has for ONNX's sake.
+    - only_if: output_count > 1 or past_key != 'absent' or softcap != 0
+      ignores: [left_window_size, right_window_size]
+      returns: [y, present_key, present_value, qk_matmul_output]
+      call: >-
+        torch.onnx.ops.attention(Q, K, V, attn_mask, past_key, past_value, is_causal=bool(is_causal),
+        kv_num_heads=kv_num_heads or 0, q_num_heads=q_num_heads or 0, qk_matmul_output_mode=qk_matmul_output_mode, scale=scale,
+        softcap=softcap, softmax_precision={'float32': 1, 'float16': 10, 'float64': 11, 'bfloat16': 16}.get(softmax_precision))
     - when: {Q_rank: 4}
       ignores: &unused [q_num_heads, kv_num_heads, qk_matmul_output_mode, softcap, softmax_precision, left_window_size, right_window_size]
       call: >-
@@ -84,6 +90,9 @@ ops:
         V.unflatten(2, (kv_num_heads, -1)).transpose(1, 2),
         attn_mask, is_causal=bool(is_causal), scale=scale, enable_gqa=q_num_heads != kv_num_heads
         ).transpose(1, 2).flatten(2)
+  RotaryEmbedding: >-
+    torch.onnx.ops.rotary_embedding(x, cos_cache, sin_cache, position_ids,
+    interleaved=bool(interleaved), num_heads=num_heads or 0, rotary_embedding_dim=rotary_embedding_dim)
 
   NegativeLogLikelihoodLoss:
     - when: {ignore_index: null}

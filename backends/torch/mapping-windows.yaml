@@ -1,7 +1,7 @@
 format: 1
 since:
   {ConvTranspose: 1, MaxPool: 1, AveragePool: 7, LpPool: 2, GlobalAveragePool: 1, GlobalMaxPool: 1, GlobalLpPool: 2,
-   GridSample: 16, Resize: 10}
+   GridSample: 16, Upsample: 7, Resize: 10}
 ops:
   ConvTranspose:
     - &rank {only_if: not 3 <= x_rank <= 5, refuse: "torch has this for one, two or three spatial axes."}
@@ -88,6 +88,16 @@ ops:
     - >-
       torch.nn.functional.grid_sample(
       x, points, {'linear': 'bilinear', 'cubic': 'bicubic'}.get(mode, mode), padding_mode, bool(align_corners))
+  Upsample:
+    - *rank
+    - only_if: absent(scales_values) or anywhere(scales_values[:2] != 1)
+      refuse: torch takes its scales as Python numbers, and none for the batch or the channels.
+    - when: {T: [integers, bool], mode: linear}
+      refuse: &fixed-point torch interpolates integers only in some layouts of uint8, with weights in fixed point.
+    - scalars: [scales]
+      call: >-
+        torch.nn.functional.interpolate(
+        x, None, scales[2:], 'nearest' if mode == 'nearest' else ('linear', 'bilinear', 'trilinear')[x.ndim - 3])
   Resize:
     - *rank
     - only_if: absent(scales_length) or absent(sizes_length) or keep_aspect_ratio_policy != 'stretch'
@@ -97,7 +107,7 @@ ops:
         (sizes_values != (take(x_shape, axes % x_rank, 0) if present(axes) else x_shape) if sizes_length > 0 else scales_values != 1))
       refuse: torch resizes neither the batch nor the channels.
     - when: {T: [integers, bool], mode: [linear, cubic]}
-      refuse: torch interpolates integers only in some layouts of uint8, with weights in fixed point.
+      refuse: *fixed-point
     - only_if: >
         mode == 'nearest' and antialias == 0 and (version == 10
         or coordinate_transformation_mode == 'asymmetric' and nearest_mode == 'floor'

@@ -14,7 +14,7 @@ from support.shipped import ROOT, WHEELS
 
 FOLDER = ROOT / "backends" / "tensorrt"
 LAYERS = ["ILayer", "IActivationLayer", "IConstantLayer", "IShuffleLayer", "ISoftMaxLayer"]
-LAYERS += ["IConvolutionLayer", "INormalizationLayer"]
+LAYERS += ["IConvolutionLayer", "INormalizationLayer", "IQuantizeLayer"]
 # The class of each kind of layer that `net.add` is asked for.
 KINDS = {
     "attention": "IAttention",
