@@ -22,33 +22,41 @@ from support.shipped import ROOT
 
 FOLDERS = ("torch", "jax", "tensorrt")
 MAPPINGS = {folder: read_mapping(ROOT / "backends" / folder / "mapping.yaml") for folder in FOLDERS}
-FILES = ("arrays", "layout", "indexing", "networks", "windows", "algorithms")
 # The cases on which the runtime may differ from ONNX, as docs/discrepancies.md and docs/ops/ say.
 DIFFERENCES = {
     "torch": [
-        "^TopK/.*(ties|large/|level)",
+        "^TopK/.*(ties|large/|level|every-dtype)",
         "^Range/.*/away",
         "^Pad/.*/short-axes/",
         "^(GatherElements|Scatter|ScatterElements)/.*(negative|mixed)",
         "Pool/.*/last-window/",
         "^LpPool/.*ceil-mode1",
-        "^Attention/.*/(masks|values)/",
+        "^Attention/.*(/masks/|/values/|cap|causal1|mode[12])",
+        "^Dropout/.*empty",
     ],
-    "jax": ["^Trilu/.*(least|greatest)", "^Resize/.*/special-values/", "^Attention/.*/(masks|lengths|values|windows)/"],
+    "jax": [
+        "^Trilu/.*(least|greatest)",
+        "^Resize/.*/special-values/",
+        "Normalization/.*/values/",
+        "^TopK/.*/every-dtype/",
+        "^Attention/.*/(masks|lengths|values|windows)/",
+    ],
     "tensorrt": ["Pool/.*/last-window/", "^Squeeze/.*(twice|repeat)"],
 }
 # Runtimes lack some dtypes, and differ on empty tensors and special values.
-UNCOMMON = ["/changing/", "/pinned/", "-u?int(8|16)", "-uint"]
+UNCOMMON = ["/changing/", "/pinned/", "-int16", "-uint", "float[468]_", "int[24]\\b"]
 BUILT = "the engine was built and not executed, because there is no GPU"
 
 
 def ops_of(folder):
-    return [op for file in FILES for op in read_mapping(ROOT / "backends" / folder / f"mapping-{file}.yaml").ops]
+    files = sorted((ROOT / "backends" / folder).glob("mapping-*.yaml"))
+    general = [file for file in files if not file.stem.endswith(("elementwise", "reductions"))]
+    return [op for file in general for op in read_mapping(file).ops]
 
 
 @cache
 def suite_of(op, library):
-    return select(Selection(ops=(op,), dtypes=("float32",)), library)
+    return select(Selection(ops=(op,), dtypes=("int8" if op == "DequantizeLinear" else "float32",)), library)
 
 
 def sample(folder, op, library, count):
@@ -102,7 +110,7 @@ needs_tensorrt = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reas
 @needs_tensorrt
 @pytest.mark.parametrize("op", ops_of("tensorrt"))
 def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, op):
-    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 5))
+    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 8))
     assert {case: each for case, each in judged.items() if each.failed} == {}
     assert any(each.message == BUILT for each in judged.values())
 
@@ -119,7 +127,14 @@ def builder():
 def test_a_findings_script_has_the_layers_that_the_mapping_calls(builder, library, op):
     trt, builder, _ = builder
     template = jinja2.Template((ROOT / "backends/tensorrt/reproduce-layers.py.jinja").read_text())
-    types = {"float32": trt.float32, "float16": trt.float16, "bool": trt.bool, "int32": trt.int32, "int64": trt.int64}
+    types = {
+        "float32": trt.float32,
+        "float16": trt.float16,
+        "bool": trt.bool,
+        "int8": trt.int8,
+        "int32": trt.int32,
+        "int64": trt.int64,
+    }
     checked = 0
     for _, program in sample("tensorrt", op, library, 8):
         ends = [*program.inputs, *program.outputs]
