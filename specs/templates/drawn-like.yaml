@@ -39,3 +39,9 @@ families:
     define: {runs: 3}
     inputs:
       x: {shape: [1 + 20 * run, 67 - run]}
+  of-strings:
+    why: A tensor of text has a shape too.
+    choices: {Like: [string]}
+    crossed: [version, T]
+    define: {dtype: T, shape: [3, 67]}
+    inputs: *input
