@@ -11,6 +11,7 @@ from opconform.oracle.interval_arrays import ARRAY_RULES
 from opconform.oracle.interval_functions import ELEMENTWISE
 from opconform.spec import numbers
 from opconform.spec.expression import Expression
+from opconform.spec.operators import Several
 from opconform.spec.reals import TRANSCENDENTAL, precisely
 
 SHAPE = (1_500, 3)
@@ -68,6 +69,7 @@ OF_FLOATS = [
         for combination in ("+", "*", "maximum", "minimum")
     ),
 ]
+OF_SEVERAL = ["split(join(x, 1), [2, 4], 1)[1]", "product(x)", "length(x) + ranks(x)", "shapes(x)"]
 OF_INTEGERS = [
     *(f"a {sign} b" for sign in ("+", "-", "*", "//", "%", "&", "<", "==")),
     *("fmod(a, b)", "~a", "abs(a)", "sum(a)", "contract(a, b)", "cast(a, float32)", "cast(a, int8)", "cumulative(a)"),
@@ -121,7 +123,13 @@ def test_integers(text, largest):
     assert_encloses(text, {"a": integers(random, largest), "b": integers(random, largest)})
 
 
+@pytest.mark.parametrize("text", OF_SEVERAL)
+def test_several_operands(text):
+    random = np.random.default_rng(3)
+    assert_encloses(text, {"x": tuple(map(Several, zip(floats(random), floats(random), strict=True)))})
+
+
 def test_every_rule_is_tried():
-    tried = {function for text in OF_FLOATS for function in Expression(text).functions}
+    tried = {function for text in OF_FLOATS + OF_SEVERAL for function in Expression(text).functions}
     comparisons = {"and", "or", "<", "<=", ">", ">=", "==", "!="}
     assert {*ELEMENTWISE, *ARRAY_RULES} - tried - comparisons == set()

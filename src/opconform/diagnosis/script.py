@@ -22,6 +22,7 @@ from opconform.oracle.answer import Answer
 from opconform.spec import numbers
 from opconform.spec.expression import silently
 from opconform.text import printable
+from opconform.verdict.invariants import at_returned_sizes, broken_invariants
 from opconform.verdict.whole_tensor import measurable
 
 TEMPLATE = "reproduce.py.jinja"
@@ -124,8 +125,12 @@ def _what_to_check(examination: Examination) -> str:
         return "printing" if case.watch else "in-place" if in_place else "inputs"
     if outcome == "wrong-shape" and any(value.lod for value in case.program.outputs):
         return "lod"
-    if outcome == "wrong-value" and examination.observation.runs and not examination.verdict.mismatch:
-        return "draws" if examination.expectation and examination.expectation.is_random else "invariant"
+    expectation, runs = examination.expectation, examination.observation.runs
+    if outcome == "wrong-value" and expectation and runs and not examination.verdict.mismatch:
+        if expectation.is_random:
+            return "draws"
+        if any(broken_invariants(case, at_returned_sizes(case, expectation, runs), runs)):
+            return "invariant"
     return "outputs" if outcome.startswith("wrong") else "finishes"
 
 

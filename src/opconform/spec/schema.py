@@ -21,6 +21,8 @@ def _partial(schema: Any) -> Any:
     }
     for pattern, entry in loose.get("patternProperties", {}).items():
         loose["patternProperties"][pattern] = {"anyOf": [entry, {"type": "null"}]}
+    if isinstance(entry := loose.get("additionalProperties"), dict):
+        loose["additionalProperties"] = {"anyOf": [entry, {"type": "null"}]}
     return loose
 
 
@@ -28,7 +30,7 @@ def spec_schema() -> str:
     strict = SpecFile.model_json_schema()
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "opconform spec, format 1",
+        "title": "opconform spec",
         **_partial(strict),
         "required": ["format", "op"],
         "if": {"not": {"required": ["extends"]}},
