@@ -30,6 +30,11 @@ families:
   geometry:
     choices:
       count_include_pad: [null, 0, 1]
+  usual-windows:
+    opsets: [18, 19]
+    crossed: [version, count_include_pad]
+    choices:
+      count_include_pad: [0, 1]
   same-padding: &both
     choices:
       count_include_pad: [0, 1]

@@ -78,7 +78,10 @@ families:
       sizes: {unequal: {I: 2, J: 5, K: 3}, square: {I: 3, J: 3, K: 3}, ones: {I: 3, J: 1, K: 4}}
       data: [mixed, whole]
       T: &usual [float32, float16, int64]
-    require: [&few T == float32 or I == 2 and data == whole]  # other dtypes take the same paths
+    crossed: [version]
+    require:
+      - &few T == float32 or I == 2 and data == whole  # other dtypes take the same paths
+      - &fewer version == 12 or T == float32 and I == 2 and data == whole  # as does the version that only adds one
     inputs: {x: {count: 1, shape: first, pattern: data}}
   two-operands:
     why: A runtime turns each equation into transpositions and a matrix product, and square shapes hide a wrong one.
@@ -118,7 +121,8 @@ families:
       data: [mixed, whole]
       T: *usual
       weights: [fed, constant]
-    require: [*few]
+    crossed: [version]
+    require: [*few, *fewer]
     inputs:
       x: &pair {shape: first if operand == 0 else second, pattern: data, form: fed if operand == 0 else weights}
   more-operands:
@@ -131,12 +135,17 @@ families:
         shared-by-all: {equation: "'ij,kj,lj'", first: [I, J], second: [K, J], third: [L, J]}
         skipping: {equation: "'ij,kl,jk->li'", first: [I, J], second: [K, L], third: [J, K]}
         outer: {equation: "'i,j,k->kij'", first: [I], second: [J], third: [K]}
+        lone-sum-first: {equation: "'ijk,kl,lm->im'", first: [I, J, K], second: [K, L], third: [L, 2]}
+        lone-sum-between: {equation: "'ij,jkl,lm->im'", first: [I, J], second: [J, K, L], third: [L, 2]}
+        lone-sums-last: {equation: "'ijk,kl,lmn->ijl'", first: [I, J, K], second: [K, L], third: [L, 2, 3]}
+        all-summed: {equation: "'ij,jk,ki->'", first: [I, J], second: [J, K], third: [K, I]}
         four: {equation: "'ij,jk,kl,lm->mi'", first: [I, J], second: [J, K], third: [K, L], operands: 4}
       sizes: *sizes
       data: [mixed, whole]
       T: [ieee-floats, int32, int64]
     define: {operands: 3}
-    require: [*few]
+    crossed: [version]
+    require: [*few, *fewer]
     inputs:
       x:
         count: operands

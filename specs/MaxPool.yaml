@@ -62,6 +62,11 @@ families:
         columns: {indexed: true, storage_order: 1}
     define: {indexed: false}
     outputs: {Indices: indexed and version >= 8}
+  usual-windows:
+    crossed: [indexed]
+    choices:
+      indexed: [false, true]
+    outputs: {Indices: indexed}
   indices:
     why: An index counts through the batch and the channels, skips the padding, and must name a greatest element.
     opsets: [8, newest]

@@ -124,6 +124,38 @@ families:
         fill: (place % 7 - 2.5) * step
       scale: {fill: step, form: parameters}
       zero_point: {fill: z, form: parameters, when: zeros}
+  usual-ties:
+    why: The usual dtypes have kernels for each granularity, and others where the scale and zero point are constants.
+    opsets: [13, 21]
+    crossed: [version, T1, T3, layout]
+    choices:
+      T1: [float32, float16]
+      T3: [uint8, int8, int16, int4]
+      layout:
+        per-tensor: {groups: []}
+        per-axis: {groups: [3], axis: 0}
+        blocked: {groups: [3, 3], block_size: 25}
+      z: [0, 1]
+      step: {scale1: 1, scale0.125: 0.125}
+      parameters: [constant, fed]
+    require: [T1 == T2, z == 1 or parameters == constant]
+    inputs:
+      x: {values: *hard, shape: [3, 61], fill: (place % 7 - 2.5) * step}
+      scale: {shape: groups, fill: step, form: parameters}
+      zero_point: {shape: groups, fill: z, form: parameters}
+  mixed-dtypes:
+    why: From version 23 on, the scale need not have the dtype of x.
+    opsets: [23]
+    crossed: [T1, T2]
+    choices:
+      T1: [float32, float16, bfloat16]
+      T2: [float32, float16, bfloat16]
+      T3: [uint8, int8]
+    require: [T1 != T2]
+    inputs:
+      x: {shape: [67], fill: round(200 * value) / 8}
+      scale: {fill: 0.5, form: constant}
+      zero_point: {fill: 1, form: constant}
   saturation:
     why: Each float8 type overflows its own way, and each granularity has a loop of its own.
     opsets: [19, 21, 23, 24, 25, 28]

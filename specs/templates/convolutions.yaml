@@ -22,13 +22,50 @@ families:
       x: {shape: [batch, count * C, size], pattern: x_data}
       W: {shape: [count * M, C, kernel], along: [1, 2 + spatial], pattern: W_data, form: weights}
       B: {shape: [count * M], pattern: x_data, form: weights, when: bias}
+  shortcuts:
+    why: >
+      Where the kernel is one element, or spans an axis, a convolution is nearly a matrix product. Kernels take that
+      shortcut, which a pad, a stride, a dilation or a second channel rules out.
+    opsets: [18]
+    strength: 3
+    choices:
+      T: [float32]
+      window:
+        pointwise-1d: {size: [7], kernel: [1]}
+        pointwise: {size: [5, 7], kernel: [1, 1]}
+        pointwise-3d: {size: [3, 4, 5], kernel: [1, 1, 1]}
+        whole-rows: {size: [7, 4], kernel: [3, 4]}
+        whole-columns: {size: [4, 7], kernel: [4, 1]}
+        whole-image: {size: [3, 4], kernel: [3, 4]}
+      departure:
+        default: {}
+        pads-begin: {pads: [ones, 0 * ones]}
+        pads-end: {pads: [0 * ones, ones]}
+        first-strided: {strides: "where(position(size) == 0, 2, 1)"}
+        last-strided: {strides: "where(position(size) == count(size) - 1, 2, 1)"}
+        dilated: {dilations: "where(kernel < size, 2, 1)"}
+        same-lower: {auto_pad: "'SAME_LOWER'"}
+      groups:
+        one-channel: {C: 1, M: 3}
+        dense: {C: 3, M: 2}
+        depthwise: {group: 8, C: 1, M: 1}
+      weights: [constant, fed]
+    define: {ones: 0 * size + 1, count: group if present(group) else 1}
+    inputs:
+      x: {shape: [2, count * C, size], pattern: whole}
+      W: {shape: [count * M, C, kernel], pattern: whole, form: weights}
+      B: {shape: [count * M], pattern: whole, form: weights}
   same-padding:
+    opsets: [18, newest]
+    crossed: [version]
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [1, 2, size], pattern: whole}
       W: {shape: [3, 2, kernel], along: [1, 2, 3], pattern: exact, form: constant}
   channels:
     why: Kernels take channels in blocks as wide as a vector, and have their own paths for 1x1, 3x3 and depthwise.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     main_dtypes: [float32]
     choices:
       C: [1, 3, 4, 8, 9, 16, 17, 32]
@@ -48,7 +85,7 @@ families:
       data: *data
       weights: [constant, fed]
     define: {inner: C, outer: M}
-    require: [T != bfloat16 or W_data != exact or M > 1]
+    require: [version >= 22 or T == float32, T != bfloat16 or W_data != exact or M > 1]
     inputs:
       x: {shape: [1, inner * (group if present(group) else 1), 5, 9], pattern: x_data}
       W: {shape: [outer, inner, kernel], along: [1, 2, 3], pattern: W_data, form: weights}
@@ -88,12 +125,14 @@ families:
       W: {shape: [outer, inner, 3, 3], form: weights}
   special-values:
     why: A NaN or an infinity must reach the windows that hold it, and no others.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     choices:
       special: [with_nan, with_inf]
       groups: {default: {inner: 4}, group2: {group: 2, inner: 2}, depthwise: {group: 4, inner: 1}}
       pads: {default: null, pads1: [1, 1, 1, 1]}
       weights: [constant, fed]
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [2, 4, 7, 9], pattern: special}
       W: {shape: [4, inner, 3, 3], form: weights}

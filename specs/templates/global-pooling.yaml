@@ -51,11 +51,13 @@ families:
       x: {shape: [2, 3, image], along: [2 + position(image)], pattern: data}
   special-values:
     why: A NaN or an infinity must reach its channel, and no other.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     choices:
       T: [ieee-floats]
       special: [with_nan, with_inf]
       C: [3, 16]
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [2, C, 5, 7], pattern: special}
   empty:

@@ -38,6 +38,7 @@ families:
       b: {shape: right, pattern: data, form: right_form}
   empty:
     why: A product with no rows is empty, and one with no terms is all zeros.
+    crossed: [weights]
     choices:
       T: [float32, float16, int32]
       ranks: *ranks

@@ -67,12 +67,13 @@ families:
         small: {spread: 2**-8}
         large: {spread: 1000}
         level: {offset: 3, spread: 0}
+        high-level: {offset: 1234.1, spread: 0}
         with-nan: {data: with_nan}
         with-inf: {data: with_inf}
       epsilon: [null, 1e-12]
     main_dtypes: [float32]
     define: {data: mixed, offset: 0, spread: 1}
-    require: [absent(epsilon) or spread != 0]
+    require: [absent(epsilon) or spread != 0, spread != 0 or offset < 9 or T == float32]
     inputs:
       x: {shape: [5, 35], pattern: data, fill: offset + spread * value}
       Scale: {shape: [35], form: constant}

@@ -47,6 +47,7 @@ families:
         cropped: {before: -1, after: -1 - axis % 2}
         shifted-back: {before: -1, after: 1}
         shifted-on: {before: 2, after: -1}
+        shifted-far: {before: 1 - sizes, after: sizes - 1}
         cropped-or-padded: {before: "where(axis % 2 == 0, -1, 2)", after: "where(axis % 2 == 0, -1, 1)"}
       sizes:
         unequal: where(padded == 1, 4 + axis % 3, 2 + axis % 2)

@@ -14,8 +14,37 @@ families:
       - absent(ceil_mode) or ceil_mode == 0 or absent(auto_pad) or auto_pad == 'NOTSET'  # `auto-pad-rounding` has these
     inputs:
       x: {shape: [2, 2, size], pattern: data}
+  usual-windows:
+    why: >
+      Many runtimes refuse wide pads and dilated auto_pad, which hides the rest of such a case. These avoid both, and
+      meet in threes, with pads that differ at every end of every axis.
+    opsets: [18]
+    strength: 3
+    crossed: [version]
+    choices:
+      T: [float32]
+      rank: {1d: {spatial: [0]}, 2d: {spatial: [0, 1]}, 3d: {spatial: [0, 1, 2]}}
+      padding:
+        default: {}
+        pads-begin: {pads: [1 + spatial % 2, 0 * spatial]}
+        pads-end: {pads: [0 * spatial, 2 - spatial % 2]}
+        pads-unequal: {pads: [spatial, 2 - spatial]}
+        same-upper: {auto_pad: "'SAME_UPPER'"}
+        same-lower: {auto_pad: "'SAME_LOWER'"}
+      step:
+        unit: {}
+        strided: {strides: 3 - spatial % 2}
+        rounded-up: {strides: 3 - spatial % 2, ceil_mode: 1}
+      dilations: {default: null, dilated: 2 - spatial % 2}
+    define: {kernel_shape: 4 - spatial % 2 - spatial // 2}
+    require: [absent(auto_pad) or absent(dilations) and absent(ceil_mode)]
+    inputs:
+      x: {shape: [2, 2, 9 - spatial], pattern: negative}
   same-padding:
+    opsets: [18, newest]
+    crossed: [version]
     define: {kernel_shape: kernel}
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [1, 2, size], pattern: positive}
   last-window:
@@ -51,7 +80,8 @@ families:
       x: {shape: [1, 2, 5 + 4 * run, 14 - 4 * run], pattern: positive}
   channels:
     why: Kernels take channels or columns in blocks as wide as a vector, and have their own paths for common windows.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     main_dtypes: [float32]
     choices:
       C: [1, 8, 17, 32]
@@ -64,6 +94,7 @@ families:
         whole-image: {kernel_shape: [6, 19]}
         whole-image-padded: {kernel_shape: [6, 19], pads: [0, 0, 1, 1]}
       data: *data
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [1, C, 6, 19], pattern: data}
   large:
@@ -78,13 +109,15 @@ families:
       x: {shape: [2, 5, 35, 67], pattern: positive}
   special-values:
     why: A NaN or an infinity must reach the windows that hold it, and no others.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     choices:
       T: [floats]
       special: [with_nan, with_inf]
       pads: {default: null, pads1: [1, 1, 1, 1]}
       C: [3, 8]
     define: {kernel_shape: [3, 2]}
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [1, C, 5, 9], pattern: special}
   empty:

@@ -41,6 +41,7 @@ families:
   ties:
     why: A scan, a heap and a sort serve different k, and each must break ties by index. The two zeros are equal.
     opsets: [10, 11, newest]
+    crossed: [version, sorted]
     choices:
       T: [float32, float16, int64]
       k: [1, 2, 5, 40, 130]

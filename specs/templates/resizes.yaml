@@ -83,6 +83,36 @@ families:
     inputs:
       x: {shape: [1, 1, 2 + run, 2 + 11 * run % 32], pattern: positive}
       sizes: {form: fed}
+  longer-lengths:
+    why: A coordinate that is exactly whole is lost at more pairs of lengths, the longer they are.
+    opsets: [13]
+    crossed: [coordinate_transformation_mode, nearest_mode, direction]
+    choices:
+      T: [float32]
+      U: [float32]
+      coordinate_transformation_mode: [half_pixel, asymmetric]
+      nearest_mode: [round_prefer_floor, round_prefer_ceil, floor, ceil]
+      direction:
+        up: {size: [14 + 2 * run, 49 - run], new: [64, 98 - 4 * run]}
+        down: {size: [96 - 2 * run, 35 + 3 * run], new: [6 + 2 * run, 28]}
+    define: {runs: 12, sizes: [1, 1, new]}
+    inputs:
+      x: {shape: [1, 1, size], pattern: positive}
+      sizes: {form: fed}
+  nearly-same:
+    why: A scale just over 1 keeps the shape, but is no copy if the coordinates use it.
+    opsets: [13, newest]
+    crossed: [mode]
+    choices:
+      T: [float32]
+      U: [float32]
+      mode: [nearest, linear, cubic]
+      transformation: *transformations
+      factors: {both-axes: [1.0625, 1.046875], last-axis: [1, 1.046875]}
+    define: {since: 11, until: 99, batch: [1, 2], scales: [1, 1, factors]}
+    require: [since <= version <= until]
+    inputs:
+      x: {shape: [batch, 15, 21], pattern: positive}
   filters:
     why: The filter, the transformation and the border each change the weights.
     opsets: [11, newest]
@@ -181,6 +211,62 @@ families:
       sizes: cast((4 if present(axes) else size) * factors, int64) if by_sizes else nothing
     inputs:
       x: {shape: size, pattern: positive, fill: value if isfloat(T) else 8 * value + 20}
+  layout-kernels:
+    why: Channels last, volumes and matrices have kernels of their own, which must mind every attribute and integers' signs.
+    opsets: [18]
+    crossed: [layout, filter]
+    main_dtypes: [float32]
+    choices:
+      T: [float32, int8, uint8, int32]
+      U: [float32]
+      layout:
+        channels-first: {before: [2, 2], after: []}
+        channels-last: {before: [2], after: [3]}
+        volume: {before: [1, 2], after: [], depth: [3], new_depth: [2]}
+        matrix: {before: [], after: []}
+      filter:
+        nearest: {}
+        linear: {mode: "'linear'"}
+        cubic: {mode: "'cubic'"}
+        linear-antialiased: {mode: "'linear'", antialias: 1}
+        cubic-antialiased: {mode: "'cubic'", antialias: 1}
+      transformation:
+        default: {}
+        align-corners: {coordinate_transformation_mode: "'align_corners'"}
+        asymmetric: {coordinate_transformation_mode: "'asymmetric'"}
+        cropped: {coordinate_transformation_mode: "'tf_crop_and_resize'", roi: region, extrapolation_value: 7}
+      ratio:
+        up: {size: [3, 5], new: [7, 10]}
+        down: {size: [9, 8], new: [4, 3]}
+        from-one: {size: [1, 1], new: [2, 3]}
+    define:
+      depth: []
+      new_depth: []
+      region: [0 * before, 0 * depth, 0.25, 0.125, 0 * after, 0 * before + 1, 0 * depth + 1, 1.5, 0.75, 0 * after + 1]
+      sizes: [before, new_depth, new, after]
+    require:
+      - count(before) != 2 or count(depth) > 0 or T != float32  # `filters` and `antialiased` have these
+      - count(depth) == 0 or absent(mode) or mode == 'linear'  # few runtimes have more, and `layouts` asks them
+      - T == float32 or present(mode) and mode == 'linear' and absent(roi) and size > 1
+    inputs:
+      x:
+        shape: [before, depth, size, after]
+        pattern: positive if isfloat(T) or isunsigned(T) else mixed
+        fill: value if isfloat(T) else 8 * value + place
+  empty-roi:
+    why: An empty roi stands for none, even if it is only known to be empty at run time.
+    opsets: [11, 13, newest]
+    crossed: [version]
+    choices:
+      T: [float32]
+      U: [float32]
+      mode: [nearest, linear]
+      parameters: [constant, fed]
+    define: {roi: [], scales: [1, 1, 2, 1.5]}
+    inputs:
+      x: *image
+      roi: {form: fed}
+      scales: {form: parameters}
   aspect-ratio:
     why: One axis decides the scale, and the others' lengths are rounded, halves up.
     opsets: [18, newest]

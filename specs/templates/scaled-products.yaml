@@ -37,6 +37,20 @@ families:
       A: {shape: left, pattern: data}
       B: {shape: right, pattern: data, form: weights}
       C: {shape: addend, pattern: data, form: weights, when: present(addend)}
+  shortcuts:
+    why: One row or column has kernels of its own for each pair of transpositions, which must still scale and add C.
+    opsets: [13]
+    crossed: [transA, transB, sizes]
+    choices:
+      T: [float32]
+      transA: [0, 1]
+      transB: [0, 1]
+      sizes: {one-row: {M: 1, K: 5, N: 5}, one-column: {M: 5, K: 5, N: 1}, square: {M: 5, K: 5, N: 5}}
+      factors: {default: {}, scaled: {alpha: 2, beta: -3}}
+      addend: {default: null, by-vector: [N], by-column: [M, 1]}
+      weights: [fed, constant]
+    define: {<<: *shapes, data: whole}
+    inputs: *operands
   transposed:
     why: Every version and dtype has a kernel for each pair of transpositions, and any number but 0 asks for one.
     crossed: [version, T]
@@ -111,6 +125,7 @@ families:
       C: {shape: [N], pattern: right_data, form: weights}
   empty:
     why: A product with no rows is empty, and one with no terms leaves beta times C.
+    crossed: [sizes]
     main_dtypes: [float32]
     choices:
       T: [float32, float16, int32]

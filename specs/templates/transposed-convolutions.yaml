@@ -96,7 +96,8 @@ families:
       W: {shape: [2, 3, width, width], pattern: whole, form: constant}
   channels:
     why: Kernels take channels in blocks as wide as a vector, and have their own paths for common windows.
-    opsets: [newest]
+    opsets: [18, newest]
+    crossed: [version]
     main_dtypes: [float32]
     choices:
       T: [float32, float16]
@@ -115,6 +116,7 @@ families:
       bias: [false, true]
       weights: [constant, fed]
     define: {inner: C, outer: M, size: [3, 5]}
+    require: [version >= 22 or T == float32]
     inputs:
       x: {shape: [1, inner, size]}
       W: {shape: [inner, outer, kernel], form: weights}
