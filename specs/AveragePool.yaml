@@ -45,6 +45,7 @@ families:
       count_include_pad: [0, 1]
   channels: *both
   dynamic: *both
+  at-scale: *both
 examples:
   - given: {x: [[[3, 6, 9]]], kernel_shape: [3], pads: [1, 1]}
     expect: {y: [[[4.5, 6, 7.5]]]}

@@ -24,6 +24,8 @@ families:
   channels:
     choices: {given: *given}
     inputs: *optional
+  at-scale:
+    choices: {by_filter: {per-filter: null}}
   extremes:
     inputs:
       x_zero_point: {when: far}

@@ -58,6 +58,21 @@ families:
     define: {axis: 1}
     inputs:
       x: {shape: [3, 7], pattern: whole, fill: value * (highest(T) // 23) + place}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    crossed: [layout, exclusive, reverse]
+    choices:
+      T: [float32]
+      layout:
+        last: {shape: [2, 1031], axis: -1}
+        middle: {shape: [2, 1031, 3], axis: 1}
+        whole-blocks: {shape: [512, 2], axis: 0}
+        wide: {shape: [2, 3, 259], axis: -2}
+      exclusive: [null, 1]
+      reverse: [null, 1]
+    inputs:
+      x: {shape: shape, pattern: whole}
 examples:
   - {given: {x: [1, 2, 3], axis: 0}, expect: {y: [1, 3, 6]}, reject: {y: [0, 1, "above(6, T)"]}}
   - {given: {x: [[1, 2, 3]], axis: -1, exclusive: 1, reverse: 1}, expect: {y: [[5, 3, 0]]}}

@@ -53,6 +53,7 @@ families:
   extremes: *layer
   changing: *layer
   in-a-graph: *layer
+  at-scale: *layer
 examples:
   # z is 0.25 and r is 0.5, so h is 1 + 0.5 * 2 * 3 + 4, or else 1 + 0.5 * (2 * 3 + 4).
   - given: &gates

@@ -174,6 +174,23 @@ families:
     inputs:
       x: {shape: [N, 2, size]}
       points: {shape: [N, rows, 5, 2]}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      U: [float32]
+      layout:
+        channels67: {x_shape: [2, 67, 4, 5], size: [3, 5]}
+        long-rows: {x_shape: [1, 2, 3, 259], size: [5, 9]}
+        many-points: {x_shape: [2, 1, 5, 7], size: [4, 259]}
+      filter: *named-filters
+      padding_mode: [zeros, border, reflection]
+      align_corners: [0, 1]
+    inputs:
+      x: {shape: x_shape, pattern: positive}
+      points: {shape: ["x_shape[0]", size, 2], fill: 1.5 * value}
 examples:
   - given: {x: [[[[1, 3], [5, 7]]]], points: [[[[0, 0], [0.5, -0.5], [1, 1]]]]}
     expect: {y: [[[[4, 3, 1.75]]]]}

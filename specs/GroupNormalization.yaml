@@ -79,6 +79,11 @@ families:
     require: [common == 0 or bits(U) > 16]
     inputs: {x: {shape: [3, 4, 2], fill: common + value + 4 * place}}
     other_inputs: {role: scale, shape: [4], form: constant}
+  at-scale:
+    choices:
+      U: [float32]
+      num_groups: [1, 3, 32]
+    require: [channels % num_groups == 0]
 examples:
   - given: {x: [[[1], [3], [10], [30]]], scale: [1, 2, 3, 4], bias: [0, 0, 0, 1], num_groups: 2, epsilon: 0}
     expect: {y: [[[-1], [2], [-3], [5]]]}

@@ -97,6 +97,9 @@ families:
       R: {shape: [1, 12, 3], form: constant}
       initial_c: {shape: [1, 2, 3], fill: 8 * value}
     outputs: {Y: true, Y_c: true}
+  at-scale:
+    <<: *layer
+    choices: {peeping: [false, true], input_forget: [null, 1]}
 examples:
   # i is 0.5 + 2 / 8, f is 0.25 + 2 / 2 and c is 4, so C is 5.5. Then o is 2 + 5.5 / 4.
   - given:

@@ -23,6 +23,10 @@ families:
   same-padding: {strength: 2}
   channels: *every-p
   special-values: *every-p
+  at-scale:
+    strength: 2
+    choices:
+      p: [null, 1, 3]
 examples:
   - {given: {x: [[[3, -4, 0]]], kernel_shape: [2], pads: [1, 0]}, expect: {y: [[[3, 5, 4]]]}, reject: {y: [[[4.243, 7, 4.001]]]}}
   - {given: {x: [[[3, -4, -5]]], kernel_shape: [3], p: 3}, expect: {y: [[[6]]]}}

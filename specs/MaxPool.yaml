@@ -94,6 +94,10 @@ families:
     inputs:
       x: {shape: [1, 2, size], fill: "where(place < 5, bottom, where(place == 9, highest(T), value))"}
     outputs: {Indices: indexed and version >= 8}
+  at-scale:
+    choices:
+      indices: {default: {indexed: false}, indices: {indexed: true}, columns: {indexed: true, storage_order: 1}}
+    outputs: {Indices: indexed}
 examples:
   - given: {x: [[[-2, -4, -1]]], kernel_shape: [2], pads: [1, 1]}
     expect: {y: [[[-2, -2, -1, -1]]], Indices: [[[0, 0, 2, 2]]]}

@@ -53,6 +53,7 @@ families:
     inputs: *scales
   channels: {<<: *common, require: [C * M * count * prod(kernel) < 20000, *one_sign]}
   sizes: {<<: *common, require: [*one_sign]}
+  at-scale: {<<: *common, require: [*one_sign]}
   extremes:
     require: [far or (x_high or T1 == int8) and (w_high or T2 == int8), T3 == T1]
     inputs:

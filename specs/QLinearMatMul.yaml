@@ -32,6 +32,7 @@ families:
       y_zero_point: &centre {shape: [], fill: lowest(T3) + 126 + value, form: weights}
   widths: *common
   large: *common
+  at-scale: *common
   extremes:
     choices: *integers
     require: [far or (a_high or T1 == int8) and (b_high or T2 == int8), T3 == T1]

@@ -133,6 +133,27 @@ families:
     inputs:
       x: {shape: [2, 5, 16]}
       scale: {shape: [16], form: constant}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    strength: 3
+    choices:
+      T: [float32]
+      U: [float32]
+      layout:
+        len35: {shape: [5, 35], inner: [35]}
+        len256: {shape: [3, 256], inner: [256]}
+        len1031: {shape: [3, 1031], inner: [1031]}
+        len4099: {shape: [2, 4099], inner: [4099]}
+        rows1031: {shape: [1031, 5], inner: [5]}
+        planes: {shape: [3, 17, 19], inner: [17, 19], axis: 1}
+        batches: {shape: [3, 23, 67], inner: [67], axis: -1}
+      epsilon: [null, 0.5]
+      spread: {default: 1, small: 2**-8}
+      weights: [constant, fed]
+    require: [*one_dtype]
+    inputs:
+      x: {shape: shape, fill: spread * value}
+      scale: {shape: inner, form: weights}
 examples:
   - given: {x: [[1, 7], [0, 0]], scale: [5, 10]}
     expect: {y: [[0.9999998, 13.999997], [0, 0]]}

@@ -58,6 +58,7 @@ families:
   extremes: *layer
   changing: *layer
   in-a-graph: *layer
+  at-scale: *layer
 examples:
   - given: {X: [[[1]], [[-2]]], W: [[[2]]], R: [[[3]]], B: [[0.5, 0.25]], activations: [Relu]}
     expect: {Y: [[[[2.75]]], [[[5]]]], Y_h: [[[5]]]}

@@ -130,6 +130,19 @@ families:
     define: {rotary_embedding_dim: 6}
     inputs: {x: {shape: [1, 2, 3, 8], pattern: special}}
     other_inputs: {shape: [1, 3, 3]}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    strength: 3
+    choices:
+      T: [float32]
+      layout: {rank4: {packed: false}, rank3: {packed: true}}
+      interleaved: [0, 1]
+      rotary_embedding_dim: {default: null, most: width - 2}
+      positions: {with-ids: true, no-ids: false}
+      sizes: {tokens259: {tokens: 259}, heads35: {heads: 35}, width262: {width: 262}, batch19: {batch: 19}}
+    define: {<<: *derived, batch: 2, heads: 2, tokens: 3, width: 6, table: 300}
+    inputs: *operands
+    other_inputs: *caches
 examples:
   - given: {x: [[[[1, 2, 3, 4]]]], cos_cache: [[[1, 0]]], sin_cache: [[[10, 100]]]}
     expect: {y: [[[[-29, -400, 13, 200]]]]}

@@ -237,3 +237,28 @@ families:
     require: *usual_dtypes
     inputs: *operands
     outputs: *results
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [23, 24]
+    strength: 3
+    choices:
+      T1: [float32]
+      sizes:
+        prefill: {queries: 67, keys: 67}
+        keys259: {keys: 259}
+        queries131: {queries: 131}
+        past259: {queries: 2, keys: 2, past: 259}
+        lengths259: {keys: 259, lengths: true}
+        wide-heads: {width: 72, value_width: 67}
+        heads18: {q_heads: 18, shared: 3}
+      kv_heads: {multi-head: q_heads, grouped: q_heads // shared, multi-query: 1}
+      layout: *layouts
+      masking: *maskings
+      is_causal: [null, 1]
+      scale: [null, 0.3]
+      softcap: [null, 0.75]
+      scores: {default: {}, mode3: {with_scores: true, qk_matmul_output_mode: 3}}
+    define: {<<: *usual, q_heads: 4, shared: 2, batch: 1 if queries == 67 else 2}
+    require: [*same_values, *named_mask, version == (24 if lengths else 23)]
+    inputs: {<<: *operands, nonpad_kv_seqlen: {shape: [batch], when: lengths, fill: 257 - 190 * place}}
+    outputs: *results

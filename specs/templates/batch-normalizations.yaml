@@ -129,3 +129,23 @@ families:
     inputs: *operands
     other_inputs: *others
     after: [{op: then, inputs: {b: {shape: operand_shape, form: constant}}}, {op: next}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [15]
+    strength: 3
+    choices:
+      T: [float32]
+      layout:
+        channels259: {shape: [2, 259, 3]}
+        channels32: {shape: [2, 32, 3, 5]}
+        len1031: {shape: [2, 3, 1031]}
+        batch259: {shape: [259, 5]}
+      epsilon: [null, 0.5]
+      momentum: [null, 0.25]
+      training_mode: [null, 1]
+      weights: [constant, fed]
+    define: {parameters: ["shape[1]"]}
+    require: [*one_dtype]
+    inputs: *operands
+    other_inputs: *others
+    outputs: *if_training

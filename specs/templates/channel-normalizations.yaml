@@ -87,3 +87,22 @@ families:
     inputs: {x: {shape: [2, channels, 19]}}
     other_inputs: {shape: parameters, form: weights}
   between-casts: *narrow
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [22]
+    strength: 3
+    choices:
+      T: [float32]
+      layout:
+        channels96: {channels: 96, spatial: [3, 3]}
+        channels288: {channels: 288, spatial: [5]}
+        len256: {channels: 6, spatial: [16, 16]}
+        len1031: {channels: 6, spatial: [1031]}
+        volume: {channels: 6, spatial: [5, 7, 9]}
+      batch: [1, 3]
+      epsilon: [null, 0.5]
+      spread: {default: 1, small: 2**-8}
+      weights: [constant, fed]
+    define: {parameters: [channels]}
+    inputs: {x: {shape: [batch, channels, spatial], fill: spread * (value + row % 3)}}
+    other_inputs: {shape: parameters, form: weights}

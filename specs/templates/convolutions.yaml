@@ -195,3 +195,52 @@ families:
       x: {shape: [1, 3, 7, 9], pattern: positive}
       W: {shape: [5, 3, 3, 3], pattern: positive, form: constant}
   between-casts: *narrow
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      sizes:
+        small: {}
+        channels259: {C: 259}
+        filters259: {M: 259}
+        whole-blocks: {C: 32, M: 64}
+        ragged-blocks: {C: 35, M: 19}
+        long-rows: {spare: [1, 262]}
+        long-columns: {spare: [262, 1]}
+        signal: {spare: [1030], C: 9}
+        volume: {spare: [1, 2, 17], C: 9, M: 9}
+      groups:
+        default: {}
+        group2: {group: 2}
+        depthwise: {group: "maximum(C, M)", inner: 1, outer: 1}
+      width: [1, 3, 7]
+      strides: {default: null, strides2: 2 * ones}
+      dilations: {default: null, dilations2: 2 * ones}
+      padding:
+        default: {}
+        pads-even: {pads: [margin, margin]}
+        pads-uneven: {pads: [position(spare) % 2, 2 - position(spare) % 2 * 2]}
+        same-lower: {auto_pad: "'SAME_LOWER'"}
+      bias: [false, true]
+      batch: [1, 3]
+      weights: [constant, fed]
+    define:
+      C: 3
+      M: 2
+      spare: [2, 3]
+      ones: 0 * spare + 1
+      inner: C
+      outer: M
+      count: group if present(group) else 1
+      kernel: where(position(spare) < count(spare) - 2, minimum(width, 2), width)
+      margin: maximum(kernel // 2, 1)
+      size: (kernel - 1) * (dilations if present(dilations) else 1) + 1 + spare
+    require:
+      - width < 7 or C * M < 100 and count(spare) < 3
+      - absent(auto_pad) or absent(dilations)  # `geometry` has these, which some runtimes refuse
+    inputs:
+      x: {shape: [batch, count * inner, size]}
+      W: {shape: [count * outer, inner, kernel], form: weights}
+      B: {shape: [count * outer], form: weights, when: bias}

@@ -74,3 +74,16 @@ families:
     define: {runs: 3, batch: 1, image: [5, 7]}
     inputs:
       x: {shape: [batch, 8, image], pattern: positive}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    choices:
+      T: [float32]
+      layout:
+        channels259: {shape: [259, 3, 5]}
+        channels1024: {shape: [1024, 2, 2]}
+        channels-and-places: {shape: [19, 17, 19]}
+        whole-blocks: {shape: [16, 32, 32]}
+      batch: [1, 3]
+    inputs:
+      x: {shape: [batch, shape], fill: value - 0.5}

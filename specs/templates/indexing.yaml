@@ -90,3 +90,19 @@ families:
     inputs:
       x: {shape: [length if axis == 0 else beside, beside if axis == 0 else length], pattern: varied}
       indices: {role: index, size: length, shape: index_shape, form: index_form}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      layout:
+        long-slices: {shape: [5, 1031], axis: 0, length: 5}
+        many-slices: {shape: [259, 5], axis: -1, length: 5}
+        middle: {shape: [3, 259, 19], axis: 1, length: 259}
+        last: {shape: [3, 1031], axis: 1, length: 1031}
+      index_shape: {scalar: [], list: [7], matrix: [5, 7]}
+      index_form: [constant, fed]
+    inputs:
+      x: {shape: shape}
+      indices: {role: index, size: length, shape: index_shape, form: index_form}

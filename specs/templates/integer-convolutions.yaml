@@ -126,3 +126,24 @@ families:
       w: {shape: [16, C, kernel], fill: highest(T2) - abs(value) if w_high else lowest(T2) + abs(value), form: weights}
       x_zero_point: {fill: 0 if not far else lowest(T1) if x_high else highest(T1), form: weights}
       w_zero_point: {fill: 0 if not far else lowest(T2) if w_high else highest(T2), form: weights}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    crossed: [sizes]
+    choices:
+      sizes:
+        channels67: {inner: 67}
+        filters67: {outer: 67}
+        long-rows: {size: [5, 131]}
+      groups:
+        default: {}
+        group2: {group: 2}
+        depthwise: {group: "maximum(inner, outer)", C: 1, M: 1}
+      strides: {default: null, strides2: [2, 2]}
+      dilations: {default: null, dilations2: [2, 2]}
+      pads: {default: null, pads1: [1, 1, 1, 1], pads-uneven: [0, 1, 2, 0]}
+      batch: [1, 2]
+      by_filter: *by_filter
+      offsets: *offsets
+      weights: [constant, fed]
+    define: {<<: *sizes, inner: 3, outer: 2, C: inner, M: outer, size: [5, 7], kernel: [3, 3]}
+    inputs: *inputs

@@ -100,3 +100,14 @@ families:
       b: {shape: [K, 17], fill: highest(T2) - abs(value) if b_high else lowest(T2) + abs(value), form: weights}
       a_zero_point: {fill: 0 if not far else lowest(T1) if a_high else highest(T1), form: weights}
       b_zero_point: {fill: 0 if not far else lowest(T2) if b_high else highest(T2), form: weights}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    crossed: [T1, T2]
+    choices:
+      sizes: {rows259: {M: 259, K: 5, N: 3}, terms259: {M: 3, K: 259, N: 5}, columns259: {M: 3, K: 5, N: 259}}
+      batch: {matrices: [], batch-matrix: [2]}
+      b_groups: *columns
+      offsets: *offsets
+      weights: [constant, fed]
+    define: {<<: *matrices, left: [batch, M, K]}
+    inputs: *inputs

@@ -169,3 +169,30 @@ families:
     after: [{op: Add, inputs: {b: {shape: [17], form: constant}}}, {op: next}]
   widened: &narrow {other_inputs: {shape: [19, 19]}}
   between-casts: *narrow
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      sizes:
+        square: {M: 17, K: 17, N: 17}
+        whole-blocks: {M: 16, K: 64, N: 32}
+        rows1031: {M: 1031, K: 5, N: 3}
+        terms1031: {M: 3, K: 1031, N: 5}
+        columns1031: {M: 3, K: 5, N: 1031}
+        one-row: {M: 1, K: 35, N: 259}
+        one-column: {M: 259, K: 35, N: 1}
+        all-long: {M: 67, K: 259, N: 67}
+      batches:
+        matrices: {left: [M, K], right: [K, N]}
+        batches: {left: [3, M, K], right: [3, K, N]}
+        batch-matrix: {left: [3, M, K], right: [K, N]}
+        matrix-batch: {left: [M, K], right: [3, K, N]}
+        broadcast: {left: [2, 1, M, K], right: [2, K, N]}
+        batch67: {left: [67, M, K], right: [67, K, N]}
+      weights: [fed, constant]
+    require: ["left[0] != 67 or count(left) == 2 or M == 17"]
+    inputs:
+      a: {shape: left}
+      b: {shape: right, form: weights}

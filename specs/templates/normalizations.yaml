@@ -119,3 +119,27 @@ families:
     choices: {U: [float32]}
     inputs: {Scale: {role: scale, shape: [67], form: constant}}
   between-casts: *narrow
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    strength: 3
+    choices:
+      T: [float32]
+      U: [float32]
+      layout:
+        len35: {shape: [5, 35], inner: [35]}
+        len256: {shape: [3, 256], inner: [256]}
+        len1031: {shape: [3, 1031], inner: [1031]}
+        len4099: {shape: [2, 4099], inner: [4099]}
+        rows1031: {shape: [1031, 5], inner: [5]}
+        planes: {shape: [3, 17, 19], inner: [17, 19], axis: 1}
+        batches: {shape: [3, 23, 67], inner: [67], axis: -1}
+      epsilon: [null, 0.5]
+      spread: {default: 1, small: 2**-8}
+      weights: [constant, fed]
+      bias: [false, true]
+      statistics: [false, true]
+    inputs:
+      x: {shape: shape, fill: spread * (value + row % 3)}
+      Scale: {shape: inner, form: weights}
+      B: {shape: inner, form: weights, when: bias}
+    outputs: {Mean: statistics, InvStdDev: statistics}

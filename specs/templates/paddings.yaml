@@ -162,3 +162,16 @@ families:
     inputs:
       x: {shape: [3, 4]}
     after: [{op: next}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [19]
+    strength: 3
+    choices:
+      T: [float32]
+      Tind: [int64]
+      mode: *four-modes
+      sizes: {long-rows: [3, 259], long-columns: [259, 3], both-long: [35, 67]}
+      pads: {short: [1, 2, 2, 1], long: "[*(sizes // 2), *(sizes - 1)]", cropped: [1, -1, -1, 2]}
+      value: {default: null, with-value: 7}
+    inputs:
+      x: {shape: sizes}

@@ -149,3 +149,31 @@ families:
       x: {shape: [1, 8, 5, 7]}
     before: [{op: previous}]
     after: [{op: next}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      sizes:
+        small: {}
+        channels67: {C: 67}
+        channels32: {C: 32}
+        long-rows: {spare: [1, 261]}
+        signal: {spare: [1031]}
+        volume: {spare: [1, 2, 17], C: 9}
+      width: [2, 3, 7]
+      strides: {default: null, strides2: 2 * ones}
+      dilations: {default: null, dilations2: 2 * ones}
+      pads: {default: null, pads1: [ones, ones], pads-uneven: [position(spare) % 2, 1 - position(spare) % 2]}
+      ceil_mode: [null, 1]
+      batch: [1, 2]
+    define:
+      C: 2
+      spare: [2, 3]
+      ones: 0 * spare + 1
+      kernel_shape: width * ones
+      size: (width - 1) * (dilations if present(dilations) else 1) + 1 + spare
+    require: [width < 7 or count(spare) < 3]
+    inputs:
+      x: {shape: [batch, C, size], fill: value - 0.5}

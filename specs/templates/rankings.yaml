@@ -105,3 +105,19 @@ families:
     inputs:
       x: {shape: [4, 19]}
     before: [{op: scoring}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      layout:
+        rows: {shape: [2, 1031]}
+        columns: {shape: [1031, 2], axis: 0}
+        middle: {shape: [2, 259, 3], axis: -2}
+      k: [1, 4, 35, 257]
+      largest: [null, 0]
+      sorted: [null, 0]
+      levels: {distinct: 2**20, some-ties: 64, many-ties: 2}
+    inputs:
+      x: {shape: shape, fill: round(value * levels)}

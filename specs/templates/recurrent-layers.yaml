@@ -160,3 +160,23 @@ families:
     inputs: *inputs
     outputs: *outputs
     before: [{op: Tanh}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    crossed: [sizes]
+    choices:
+      T: [float32]
+      sizes:
+        width35: {width: 35, batch: 2}
+        batch35: {batch: 35, width: 3}
+        features259: {features: 259, width: 3}
+        steps35: {steps: 35, width: 3}
+      direction: {default: null, reverse: "'reverse'", bidirectional: "'bidirectional'"}
+      clip: [null, 0.5]
+      bias: [false, true]
+      started: [false, true]
+      lengths: {default: null, ragged: 1}
+      weights: [constant, fed]
+    define: {<<: *usual, gain: 1 / width}
+    inputs: *inputs
+    outputs: *outputs

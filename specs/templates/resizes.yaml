@@ -407,3 +407,30 @@ families:
       x: {shape: [1, 2, size], pattern: positive}
       scales: {form: parameters}
       sizes: {form: parameters}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    crossed: [layout]
+    choices:
+      T: [float32]
+      U: [float32]
+      layout:
+        channels67: {batch: [1, 67], size: [4, 8]}
+        batch3: {batch: [3, 2], size: [8, 12]}
+        long-rows: {batch: [1, 1], size: [4, 260]}
+        long-columns: {batch: [1, 1], size: [260, 4]}
+      filter:
+        nearest: {}
+        floor: {nearest_mode: "'floor'"}
+        ceil: {nearest_mode: "'ceil'"}
+        linear: {mode: "'linear'"}
+        linear-antialiased: {mode: "'linear'", antialias: 1}
+        cubic: {mode: "'cubic'"}
+        cubic-excluding: {mode: "'cubic'", cubic_coeff_a: -0.5, exclude_outside: 1}
+        cubic-antialiased: {mode: "'cubic'", cubic_coeff_a: -0.5, antialias: 1}
+      coordinate_transformation_mode: [null, asymmetric, align_corners]
+      new: {double: 2 * size, half: size // 2, both-ways: "size * [5, 3] // 4"}
+      given: *given
+    define: *operands
+    require: *in-version
+    inputs: *ratio-inputs

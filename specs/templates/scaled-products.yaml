@@ -221,3 +221,25 @@ families:
     after: [{op: next}]
   widened: &narrow {other_inputs: {shape: [19, 19]}}
   between-casts: *narrow
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [22]
+    strength: 3
+    choices:
+      T: [float32]
+      sizes:
+        square: {M: 17, K: 17, N: 17}
+        whole-blocks: {M: 16, K: 64, N: 32}
+        rows1031: {M: 1031, K: 5, N: 3}
+        terms1031: {M: 3, K: 1031, N: 5}
+        columns1031: {M: 3, K: 5, N: 1031}
+        one-row: {M: 1, K: 35, N: 259}
+        one-column: {M: 259, K: 35, N: 1}
+      transA: [0, 1]
+      transB: [0, 1]
+      alpha: [null, -0.75]
+      beta: [null, 0, 2.5]
+      addend: {default: null, by-scalar: [], by-vector: [N], by-column: [M, 1], by-matrix: [M, N]}
+      weights: [fed, constant]
+    define: {<<: *shapes, data: mixed}
+    inputs: *operands

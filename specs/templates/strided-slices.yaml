@@ -178,3 +178,22 @@ families:
     inputs:
       x: {shape: [3, 5], pattern: positive}
     after: [{op: Relu}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    crossed: [layout, span]
+    strength: 1
+    choices:
+      T: [float32]
+      layout:
+        last: {shape: [3, 1031], axes: [-1]}
+        first: {shape: [1031, 3], axes: [0]}
+        middle: {shape: [2, 9, 259], axes: [1]}
+      span:
+        inner: {starts: [2], ends: [-2]}
+        every-other: {starts: [1], ends: [9999], steps: [2]}
+        every-third: {starts: [2], ends: [-1], steps: [3]}
+        backwards: {starts: [-2], ends: [0], steps: [-1]}
+        backwards-strided: {starts: [-1], ends: [-9999], steps: [-3]}
+    inputs:
+      x: {shape: shape}

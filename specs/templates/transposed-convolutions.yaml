@@ -188,3 +188,42 @@ families:
       W: {shape: [4, 4 // count, 3, 3], form: constant}
       B: {shape: [4], form: constant, when: bias}
     after: [{op: next, inputs: {b: {shape: operand_shape, form: constant}}}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    strength: 3
+    choices:
+      T: [float32]
+      sizes:
+        small: {}
+        channels131: {C: 131}
+        filters131: {M: 131}
+        whole-blocks: {C: 32, M: 16}
+        long-rows: {size: [3, 131]}
+        signal: {size: [259]}
+      groups:
+        default: {}
+        group2: {group: 2}
+        depthwise: {group: "maximum(C, M)", inner: 1, outer: 1}
+      width: [2, 3, 5]
+      stride: {default: null, strides2: 2, strides3: 3}
+      dilations: {default: null, dilations2: 2 * ones}
+      pads: {default: null, pads1: [ones, ones], pads-uneven: [position(size) % 2, 2 - position(size) % 2 * 2]}
+      output_padding: {default: null, extra: ones}
+      bias: [false, true]
+      batch: [1, 2]
+      weights: [constant, fed]
+    define:
+      C: 3
+      M: 2
+      size: [3, 4]
+      ones: 0 * size + 1
+      strides: stride * ones if present(stride) else stride
+      inner: C
+      outer: M
+      count: group if present(group) else 1
+    require: [absent(output_padding) or present(stride), width < 5 or C * M < 100]
+    inputs:
+      x: {shape: [batch, count * inner, size]}
+      W: {shape: [count * inner, outer, width * ones], form: weights}
+      B: {shape: [count * outer], form: weights, when: bias}
