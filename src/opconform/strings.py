@@ -13,13 +13,12 @@ from typing import Any
 import numpy as np
 
 from opconform.adapter import STRING, Array, as_texts
-from opconform.text import shorten
 
 HANDLE_BITS = 52
 """float64 holds every handle exactly, as intervals need."""
 STORAGE = np.dtype([(STRING, "u8")])
 
-_SHOWN = 200
+_SHOWN = 60
 _LENGTH = struct.Struct("<Q")
 
 # numpy's zeros and ones are strings too.
@@ -94,4 +93,7 @@ def from_bytes(data: bytes, shape: tuple[int, ...]) -> Array:
 
 def quoted(text: str) -> str:
     """As a Python literal, for people. A run of spaces is spelled out, since HTML and Markdown would show only one."""
-    return shorten(re.sub("(?<= ) ", r"\\x20", repr(text)), _SHOWN)
+    if len(text) > _SHOWN:  # the digest tells apart two that differ only in the part left out
+        ends, digest = (text[: _SHOWN // 3], text[-_SHOWN // 3 :]), hashlib.sha256(utf8(text)).hexdigest()[:8]
+        return f"{'...'.join(map(quoted, ends))} ({len(text):,} characters, digest {digest})"
+    return re.sub("(?<= ) ", r"\\x20", repr(text))

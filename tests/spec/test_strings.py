@@ -11,12 +11,17 @@ import pytest
 import opconform
 from opconform import strings
 from opconform.backends.exported.tensors import Unreadable, read_output, tensor_bytes
+from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.certificate.invalid import InvalidBundle
-from opconform.certificate.observations import StoredObservation, StoredRun, StoredTensor
+from opconform.certificate.observations import StoredObservation, StoredRun, StoredTensor, store_observation
+from opconform.engine.examiner import Examination
 from opconform.graph.digest import little_endian
+from opconform.sources.catalogue.selection import Selection, select
+from opconform.verdict.model import Verdict
 from support.bundles import Bundle
 from support.commands import ROOT, results
 from support.commands import opconform as command
+from support.stand_ins import right_outputs
 
 TEXTS = ["", "a\0", "\xe9", "<b>", "two  spaces"]
 COPIES = "Identity/25/string/*/edges"
@@ -103,6 +108,23 @@ def test_texts_whose_hashes_collide_get_handles_of_their_own(monkeypatch):
 
 def test_a_run_of_spaces_and_a_control_character_are_spelled_out():
     assert strings.quoted("a  b\x1b") == r"'a \x20b\x1b'"
+
+
+def test_long_strings_that_differ_only_in_the_middle_are_shown_apart():
+    first, second = (strings.quoted("x" * 99 + middle + "x" * 99) for middle in "ab")
+    assert first != second
+    assert len(first) < 99
+
+
+def test_a_certificates_line_and_bytes_give_the_outputs_back(library):
+    suite = select(Selection(profile="all", cases=("StringSplit/*/whitespace/*/runs",)), library)
+    case = suite.build(suite.plans[0])
+    (outputs,) = right_outputs(case, library)
+    observation = Observation("ran", runs=[ObservedRun(list(map(Output.of, outputs)))])
+    line, data = store_observation(Examination(case, observation, Verdict(outcome="pass"), library))
+    line = StoredObservation.model_validate_json(line.model_dump_json(exclude_defaults=True))
+    assert line.tensor_bytes() == len(data)
+    assert [output.array.tolist() for output in line.restore(data).runs[0].outputs] == [a.tolist() for a in outputs]
 
 
 def test_an_exported_tensor_keeps_every_byte(tmp_path):
