@@ -200,6 +200,24 @@ families:
       sizes: {no-rows: {I: 0}, no-terms: {J: 0}, dynamic: {I: 1 + 2 * run, J: 9 - 3 * run, runs: 3}}
     define: {I: 2, J: 3, data: whole, weights: fed}
     inputs: {x: *pair}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [22]
+    crossed: [form, sizes]
+    strength: 1
+    choices:
+      T: [float32]
+      form:
+        transposed-result: {equation: "'ij,jk->ki'", first: [I, J], second: [J, K]}
+        implicit-sorted: {equation: "'kj,ij'", first: [K, J], second: [I, J]}
+        batch-last: {equation: "'ijl,jkl->ikl'", first: [I, J, 2], second: [J, K, 2]}
+        attention: {equation: "'bilj,bklj->blik'", first: [2, I, 3, J], second: [2, K, 3, J]}
+        ellipsis-broadcast: {equation: "'...ij,...jk'", first: [2, 1, I, J], second: [1, 3, J, K]}
+        product-summed: {equation: "'ij,jk->k'", first: [I, J], second: [J, K]}
+      sizes: {rows259: {I: 259, J: 5, K: 3}, terms259: {I: 3, J: 259, K: 5}, columns259: {I: 3, J: 5, K: 259}}
+      weights: [fed, constant]
+    define: {data: mixed}
+    inputs: {x: *pair}
 examples:
   - given: {x1: [[1, 2], [3, 4]], x2: [[5, 6], [7, 8]], equation: "'kj,ji'"}
     expect: {y: [[19, 43], [22, 50]]}

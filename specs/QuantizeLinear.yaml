@@ -216,6 +216,26 @@ families:
     strength: 3
     inputs: *clipped
     before: [{op: Relu}]
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [21]
+    crossed: [layout, T3]
+    choices:
+      T1: [float32]
+      T2: [float32]
+      T3: [uint8, int8, int4]
+      layout:
+        per-tensor: {shape: [4099], groups: []}
+        long-channels: {shape: [2, 3, 259], groups: [3]}
+        many-channels: {shape: [5, 259], axis: -1, groups: [259]}
+        long-blocks: {shape: [3, 259], axis: 1, block_size: 64, groups: [3, 5]}
+        blocked-columns: {shape: [35, 19], axis: 0, block_size: 16, groups: [3, 19]}
+      parameters: [constant, fed]
+    inputs:
+      # Whole numbers over scales of 2 and 4 are often ties, and some saturate.
+      x: {shape: shape, fill: round(value * 1.5 * (highest(T3) - lowest(T3)))}
+      scale: {shape: groups, fill: "where(value < 0, 2, 4)", form: parameters}
+      zero_point: {shape: groups, fill: (lowest(T3) + highest(T3)) // 2 + value % 4, form: parameters}
 examples:
   - given: {x: [0.5, 1.5, 2.5, -9, 300], scale: 1, zero_point: 1}
     expect: {y: [1, 3, 3, 0, 255]}

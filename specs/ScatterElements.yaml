@@ -35,3 +35,19 @@ families:
   reductions: &one-index-each {define: {index_shape: [sent, width]}}
   chosen-values: *one-index-each
   contention: *one-index-each
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [18]
+    crossed: [layout, reduction]
+    strength: 1
+    choices:
+      T: [float32]
+      reduction: [add, mul, max, min]
+      layout:
+        long-axis: {sizes: [3, 259], axis: -1, index_shape: [2, 263]}
+        many-rows: {sizes: [259, 5], axis: 1, index_shape: [258, 7]}
+        middle: {sizes: [2, 5, 67], axis: 1, index_shape: [2, 7, 65]}
+    inputs:
+      x: {shape: sizes, pattern: whole}
+      indices: {role: index, size: "sizes[axis]", shape: index_shape}
+      updates: {shape: index_shape, pattern: whole}

@@ -155,3 +155,17 @@ families:
     inputs:
       x: {shape: [5, 5], pattern: varied}
       split: {form: fed}
+  at-scale:
+    why: A kernel that is chosen by size must still heed every attribute and operand.
+    opsets: [newest]
+    crossed: [layout]
+    choices:
+      T: [float32]
+      layout:
+        first: {shape: [1031, 3]}
+        last: {shape: [3, 1031], axis: -1}
+        middle: {shape: [2, 67, 35], axis: 1}
+      output_count: [2, 5, 7]
+    define: {num_outputs: output_count}
+    inputs:
+      x: {shape: shape}

@@ -250,6 +250,14 @@ def wrapped_once(k):
     return k.x[np.ix_(*[at.clip(-size, 2 * size - 1) % size for at, size in zip(places, k.x.shape, strict=True)])]
 
 
+def is_split_unevenly(k):
+    return k.num_outputs and k.x.shape[k.axis or 0] % k.num_outputs
+
+
+def remainder_spread(k):
+    return dict(zip(k.outputs, np.array_split(k.x, k.num_outputs, k.axis or 0), strict=True))
+
+
 def last_of_each_place(k):
     places = k.indices.reshape(-1, k.indices.shape[-1]) % k.x.shape[: k.indices.shape[-1]]
     last = len(places) - 1 - np.unique(places[::-1], axis=0, return_index=True)[1]
@@ -452,9 +460,7 @@ FAULTS = [
     Fault("Slice", "ends kept in 32 bits",
           lambda k: k.exceeds("ends", 2**31) and not k.exceeds("ends", 2**62),
           lambda k: k.y(ends=tuple(np.array(k.ends).astype(np.int32).tolist()))),
-    Fault("Split", "the remainder spread over the first parts",
-          lambda k: k.num_outputs and k.x.size and k.x.shape[k.axis or 0] % k.num_outputs,
-          lambda k: dict(zip(k.outputs, np.array_split(k.x, k.num_outputs, k.axis or 0), strict=True))),
+    Fault("Split", "the remainder spread over the first parts", is_split_unevenly, remainder_spread),
     Fault("Gather", "negative int32 indices wrap by the first axis",
           lambda k: k.indices.dtype == np.int32 and k.axis and k.x.size > 0,
           lambda k: k.y(indices=np.where(k.indices < 0, k.indices + len(k.x), k.indices) % k.x.shape[k.axis])),
@@ -559,5 +565,16 @@ FAULTS += [
     *forgetting("ConvInteger", IMAGES, UNEVEN_PADS | first_only("x"), "uint8"),
     *forgetting("MatMulInteger", {"many columns": long_along("b", -1, 256), "many rows": long_along("a", -2, 256)},
                 ignored("a_zero_point", "b_zero_point"), "uint8"),
+    *forgetting("QuantizeLinear", {
+        "long channels": lambda k: k.scale.size > 1 and not k.block_size and k.x.size > 256 * k.scale.size,
+        "many channels": lambda k: k.scale.size > 64 and not k.block_size,
+        "long blocks": lambda k: k.exceeds("block_size", 15),
+    }, {"ties away from zero": (always, lambda k: k.y(x=k.x * F(1 + 2**-20)))}),
+    *forgetting("ScatterElements", {"a long last axis": lambda k: k.x.shape[-1] > 256 and k.axis},
+                {"min as max": (lambda k: k.reduction == "min", taking(reduction="max"))}),
+    *forgetting("Split", {"a long axis": lambda k: k.x.shape[k.axis or 0] > 256},
+                {"the remainder spread": (is_split_unevenly, remainder_spread)}),
+    *forgetting("Einsum", {"many results": lambda k: k.x1.ndim == 2 and len(k.x1) > 256 and k.x2 is not None},
+                {"lost rows": (always, changing("x1", without_tail, 0, 256))}),
 ]
 # fmt: on
