@@ -11,7 +11,17 @@ from typing import Any, ClassVar
 
 import onnx
 
-from opconform.adapter import NARROW_BITS, Adapter, Array, Environment, Program, Runner, Unsupported, Unusable
+from opconform.adapter import (
+    MODEL_FILE,
+    NARROW_BITS,
+    Adapter,
+    Array,
+    Environment,
+    Program,
+    Runner,
+    Unsupported,
+    Unusable,
+)
 
 
 @contextmanager
@@ -29,6 +39,7 @@ def _declining() -> Iterator[None]:
 class OnnxBridge(Adapter):
     defaults: ClassVar = {"module": "", "device": "CPU"}
     narrow_dtypes = tuple(NARROW_BITS)
+    extensions = (MODEL_FILE,)
     takes_strings = True
 
     def __init__(self, options: Mapping[str, Any]) -> None:
@@ -50,7 +61,8 @@ class OnnxBridge(Adapter):
         return Environment(self._package, version, self.options["device"], {"onnx": onnx.__version__})
 
     def compile(self, program: Program) -> Runner:
-        model, device = onnx.load_from_string(program.onnx), self.options["device"]
+        model = onnx.load_from_string(program.onnx) if program.onnx else onnx.load(program.onnx_file)
+        device = self.options["device"]
         with _declining():
             if not getattr(self._backend, "is_compatible", lambda *_: True)(model, device):
                 raise Unsupported("its is_compatible() says no")

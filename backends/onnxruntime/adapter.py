@@ -11,6 +11,7 @@ import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
 from opconform.adapter import (
+    MODEL_FILE,
     NARROW_BITS,
     STRING,
     Adapter,
@@ -70,7 +71,7 @@ def _is_large(program: Program) -> bool:
         math.prod(program.dimensions.get(size, (1, 1))[1] if isinstance(size, str) else size for size in value.shape)
         for value in (*program.inputs, *program.outputs)
     ]
-    return max(sizes) > SMALL
+    return max(sizes, default=0) > SMALL
 
 
 def _to_array(value: Any) -> Array:
@@ -118,6 +119,7 @@ def runner(session: Any, program: Program) -> Runner:
 class OnnxRuntimeCpu(Adapter):
     defaults: ClassVar[Mapping[str, bool | int | str]] = {"optimize": True, "threads": 2}
     narrow_dtypes = tuple(NARROW_BITS)
+    extensions = (MODEL_FILE,)
     takes_strings = True
 
     def environment(self) -> Environment:
@@ -139,13 +141,13 @@ class OnnxRuntimeCpu(Adapter):
 
     def load(self, program: Program) -> Any:
         try:
-            return self.session(program.onnx, self.options["threads"] if _is_large(program) else 1)
+            return self.session(program.onnx or program.onnx_file, self.options["threads"] if _is_large(program) else 1)
         except Exception as error:
             if _is_refusal(error, program):
                 raise Unsupported(str(error)) from error
             raise
 
-    def session(self, model: bytes, threads: int) -> Any:
+    def session(self, model: bytes | str, threads: int) -> Any:
         return onnxruntime.InferenceSession(model, self.settings(threads), providers=["CPUExecutionProvider"])
 
     def settings(self, threads: int) -> Any:

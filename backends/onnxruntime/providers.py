@@ -70,7 +70,7 @@ class OnProvider(OnnxRuntimeCpu):
             return False
         return True
 
-    def session(self, model: bytes, threads: int) -> Any:
+    def session(self, model: bytes | str, threads: int) -> Any:
         settings = self.settings(threads)
         settings.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         settings.enable_profiling, settings.profile_file_prefix = True, self._profile_prefix

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from opconform.adapter import (
+    MODEL_FILE,
     Adapter,
     Array,
     BadOption,
@@ -55,6 +56,7 @@ def _to_array(tensor: Any) -> Array:
 
 class OpenVinoCpu(Adapter):
     defaults: ClassVar = {"precision": "f32", "threads": 2}
+    extensions = (MODEL_FILE,)
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
@@ -79,7 +81,8 @@ class OpenVinoCpu(Adapter):
         if _predates(program.opset):
             raise Unsupported(f"this release predates opset {program.opset}")
         try:
-            compiled = self._core.compile_model(self._core.read_model(program.onnx, b""), "CPU")
+            model = self._core.read_model(*([program.onnx, b""] if program.onnx else [program.onnx_file]))
+            compiled = self._core.compile_model(model, "CPU")
         except Exception as error:
             if any(words in str(error) for words in NO_SUCH_OP):
                 raise Unsupported(str(error)) from error

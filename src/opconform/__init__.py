@@ -1,6 +1,6 @@
 """A conformance suite for tensor operators.
 
-The public Python API is `run`, `assert_conforms`, `Report`, `InputError` and the module `opconform.adapter`.
+The public Python API is `run`, `check`, `assert_conforms`, `Report`, `InputError` and the module `opconform.adapter`.
 Every other module is internal.
 """
 
@@ -11,6 +11,7 @@ _MODULES = {
     "InputError": "opconform.errors",
     "Report": "opconform.api.report",
     "assert_conforms": "opconform.api.conformance",
+    "check": "opconform.api.checking",
     "run": "opconform.api.running",
 }
 __all__ = list(_MODULES)

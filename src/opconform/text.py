@@ -1,5 +1,7 @@
 """Keeps text from users and backends as text."""
 
+from collections.abc import Sequence
+
 
 def printable(text: str) -> str:
     """Spell out control characters, which terminals obey and XML forbids. Newlines and tabs stay."""
@@ -14,6 +16,12 @@ def shorten(text: str, limit: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 4) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def decoded_as_utf8(text: str) -> str:

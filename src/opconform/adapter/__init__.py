@@ -24,9 +24,10 @@ from opconform.adapter.base import (
     Unusable,
 )
 from opconform.adapter.nvidia import NvidiaGpu
-from opconform.adapter.program import Constant, Gradient, Node, Port, Program, Subgraph, Value
+from opconform.adapter.program import MODEL_FILE, Constant, Gradient, Node, Port, Program, Subgraph, Value
 
 __all__ = [
+    "MODEL_FILE",
     "NARROW_BITS",
     "NO_DEVICE",
     "STRING",

@@ -10,6 +10,9 @@ from typing import Any
 
 from opconform.adapter.arrays import Array
 
+MODEL_FILE = "model-file"
+"""The extension of a program that comes as `onnx_file`."""
+
 
 @dataclass(frozen=True)
 class Value:
@@ -45,6 +48,8 @@ class Node:
     attributes: Mapping[str, Any] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
     in_place: bool = False
+    name: str = ""
+    """The one that it has in a user's model."""
 
     @property
     def bodies(self) -> list[Subgraph]:
@@ -112,6 +117,8 @@ class Program:
     """The serialised model, for an adapter without a mapping."""
     source: str = ""
     """Python that defines `model`, for an adapter with a mapping."""
+    onnx_file: str = ""
+    """In place of `onnx`, the path of a user's large model, for an adapter that takes the extension `MODEL_FILE`."""
 
     def source_constants(self) -> dict[str, Array]:
         """The constants that `source` takes beside the inputs. Others are written into it, or not used."""

@@ -16,7 +16,7 @@ from opconform.text import counted
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What `run` returns."""
+    """What `run` and `check` return."""
 
     overview: Overview
     out: Path | None = None

@@ -75,7 +75,7 @@ def run(
     Raises `InputError` where the command would end with status 2.
     """
     with working_in(out) as folder:
-        options = _options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
+        options = run_options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
         suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed, opset))
         gate = open_gate(optional_path(baseline), suite.library, suite.selection.seed, updating=update_baseline)
         return run_suite(suite, options, folder, gate, listener)
@@ -105,7 +105,7 @@ def sweep(
 ) -> Report:
     """As `run`, for one op on every value of a dtype. `given` holds what `--set` does."""
     with working_in(out) as folder:
-        options = _options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
+        options = run_options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
         paths = as_tuple(specs)
         request = SweepRequest(
             op=op, dtype=dtype, opset=opset, setting=setting, given=as_tuple(given), form=form.lower(), specs=paths
@@ -115,7 +115,7 @@ def sweep(
         return run_suite(parts, options, folder, gate, listener)
 
 
-def _options(
+def run_options(
     backends: Names | None,
     jobs: int | None,
     timeout: float,

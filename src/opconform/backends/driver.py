@@ -147,6 +147,8 @@ class Driver:
 
     def _lowered(self, case: Case, library: Library) -> Program | Observation:
         """The program as this backend takes it, or the reason that it cannot be given one."""
+        if not case.runs:
+            return Observation("ran")
         try:
             return lower(case, library, self.greeting.mapping, self.greeting.extensions)
         except Declined as declined:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import reduce
 
-from opconform.adapter import Constant, Program
+import onnx
+
+from opconform.adapter import MODEL_FILE, Constant, Program
 from opconform.backends.mapping import OUTPUT_COUNT, MappingFile
 from opconform.backends.matching import Declined as Declined
 from opconform.backends.matching import Match, Matcher
@@ -61,7 +63,8 @@ def _own_names(match: Match) -> frozenset[str]:
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:
     """Defines `model`, which takes the inputs, and the constants that it uses, as keywords by their own names."""
     program = case.program
-    matcher = Matcher(program, case.tested_node, mapping, library)
+    # A model's node of an old version repeats no other case, so it runs wherever it means the same.
+    matcher = Matcher(program, None if case.nodes else case.tested_node, mapping, library)
     matches = matcher.matches()
     upstream = program.gradient and program.gradient.upstream
     inputs = [value.name for value in program.inputs if value.name != upstream]
@@ -78,9 +81,25 @@ def _source(case: Case, mapping: MappingFile, library: Library) -> str:
     return "\n    ".join([f"def model({signature}):", *fetched, *body, f"return [{', '.join(results)}]"])
 
 
+def _ready_made(program: Program, mapping: MappingFile | None, extensions: Collection[str]) -> Program:
+    """A user's model reaches a backend as it is."""
+    if mapping:
+        raise Declined("it does not read ONNX, so it is given only the nodes that it maps", allowed=True)
+    if program.onnx or MODEL_FILE in extensions:
+        return program
+    try:
+        return replace(program, onnx=onnx.load(program.onnx_file).SerializeToString(), onnx_file="", extension=None)
+    except Exception as error:
+        raise Declined(
+            f"its adapter takes no file, and the model cannot be sent as bytes: {error}", allowed=True
+        ) from None
+
+
 def lower(case: Case, library: Library, mapping: MappingFile | None, extensions: Collection[str]) -> Program:
     """The case's program with its `source` or its `onnx`. Raises `Declined` unless all of it can be given."""
     program = case.program
+    if program.onnx or program.onnx_file:
+        return _ready_made(program, mapping, extensions)
     if program.extension and program.extension not in extensions:
         raise Declined(f"the adapter does not take the extension '{program.extension}'", allowed=True)
     if program.watches_stdout and not (mapping and mapping.records):

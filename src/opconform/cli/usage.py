@@ -10,7 +10,7 @@ from opconform.cli.options import DEFAULT_OUT
 from opconform.errors import InputError
 
 _BAD_USAGE = 2
-CHOOSING_OPTIONS = {"--backend", "--profile", "--op", "--dtype", "--setting", "--opset", "--form"}
+CHOOSING_OPTIONS = {"--backend", "--profile", "--op", "--dtype", "--setting", "--opset", "--form", "--as"}
 """Two values of one of these ask for both to be judged. Any other option may be overridden, and the last value wins."""
 
 

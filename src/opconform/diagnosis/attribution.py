@@ -16,7 +16,7 @@ from opconform.diagnosis.settle import fewest_causes, with_cause, without_coinci
 from opconform.diagnosis.shrinking import Shrinker
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
-from opconform.results.causes import cause_of, comes_from_a_hypothesis
+from opconform.results.causes import FITTED_AS_A_WHOLE, cause_of, comes_from_a_hypothesis
 from opconform.results.finding import finding_key
 from opconform.results.messages import is_a_wrong_draw, symptom
 from opconform.results.model import ResultLine
@@ -177,6 +177,7 @@ class Attribution:
 
     def shrinker(self, result: ResultLine) -> Shrinker:
         cause = result.cause if result.cause and comes_from_a_hypothesis(result.cause) else None
+        cause = None if cause in FITTED_AS_A_WHOLE else cause
         if (result.case, cause) not in self._shrinkers:
             shrinker = Shrinker(self._build(result), None if result.sweep else result, cause, self._reruns)
             if result.outcome == "timeout":

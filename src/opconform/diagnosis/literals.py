@@ -2,7 +2,6 @@
 
 import base64
 import dataclasses
-import textwrap
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -35,7 +34,8 @@ def _nested(array: Array) -> str:
 
 
 def _bytes(data: bytes) -> str:
-    lines = textwrap.wrap(base64.b64encode(data).decode(), 100) or [""]
+    text = base64.b64encode(data).decode()
+    lines = [text[start : start + 100] for start in range(0, len(text), 100)] or [""]
     return "base64.b64decode(\n" + "".join(f'    "{line}"\n' for line in lines) + ")"
 
 

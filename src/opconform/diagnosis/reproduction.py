@@ -16,7 +16,7 @@ from opconform.diagnosis.shrinking import Shrinker
 from opconform.engine.examiner import Examination
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import expect
-from opconform.results.messages import is_read_back
+from opconform.results.messages import HOLDS_USER_DATA, is_read_back
 from opconform.results.model import BackendInfo, OpInfo, Reproduction, ResultLine
 from opconform.text import printable, shorten
 from opconform.verdict.model import Verdict
@@ -62,6 +62,8 @@ def _markdown(
     facts = {backend.runtime: backend.version, "device": backend.device, **backend.details, **backend.settings}
     facts["system"] = f"{platform.system()} {platform.machine()}"
     parts = [f"# {_text(title)}"]
+    if examination.case.nodes:
+        parts.append(f"> {HOLDS_USER_DATA}")
     if op:
         source = f"<{op.source}>" if re.fullmatch(r"https?://[^\s<>]+", op.source) else _text(op.source)
         parts += ["## The rule", f"{_text(op.rule)} Source: {source}"]
@@ -112,7 +114,13 @@ def reproduce(
     except Declined:
         return None
     title = f"{backend.name}: {sentence}"
-    script = write_script(examination, program, reruns, title, steady=not shrinker.unsteady)
+    script = write_script(
+        examination,
+        program,
+        reruns,
+        f"{title}\n{HOLDS_USER_DATA}" if case.nodes else title,
+        steady=not shrinker.unsteady,
+    )
     arrays = variations.tensors(case, -1)
     return Reproduction(
         case=case.id,

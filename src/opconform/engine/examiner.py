@@ -59,6 +59,10 @@ def _is_one_node(case: Case) -> bool:
 
 def _verdict_by_short_cut(case: Case, observation: Observation, library: Library) -> Verdict | None:
     """Where it needs no whole expectation."""
+    if case.opaque and observation.status == "ran":
+        return Verdict(outcome="unjudged", message=case.opaque)
+    if case.opaque and observation.status != "ran":
+        return Verdict(outcome=observation.status, allowed=observation.allowed, message=observation.message)
     if observation.allowed and observation.status == "unsupported" and not observation.runs:
         return Verdict(outcome="unsupported", allowed=True, message=observation.message)
     if _is_one_node(case) and observation.status == "unsupported" and not observation.runs:
@@ -98,7 +102,8 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         diagnosis_fault=examination.diagnosis_fault,
         retried=examination.observation.retried,
         first_verdict=examination.first_verdict,
-        extension=case.program.extension,
+        extension=None if case.opaque else case.program.extension,
+        nodes=case.nodes,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),
         mapping=examination.observation.source,

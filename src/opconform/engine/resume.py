@@ -13,6 +13,7 @@ def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
     yield "the version of opconform", header.suite_version
     yield "the number of the rules", header.rules
     yield "the selection", header.selection
+    yield "the model or its inputs", header.model and header.model.digest
     yield "the shard", header.shard
     yield "the list of usable backends", sorted(info.backend for info in header.backends if info.usable)
     for info in sorted(header.backends, key=lambda info: info.backend):

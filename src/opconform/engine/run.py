@@ -24,6 +24,7 @@ from opconform.results.folder import clear_reports
 from opconform.results.listener import SILENT, Listener
 from opconform.results.model import EndLine, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.model.cases import ModelCases
 from opconform.sources.source import Entry
 from opconform.text import counted
 
@@ -106,7 +107,7 @@ def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWr
 
 @contextmanager
 def _started(
-    suite: Suite,
+    suite: Suite | ModelCases,
     options: RunOptions,
     listener: Listener,
     review: Review | None,
@@ -127,7 +128,9 @@ def _started(
         yield scheduler, header.model_copy(update={"cases": len(entries), "shard": options.shard}), entries
 
 
-def run_in_memory(suite: Suite, options: RunOptions, listener: Listener = SILENT, review: Review | None = None) -> Run:
+def run_in_memory(
+    suite: Suite | ModelCases, options: RunOptions, listener: Listener = SILENT, review: Review | None = None
+) -> Run:
     if options.resume:
         raise InputError("a run can be resumed only from a folder, so give `out` too")
     results = []
@@ -140,7 +143,7 @@ def run_in_memory(suite: Suite, options: RunOptions, listener: Listener = SILENT
 
 
 def run_to_folder(
-    suite: Suite,
+    suite: Suite | ModelCases,
     options: RunOptions,
     out: Path,
     listener: Listener = SILENT,

@@ -23,11 +23,20 @@ from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.model.cases import ModelCases
+from opconform.sources.model.parts import SEVERAL, WHOLE
 from opconform.sources.sweep.plan import Sweep
 from opconform.spec.library import spec_digest
 from opconform.spec.spec import Spec
 
 STARTING_AT_ONCE = 4
+_OPERATORS = "https://onnx.ai/onnx/operators/"
+_OF_A_MODEL = {
+    WHOLE: OpInfo(rule="Each output is as near its float64 result as rounding explains.", source=_OPERATORS),
+    SEVERAL: OpInfo(
+        rule="Together, the nodes give what each op's own rule allows, one after another.", source=_OPERATORS
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -142,21 +151,30 @@ def _op_info(spec: Spec) -> OpInfo:
     )
 
 
-def run_header(suite: Suite, backends: Sequence[BackendInfo]) -> RunLine:
+def _what_is_run(suite: Suite | ModelCases) -> dict[str, Any]:
+    if isinstance(suite, ModelCases):
+        ops = {op: _op_info(suite.library[op]) for op in suite.specified_ops}
+        return {"profile": None, "cases": len(suite.by_id), "ops": ops | _OF_A_MODEL, "model": suite.summary}
+    return {
+        "profile": f"{suite.profile.name}@{suite.profile.version}" if suite.profile else None,
+        "cases": len(suite.plans),
+        "ops": {op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.spec.op for plan in suite.plans)},
+        "sweeps": {suite.selection.cases[0]: suite.request.arguments()} if isinstance(suite, Sweep) else {},
+        "coverage": onnx_coverage(suite),
+    }
+
+
+def run_header(suite: Suite | ModelCases, backends: Sequence[BackendInfo]) -> RunLine:
     return RunLine(
         rules=suite.library.rules,
         suite_version=__version__,
         started=now(),
         selection=suite.selection,
-        profile=f"{suite.profile.name}@{suite.profile.version}" if suite.profile else None,
-        cases=len(suite.plans),
         environment={
             "system": f"{platform.system()} {platform.machine()}",
             "python": platform.python_version(),
             **{package: version(package) for package in ("numpy", "onnx")},
         },
         backends=list(backends),
-        ops={op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.spec.op for plan in suite.plans)},
-        sweeps={suite.selection.cases[0]: suite.request.arguments()} if isinstance(suite, Sweep) else {},
-        coverage=onnx_coverage(suite),
+        **_what_is_run(suite),
     )

@@ -31,7 +31,7 @@ def _entry_names(run: Run) -> dict[tuple[str, str], tuple[str, Fields]]:
             fields["nondeterministic"] = True
         named |= {(result.backend, result.case): (f"{finding.op}/{finding.key}", fields) for result in finding.results}
     for result in run.results:
-        if result.outcome in ("unsupported", "unjudged"):
+        if result.outcome in ("unsupported", "unjudged") or (result.failed and result.blamed):
             name = f"{result.op}/{'allowed-refusals' if result.allowed else result.outcome}"
             named[result.backend, result.case] = name, counts
     return named

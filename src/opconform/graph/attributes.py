@@ -45,7 +45,7 @@ def _sparse(dense: Array) -> SparseTensorProto:
     return helper.make_sparse_tensor(values, indices, dense.shape)
 
 
-def _dense(sparse: SparseTensorProto) -> Array:
+def dense_array(sparse: SparseTensorProto) -> Array:
     values, places = tensor_from_proto(sparse.values), numpy_helper.to_array(sparse.indices)
     dense = np.zeros(tuple(sparse.dims), values.dtype)
     flat = places if places.ndim == 1 else np.ravel_multi_index(tuple(places.T), dense.shape)
@@ -70,7 +70,7 @@ def attribute_from_proto(attribute: AttributeProto) -> Any:
         if isinstance(value, TensorProto):
             return tensor_from_proto(value)
         if isinstance(value, SparseTensorProto):
-            return _dense(value)
+            return dense_array(value)
         if isinstance(value, list):
             return tuple(map(converted, value))
         return value.decode() if isinstance(value, bytes) else value

@@ -23,6 +23,10 @@ class Case:
     """The aspect of the printed records that is judged, if any."""
     partial: bool = False
     """It is one stretch of a sweep, which may lie wholly where the op's bound is a floor. That is still a pass."""
+    nodes: tuple[str, ...] | None = None
+    """For a part of a user's model, the names of its nodes. Empty for the model as a whole."""
+    opaque: str = ""
+    """Why the oracle's intervals say nothing of it, if so. It is then run, and not judged. It may have no runs."""
 
     @property
     def tested_node(self) -> Node | None:

@@ -18,7 +18,7 @@ from opconform.spec.library import Library
 from opconform.spec.routines import BODY_INPUT_TYPES, RESULT_TYPES, InputTypes, element_dtype
 from opconform.spec.spec import Spec, attribute_value, dtype_of
 
-_DEFAULT_DOMAIN = ("", "ai.onnx")
+DEFAULT_DOMAIN = ("", "ai.onnx")
 _CONSTANT_DTYPES = {"value_float": "float32", "value_floats": "float32", "value_int": "int64", "value_ints": "int64"}
 
 
@@ -50,7 +50,7 @@ def _checked_input(value: ValueInfoProto, given: Array) -> Array:
     return array
 
 
-def _constant(proto: NodeProto) -> Constant:
+def constant_of(proto: NodeProto) -> Constant:
     match list(proto.attribute):
         case [attribute] if attribute.type in (AttributeProto.TENSOR, AttributeProto.SPARSE_TENSOR):
             return Constant(proto.output[0], attribute_from_proto(attribute), in_node=True)
@@ -65,7 +65,7 @@ def _constant(proto: NodeProto) -> Constant:
 
 def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Spec, onnx.defs.OpSchema]:
     op = proto.op_type
-    if proto.domain not in _DEFAULT_DOMAIN or op not in library or library[op].op != op or not onnx.defs.has(op, opset):
+    if proto.domain not in DEFAULT_DOMAIN or op not in library or library[op].op != op or not onnx.defs.has(op, opset):
         raise ValueError("there is no spec for this op")
     spec, schema = library[op], onnx.defs.get_schema(op, opset)
     if schema.since_version not in spec.versions:
@@ -130,7 +130,7 @@ def _check_against_schema(side: str, types: InputTypes, formals: Sequence[onnx.d
             raise ValueError(f"at this opset, its {side} {place + 1} cannot be {value_type}")
 
 
-class _Reader:
+class NodeReader:
     """Reads nodes in order, and keeps the type of each value."""
 
     def __init__(self, types: ChainMap[str, str], opset: int, library: Library) -> None:
@@ -148,9 +148,14 @@ class _Reader:
                 name = proto.name or next(iter(proto.output), "")
                 raise ValueError(f"the {proto.op_type} node '{name}' cannot be judged: {error}") from None
 
+    def read_one(self, proto: NodeProto) -> Node:
+        """For a caller that goes on after a ValueError. The node is not kept, and may not be a Constant."""
+        self._read_node(proto)
+        return self.nodes.pop()
+
     def _read_node(self, proto: NodeProto) -> None:
-        if proto.op_type == "Constant" and proto.domain in _DEFAULT_DOMAIN:
-            self._hold(_constant(proto))
+        if proto.op_type == "Constant" and proto.domain in DEFAULT_DOMAIN:
+            self._hold(constant_of(proto))
             return
         spec, schema = _spec_and_schema(proto, self._opset, self._library)
         version = schema.since_version
@@ -211,7 +216,9 @@ class _Reader:
             Port(value.name, str(value_type), declared_shape(value.type))
             for value, value_type in zip(declared, types, strict=True)
         )
-        reader = _Reader(self.dtypes.new_child({port.name: port.type for port in inputs}), self._opset, self._library)
+        reader = NodeReader(
+            self.dtypes.new_child({port.name: port.type for port in inputs}), self._opset, self._library
+        )
         for name in [name for name in held if name not in reader.dtypes.maps[0]]:
             reader._hold(Constant(name, held[name]))
         try:
@@ -235,7 +242,7 @@ class _Reader:
 def case_from_model(model: ModelProto, inputs: Mapping[str, Array], library: Library) -> Case:
     """One run of the model. Raises InputError if the inputs do not fit it, or if some node has no spec."""
     graph = (inliner.inline_local_functions(model) if model.functions else model).graph
-    opset = next((imported.version for imported in model.opset_import if imported.domain in _DEFAULT_DOMAIN), 0)
+    opset = next((imported.version for imported in model.opset_import if imported.domain in DEFAULT_DOMAIN), 0)
     declared = {value.name: value for value in graph.input}
     for name in [name for name in inputs if name not in declared]:
         raise InputError(f"the model has no input '{name}'. {suggest(name, declared)}")
@@ -244,7 +251,7 @@ def case_from_model(model: ModelProto, inputs: Mapping[str, Array], library: Lib
     held = {tensor.name: tensor_from_proto(tensor) for tensor in graph.initializer if tensor.name not in fed}
     for name in [name for name in declared if name not in fed and name not in held]:
         raise InputError(f"the input '{name}' is not given")
-    reader = _Reader(ChainMap({name: dtype_name(array) for name, array in (fed | held).items()}), opset, library)
+    reader = NodeReader(ChainMap({name: dtype_name(array) for name, array in (fed | held).items()}), opset, library)
     try:
         reader.read(graph.node)
     except ValueError as error:

@@ -44,7 +44,7 @@ def _node(node: Node, library: Library) -> NodeProto:
         name: element_type(value) if declared[name].type == "dtype" else value
         for name, value in node.attributes.items()
     }
-    proto = helper.make_node(node.op, inputs, outputs)
+    proto = helper.make_node(node.op, inputs, outputs, node.name or None)
     for name, value in sorted(attributes.items()):
         if isinstance(value, Subgraph | Port):
             written = _graph(name, value, library) if isinstance(value, Subgraph) else type_proto(value)

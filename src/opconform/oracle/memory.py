@@ -12,6 +12,8 @@ from opconform.oracle.answer import Alternative
 from opconform.oracle.meaning import evaluate
 from opconform.spec.spec import Spec, Types
 
+_MOST_REMEMBERED = 2**22  # elements. The weights of a model would be kept several times over.
+
 
 @dataclass(frozen=True)
 class _Question:
@@ -59,5 +61,7 @@ def evaluate_remembering(
         given = {
             name: _once(v) if name in inputs and inputs[name].shape is not None else v for name, v in given.items()
         }
+    if sum(value.size for value in given.values() if isinstance(value, np.ndarray)) > _MOST_REMEMBERED:
+        return evaluate(spec, node.version, node.types, given, gradient=gradient, stacked=stacked, rules=rules)
     content = (*node.types.items(), *((name, _content(value)) for name, value in given.items()))
     return _answered(_Question(spec, node.version, gradient, stacked, rules, content, node.types, given))

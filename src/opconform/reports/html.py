@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from opconform.reports import wording
 from opconform.reports.accuracy import MeasuredError, measured_errors
+from opconform.reports.checked_model import where
 from opconform.reports.evidence import CASES_A_CHUNK, CaseResults, evidence_chunks
 from opconform.reports.overview import LabelledFinding, Overview
 from opconform.reports.page import render
@@ -20,6 +21,7 @@ from opconform.reports.rerun import rerun_commands, show_command
 from opconform.reports.terminal import summary_lines
 from opconform.results.file import strict_json
 from opconform.results.folder import FINDINGS
+from opconform.results.messages import HOLDS_USER_DATA
 from opconform.results.model import Part, ResultLine
 from opconform.rules import NEWEST_RULES
 
@@ -79,6 +81,7 @@ def _finding(labelled: LabelledFinding, overview: Overview, numbers: dict[str, i
         "happened": wording.what_happened(finding.example),
         "cases": sorted(numbers[result.case] for result in finding.results),
         "executed": overview.tally(finding.backend, finding.op).executed,
+        "where": where(finding),
         "how_seen": wording.how_seen(finding),
         "evidence": detail.evidence if detail else (),
         "reproduction": detail.reproduction.model_dump() if detail and detail.reproduction else None,
@@ -135,6 +138,7 @@ def _about_the_run(overview: Overview) -> dict[str, Any]:
         "phrases": {
             "tolerancePolicy": wording.TOLERANCE_POLICY,
             "unjudged": wording.UNJUDGED,
+            "userData": HOLDS_USER_DATA,
             "rules": wording.rules(header),
             "elements": wording.element_noun(header),
         },
@@ -177,6 +181,7 @@ def page_data(overview: Overview) -> Iterator[tuple[str, str]]:
         "findings": [_finding(labelled, overview, numbers) for labelled in overview.findings],
         "corners": [_corner(corner, numbers) for corner in reached],
         "accuracy": list(map(_error, errors)),
+        "model": overview.model and overview.model.page_data(numbers),
         "chunk": CASES_A_CHUNK,
         "abridged": abridged,
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from opconform.reports import wording
+from opconform.reports.checked_model import where
 from opconform.reports.overview import Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
@@ -62,6 +63,8 @@ def _findings(overview: Overview) -> Iterator[str]:
             finding, indent = labelled.finding, " " * len(f"{number}. ")
             gated = " (known to the baseline)" if labelled.known else f" ({wording.UNCOVERED})" * labelled.uncovered
             yield f"{number}. **{_text(finding.backend)}** {labelled.label}{gated}: {_text(finding.sentence)}"
+            if nodes := where(finding):
+                yield f"{indent}- {_text(nodes, 1500)}"
             yield f"{indent}- {_code(wording.what_happened(finding.example))}"
             yield f"{indent}- {_text(labelled.reach)}; such as {_code(finding.example.case)}"
         yield from _more(len(overview.findings))
@@ -105,13 +108,15 @@ def _backends(overview: Overview) -> Iterator[str]:
 def _lines(overview: Overview) -> Iterator[str]:
     yield from (f"# {_marked(*overview.headline)}", "")
     yield from (_text(f"opconform {overview.header.suite_version}, {wording.selection(overview.header)}"), "")
+    for tone, words in overview.model.wholes if overview.model else ():
+        yield from (_marked(tone, _text(words, 1500)), "")
     for reason in overview.incomplete[:_LISTED]:
         yield from (f"> **Incomplete:** {_text(reason, 1000)}", "")
     for note in overview.gate_notes[:_LISTED]:
         yield from (f"> **Baseline:** {_text(note, 1000)}", "")
     for section in (_departures, _findings, _sweeps, _backends):
         yield from section(overview)
-    yield from (f"- {_text(note)}" for note in overview.notes)
+    yield from (f"- {_text(note, 1500)}" for note in overview.notes)
     yield from (f"- Did not run: {_text(f'{info.backend}: {info.reason}')}" for info in overview.absent)
 
 

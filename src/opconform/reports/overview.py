@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from opconform.reports import wording
+from opconform.reports.checked_model import CheckedModel
 from opconform.reports.portability import count_diverging
 from opconform.reports.tally import Tally, Tone
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings, folder_name
 from opconform.results.joining import joined
-from opconform.results.messages import BREAKS_A_CHAIN
+from opconform.results.messages import BREAKS_A_CHAIN, HOLDS_USER_DATA
 from opconform.results.model import BackendInfo, Departure, ResultLine
 from opconform.results.status import why_incomplete
 from opconform.rules import NEWEST_RULES
@@ -94,6 +95,7 @@ class Overview:
         self.total = sum(self.totals.values(), Tally())
         self.findings = self._labelled_findings()
         self.sweeps = list(_sweeps(run))
+        self.model = CheckedModel(run) if run.header.model else None
 
     def _tallies(self) -> dict[tuple[str, str], Tally]:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
@@ -106,6 +108,9 @@ class Overview:
         return dict(tallies)
 
     def _label(self, finding: Finding) -> str:
+        for info in self.header.backends:
+            if info.backend == finding.backend and info.simulates:
+                return "needs float32"
         standard = wording.standard(self.header, finding.op, finding.results)
         reads_onnx = any(info.backend == finding.backend and info.reads_onnx for info in self.header.backends)
         if standard != "ONNX" or not reads_onnx:
@@ -177,6 +182,7 @@ class Overview:
         which = ", ".join(f"{count:,} {words}" for words, count in excused.items() if count)
         remarks = {"failed": f" ({which})"} if which else {}
         counts = ", ".join(f"{total.counts[title]:,} {title}{remarks.get(title, '')}" for title in self.count_titles)
+        counts = self.model.counts if self.model else counts
         if self.incomplete:
             return "not-run", f"Incomplete: {counts}"
         if self.departures:
@@ -188,7 +194,8 @@ class Overview:
                 "known",
                 f"Matches the baseline, which does not cover {counted(total.uncovered, 'failure')}: {counts}",
             )
-        return "pass", f"{'Matches the baseline' if self.gate else 'No failures'}: {counts}"
+        all_well = "No fault" if self.model else "No failures"
+        return "pass", f"{'Matches the baseline' if self.gate else all_well}: {counts}"
 
     def _stand_in_notes(self) -> Iterator[str]:
         for op, spec in self.header.ops.items():
@@ -220,7 +227,9 @@ class Overview:
     @property
     def notes(self) -> list[str]:
         """What a reader needs in order not to misread the counts."""
-        notes = [wording.UNJUDGED] if self.total.unjudged else []
+        notes = list(self.model.notes) if self.model else [wording.UNJUDGED] if self.total.unjudged else []
+        if self.model and any(line.reproduction for line in self.run.findings):
+            notes.append(HOLDS_USER_DATA.replace("This reproduction", "Each reproduction"))
         if self.header.rules < NEWEST_RULES:
             notes.append(f"These results were judged by rules {self.header.rules}: {wording.rules(self.header)}.")
         notes += self._stand_in_notes()
@@ -232,7 +241,7 @@ class Overview:
         if any(result.accuracy for result in self.run.results):
             notes.append(wording.TOLERANCE_POLICY)
         notes += [*self._broken_chain_notes(), *self._retry_notes()]
-        if diverging := count_diverging(self.run.results):
+        if not self.model and (diverging := count_diverging(self.run.results)):
             notes.append(
                 f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."
             )

@@ -36,7 +36,9 @@ def print_summary(overview: Overview, out: Path, kept: Sequence[Path] = ()) -> N
     """`kept` is what `write_reports` returned."""
     console = Console()
     notices = [Text(f"Kept {path}, which is not as opconform wrote it. The report has the new one.") for path in kept]
-    print_lines([*notices, *summary_lines(overview, usable_width(console)), Text(str(out / REPORT))], console)
+    lines = [*notices, *summary_lines(overview, usable_width(console))]
+    lines.insert(-1 if overview.model else len(lines), Text(str(out / REPORT)))  # `check` ends with its answer
+    print_lines(lines, console)
 
 
 def publish(run: Run, out: Path) -> None:

@@ -17,6 +17,8 @@ class Rerun:
     """By the id of a sweep or of a part of one. None where the run did not record the sweep's options."""
     export: list[str] | None
     """For a device."""
+    check: list[str] | None = None
+    """For every case of a model."""
 
 
 def _option(flag: str, value: object) -> list[str]:
@@ -52,6 +54,10 @@ def rerun_commands(header: RunLine, info: BackendInfo, cases: Iterable[str]) -> 
     """`cases` are the ids that the run has."""
     if info.export is not None:
         return Rerun(None, {}, ["opconform", "judge", info.export])
+    if header.model:
+        chosen = ["--as", info.simulates] if info.simulates else _backend(info)
+        words = ["opconform", "check", *header.model.arguments, *chosen, *_specs(header), *_seed(header)]
+        return Rerun(None, {}, None, words if header.model.arguments else None)
     sweeps: dict[str, list[str] | None] = {}
     for case in cases:
         if whole := _whole_sweep(case):

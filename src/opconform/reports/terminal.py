@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from opconform.reports import wording
+from opconform.reports.checked_model import where
 from opconform.reports.overview import LabelledFinding, Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
@@ -72,6 +73,8 @@ def _findings(overview: Overview) -> Iterator[Text]:
         backend = (one_line(finding.backend), "bold")
         label = (f"{labelled.label} ({wording.UNCOVERED})", "yellow") if labelled.uncovered else (labelled.label, "red")
         yield Text.assemble(f"{number:>3}. ", backend, " ", label, f": {one_line(finding.sentence)}")
+        if nodes := where(finding):
+            yield Text(f"     {nodes}")
         yield Text(f"     {'with ' if _has_inputs(finding.example) else ''}{wording.what_happened(finding.example)}")
         yield Text(f"     {one_line(f'{labelled.reach}; such as {finding.example.case}')}", "dim")
     if hidden := len(fresh) - len(shown):
@@ -147,18 +150,28 @@ def _table(overview: Overview, width: int) -> Iterator[Text]:
         yield Text()
 
 
+def _answer(overview: Overview) -> Text:
+    """The last line. For a model that fails, it is the worst finding."""
+    tone, headline = overview.headline
+    fresh = [labelled.finding for labelled in overview.findings if not labelled.known]
+    if overview.model and fresh and tone == "fail":
+        said = f"{fresh[0].backend}: {fresh[0].sentence} {where(fresh[0])}"
+        headline = f"{headline}. {'The worst is' if fresh[1:] else 'It is'} on {one_line(said, 1500)}"
+    return Text(headline, f"bold {STYLES[tone]}")
+
+
 def summary_lines(overview: Overview, width: int) -> Iterator[Text]:
     yield from _departures(overview)
     yield from _findings(overview)
     yield from _sweeps(overview)
     yield from _table(overview, width)
-    yield from (Text(f"Note: {one_line(note)}", "dim") for note in overview.notes)
+    yield from (Text(f"Note: {one_line(note, 1500 if overview.model else 240)}", "dim") for note in overview.notes)
     if left_out := [info.backend for info in overview.absent if not info.requested]:
         yield Text(f"Did not run: {one_line(', '.join(left_out), 600)}. `opconform backends` says why.", "dim")
+    yield from (Text(words, STYLES[tone]) for tone, words in (overview.model.wholes if overview.model else ()))
     yield from (Text(f"Baseline: {one_line(note, 1000)}", "yellow") for note in overview.gate_notes)
     yield from (Text(f"Incomplete: {one_line(reason, 1000)}", "yellow") for reason in overview.incomplete)
-    tone, headline = overview.headline
-    yield Text(headline, f"bold {STYLES[tone]}")
+    yield _answer(overview)
 
 
 def print_lines(lines: Iterable[Text], console: Console) -> None:

@@ -9,6 +9,7 @@ from opconform.results.model import BackendInfo, ResultLine, RunLine
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
+from opconform.text import listed as listed
 from opconform.verdict.model import Accuracy, Element, Mismatch
 
 _SELECTIONS_LISTED = 3
@@ -25,12 +26,6 @@ def one_line(text: str, limit: int = 240) -> str:
     """Cut in the middle, because a runtime's message often ends with its point."""
     text = " ".join(printable(text).split())
     return text if len(text) <= limit else f"{text[: limit // 3]} ... {text[-(limit * 2 // 3 - 5) :]}"
-
-
-def listed(items: Sequence[str], most: int = 4) -> str:
-    if len(items) > most:
-        return f"{', '.join(items[: most - 1])} and {len(items) - most + 1:,} more"
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def dtype_order(name: str) -> tuple[int, str]:
@@ -52,6 +47,8 @@ def selection_words(chosen: Selection, profile: str | None, shard: tuple[int, in
 
 def selection(header: RunLine) -> str:
     """What a run was asked for. Where the parts of a merged run differ, what each backend was asked for."""
+    if header.model:
+        return one_line(header.model.name) + (", shard {}/{}".format(*header.shard) if header.shard else "")
     if len({part.selection for part in header.parts}) < 2:
         return selection_words(header.selection, header.profile, header.shard)
     backends: dict[str, dict[str, None]] = {}

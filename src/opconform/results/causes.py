@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 NOT_DETERMINISTIC = "not-deterministic"
 READINGS_MIXED = "readings-mixed"
+FITTED_AS_A_WHOLE = ("operand-rounded", "result-rounded", "result-scaled")
+"""These are tried on the parts of a model. They explain a tensor's error together, and no element by itself."""
 
 # Each follows the op's name. {} takes the detail of the hypothesis.
 _WHAT = {
@@ -24,6 +26,9 @@ _WHAT = {
     "dtype-promoted": "promotes its result to {}",
     "dtype-narrowed": "narrows its result to {}",
     READINGS_MIXED: "follows one reading in some elements and another in others, where one must hold for all",
+    "operand-rounded": "rounds an operand to {}",
+    "result-rounded": "rounds its result to {}",
+    "result-scaled": "gives {} times the right result",
     "computed-in-place": "writes its result over its input",
 }
 

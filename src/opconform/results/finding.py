@@ -52,7 +52,9 @@ def folder_name(backend: str, op: str, key: str) -> str:
 def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[ResultLine]]:
     """The failures by backend, op and key."""
     groups = defaultdict(list)
-    for result in sorted((result for result in results if result.failed), key=lambda result: result.case):
+    for result in sorted(
+        (result for result in results if result.failed and not result.blamed), key=lambda result: result.case
+    ):
         groups[result.backend, result.op, finding_key(result)].append(result)
     return groups
 

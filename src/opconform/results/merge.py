@@ -23,6 +23,7 @@ def _refuse_other_rules(runs: Runs) -> None:
             "rules": run.header.rules,
             "releases of opconform": run.header.suite_version,
             "seeds": run.header.selection.seed,
+            "models or inputs": run.header.model.digest if run.header.model else "none",
         }
         facts |= {f"specs of {op}": info.digest for op, info in run.header.ops.items() if info.digest}
         for what, value in facts.items():

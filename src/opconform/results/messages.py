@@ -8,6 +8,7 @@ from opconform.verdict.model import Verdict
 
 BREAKS_A_CHAIN = "raises an error even alone"
 """Follows the name of another op of a chain, in the message of a case that it kept from running."""
+HOLDS_USER_DATA = "This reproduction holds weights and activations of your model. Look before you share it."
 _GIST, _POINT = 160, 30
 # What differs between two reports of one fault: folders, lists, numbers, addresses, and the names of dtypes.
 _INCIDENTAL = re.compile(

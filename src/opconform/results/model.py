@@ -8,6 +8,7 @@ from opconform.errors import InputError
 from opconform.results.sweep import Swept
 from opconform.rules import FIRST_RULES
 from opconform.sources.catalogue.selection import Selection
+from opconform.sources.model.summary import ModelSummary
 from opconform.verdict.model import Outcome, Stored, Verdict
 
 NO_SPEC = "No spec has been written for it."
@@ -43,6 +44,8 @@ class BackendInfo(Stored):
     """`--python`, as it was given."""
     export: str | None = None
     """The folder whose files answered, as given to `judge` or `certify --from`."""
+    simulates: str | None = None
+    """With `check --as`: it is no runtime, but the oracle computing in this dtype."""
 
 
 class OpInfo(Stored):
@@ -104,6 +107,8 @@ class RunLine(Stored):
     """What `opconform report` merged into this file."""
     sweeps: dict[str, tuple[str, ...]] = {}
     """By the id of each whole sweep, the arguments of `opconform sweep` that choose it."""
+    model: ModelSummary | None = None
+    """The one that `opconform check` took."""
 
 
 class FirstVerdict(Stored):
@@ -130,6 +135,10 @@ class ResultLine(Verdict):
     retried: str = ""
     """What went wrong on a first attempt, such as a hang in a pack, after which the case was run alone."""
     extension: str | None = None
+    nodes: tuple[str, ...] | None = None
+    """In `check`, the names of the nodes that it judges. Empty for the model as a whole."""
+    blamed: tuple[str, ...] = ()
+    """For a whole model that fails, the cases of the parts that are at fault. The findings are theirs."""
     sweep: Swept | None = None
     first_verdict: FirstVerdict | None = None
     """On a wrong output of a case that rules 1 have, and on a pass that a baseline of rules 1 has as a failure."""

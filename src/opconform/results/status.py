@@ -37,6 +37,11 @@ def why_incomplete(run: Run) -> list[str]:
             reasons.append(f"{info.backend} is not usable: {info.reason}")
         elif missing := _what_is_missing(run, info):
             reasons.append(f"{info.backend} {missing}")
+    reasons += [
+        f"{result.backend} is far off, and no part is to blame: {result.message}"
+        for result in run.results
+        if result.suspected and result.outcome == "unjudged"
+    ]
     departures = run.gate.departures if run.gate else ()
     reasons += [f"{gone.backend}: {gone.message}" for gone in departures if gone.kind == "not-run" and not gone.cases]
     if reasons or any(result.failed or result.outcome == "pass" for result in run.results):

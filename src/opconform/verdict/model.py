@@ -116,6 +116,30 @@ class Accuracy(Stored):
     """A few points (first input, error in ULPs): the worst of each stretch of the input range."""
 
 
+class Distance(Stored):
+    """How far one output of a model, or of a part of one, is off. Each figure is a root mean square."""
+
+    output: str
+    error: float
+    """For a whole model, from the float64 result. For a part, from the correctly rounded one. 1e300 is infinite."""
+    spread: float
+    """What rounding explains, from the model's inputs up to this value."""
+    size: float
+    along: tuple[tuple[int, float], ...] = ()
+    """Where a search cut the model short: a node's place, and the error there over the size."""
+
+    @property
+    def ratio(self) -> float:
+        return self.error / self.spread if self.spread else np.inf if self.error else 0.0
+
+    def __str__(self) -> str:
+        error, spread = ("any amount" if figure >= 1e300 else f"{figure:.2g}" for figure in (self.error, self.spread))
+        off = "differs in its NaNs or infinities from" if self.error >= 1e300 else f"is {error} off"
+        return (
+            f"'{self.output}' {off} the float64 result, where rounding explains {spread} (its size is {self.size:.2g})"
+        )
+
+
 class Verdict(Stored):
     outcome: Outcome
     elements: int = 0
@@ -129,6 +153,10 @@ class Verdict(Stored):
     """Of the outputs, with all NaNs alike. Passing backends whose digests differ diverge. Random ones have none."""
     stdout: str | None = None
     """What was printed, where that is judged."""
+    distance: Distance | None = None
+    """Only in `check`."""
+    suspected: Outcome | None = None
+    """A whole model is far off or did not run, and has this outcome once a part is blamed. Until then, none is."""
 
     @property
     def failed(self) -> bool:

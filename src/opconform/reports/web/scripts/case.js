@@ -76,10 +76,12 @@ export async function caseView(at) {
   const results = await resultsOf(number);
   const op = opOf(number);
   const { program, extension } = results.find((result) => result?.program) ?? {};
+  const nodes = results.find((result) => result?.nodes)?.nodes ?? [];
   const { leading, further } = elementTables(number, results, at.backend ?? findingNamed(at.finding)?.backend);
   return [
     stepper(at, number),
     h("h1", { class: "id" }, id),
+    nodes.length > 0 && quiet(`${nodes.length > 1 ? "Nodes" : "Node"}: `, h("code", {}, nodes.join(", "))),
     quiet(scenarioOf(op, id), extension && ` This case is outside ONNX (the extension '${extension}').`),
     h(
       "section",

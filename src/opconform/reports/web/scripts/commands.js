@@ -15,7 +15,7 @@ const command = (words) => copyable(words.map(shellWord).join(" "));
 const isSweep = (id) => run.backends.some((backend) => id in backend.rerun.sweeps);
 
 /** @param {string} id of a case. A sweep has too many inputs to show. */
-export const showCommand = (id) => !isSweep(id) && command([...run.show, id]);
+export const showCommand = (id) => !(run.model || isSweep(id)) && command([...run.show, id]);
 
 /**
  * The command that gives this backend's result on this case again, and what else that takes.
@@ -28,7 +28,8 @@ export function rerunCommand({ rerun, about }, id) {
   if (rerun.export) {
     return [command(rerun.export), quiet("This judges again the outputs that the device wrote in that folder.", rules)];
   }
-  const words = isSweep(id) ? rerun.sweeps[id] : rerun.case && [...rerun.case, id];
+  if (run.model && !rerun.check) return quiet("The model or its inputs were given in Python, and not as files.");
+  const words = rerun.check ?? (isSweep(id) ? rerun.sweeps[id] : rerun.case && [...rerun.case, id]);
   if (!words) return quiet("The options of this sweep were not recorded, so there is no command to show.");
   return [command(words), quiet(`Run it in the folder where this run was started, with ${about}.`, rules)];
 }

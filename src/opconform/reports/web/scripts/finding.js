@@ -32,6 +32,7 @@ function reproductionSection({ script, markdown, onnx, program, elements }, fold
       {},
       `The smallest failing input found has ${counted(elements, "element")}. The script does not need opconform.`,
     ),
+    run.model && h("p", { class: "banner known" }, run.phrases.userData),
     h("pre", {}, program),
     h(
       "div",
@@ -77,6 +78,7 @@ export async function findingView(at) {
     h("p", { class: "screen-only" }, h("a", { href: link("overview") }, "← All findings")),
     findingLabels(finding),
     h("h1", {}, finding.sentence),
+    finding.where && h("p", {}, finding.where),
     h("section", { class: "cards wide" }, h("article", { class: "card" }, findingFacts(finding)), ruleCard(finding.op)),
     h("h2", {}, "An example"),
     h("p", {}, h("a", { class: "mono", href: link("case", { case: finding.example, ...filters }) }, finding.example)),

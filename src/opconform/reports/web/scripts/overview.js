@@ -5,6 +5,7 @@
 import { link } from "./address.js";
 import { dtypeOf, run } from "./data.js";
 import { h } from "./dom.js";
+import { modelSection } from "./model.js";
 import { chosenBackends, matchesSearch } from "./selection.js";
 import { count, counted, empty, paged, quiet, SIGNS } from "./widgets.js";
 
@@ -58,6 +59,7 @@ function findingCard(finding) {
       {},
       findingLabels(finding),
       h("h3", {}, h("a", { href: link("finding", { finding: finding.name }) }, finding.sentence)),
+      finding.where && h("p", {}, finding.where),
       quiet(h("code", {}, finding.happened)),
     ),
     h(
@@ -106,7 +108,7 @@ const chosenFindings = (at) =>
 
 /** @param {Address} at */
 export function overviewView(at) {
-  const [verdict, counts] = run.headline.split(": ");
+  const [verdict, counts] = run.headline.split(/: (.*)/s);
   const { shown, pager } = paged("overview", at, chosenFindings(at), FINDINGS_A_PAGE);
   const absent = run.absent.map(({ backend }) => backend).join(", ");
   const none = run.incomplete.length ? "None in what did run." : "None: every case that was judged passed.";
@@ -116,6 +118,7 @@ export function overviewView(at) {
     run.incomplete.map((reason) => h("p", { class: "banner not-run" }, h("b", {}, "Incomplete: "), reason)),
     run.baselineNotes.map((note) => h("p", { class: "banner known" }, h("b", {}, "Baseline: "), note)),
     h("section", { class: "cards verdicts" }, chosenBackends(at).map(verdictCard)),
+    run.model && modelSection(run.model, at),
     run.departures.length > 0 && [h("h2", {}, `Departures from ${run.baseline}`), run.departures.map(departureCard)],
     run.sweeps.length > 0 && [h("h2", {}, "Sweeps"), run.sweeps.map(sweepCard)],
     h("h2", {}, "Findings, worst first"),

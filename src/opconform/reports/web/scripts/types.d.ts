@@ -97,6 +97,7 @@ export interface Result {
   retried?: string;
   stdout?: string;
   extension?: string;
+  nodes?: string[];
   program?: string;
   mapping?: string;
 }
@@ -151,6 +152,8 @@ export interface Rerun {
   sweeps: Record<string, string[] | null>;
   /** For a device. */
   export: string[] | null;
+  /** For every case of a model. Null too where the model or an input was not in a file. */
+  check: string[] | null;
 }
 
 /** A backend that was usable. */
@@ -197,6 +200,8 @@ export interface Finding {
   cases: number[];
   executed: number;
   how_seen: string;
+  /** The nodes of a model at which it shows, as a sentence. */
+  where: string;
   evidence: string[];
   reproduction: Reproduction | null;
   folder: string;
@@ -245,6 +250,32 @@ export interface Sweep {
   words: string;
 }
 
+/** One backend's errors along a model, as shares of each value's size. 1e300 is infinite. */
+export interface ModelErrors {
+  backend: string;
+  /** For each node, its error alone. */
+  own: (number | null)[];
+  /** A node's place, and the error that has gathered up to there. */
+  along: [number, number][];
+  /** A node's place, and the number of the failing case that holds it. */
+  blamed: [number, number][];
+}
+
+/** A model on one set of inputs. Each list has an entry for each node. */
+export interface ModelRun {
+  cases: (number | null)[];
+  spreads: number[];
+  backends: ModelErrors[];
+}
+
+export interface CheckedModel {
+  name: string;
+  wholes: { tone: Tone; words: string }[];
+  names: string[];
+  ops: string[];
+  inputs: ModelRun[];
+}
+
 export interface Index {
   header: Header;
   parts: Part[];
@@ -255,7 +286,7 @@ export interface Index {
   incomplete: string[];
   notes: string[];
   /** Sentences that the page shares with the other reports. */
-  phrases: { tolerancePolicy: string; unjudged: string; rules: string; elements: string };
+  phrases: { tolerancePolicy: string; unjudged: string; rules: string; elements: string; userData: string };
   /** Whether `opconform run` now judges by other rules than this run did. */
   earlierRules: boolean;
   baseline: string | null;
@@ -276,6 +307,8 @@ export interface Index {
   corners: Corner[];
   accuracy: MeasuredError[];
   sweeps: Sweep[];
+  /** The one that `opconform check` took. */
+  model: CheckedModel | null;
   /** How many cases' evidence is packed together. */
   chunk: number;
   /** Whether most cases have lost their plots, to keep the file small. */

@@ -1,0 +1,224 @@
+"""Evaluates nodes on single numbers, with no bounds. Intervals are useless over a whole model, and this is not.
+
+One evaluation keeps float64 throughout. Others round after each node, with noise that stands for another order of
+summation or another approximation. How far they drift apart is an estimate of what rounding can do, and no bound.
+"""
+
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import Array, Node, Subgraph
+from opconform.oracle.arithmetic import ExactCalls
+from opconform.oracle.containers import Held, Maybe, Tensor, TensorSequence
+from opconform.oracle.frame import Application, InvalidOperands
+from opconform.oracle.rounding import tolerance_for
+from opconform.oracle.routine_calls import Budget, Call, refusable
+from opconform.oracle.routines import run_routine
+from opconform.oracle.scope import Scope, branches, corners_for
+from opconform.spec import numbers
+from opconform.spec.expression import silently
+from opconform.spec.library import Library
+from opconform.spec.primitives import bounded
+from opconform.spec.spec import Spec, dtype_of
+
+Point = Array | TensorSequence | Maybe
+"""One value of a graph."""
+Store = Callable[[Array, str], Array]
+"""From a float result in float64 and its dtype, what the next node gets."""
+
+_MOST_READINGS = 8
+_UNIFORM = 3**0.5  # the reach of uniform noise whose root mean square is 1
+_LATE_BITS = np.uint64(2**40 - 1)
+
+
+def unrounded(values: Array, _dtype: str) -> Array:
+    return values
+
+
+def roundoff(dtype: str) -> float:
+    return float(dtypes.float_info(dtype).eps) / 2
+
+
+def _is_short(values: Array) -> Array:
+    """Where a float64 has at most 13 significant bits, and so is most likely exact."""
+    return np.asarray(np.asarray(values).view(np.uint64) & _LATE_BITS == 0)
+
+
+def _root_mean_square(values: Array) -> float:
+    flat = values.ravel()
+    if 1e-280 < (total := float(flat @ flat)) < np.inf:
+        return float(np.sqrt(total / flat.size))
+    largest = float(np.abs(flat).max(initial=0))
+    return largest * float(np.sqrt(np.mean(np.square(flat / largest)))) if 0 < largest < np.inf else largest
+
+
+def size_of(array: Array) -> float:
+    """The root mean square of the finite elements."""
+    if array.dtype.kind in "OSUT":
+        return 1.0
+    with silently():
+        values = numbers.as_float(numbers.widen(array))
+        return _root_mean_square(values if np.isfinite(values).all() else values[np.isfinite(values)])
+
+
+def distance(first: Array, second: Array) -> float:
+    """The root mean square difference. Infinite if the shapes differ, or a NaN or an infinity is in only one."""
+    if first.shape != second.shape:
+        return np.inf
+    if first is second or not first.size:
+        return 0.0
+    if first.dtype.kind in "OSUT":
+        return float(np.sqrt(np.mean(first != second)))
+    with silently():
+        a, b = numbers.widen(first), numbers.widen(second)
+        gaps = np.asarray(numbers.as_float(a) - numbers.as_float(b))
+        if a.dtype.kind != "f":  # float64 cannot tell large integers apart
+            gaps = np.where(numbers.same(a, b), 0.0, np.maximum(np.abs(gaps), 1.0))
+        elif not (finite := np.isfinite(gaps)).all():
+            gaps = np.where(finite, gaps, np.where(numbers.same(a, b), 0.0, np.inf))
+        return _root_mean_square(gaps)
+
+
+class Noise:
+    """The errors of one imagined backend. Exact results are left alone: noise on `1 - mask` would make NaN."""
+
+    def __init__(self, seed: int, *, rough: bool = False) -> None:
+        """A `rough` backend is about the least accurate that the bounds let pass. Others are typical."""
+        self.seed, self._rough = seed, rough
+        self._random = np.random.default_rng(seed)
+
+    def _draws(self, shape: tuple[int, ...]) -> Array:
+        return np.asarray((self._random.random(shape, np.float32) - 0.5) * (2 * _UNIFORM))
+
+    def on_operand(self, array: Array, dtype: str) -> Array:
+        """For an op that is made of others. It stands for the roundings inside, which the op may amplify."""
+        values = numbers.widen(array)
+        error = np.abs(values) * self._draws(values.shape) * (roundoff(dtype) * (2 if self._rough else 0.5))
+        return np.where(_is_short(values), values, values + error)
+
+    def on_result(self, exact: Array, dtype: str, spec: Spec, scope: Scope) -> Array:
+        def evaluated(expression: Any) -> Array:
+            return numbers.as_float(scope.tensor(expression))
+
+        tolerance, rounded = tolerance_for(spec, dtype), numbers.widen(numbers.narrow(exact, dtype))
+        error = one_rounding = roundoff(dtype) * np.abs(exact)
+        # A sum errs by a share of its mass, unless its accumulator is wider than its dtype.
+        if tolerance and dtype in tolerance.unit and (self._rough or dtypes.width(dtype) > 16):
+            error = np.fmax(error, evaluated(tolerance.unit[dtype]) / 2)
+        if self._rough:
+            bound = np.fmax(evaluated(tolerance.ulps[dtype]), 0) if tolerance else np.asarray(16.0)
+            error = 3 * error + one_rounding * (np.minimum(bound, 32) / 4 + np.sqrt(bound) / 3)
+            if tolerance and tolerance.floor and spec.elementwise:
+                error = error + evaluated(tolerance.floor) / 2
+        limits = map(evaluated, tolerance.range) if tolerance and tolerance.range else dtypes.finite_range(dtype)
+        noisy = np.clip(exact + error * self._draws(exact.shape), *limits)
+        is_exact = _is_short(exact) if dtype == "float64" else rounded == exact
+        return np.where(is_exact | ~np.isfinite(rounded) | ~np.isfinite(noisy), exact, noisy)
+
+
+@dataclass
+class Evaluated:
+    """One node's outputs, by the graph's names."""
+
+    values: dict[str, Point] = field(default_factory=dict)
+    is_random: bool = False
+    """They are one sample of a random op."""
+    is_open: bool = False
+    """They are one answer among others that are not near it, or are undefined."""
+
+
+class Evaluator:
+    """For one pass over a graph."""
+
+    def __init__(self, library: Library, store: Store = numbers.narrow, noise: Noise | None = None) -> None:
+        """With noise, it also follows other readings than the first."""
+        self._library, self._store, self._noise = library, store, noise
+        self._budget = Budget()
+
+    def evaluate(self, node: Node, values: Mapping[str, Point]) -> Evaluated:
+        """Raises ValueError if the node is not defined on these values."""
+        spec = self._library[node.op]
+        on_tensors = all(isinstance(values[name], np.ndarray) for name in node.inputs.values())
+        with silently():
+            if spec.file.routine and not (spec.file.meaning and on_tensors):
+                return self._by_routine(spec, node, values)
+            return self._by_meaning(spec, node, values)
+
+    def _by_meaning(self, spec: Spec, node: Node, values: Mapping[str, Any]) -> Evaluated:
+        given = {**node.attributes, **spec.counting_outputs(node.outputs)}
+        for operand, name in node.inputs.items():
+            dtype = dtype_of(spec.file.inputs[operand].type, node.types)
+            given[operand] = values[name]
+            if self._noise and spec.inherits_accuracy and dtype in dtypes.GROUPS["floats"]:
+                given[operand] = self._noise.on_operand(values[name], dtype)
+        application = Application(spec, node.version, node.types, given)
+        whole, frame_of = application.arranged(ExactCalls(application))
+        for operand in node.outputs:
+            bounded(frame_of(operand).shape)
+        corners = corners_for(spec, node.version, tuple(node.outputs))
+        scopes = list(islice(branches(whole, corners, node.version), _MOST_READINGS))
+        scope = scopes[self._noise.seed % len(scopes) if self._noise else 0]
+        readings = [applied.reading for option in scopes for applied in option.applied]
+        evaluated = Evaluated(
+            is_random=any(reading.random for reading in readings),
+            is_open=any(r.undefined or r.any_size or (r.holds and not r.random) for r in readings),
+        )
+        for operand, name in node.outputs.items():
+            frame, dtype = frame_of(operand), dtype_of(spec.file.outputs[operand], node.types)
+            result = self._result(scope, operand)
+            if dtype not in dtypes.FLOATS:
+                evaluated.values[name] = frame.output(numbers.narrow(result, dtype))
+                continue
+            result = np.broadcast_to(numbers.as_float(result), frame.shape)
+            if self._noise and (tolerance_for(spec, dtype) or spec.inherits_accuracy):
+                result = self._noise.on_result(result, dtype, spec, scope)
+            evaluated.values[name] = frame.output(self._store(result, dtype))
+        return evaluated
+
+    def _result(self, scope: Scope, name: str) -> Array:
+        """Where a reading allows a range, a noisy pass takes one of its ends."""
+        result: Array = scope.result(name)
+        for _, reading, _, mask in scope.applied:
+            if self._noise and name in reading.between:
+                end = scope.tensor(reading.between[name][self._noise.seed % 2])
+                result = np.where(mask, *numbers.align(end, result))
+        return result
+
+    def _by_routine(self, spec: Spec, node: Node, values: Mapping[str, Point]) -> Evaluated:
+        evaluated = Evaluated()
+
+        def run(body: Subgraph, inputs: Sequence[Held | None]) -> list[Held]:
+            if len(inputs) != len(body.inputs) or not all(inputs):
+                raise InvalidOperands(f"its body takes {len(body.inputs)} inputs, and gets {sum(map(bool, inputs))}")
+            self._budget.spend()
+            own: dict[str, Point] = {constant.name: constant.array for constant in body.constants}
+            own |= {port.name: _point(held) for port, held in zip(body.inputs, inputs, strict=True) if held}
+            inner = ChainMap(own, values)  # type: ignore[arg-type]
+            for step in body.nodes:
+                made = self.evaluate(step, inner)
+                evaluated.is_open |= made.is_open or made.is_random
+                own |= made.values
+            return [_held(inner[port.name]) for port in body.outputs]
+
+        given = {operand: _held(values[name]) for operand, name in node.inputs.items()}
+        refusable(spec, node, given)
+        results = dict(zip(spec.file.outputs, run_routine(spec, Call.of(spec, node, given, run)), strict=False))
+        if not results.keys() >= node.outputs.keys():
+            raise InvalidOperands(f"{node.op} makes only {len(results)} outputs")
+        evaluated.values = {name: _point(results[operand]) for operand, name in node.outputs.items()}
+        evaluated.is_open |= any(held.unsized for held in results.values())
+        return evaluated
+
+
+def _held(point: Point) -> Held:
+    return Tensor.of(point) if isinstance(point, np.ndarray) else point
+
+
+def _point(held: Held) -> Point:
+    return held.answers[0].value if isinstance(held, Tensor) else held

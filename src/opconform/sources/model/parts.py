@@ -1,0 +1,224 @@
+"""Cuts parts out of a traced model, each as a case of its own on the operands that it really gets."""
+
+import hashlib
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform import dtypes, limits
+from opconform.adapter import MODEL_FILE, Array, Node, Program, Value, dtype_name
+from opconform.graph.case import Case
+from opconform.sources.model.trace import Trace
+from opconform.spec.library import Library
+from opconform.spec.sizing import is_sized_by
+
+WHOLE, SEVERAL = "model", "graph"
+"""What stands for the op in the result of the whole model, and in that of several nodes."""
+_LONGEST_SLUG = 100
+_WORTH_THINNING = 256  # elements
+
+
+class Thinning(NamedTuple):
+    """Most elements of a sum's operands are made 0. Zeros add exactly, so the sum's bound is then much tighter."""
+
+    of_constants: bool
+    one_in: int
+
+    def __str__(self) -> str:
+        return f"one-{'weight' if self.of_constants else 'input'}-in-{self.one_in}"
+
+    def apply(self, array: Array, *, is_constant: bool) -> Array:
+        is_large = array.ndim > 1 and array.size >= _WORTH_THINNING
+        if is_constant != self.of_constants or not is_large or dtype_name(array) not in dtypes.GROUPS["floats"]:
+            return array
+        kept = np.random.default_rng(0).integers(self.one_in, size=array.shape) == 0
+        return np.where(kept, array, np.zeros((), array.dtype))
+
+
+def _slugs(names: Iterable[str]) -> list[str]:
+    """Names that need no quoting in a shell, all different."""
+    slugs, uses = [], Counter[str]()
+    for name in names:
+        slug = re.sub(r"[^A-Za-z0-9_-]+", ".", name).strip(".")[-_LONGEST_SLUG:] or "unnamed"
+        uses[slug] += 1
+        slugs.append(slug if uses[slug] == 1 else f"{slug}..{uses[slug]}")
+    return slugs
+
+
+class Parts:
+    """Nodes are known by their places in the trace's steps."""
+
+    def __init__(self, trace: Trace, library: Library, suffix: str = "") -> None:
+        """`suffix` ends each id, and tells one set of inputs from another."""
+        self.trace, self.library, self.steps, self._suffix = trace, library, trace.steps, suffix
+        self._slugs, self._outputs = _slugs(step.name for step in self.steps), set(trace.outputs)
+        self.producers = {name: place for place, step in enumerate(self.steps) for name in step.writes}
+        self._readers: dict[str, list[int]] = defaultdict(list)
+        for place, step in enumerate(self.steps):
+            for name in step.reads:
+                self._readers[name].append(place)
+
+    def before(self, place: int) -> list[int]:
+        return list(dict.fromkeys(self.producers[name] for name in self.steps[place].reads if name in self.producers))
+
+    def after(self, place: int) -> list[int]:
+        return list(dict.fromkeys(other for name in self.steps[place].writes for other in self._readers.get(name, ())))
+
+    def leaves_the_model(self, place: int) -> bool:
+        return not self._outputs.isdisjoint(self.steps[place].writes)
+
+    def ancestors(self, roots: Iterable[int]) -> list[int]:
+        """With the roots, and the nearest first."""
+        order = list(dict.fromkeys(roots))
+        seen = set(order)
+        for place in order:
+            order += (new := [other for other in self.before(place) if other not in seen])
+            seen.update(new)
+        return order
+
+    def closed(self, places: Iterable[int]) -> tuple[int, ...]:
+        """With every node to which one of them passes a sequence or an optional, since a case has only tensors."""
+        found = list(places)
+        seen = set(found)
+        for place in found if self.trace.containers else ():
+            for name in self.trace.containers.keys() & {*self.steps[place].reads, *self.steps[place].writes}:
+                found += (new := [o for o in (self.producers[name], *self._readers.get(name, ())) if o not in seen])
+                seen.update(new)
+        return tuple(sorted(seen))
+
+    def is_plain(self, place: int) -> bool:
+        """Whether the oracle can evaluate it, and it has one answer and only tensors."""
+        step = self.steps[place]
+        return bool(step.node) and not step.is_random and self.closed([place]) == (place,)
+
+    def is_contraction(self, place: int) -> bool:
+        return bool(self.steps[place].node) and "contract" in self.library[self.steps[place].op].functions_used
+
+    def names(self, places: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.steps[place].name for place in places)
+
+    def case_id(self, places: tuple[int, ...] | None) -> str:
+        """For None, that of the whole model. It follows the nodes' names, and so outlasts a change elsewhere."""
+        if places is None:
+            return f"model{self._suffix}"
+        if len(places) == 1:
+            return f"node/{self._slugs[places[0]]}{self._suffix}"
+        digest = hashlib.sha256(" ".join(self._slugs[place] for place in places).encode()).hexdigest()[:6]
+        return f"nodes/{self._slugs[places[-1]]}/{len(places)}-{digest}{self._suffix}"
+
+    def _shape(self, name: str) -> tuple[int, ...]:
+        trace = self.trace
+        return trace.constants[name].array.shape if name in trace.constants else trace.values.shape(name)
+
+    def _dtype(self, name: str) -> str:
+        trace = self.trace
+        return dtype_name(
+            trace.constants[name].array if name in trace.constants else np.empty(0, trace.values.dtype(name))
+        )
+
+    def _taken(self, places: Collection[int]) -> list[str]:
+        """The tensors that the part reads, and does not make."""
+        made = {name for place in places for name in self.steps[place].writes}
+        names = (name for place in places for name in self.steps[place].reads)
+        return [name for name in dict.fromkeys(names) if name not in made and name not in self.trace.containers]
+
+    def _given(self, places: Collection[int]) -> list[str]:
+        """The tensors that the part gives. One that it reads itself stays inside, where a fusion can remove it."""
+        read = {name for place in places for name in self.steps[place].reads}
+        given = []
+        for place in places:
+            writes = [name for name in self.steps[place].writes if name not in self.trace.containers]
+            used = [name for name in writes if name in self._readers or name in self._outputs]
+            offered = used if used and len(places) > 1 else writes
+            given += [name for name in offered if name not in read or name in self._outputs]
+        return given
+
+    def elements(self, places: Collection[int]) -> int:
+        return sum(math.prod(self._shape(name)) for name in self._taken(places))
+
+    def constant_bytes(self, places: Collection[int]) -> int:
+        return sum(
+            self.trace.constants[name].array.nbytes for name in self._taken(places) if name in self.trace.constants
+        )
+
+    def dtype(self, places: Collection[int] | None) -> str:
+        names = self.trace.outputs if places is None else self._given(places)
+        return next((self._dtype(name) for name in names if name not in self.trace.containers), "none")
+
+    def why_uncuttable(self, places: Collection[int]) -> str:
+        """Empty if the nodes can be a case that the oracle judges."""
+        for step in (self.steps[place] for place in places if self.steps[place].node is None):
+            return step.why_unjudged if len(places) == 1 else f"it shares a sequence with '{step.name}'"
+        if not self._given(places):
+            return "it gives no tensor"
+        if self.constant_bytes(places) > limits.ONNX_BYTES:
+            return "its weights are too large for a model of its own, which holds at most 2 GB"
+        return ""
+
+    def _is_sized_by_values(self, node: Node, constants: Collection[str]) -> bool:
+        spec = self.library[node.op]
+        varying = frozenset(operand for operand, name in node.inputs.items() if name not in constants)
+        return not spec.file.meaning or any(is_sized_by(spec, output, varying) for output in node.outputs)
+
+    def case(self, places: tuple[int, ...], thinning: Thinning | None = None) -> Case:
+        """An initializer stays one, because runtimes prepack and fold constants. So do all the names."""
+        trace, taken = self.trace, self._taken(places)
+        constants = {name: trace.constants[name] for name in taken if name in trace.constants}
+        fed = {name: trace.values[name] for name in taken if name not in constants}
+        if thinning:
+            constants = {n: replace(c, array=thinning.apply(c.array, is_constant=True)) for n, c in constants.items()}
+            fed = {name: thinning.apply(array, is_constant=False) for name, array in fed.items()}
+        nodes = tuple(node for place in places if (node := self.steps[place].node))
+        unsized: set[str] = set()
+        for node in nodes:
+            if not unsized.isdisjoint(node.reads) or self._is_sized_by_values(node, constants):
+                unsized.update(node.outputs.values())
+        outputs = []
+        for number, name in enumerate(self._given(places)):
+            shape = self._shape(name)
+            free = tuple(f"size_{number}_{axis}" for axis in range(len(shape)))
+            outputs.append(Value(name, self._dtype(name), free if name in unsized else shape))
+        program = Program(trace.model.opset, _declared(fed), tuple(constants.values()), nodes, tuple(outputs))
+        op, tested = (nodes[0].op, 0) if len(nodes) == 1 else (SEVERAL, None)
+        case_id = "/".join([self.case_id(places), *([str(thinning)] if thinning else [])])
+        return Case(case_id, op, outputs[0].dtype, program, (fed,), tested, nodes=self.names(places))
+
+    def unjudged_case(self, places: tuple[int, ...], reason: str) -> Case:
+        """For nodes that `why_uncuttable` has a reason for."""
+        if len(places) == 1 and self.steps[places[0]].node is None:
+            return self.trace.unspecified_case(places[0], reason, self.case_id(places))
+        return self._unsent(places, reason)
+
+    def _unsent(self, places: tuple[int, ...] | None, reason: str) -> Case:
+        op = WHOLE if places is None else self.steps[places[0]].op if len(places) == 1 else SEVERAL
+        program, names = Program(self.trace.model.opset, (), (), (), ()), self.names(places or ())
+        return Case(self.case_id(places), op, self.dtype(places), program, (), None, nodes=names, opaque=reason)
+
+    def whole_case(self) -> Case:
+        """The user's own bytes, unless random nodes must become inputs so that the answer can be known."""
+        trace, model = self.trace, self.trace.model
+        declared = [
+            value.type.HasField("tensor_type") or not value.HasField("type") for value in model.skeleton.graph.output
+        ]
+        if not (all(declared) and trace.containers.keys().isdisjoint(trace.outputs)):
+            return self._unsent(None, "one of its outputs is no tensor")
+        drawn = {name: trace.values[name] for step in self.steps if step.is_random for name in step.writes}
+        content = model.with_values_fed(drawn) if drawn else model.content
+        if drawn and not content:
+            return self._unsent(None, "it is over 2 GB, so its random nodes cannot be made inputs")
+        fed = {**trace.inputs, **drawn}
+        outputs = tuple(Value(name, self._dtype(name), self._shape(name)) for name in trace.outputs)
+        program = Program(model.opset, _declared(fed), (), (), outputs, onnx=content)
+        if not content:
+            program = replace(program, onnx_file=str(model.file), extension=MODEL_FILE)
+        reason = "intervals say nothing of a whole model"
+        return Case(self.case_id(None), WHOLE, self.dtype(None), program, (fed,), None, nodes=(), opaque=reason)
+
+
+def _declared(arrays: Mapping[str, Array]) -> tuple[Value, ...]:
+    return tuple(Value(name, dtype_name(array), array.shape) for name, array in arrays.items())
