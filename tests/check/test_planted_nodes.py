@@ -1,0 +1,91 @@
+"""A fault that is planted in one node is traced to that node, and what cannot be traced accuses nobody."""
+
+import subprocess
+import sys
+
+import numpy as np
+import onnx
+import pytest
+
+from opconform.results.file import read_run
+from support.commands import opconform, results
+from support.models import ORT, accused, check, layers, normal, parsed, planted, whole
+
+
+def test_a_scaled_node_is_one_finding_with_its_cause_and_a_script(tmp_path):
+    pytest.importorskip("onnxruntime")
+    onnx.save(layers(3), tmp_path / "model.onnx")
+    arguments = ["check", "model.onnx", "-b", planted("down1"), "-j", 1, "--out", "out", "--baseline", "known.yaml"]
+    (tmp_path / "known.yaml").write_text("format: 1\nrules: 2\n")
+    done = opconform(*arguments, cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    assert "gives 1.001 times the right result" in done.stdout.splitlines()[-1]
+    assert "'down1'" in done.stdout.splitlines()[-1]
+    failed = {tuple(line["nodes"]): line["cause"] for line in results(tmp_path / "out") if "wrong" in line["outcome"]}
+    assert failed == {(): None, ("down1",): "result-scaled"}
+    (folder,) = (tmp_path / "out/findings").iterdir()
+    assert [node.name for node in onnx.load(folder / "model.onnx").graph.node] == ["down1"]
+    assert all("weights and activations" in (folder / name).read_text() for name in ("issue.md", "reproduce.py"))
+    script = subprocess.run([sys.executable, folder / "reproduce.py"], capture_output=True, text=True, check=False)
+    assert script.returncode and "is wrong at" in script.stderr
+    assert read_run(tmp_path / "out").header.model.arguments == ("model.onnx",)
+
+
+def test_a_baseline_knows_a_fault_and_notices_that_it_is_mended(tmp_path):
+    model, baseline = layers(1), tmp_path / "known.yaml"
+    options = {"baseline": baseline, "diagnosis_time": 0}
+    assert check(model, planted("act0", "half"), update_baseline=True, **options).status == 0
+    known = check(model, planted("act0", "half"), **options)
+    assert (known.status, known.findings[0].cause) == (0, "computed-in-float16")
+    departures = check(
+        model, planted("act0", "half"), inputs={"x": np.zeros((2, 48), np.float32)}, **options
+    ).departures
+    assert {departure.kind for departure in departures} >= {"unexpected-pass"}
+
+
+def test_a_fault_that_needs_a_fusion_is_blamed_on_the_node_and_one_neighbour():
+    report = check(layers(3), planted("skip1", "half", "fused"))
+    assert (report.status, accused(report)) == (1, [("skip1", "shrink1")])
+    (finding,) = report.findings
+    assert finding.cause == "operand-rounded"
+    assert whole(report).outcome == "wrong-value"
+
+
+def test_a_fault_in_a_value_that_several_nodes_read_is_found_by_cutting_the_model():
+    report = check(layers(4), planted("shrink1", "scale", "fused"))
+    ((first, _),) = accused(report)
+    assert (report.status, first) == (1, "shrink1")
+
+
+def test_a_fault_that_hides_in_the_bound_of_a_long_sum_shows_on_thinned_operands():
+    report = check(layers(1, 16, 8192), planted("down0", "half", "fused"), dims={"rows": 4})
+    (failure,) = [result for result in report.results if result.failed and result.nodes]
+    assert failure.nodes == ("down0", "bias0")
+    assert "/one-input-in-" in failure.case
+
+
+@pytest.mark.parametrize(
+    ("when", "words"), [("large", "the error grows past rounding at"), ("as-stored", "just as it is stored")]
+)
+def test_a_model_that_is_far_off_with_no_failing_part_is_neither_passed_nor_accused(when, words):
+    report = check(layers(12 if when == "large" else 2), planted("down1", "scale", when))
+    assert (report.status, report.findings, whole(report).outcome) == (3, [], "unjudged")
+    (reason,) = report.why_incomplete
+    assert "No part of it fails" in reason
+    assert words in reason
+
+
+def test_an_error_is_narrowed_too():
+    report = check(layers(2), planted("shrink0", "error", "fused"), diagnosis_time=20)
+    ((first, _),) = accused(report)
+    assert (report.status, first, whole(report).outcome) == (1, "shrink0", "error")
+
+
+def test_a_fault_that_only_the_second_inputs_show_is_found():
+    model = parsed("(float[64] x) => (float[64] y) { [root] y = Sqrt(x) }")
+    inputs = [{"x": np.ones(64, np.float32)}, {"x": np.abs(normal(64))}]
+    report = check(model, [ORT, planted("root", "half")], inputs=inputs, diagnosis_time=0)
+    assert {(r.backend != ORT, r.case) for r in report.results if r.failed} == {
+        (True, "model/inputs-2"),
+        (True, "node/root/inputs-2"),
+    }
