@@ -14,7 +14,7 @@ from opconform.spec.expression import Expression, silently
 from opconform.spec.spec import Spec
 
 
-def _outputs_read(spec: Spec, condition: Expression) -> list[str]:
+def outputs_read(spec: Spec, condition: Expression) -> list[str]:
     """Directly, or through definitions."""
     file, seen, pending = spec.file, set[str](), set(condition.names)
     while pending:
@@ -46,7 +46,7 @@ def under_invariants(spec: Spec, scope: Scope, answers: Mapping[str, Answer], *,
     invariants = [
         Invariant(
             words,
-            {name: name for name in _outputs_read(spec, condition)},
+            {name: name for name in outputs_read(spec, condition)},
             partial(_met, scope, condition),
             reading.random,
         )

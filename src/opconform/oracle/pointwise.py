@@ -17,6 +17,7 @@ from opconform.adapter import Array, Node, Subgraph
 from opconform.oracle.arithmetic import ExactCalls
 from opconform.oracle.containers import Held, Maybe, Tensor, TensorSequence
 from opconform.oracle.frame import Application, InvalidOperands
+from opconform.oracle.invariants import outputs_read
 from opconform.oracle.rounding import tolerance_for
 from opconform.oracle.routine_calls import Budget, Call, refusable
 from opconform.oracle.routines import run_routine
@@ -24,6 +25,7 @@ from opconform.oracle.scope import Scope, branches, corners_for
 from opconform.spec import numbers
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
+from opconform.spec.model import Reading
 from opconform.spec.primitives import bounded
 from opconform.spec.spec import Spec, dtype_of
 
@@ -167,7 +169,7 @@ class Evaluator:
         readings = [applied.reading for option in scopes for applied in option.applied]
         evaluated = Evaluated(
             is_random=any(reading.random for reading in readings),
-            is_open=any(r.undefined or r.any_size or (r.holds and not r.random) for r in readings),
+            is_open=any(_leaves_open(reading, spec, node) for reading in readings),
         )
         for operand, name in node.outputs.items():
             frame, dtype = frame_of(operand), dtype_of(spec.file.outputs[operand], node.types)
@@ -214,6 +216,12 @@ class Evaluator:
         evaluated.values = {name: _point(results[operand]) for operand, name in node.outputs.items()}
         evaluated.is_open |= any(held.unsized for held in results.values())
         return evaluated
+
+
+def _leaves_open(reading: Reading, spec: Spec, node: Node) -> bool:
+    """Whether it frees an output that the node has, other than by chance."""
+    held = [] if reading.random else [name for rule in reading.holds.values() for name in outputs_read(spec, rule)]
+    return reading.undefined or not node.outputs.keys().isdisjoint([*reading.any_size, *held])
 
 
 def _held(point: Point) -> Held:

@@ -85,7 +85,9 @@ function graphPlot({ names, ops }, { cases, spreads }, { backend, own, along, bl
     ),
   );
   const label = `${backend}: error over the size of each node's output, in the order of the nodes`;
-  const key = GRAPH_KEY.map(([tone, sign, words]) => h("span", { class: "key" }, h("b", { class: tone }, sign), ` ${words}`));
+  const key = GRAPH_KEY.map(([tone, sign, words]) =>
+    h("span", { class: "key" }, h("b", { class: tone }, sign), ` ${words}`),
+  );
   const image = svg(
     "svg",
     { viewBox: `0 0 ${GRAPH_BOX.width} ${GRAPH_BOX.height}`, role: "group", "aria-label": label },
