@@ -188,7 +188,7 @@ def _checked(
     if folder:
         clear_reports(folder.path)
         write_run(run, folder.path)
-    report = report_on(run, folder and folder.path)
+    report = report_on(run, folder.path if folder else None)
     if is_interrupted:
         raise InterruptedRun(report)
     return report

@@ -18,7 +18,7 @@ from opconform.engine.run import RunOptions
 from opconform.engine.startup import choose_backends
 from opconform.graph.case import Case
 from opconform.results.file import Run
-from opconform.results.model import ResultLine
+from opconform.results.model import FindingLine, ResultLine
 from opconform.sources.given import GivenCases
 from opconform.sources.model.cases import ModelCases
 from opconform.sources.model.parts import SEVERAL, Parts, Thinning
@@ -53,7 +53,7 @@ class _FaultFinder:
             if not (entry.recipe.is_run and self._gives_way(entry.id, entry.recipe.places)):
                 self._culprits[entry.id], self.cases[entry.id] = entry.recipe.places, self._source.case(entry)
         with suppress(NoMoreReruns):
-            self._sharpen_suspects([(entry.id, entry.recipe.places) for entry in entries if entry not in failing])
+            self._sharpen_suspects([(entry.id, entry.recipe.places) for entry in entries])
         if whole and whole.suspected:
             self.results[whole.case] = self._settled(whole)
 
@@ -128,8 +128,9 @@ class _FaultFinder:
         has_a_sum = any(map(self._parts.is_contraction, places))
         return any(self._accuse(places, thinning) for thinning in (None, *(_THINNINGS if has_a_sum else ())))
 
-    def _sharpen_suspects(self, passing: Sequence[tuple[str, Places]]) -> None:
+    def _sharpen_suspects(self, judged: Sequence[tuple[str, Places]]) -> None:
         """For the sums that kept within their intervals, and yet are much further off than rounding explains."""
+        passing = [(case, places) for case, places in judged if case not in self._culprits]
         ratios = {
             places: found.ratio
             for case, places in passing
@@ -228,8 +229,8 @@ def _named(result: ResultLine, source: ModelCases) -> ResultLine:
 
 def blamed(run: Run, source: ModelCases, options: RunOptions) -> Run:
     """The run with each fault traced to its part, and that part diagnosed like any other failure."""
-    settings, results, findings = RerunSettings(options.timeout, options.diagnosis_time), [], []
-    ops = dict(run.header.ops)
+    settings, ops = RerunSettings(options.timeout, options.diagnosis_time), dict(run.header.ops)
+    results, findings = list[ResultLine](), list[FindingLine]()
     for info in run.header.backends:
         own = [_named(result, source) for result in run.results if result.backend == info.backend]
         backends = choose_backends([info.backend], options.python) if own and run.end else []

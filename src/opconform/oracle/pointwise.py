@@ -62,8 +62,6 @@ def _root_mean_square(values: Array) -> float:
 
 def size_of(array: Array) -> float:
     """The root mean square of the finite elements."""
-    if array.dtype.kind in "OSUT":
-        return 1.0
     with silently():
         values = numbers.as_float(numbers.widen(array))
         return _root_mean_square(values if np.isfinite(values).all() else values[np.isfinite(values)])
@@ -75,8 +73,6 @@ def distance(first: Array, second: Array) -> float:
         return np.inf
     if first is second or not first.size:
         return 0.0
-    if first.dtype.kind in "OSUT":
-        return float(np.sqrt(np.mean(first != second)))
     with silently():
         a, b = numbers.widen(first), numbers.widen(second)
         gaps = np.asarray(numbers.as_float(a) - numbers.as_float(b))

@@ -41,7 +41,7 @@ class CheckedModel:
         for result in self._by_backend[info.backend] if info.simulates else ():
             by_name[result.nodes].append(result)
         for node in self._summary.nodes:
-            found = [result for case in node.cases if (result := self._results.get((info.backend, case)))]
+            found = [own for case in node.cases if (own := self._results.get((info.backend, case)))]
             yield found or by_name.get((node.name,), [])
 
     def _judged(self, info: BackendInfo) -> int:
@@ -79,7 +79,7 @@ class CheckedModel:
         yield from self._summary.notes
         backends = defaultdict(list)
         for info in self._backends:
-            reasons, harmless = defaultdict(list), defaultdict(list)
+            reasons, harmless = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
             for node, own in zip(self._summary.nodes, self._own(info), strict=True):
                 if own and all(result.outcome in ("unjudged", "unsupported") for result in own):
                     why = own[0].message if own[0].outcome == "unjudged" else "the backend declines them"

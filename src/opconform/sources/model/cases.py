@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from opconform import dtypes
+from opconform.adapter import dtype_name
 from opconform.errors import InputError
 from opconform.graph.case import Case, Inputs
 from opconform.graph.digest import joint_digest
@@ -86,8 +88,7 @@ class ModelCases:
     def _digest(self) -> str:
         digest = hashlib.sha256(self.traces[0].model.digest.encode())
         for name, array in (item for trace in self.traces for item in trace.inputs.items()):
-            content = repr(array.tolist()).encode() if array.dtype.hasobject else array.tobytes()
-            digest.update(f"{name!a}{array.shape}".encode() + content)
+            digest.update(f"{name!a}{array.shape}".encode() + array.tobytes())
         return digest.hexdigest()[:16]
 
     @property
@@ -113,7 +114,7 @@ class ModelCases:
 def _is_telling(trace: Trace) -> bool:
     """Whether the outputs are finite, and no node has met operands on which it is undefined."""
     is_undefined = any("no one answer" in trace.unknown.get(name, "") for name in trace.outputs)
-    floats = [array for array in trace.ideal.values() if array.dtype.kind in "fV"]
+    floats = [array for array in trace.ideal.values() if dtype_name(array) in dtypes.FLOATS]
     return not is_undefined and all(np.isfinite(numbers.widen(array)).all() for array in floats)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper
 
 from opconform import dtypes, limits
 from opconform.adapter import Array
+from opconform.graph.attributes import tensor_from_proto
 
 
 def bodies_of(node: NodeProto) -> list[GraphProto]:
@@ -97,6 +98,6 @@ def array_of(tensor: TensorProto, model_file: Path | None = None) -> Array:
     if is_external(tensor):
         load_into(tensor, model_file)
     try:
-        return numpy_helper.to_array(tensor)
+        return tensor_from_proto(tensor)
     except (ValueError, TypeError) as error:
         raise ValueError(f"the data of the tensor '{tensor.name}' does not fit its type or shape: {error}") from None

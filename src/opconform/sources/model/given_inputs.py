@@ -11,8 +11,8 @@ import numpy as np
 from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import TensorProto, ValueInfoProto
 
-from opconform import dtypes, limits
-from opconform.adapter import Array
+from opconform import dtypes, limits, strings
+from opconform.adapter import Array, dtype_name
 from opconform.errors import InputError, suggest
 from opconform.graph.case import Inputs
 from opconform.graph.value_types import declared_shape, declared_type
@@ -94,13 +94,12 @@ def _checked(value: ValueInfoProto, given: Any) -> Array:
         check_size(value.name, array.shape, limits.COMPUTED_ELEMENTS)
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"the input '{value.name}' cannot be used: {error}") from None
-    if array.dtype.kind in "SU" and dtype not in (*dtypes.FLOATS, *dtypes.INTEGERS, "bool"):
-        array = array.astype(str).astype(object)
-    elif array.dtype.name == f"void{8 * array.itemsize}" and dtype in ("bfloat16", *dtypes.NARROW):
+    array = strings.stored(array)
+    if dtype_name(array).startswith("void") and dtype in ("bfloat16", *dtypes.NARROW):
         # An .npz file holds these as bare bytes.
         array = array.view(dtypes.storage(dtype)) if array.itemsize == dtypes.storage(dtype).itemsize else array
-    if array.dtype.name != dtype and not (array.dtype == object and dtype == "string"):
-        raise InputError(f"the input '{value.name}' is {array.dtype.name}, but the model takes {dtype}")
+    if dtype_name(array) != dtype:
+        raise InputError(f"the input '{value.name}' is {dtype_name(array)}, but the model takes {dtype}")
     if shape is not None and (
         len(shape) != array.ndim
         or any(isinstance(size, int) and size != own for size, own in zip(shape, array.shape, strict=True))

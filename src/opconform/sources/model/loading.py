@@ -11,10 +11,11 @@ from google.protobuf.message import DecodeError, EncodeError  # type: ignore[imp
 from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner
 
 from opconform import limits
-from opconform.adapter import Array, Constant
+from opconform.adapter import Array, Constant, dtype_name
 from opconform.errors import InputError
 from opconform.graph.attributes import dense_array
 from opconform.graph.from_onnx import DEFAULT_DOMAIN, constant_of
+from opconform.graph.value_types import element_type
 from opconform.sources.model.external_data import (
     array_of,
     bodies_of,
@@ -70,7 +71,7 @@ class Model:
 
 
 def value_info(name: str, array: Array) -> ValueInfoProto:
-    return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
+    return helper.make_tensor_value_info(name, element_type(dtype_name(array)), array.shape)
 
 
 def label_of(node: NodeProto) -> str:

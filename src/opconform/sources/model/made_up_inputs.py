@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from onnx import NodeProto, ValueInfoProto
 
-from opconform import dtypes, limits
-from opconform.adapter import Array
+from opconform import dtypes, limits, strings
+from opconform.adapter import STRING, Array
 from opconform.errors import InputError
 from opconform.graph.case import Inputs
 from opconform.graph.value_types import declared_shape
@@ -61,6 +61,8 @@ def _values(
     name: str, dtype: str, shape: tuple[int, ...], entries: int | None, length: int, seed: int, *, cautious: bool
 ) -> Array:
     random, words = np.random.default_rng([seed % 2**32, *name.encode()]), name.lower()
+    if dtype == STRING:
+        return strings.stored(np.asarray(random.choice(["one", "Two words", "3"], shape)))
     if "mask" in words:
         return _mask(shape)
     if dtype in dtypes.FLOATS:
@@ -71,8 +73,6 @@ def _values(
         return np.full(shape, length)
     if "position" in words and shape:
         return np.broadcast_to(np.arange(shape[-1]) % (entries or shape[-1] or 1), shape)
-    if dtype not in (*dtypes.INTEGERS, "bool"):
-        return np.asarray(random.choice(["a", "b", "word"], shape))
     if cautious and entries is None:
         return np.ones(shape, int) if len(shape) < 2 else np.zeros(shape, int)
     count = entries or (256 if dtypes.width(dtype) == 8 else 2)
@@ -104,7 +104,5 @@ def candidates(model: Model, chosen: Mapping[str, int], seed: int) -> Iterator[I
                 values = _values(
                     name, dtype, shapes[name], _entries(name, readers, model), length, seed, cautious=cautious
                 )
-                inputs[name] = np.array(
-                    values, object if values.dtype.kind == "U" else dtypes.storage(dtype), order="C"
-                )
+                inputs[name] = np.array(values, dtypes.storage(dtype), order="C")
             yield inputs

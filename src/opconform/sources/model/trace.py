@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from onnx import ModelProto, NodeProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, helper
 
 from opconform import dtypes
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.errors import InputError
+from opconform.graph.attributes import tensor_proto
 from opconform.graph.case import Case, Inputs
 from opconform.graph.from_onnx import NodeReader
 from opconform.graph.value_types import declared_shape, declared_type
@@ -77,7 +78,7 @@ class Trace:
             for place, proto in enumerate(self.model.skeleton.graph.node)
             for name in (*reads_of(proto), *proto.output)
         }
-        outputs, by_place = set(self.outputs), defaultdict(list)
+        outputs, by_place = set(self.outputs), defaultdict[int, list[str]](list)
         for name, place in last.items():
             by_place[place] += [] if name in outputs else [name]
         return by_place
@@ -93,7 +94,7 @@ class Trace:
             "opconform",
             [value_info(name, array) for name, array in fed.items()],
             list(map(helper.make_empty_tensor_value_info, writes)),
-            [numpy_helper.from_array(self.constants[name].array, name) for name in reads if name in self.constants],
+            [tensor_proto(self.constants[name].array, name) for name in reads if name in self.constants],
         )
         alone = ModelProto(
             graph=graph,

@@ -31,7 +31,7 @@ class ValueStore(Mapping[str, Array]):
     def add(self, name: str, array: Array) -> None:
         array = np.asarray(array, order="C")
         self._bytes += array.nbytes
-        if self._bytes <= _IN_MEMORY_BYTES or array.nbytes <= _SMALL_BYTES or array.dtype.hasobject:
+        if self._bytes <= _IN_MEMORY_BYTES or array.nbytes <= _SMALL_BYTES:
             self._held[name] = array
             return
         if self._file is None:
