@@ -70,6 +70,17 @@ def test_external_data_and_a_folder_of_inputs(tmp_path, monkeypatch, by_path):
     assert is_cleared(check(tmp_path / "model.onnx", inputs=tmp_path / "test_data_set_0"))
 
 
+def test_strings_in_and_out():
+    graph = "(string[3] x) => (string[6] y) { y = Concat<axis = 0>(x, more) }"
+    model = parsed(graph, more=np.array(["d", "", "é"], object))
+    assert is_cleared(check(model, inputs={"x": np.array(["a", "b c", "ß"])}))
+
+
+def test_a_pool_with_ties_has_one_answer_if_its_indices_are_not_asked_for():
+    graph = "(float[1, 1, 40] x) => (float[1, 1, 39] y) { r = Relu(x)  y = MaxPool<kernel_shape = [2]>(r) }"
+    assert is_cleared(check(parsed(graph)))
+
+
 def test_a_model_that_amplifies_rounding_is_said_to_and_no_backend_is_blamed():
     graph = "(float[500] x) => (float[500] y) { [far] a = Add(x, big)  [back] b = Sub(a, big)  [last] y = Tanh(b) }"
     report = check(parsed(graph, big=np.float32(1e7)))

@@ -33,7 +33,8 @@ LAYER_NORM = """(float[2, 2] x) => (float[2, 2] y) {
     v = ReduceMean<axes = [-1], keepdims = 0>(p)  e = Add(v, epsilon)  s = Sqrt(e)  n = Div(d, s)
     g = Mul(n, scale)  y = Add(g, bias) }"""
 RMS_NORM = """(float[1, 2] x) => (float[1, 2] y) {
-    p = Pow(x, two)  v = ReduceMean<axes = [-1]>(p)  e = Add(epsilon, v)  s = Sqrt(e)  n = Div(x, s)  y = Mul(n, scale) }"""
+    p = Pow(x, two)  v = ReduceMean<axes = [-1]>(p)  e = Add(epsilon, v)
+    s = Sqrt(e)  n = Div(x, s)  y = Mul(n, scale) }"""
 QUANTISED_GEMM = """(uint8[1, 1] x) => (uint8[1, 1] y) {
     a = DequantizeLinear(x, one, zero)  b = DequantizeLinear(w, one, zero)  c = DequantizeLinear(bias, one, none)
     g = Gemm<alpha = 2.0>(a, b, c)  y = QuantizeLinear(g, one, zero) }"""

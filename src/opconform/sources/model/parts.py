@@ -160,6 +160,9 @@ class Parts:
             return "its weights are too large for a model of its own, which holds at most 2 GB"
         return ""
 
+    def _nodes(self, places: Iterable[int]) -> tuple[Node, ...]:
+        return tuple(node for place in places if (node := self.steps[place].node))
+
     def _is_sized_by_values(self, node: Node, constants: Collection[str]) -> bool:
         spec = self.library[node.op]
         varying = frozenset(operand for operand, name in node.inputs.items() if name not in constants)
@@ -173,7 +176,7 @@ class Parts:
         if thinning:
             constants = {n: replace(c, array=thinning.apply(c.array, is_constant=True)) for n, c in constants.items()}
             fed = {name: thinning.apply(array, is_constant=False) for name, array in fed.items()}
-        nodes = tuple(node for place in places if (node := self.steps[place].node))
+        nodes = self._nodes(places)
         unsized: set[str] = set()
         for node in nodes:
             if not unsized.isdisjoint(node.reads) or self._is_sized_by_values(node, constants):
@@ -216,6 +219,13 @@ class Parts:
         program = Program(model.opset, _declared(fed), (), (), outputs, onnx=content)
         if not content:
             program = replace(program, onnx_file=str(model.file), extension=MODEL_FILE)
+        elif all(step.node for step in self.steps):
+            places = [place for place, step in enumerate(self.steps) if not step.is_random]
+            held = dict.fromkeys(
+                [*self._taken(places), *(name for name in trace.outputs if name not in self.producers)]
+            )
+            constants = tuple(trace.constants[name] for name in held if name in trace.constants)
+            program = replace(program, constants=constants, nodes=self._nodes(places))
         reason = "intervals say nothing of a whole model"
         return Case(self.case_id(None), WHOLE, self.dtype(None), program, (fed,), None, nodes=(), opaque=reason)
 
