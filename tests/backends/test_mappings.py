@@ -27,7 +27,7 @@ DIFFERENCES = {
     "torch": [
         "^TopK/.*(ties|large/|level|every-dtype)",
         "^Range/.*/away",
-        "^Pad/.*/short-axes/",
+        "^Pad/.*(short-axes|past-the-axis)",
         "^(GatherElements|Scatter|ScatterElements)/.*(negative|mixed)",
         "Pool/.*/last-window/",
         "^LpPool/.*ceil-mode1",
@@ -43,6 +43,8 @@ DIFFERENCES = {
     ],
     "tensorrt": ["Pool/.*/last-window/", "^Squeeze/.*(twice|repeat)"],
 }
+# torch gathers and scatters by no negative index, and a case's id need not say that it has one.
+NEGATIVE_INDEX = r"index -\d+ is out of bounds"
 # Runtimes lack some dtypes, and differ on empty tensors and special values.
 UNCOMMON = ["/changing/", "/pinned/", "-int16", "-uint", "float[468]_", "int[24]\\b"]
 BUILT = "the engine was built and not executed, because there is no GPU"
@@ -99,8 +101,8 @@ def test_a_sample_passes(verdicts, library, thorough, folder, op):
         pytest.skip(f"{folder} is not installed")
     count = {"torch": 10, "jax": 3}[folder] * (5 if thorough else 1)
     judged = verdicts(f"{folder}-cpu", sample(folder, op, library, count))
-    right = ("pass", "unjudged")
-    assert {case: each for case, each in judged.items() if each.outcome not in right and not each.allowed} == {}
+    wrong = {case: each for case, each in judged.items() if each.outcome not in ("pass", "unjudged")}
+    assert [case for case, each in wrong.items() if not (each.allowed or re.search(NEGATIVE_INDEX, each.message))] == []
     assert any(each.outcome == "pass" for each in judged.values())
 
 

@@ -142,6 +142,17 @@ def test_a_mappings_refusals_are_shown_as_the_vendors_word(certify, keys, tmp_pa
     assert b"only each op's newest version ran" in Bundle(tmp_path / "out.zip").files["certificate.html"]
 
 
+def test_a_refusal_in_an_old_version_that_the_mapping_takes_in_is_declared(certify, keys, tmp_path):
+    rules = f"[{{when: {{alpha: 0.0}}, refuse: Zero is reserved.}}, {CALL}]"
+    mapping = f"format: 1\nsince: {{ThresholdedRelu: 10}}\nops: {{ThresholdedRelu: {rules}}}\n"
+    (tmp_path / "mapping.yaml").write_text(mapping)
+    done = certify("dtypes: [float32]\nopsets: 10\n", MAPPED)
+    assert done.returncode == 0, done.stdout
+    summary = verify_bundle(tmp_path / "out.zip", keys.public).certificate.summary
+    assert any(refusal.declared and "Zero is reserved." in refusal.reason for refusal in summary.refusals)
+    assert not any("newest version" in refusal.reason for refusal in summary.refusals)
+
+
 def test_a_mapping_cannot_refuse_a_whole_dtype_of_the_claim(certify, tmp_path):
     rules = f"[{{when: {{T: float64}}, refuse: Too hard.}}, {CALL}]"
     (tmp_path / "mapping.yaml").write_text(f"format: 1\nops: {{ThresholdedRelu: {rules}}}\n")
