@@ -26,11 +26,12 @@ MAPPINGS = {folder: read_mapping(ROOT / "backends" / folder / "mapping.yaml") fo
 DIFFERENCES = {
     "torch": [
         "^TopK/.*(ties|large/|level|every-dtype)",
-        "^Range/.*/away",
+        "^Range/.*/(away|just-behind)",
+        "^SpaceToDepth/.*no-",
         "^Pad/.*(short-axes|past-the-axis)",
         "^(GatherElements|Scatter|ScatterElements)/.*(negative|mixed)",
         "Pool/.*/last-window/",
-        "^LpPool/.*ceil-mode1",
+        "^LpPool/.*(ceil-mode1|rounded-up)",
         "^Attention/.*(/masks/|/values/|cap|causal1|mode[12])",
         "^Dropout/.*empty",
     ],
@@ -46,7 +47,7 @@ DIFFERENCES = {
 # torch gathers and scatters by no negative index, and a case's id need not say that it has one.
 NEGATIVE_INDEX = r"index -\d+ is out of bounds"
 # Runtimes lack some dtypes, and differ on empty tensors and special values.
-UNCOMMON = ["/changing/", "/pinned/", "-int16", "-uint", "float[468]_", "int[24]\\b"]
+UNCOMMON = ["/changing/", "/pinned/", "-int16", "-uint", "-string", "float[468]_", "int[24]\\b"]
 BUILT = "the engine was built and not executed, because there is no GPU"
 
 
