@@ -1,4 +1,4 @@
-"""Bad input to `check` is refused with its cause, before any backend starts."""
+"""Bad input to `check` is refused with its cause."""
 
 import numpy as np
 import onnx
@@ -96,6 +96,7 @@ LOOP = """y = Loop(huge, "", x) <body = body (int64 i, bool go, float[2] v) => (
         ("a = Neg(y)  y = Add(x, a)", "form a circle"),
         ("y = Neg(x)  y = Abs(x)", "'y' is given twice"),
         ("y = MatMul(x, three)", "the MatMul node 'y' is not valid on these inputs"),
+        ("y = Add(x, huge)", "the Add node 'y' is not valid"),
         ("y = ConstantOfShape(sizes)", "past the limit of 268,435,456 elements"),
         (LOOP, "more often than the limit of 100,000 times"),
     ],

@@ -30,6 +30,16 @@ def test_squares_that_overflow_float16_and_not_bfloat16(tmp_path):
     assert converted(parsed(NORM), normal(4, 64, scale=1000), "bf16")[1] == {}
 
 
+def test_an_overflow_before_a_node_with_no_spec_fails():
+    graph = "(float[9] x) => (float[9] y) { [square] s = Mul(x, x)  y = acme.Twist(s) }"
+    report = opconform.check(
+        parsed(graph, imports=', "acme": 1'), "onnx-reference", inputs={"x": normal(9, scale=1e3)}, as_dtype="half"
+    )
+    assert [(found.backend, found.cause, found.example.nodes) for found in report.findings] == [
+        ("as-float16", "overflow", ("square",))
+    ]
+
+
 def test_squares_that_underflow():
     _, kept = converted(parsed(NORM), normal(4, 64, scale=1e-4))
     assert kept == dict.fromkeys(["square", "mean", "root"], "underflow")

@@ -81,6 +81,13 @@ def test_a_pool_with_ties_has_one_answer_if_its_indices_are_not_asked_for():
     assert is_cleared(check(parsed(graph)))
 
 
+def test_an_index_out_of_range_is_named_and_accuses_nobody():
+    model = parsed("(int64[2] ids) => (float[2] y) { [lookup] r = Gather(table, ids)  y = Neg(r) }", table=normal(5))
+    report = check(model, inputs={"ids": np.array([1, 7])})
+    assert (report.status, report.findings) == (3, [])
+    assert "'lookup' has no one answer on these inputs (index-out-of-range)" in report.why_incomplete[0]
+
+
 def test_a_model_that_amplifies_rounding_is_said_to_and_no_backend_is_blamed():
     graph = "(float[500] x) => (float[500] y) { [far] a = Add(x, big)  [back] b = Sub(a, big)  [last] y = Tanh(b) }"
     report = check(parsed(graph, big=np.float32(1e7)))

@@ -182,7 +182,7 @@ class _FaultFinder:
     def _settled(self, whole: ResultLine) -> ResultLine:
         where = ""
         try:
-            if not self._culprits:
+            if not any(_may_explain(self.results[case], whole) for case in self._culprits):
                 where = self._search(whole)
         except NoMoreReruns as reason:
             where = f"the search was cut short: {reason}"
@@ -212,6 +212,13 @@ class _FaultFinder:
             if verdict.digest == whole.digest or not verdict.suspected:
                 return result_line(self._backend, replace(again, verdict=verdict))
         return whole
+
+
+def _may_explain(part: ResultLine, whole: ResultLine) -> bool:
+    """A node may be past its bound and still do less harm than rounding does. The search then goes on."""
+    if whole.outcome == "not-run":
+        return part.outcome != "wrong-value"
+    return part.outcome.startswith("wrong") and not (part.distance and part.distance.ratio <= 1)
 
 
 def _between(ratio: float) -> float:

@@ -29,6 +29,7 @@ from opconform.verdict.model import Distance
 HALVES = ("float16", "bfloat16")
 _CONVERTED = ("float32", "float64")
 _MOST_ROUNDS = 24  # passes over the model, to add nodes and again to drop them
+_SAYS_TOO_LITTLE = 0.5  # of an output's size, if float32 itself is that unsteady
 _WORDS = {
     "overflow": "overflows",
     "underflow": "underflows",
@@ -202,30 +203,29 @@ def converted_results(parts: Parts, dtype: str) -> Iterator[ResultLine]:
         found, _ = conversion.together(())
         kept = conversion.to_keep(troubled) if found and found.ratio > 1 else set()
         advice = _advice(parts, conversion, dtype, found, kept)
-    failing = set(troubled) if kept is None else kept
-    unknown = [
-        parts.trace.unknown.get(name, "it is no tensor")
-        for name in parts.trace.outputs
-        if name not in parts.trace.ideal or name in parts.trace.unknown
-    ]
-    is_known = not unknown and not (found and found.spread >= LARGEST)
+    trace, failing = parts.trace, set(troubled) if kept is None else kept
+    unknown = [name for name in trace.outputs if name in trace.unknown or name not in trace.ideal]
+    if unknown:
+        failing |= set(troubled)
+        why = trace.unknown.get(unknown[0], "it is no tensor")
+        advice = f"'{unknown[0]}' is not known, since {why}. So each node that has trouble by itself fails"
+    is_known = not unknown and not (found and found.spread > _SAYS_TOO_LITTLE * found.size)
     yield ResultLine(
         backend=backend,
         case=parts.case_id(None),
         op=WHOLE,
         dtype=dtype,
-        outcome="wrong-value" if kept != set() else "pass" if is_known else "unjudged",
-        elements=sum(array.size for array in parts.trace.ideal.values()) if is_known else 0,
-        message=f"an output is not known, since {unknown[0]}" if unknown and kept == set() else advice,
+        outcome="wrong-value" if failing or kept is None else "pass" if is_known else "unjudged",
+        elements=sum(array.size for array in trace.ideal.values()) if is_known else 0,
+        message=advice,
         nodes=(),
         distance=found,
         blamed=tuple(parts.case_id((place,)) for place in sorted(failing)),
     )
     for place, (step, (cause, own)) in enumerate(zip(parts.steps, alone, strict=True)):
         cause = cause or ("needed-in-float32" if place in failing else None)
-        # Past a node that has no spec, nothing shows whether its trouble matters.
-        is_open = step.node is None or (bool(cause) and not is_known)
-        message = f"it {_WORDS[cause]} in {dtype}" if cause else step.why_unjudged
+        is_open = step.node is None or step.is_random
+        message = f"it {_WORDS[cause]} in {dtype}" if cause else step.why_unjudged or "it is random" * step.is_random
         yield ResultLine(
             backend=backend,
             case=parts.case_id((place,)),

@@ -67,6 +67,8 @@ def _without_outputs(examination: Examination, trace: Trace) -> Verdict:
         return Verdict(outcome="unsupported", message=observation.message)
     assert status != "ran"
     message = f"the model as a whole ends in {'an' if status == 'error' else 'a'} {status}: {gist(observation.message)}"
+    if status == "error" and trace.first_open:  # which may be its right
+        return Verdict(outcome="not-run", message=f"{trace.first_open}, and {message}")
     return Verdict(outcome="not-run", suspected=status, message=message)
 
 

@@ -127,8 +127,8 @@ class Evaluated:
     values: dict[str, Point] = field(default_factory=dict)
     is_random: bool = False
     """They are one sample of a random op."""
-    is_open: bool = False
-    """They are one answer among others that are not near it, or are undefined."""
+    open_corner: str = ""
+    """The corner in which they are undefined, or one answer among others that are not near it."""
 
 
 class Evaluator:
@@ -162,10 +162,10 @@ class Evaluator:
         corners = corners_for(spec, node.version, tuple(node.outputs))
         scopes = list(islice(branches(whole, corners, node.version), _MOST_READINGS))
         scope = scopes[self._noise.seed % len(scopes) if self._noise else 0]
-        readings = [applied.reading for option in scopes for applied in option.applied]
+        applied = [one for option in scopes for one in option.applied]
         evaluated = Evaluated(
-            is_random=any(reading.random for reading in readings),
-            is_open=any(_leaves_open(reading, spec, node) for reading in readings),
+            is_random=any(one.reading.random for one in applied),
+            open_corner=next((one.choice.corner for one in applied if _leaves_open(one.reading, spec, node)), ""),
         )
         for operand, name in node.outputs.items():
             frame, dtype = frame_of(operand), dtype_of(spec.file.outputs[operand], node.types)
@@ -200,7 +200,7 @@ class Evaluator:
             inner = ChainMap(own, values)  # type: ignore[arg-type]
             for step in body.nodes:
                 made = self.evaluate(step, inner)
-                evaluated.is_open |= made.is_open or made.is_random
+                evaluated.open_corner = evaluated.open_corner or made.open_corner or "random" * made.is_random
                 own |= made.values
             return [_held(inner[port.name]) for port in body.outputs]
 
@@ -210,7 +210,8 @@ class Evaluator:
         if not results.keys() >= node.outputs.keys():
             raise InvalidOperands(f"{node.op} makes only {len(results)} outputs")
         evaluated.values = {name: _point(results[operand]) for operand, name in node.outputs.items()}
-        evaluated.is_open |= any(held.unsized for held in results.values())
+        if any(held.unsized for held in results.values()):
+            evaluated.open_corner = evaluated.open_corner or "unknown-shape"
         return evaluated
 
 

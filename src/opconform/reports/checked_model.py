@@ -79,6 +79,11 @@ class CheckedModel:
         yield from self._summary.notes
         backends = defaultdict(list)
         for info in self._backends:
+            wholes = [self._results.get((info.backend, case)) for case in self._summary.wholes]
+            is_unharmed = all(whole and whole.outcome == "pass" for whole in wholes)
+            if is_unharmed and any(result.failed for result in self._by_backend[info.backend]):
+                backends["what fails does not move the model's outputs more than rounding does"].append(info.backend)
+        for info in self._backends:
             reasons, harmless = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
             for node, own in zip(self._summary.nodes, self._own(info), strict=True):
                 if own and all(result.outcome in ("unjudged", "unsupported") for result in own):

@@ -113,9 +113,8 @@ class ModelCases:
 
 def _is_telling(trace: Trace) -> bool:
     """Whether the outputs are finite, and no node has met operands on which it is undefined."""
-    is_undefined = any("no one answer" in trace.unknown.get(name, "") for name in trace.outputs)
     floats = [array for array in trace.ideal.values() if dtype_name(array) in dtypes.FLOATS]
-    return not is_undefined and all(np.isfinite(numbers.widen(array)).all() for array in floats)
+    return not trace.first_open and all(np.isfinite(numbers.widen(array)).all() for array in floats)
 
 
 def trace_of_made_up_inputs(

@@ -167,7 +167,9 @@ def _taken_apart(model: ModelProto, file: Path | None) -> tuple[ModelProto, dict
     for sparse in graph.sparse_initializer:
         constants[sparse.values.name] = Constant(sparse.values.name, dense_array(sparse))
     for node in graph.node:
-        if node.op_type == "Constant" and node.domain in DEFAULT_DOMAIN and len(node.output) == 1:
+        if node.op_type == "Constant" and node.domain in DEFAULT_DOMAIN:
+            if len(node.output) != 1:
+                raise ValueError(f"the Constant node '{label_of(node)}' has {len(node.output)} outputs")
             if node.output[0] in constants:
                 raise ValueError(f"the value '{node.output[0]}' is given twice")
             try:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from onnx import ModelProto, NodeProto, helper
+from onnx import ModelProto, NodeProto, checker, defs, helper, shape_inference
 
 from opconform import dtypes
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.errors import InputError
 from opconform.graph.attributes import tensor_proto
 from opconform.graph.case import Case, Inputs
-from opconform.graph.from_onnx import NodeReader
+from opconform.graph.from_onnx import DEFAULT_DOMAIN, NodeReader
 from opconform.graph.value_types import declared_shape, declared_type
 from opconform.oracle.frame import InvalidOperands
 from opconform.oracle.pointwise import Evaluated, Evaluator, Noise, Point
@@ -58,6 +58,8 @@ class Trace:
     """The model's outputs in the float64 pass."""
     unknown: dict[str, str] = field(default_factory=dict)
     """The values that are only samples, each with the reason."""
+    first_open: str = ""
+    """The reason for the first node whose answer these inputs leave open, such as one with an index out of range."""
     has_guesses: bool = False
     """No backend could run some node that has no spec, so its outputs are made up."""
 
@@ -119,6 +121,17 @@ class Trace:
         return {name: max(own, passes.spreads.get(name, own)) for name, own in self.spreads.items()}
 
 
+def _refuse_if_invalid(case: Case, step: Step) -> None:
+    """For a node that neither the oracle nor any backend takes. It may be an op of ONNX, wrongly used."""
+    alone = ModelProto.FromString(case.program.onnx)
+    (node,) = alone.graph.node
+    if node.domain in DEFAULT_DOMAIN and defs.has(node.op_type, case.program.opset):
+        try:
+            shape_inference.infer_shapes(alone, check_type=True, strict_mode=True)
+        except (shape_inference.InferenceError, checker.ValidationError, ValueError) as error:
+            raise InputError(f"the {step.op} node '{step.name}' is not valid: {' '.join(str(error).split())}") from None
+
+
 class _Tracer:
     def __init__(self, model: Model, inputs: Inputs, library: Library, borrow: Borrow) -> None:
         constants = {name: constant for name, constant in model.constants.items() if name not in inputs}
@@ -173,13 +186,16 @@ class _Tracer:
                 raise InputError(f"the {step.op} node '{name}' is not valid on these inputs: {error}") from None
             return self._unspecified(place, step, f"{step.op} cannot be evaluated on its operands: {error}")
         self._keep(node, operands, evaluated)
-        if reason := inherited or (evaluated.is_open and f"the {step.op} node '{name}' has no one answer here"):
-            trace.unknown |= dict.fromkeys(step.writes, reason)
+        if corner := evaluated.open_corner:
+            inherited = inherited or f"the {step.op} node '{name}' has no one answer on these inputs ({corner})"
+            trace.first_open = trace.first_open or inherited
+        if inherited:
+            trace.unknown |= dict.fromkeys(step.writes, inherited)
         return replace(step, reads=tuple(node.reads), node=node, is_random=evaluated.is_random)
 
     def _keep(self, node: Node, operands: Mapping[str, Point], evaluated: Evaluated) -> None:
         trace = self.trace
-        is_folded = trace.constants.keys() >= operands.keys() and not (evaluated.is_random or evaluated.is_open)
+        is_folded = trace.constants.keys() >= operands.keys() and not (evaluated.is_random or evaluated.open_corner)
         for name, value in evaluated.values.items():
             if not isinstance(value, np.ndarray):
                 trace.containers[name] = value
@@ -195,8 +211,10 @@ class _Tracer:
     def _unspecified(self, place: int, step: Step, reason: str) -> Step:
         """Its outputs only serve as operands for the nodes after it, so any backend's will do, or else a guess."""
         trace = self.trace
-        arrays = self._borrow(trace.unspecified_case(place, reason))
+        arrays = self._borrow(case := trace.unspecified_case(place, reason))
         if arrays is None:
+            if not trace.has_guesses:
+                _refuse_if_invalid(case, step)
             arrays, trace.has_guesses = list(self._guesses(step)), True
             reason += ". No backend ran it, so the nodes after it get made-up operands"
         for name, array in zip(step.writes, arrays, strict=True):
