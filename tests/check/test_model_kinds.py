@@ -88,6 +88,16 @@ def test_an_index_out_of_range_is_named_and_accuses_nobody():
     assert "'lookup' has no one answer on these inputs (index-out-of-range)" in report.why_incomplete[0]
 
 
+def test_a_rounding_that_flips_in_a_quantised_model_is_no_fault():
+    graph = """(float[64, 256] x) => (float[64, 64] y) {
+        s = MatMul(x, W)  t = Tanh(s)  q = QuantizeLinear(t, step, zero)  y = DequantizeLinear(q, step, zero) }"""
+    model = parsed(graph, W=normal(256, 64, scale=0.05), step=np.float32(2**-15), zero=np.int16(0), opset=21)
+    report = check(model, inputs=[{"x": normal(64, 256, seed=seed)} for seed in range(3)])
+    wholes = [result for result in report.results if result.nodes == ()]
+    assert (report.status, {result.outcome for result in wholes}) == (0, {"pass"})
+    assert max(result.distance.error for result in wholes) > 5e-7
+
+
 def test_a_model_that_amplifies_rounding_is_said_to_and_no_backend_is_blamed():
     graph = "(float[500] x) => (float[500] y) { [far] a = Add(x, big)  [back] b = Sub(a, big)  [last] y = Tanh(b) }"
     report = check(parsed(graph, big=np.float32(1e7)))

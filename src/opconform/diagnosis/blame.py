@@ -29,6 +29,7 @@ Places = tuple[int, ...]
 _MOST_JUDGED = 16  # nodes. Over more, intervals are too wide to break.
 _MOST_NARROWED = 48  # nodes, one at a time
 _MOST_SUSPECTS = 3
+_UNSTEADY = 1e-3  # a spread, over its output's size
 _SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 48)
 _THINNINGS = (Thinning(False, 16), Thinning(False, 256), Thinning(True, 32), Thinning(True, 512))
 _NO_PART_FAILS = "No part of it fails"
@@ -180,13 +181,17 @@ class _FaultFinder:
         return f"the error grows at {listed(names, 6)}, which keep{'s' * (len(part) == 1)} within the bounds"
 
     def _settled(self, whole: ResultLine) -> ResultLine:
+        # Where roundings flip, the spread is heavy-tailed, and is more often wrong than the backend is.
+        is_unsteady = bool(whole.distance and whole.distance.spread > _UNSTEADY * whole.distance.size)
+        if is_unsteady and not (whole := self._beside_rough_passes(whole)).suspected:
+            return whole
         where = ""
         try:
             if not any(_may_explain(self.results[case], whole) for case in self._culprits):
                 where = self._search(whole)
         except NoMoreReruns as reason:
             where = f"the search was cut short: {reason}"
-        if whole.distance:
+        if whole.distance and not is_unsteady:
             whole = self._beside_rough_passes(whole)
         if whole.distance and self._along:
             along = tuple(sorted(self._along.items()))

@@ -69,11 +69,12 @@ def amplification_note(parts: Parts) -> str | None:
     trace, unit = parts.trace, _roundoff(parts)
     spreads = {name: _relative_spread(parts, [name]) for name in trace.outputs if name not in trace.unknown}
     amplified = [name for name, spread in spreads.items() if spread > min(_AMPLIFIED * unit, 0.1)]
-    gains = {
-        place: min(_relative_spread(parts, step.writes), 1e3) / max(_relative_spread(parts, step.reads), unit)
-        for place in parts.ancestors(parts.producers[name] for name in amplified)
-        for step in [parts.steps[place]]
-    }
+    # Against the most that came before, since a mask of -3e38 makes any spread look small for a while.
+    gains, reached = dict[int, float](), dict[int, float]()
+    for place in sorted(parts.ancestors(parts.producers[name] for name in amplified)):
+        before = max((reached[other] for other in parts.before(place)), default=unit)
+        reached[place] = max(min(_relative_spread(parts, parts.steps[place].writes), 1.0), before)
+        gains[place] = reached[place] / before
     if not gains:
         return None
     worst = sorted(gains, key=lambda place: (-gains[place], place))[:_MOST_AMPLIFIERS]

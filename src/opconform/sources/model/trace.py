@@ -1,5 +1,6 @@
 """Takes one set of inputs through a model, and keeps the operands that each node really gets."""
 
+import math
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -26,7 +27,8 @@ Borrow = Callable[[Case], list[Array] | None]
 """Gives what some backend returns for a node that has no spec, or None if none can run it."""
 
 _TYPICAL_PASSES = 2
-_ROUGH_PASSES = 4
+_ROUGH_PASSES, _ROUGH_PASSES_IF_SMALL = 4, 16
+_SMALL_NODES, _SMALL_ELEMENTS = 200, 2**21
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,11 @@ class Trace:
 
     def rough_spreads(self, library: Library) -> dict[str, Spread]:
         """As `spreads`, for the least accurate backends that are still right. A few flipped roundings show here."""
-        passes = Passes(library, [Noise(seed, rough=True) for seed in range(_ROUGH_PASSES)])
+        # A small model has few roundings that can flip, so it takes more passes to meet one.
+        elements = sum(math.prod(self.values.shape(name)) for name in self.values)
+        is_small = len(self.steps) <= _SMALL_NODES and elements <= _SMALL_ELEMENTS
+        seeds = range(_ROUGH_PASSES_IF_SMALL if is_small else _ROUGH_PASSES)
+        passes = Passes(library, [Noise(seed, rough=True) for seed in seeds])
         last_reads = self.last_reads()
         for place, step in enumerate(self.steps):
             if step.node and not step.is_random:
