@@ -88,6 +88,7 @@ def test_an_index_out_of_range_is_named_and_accuses_nobody():
     assert "'lookup' has no one answer on these inputs (index-out-of-range)" in report.why_incomplete[0]
 
 
+@pytest.mark.thorough
 def test_a_rounding_that_flips_in_a_quantised_model_is_no_fault():
     graph = """(float[64, 256] x) => (float[64, 64] y) {
         s = MatMul(x, W)  t = Tanh(s)  q = QuantizeLinear(t, step, zero)  y = DequantizeLinear(q, step, zero) }"""
@@ -106,6 +107,7 @@ def test_a_model_that_amplifies_rounding_is_said_to_and_no_backend_is_blamed():
     assert note.endswith("It grows most at 'back' (Sub).")
 
 
+@pytest.mark.thorough
 def test_a_backend_that_does_not_read_onnx_judges_the_nodes_that_it_maps():
     pytest.importorskip("torch")
     report = check(layers(1), "torch-cpu")

@@ -28,9 +28,11 @@ def test_a_scaled_node_is_one_finding_with_its_cause_and_a_script(tmp_path):
     assert all("weights and activations" in (folder / name).read_text() for name in ("issue.md", "reproduce.py"))
     script = subprocess.run([sys.executable, folder / "reproduce.py"], capture_output=True, text=True, check=False)
     assert script.returncode and "is wrong at" in script.stderr
+    assert opconform(*arguments, "--update-baseline", "--diagnosis-time", 0, cwd=tmp_path).returncode == 0
     assert read_run(tmp_path / "out").header.model.arguments == ("model.onnx",)
 
 
+@pytest.mark.thorough
 def test_a_baseline_knows_a_fault_and_notices_that_it_is_mended(tmp_path):
     model, baseline = layers(1), tmp_path / "known.yaml"
     options = {"baseline": baseline, "diagnosis_time": 0}
@@ -75,12 +77,14 @@ def test_a_model_that_is_far_off_with_no_failing_part_is_neither_passed_nor_accu
     assert words in reason
 
 
+@pytest.mark.thorough
 def test_an_error_is_narrowed_too():
     report = check(layers(2), planted("shrink0", "error", "fused"), diagnosis_time=20)
     ((first, _),) = accused(report)
     assert (report.status, first, whole(report).outcome) == (1, "shrink0", "error")
 
 
+@pytest.mark.thorough
 def test_a_fault_that_only_the_second_inputs_show_is_found():
     model = parsed("(float[64] x) => (float[64] y) { [root] y = Sqrt(x) }")
     inputs = [{"x": np.ones(64, np.float32)}, {"x": np.abs(normal(64))}]
