@@ -80,3 +80,5 @@ examples:
     reject: {y: [[[1, 12, 23]]]}
   - given: {x: [[[1, 2, 3], [4, 5, 6]]], W: [[[1, 10]], [[100, 1000]]], group: 2, dilations: [2]}
     expect: {y: [[[31], [6400]]]}
+no_effect:
+  kernel_shape: It can only repeat the shape of W.

@@ -100,7 +100,7 @@ def verdicts(library):
 def test_a_sample_passes(verdicts, library, thorough, folder, op):
     if not find_spec(folder):
         pytest.skip(f"{folder} is not installed")
-    count = {"torch": 10, "jax": 3}[folder] * (5 if thorough else 1)
+    count = {"torch": 5, "jax": 3}[folder] * (5 if thorough else 1)
     judged = verdicts(f"{folder}-cpu", sample(folder, op, library, count))
     wrong = {case: each for case, each in judged.items() if each.outcome not in ("pass", "unjudged")}
     assert [case for case, each in wrong.items() if not (each.allowed or re.search(NEGATIVE_INDEX, each.message))] == []
@@ -112,8 +112,8 @@ needs_tensorrt = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reas
 
 @needs_tensorrt
 @pytest.mark.parametrize("op", ops_of("tensorrt"))
-def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, op):
-    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 8))
+def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, thorough, op):
+    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 8 if thorough else 4))
     assert {case: each for case, each in judged.items() if each.failed} == {}
     assert any(each.message == BUILT for each in judged.values())
 

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from opconform import dtypes
 from opconform.sources.catalogue.build import build_case
 from support.own_cases import LIBRARY, ONNX_OPS, plans_alone
 from support.stand_ins import outcome_of, right_outputs, with_tested_node
@@ -13,7 +14,11 @@ from support.stand_ins import outcome_of, right_outputs, with_tested_node
 ALIKE = {
     "Mod/uint*": "the two remainders differ only in sign",
     "Ge[lG]*/*float16/*": "every value is tried, and the two forms differ by less than the formula's own cancellation",
+    "IsInf/float8_e4m3fn*": "the dtype has no infinity",
+    "IsInf/float8_e5m2fnuz/*": "the dtype has no infinity",
 }
+CASTS_WITH_ATTRIBUTES = {*dtypes.GROUPS["floats"], "int64"}
+"""`saturate` and `round_mode` concern the float8 that is cast to, and are tried only from these dtypes."""
 
 
 def ignorable(spec):
@@ -75,6 +80,8 @@ def settings_mixed_up(plans):
 def test_a_backend_that_ignores_an_operand_or_takes_another_setting_is_caught(op):
     spec, missed = LIBRARY[op], []
     for dtype, plans in small_plans(spec).items():
+        if op.startswith("Cast") and dtype not in CASTS_WITH_ATTRIBUTES:
+            continue
         missed += [f"{op}/{dtype}/{name}" for name in ignorable(spec) if is_missed_if_ignored(plans, name)]
         missed += [f"{op}/{dtype}/{pair}" for pair in settings_mixed_up(plans)]
     assert [miss for miss in missed if not any(fnmatchcase(miss, glob) for glob in ALIKE)] == []

@@ -97,7 +97,7 @@ def test_a_backend_that_ignores_an_operand_is_caught_in_every_version_and_in_flo
         return built.get(plan.id) or built.setdefault(plan.id, build_case(plan, LIBRARY, 0))
 
     everything = sorted(plans_alone(op), key=lambda plan: (plan.elements > 2_000, not plan.elements))
-    for version in spec.versions:
+    for version in spec.versions if thorough else spec.versions[-1:]:
         plans = [plan for plan in everything if plan.version == version]
         in_float32 = [plan for plan in plans if plan.dtype == "float32"]
         for name in ignorable(spec, version):

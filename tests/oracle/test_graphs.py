@@ -174,7 +174,7 @@ def test_ranges_that_say_too_little_give_no_pass():
 @pytest.mark.parametrize(
     ("nodes", "cause"),
     [
-        ("y = ImageDecoder(x)", "the ImageDecoder node 'y' cannot be judged: there is no spec"),
+        ("y = ImageDecoder(x)", "the ImageDecoder node 'y' cannot be judged: its spec does not have float32"),
         ("y = Softmax<axis=1.5>(x)", "its attribute 'axis' should be INT"),
         ("y = Add(x, z)", "no earlier node gives its input 'z'"),
         ("y = Cast<to=14>(x)", "does not have complex64"),

@@ -17,6 +17,7 @@ TEXTS = [
     "fourier(reshape(x, [-1, 8, 2]), true)",
     "singular_values(x)",
     "determinant(x)",
+    "sum(product(einsum_factors('bij,bjk->bik', split(x, [250, 250], 0))))",
 ]
 
 

@@ -56,7 +56,9 @@ def test_ranks_that_a_layer_does_not_take_are_reshaped(run):
     vectors = [
         f"{op}/default/plain/planted-len19" for op in ("ArgMax/13/int32", "ArgMin/13/int32", "Softmax/13/float32")
     ]
-    judged = run(*vectors, "Reduce[SM][ua][mx]/*/float32/*/*/rank0", "ArgMax/13/int32/*/*/2x3x4x5")
+    judged = run(
+        *vectors, "ReduceSum/*/float32/*/*/rank0", "ReduceMax/*/float32/*/*/rank0", "ArgMax/13/int32/*/*/2x3x4x5"
+    )
     assert {"ReduceMax", "ReduceSum", "ArgMax", "ArgMin", "Softmax"} == {case.split("/")[0] for case in judged}
     assert {case: verdict.message for case, verdict in judged.items() if verdict.outcome != "pass"} == {}
 

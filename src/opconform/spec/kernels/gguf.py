@@ -57,7 +57,7 @@ def _each(values: Array, elements: int) -> Array:
 
 @cache
 def _codebook(name: str) -> Array:
-    book = json.loads(Path(__file__).with_name("gguf_codebooks.json").read_text("utf-8"))["codebooks"][name]
+    book = json.loads(Path(__file__).with_name("gguf_codebooks.json").read_bytes())["codebooks"][name]
     return np.array([[book["levels"][int(digit)] for digit in row] for line in book["rows"] for row in line.split()])
 
 
