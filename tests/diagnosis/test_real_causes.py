@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from opconform import run
 from support.commands import lines, opconform
 
 
@@ -38,3 +39,10 @@ def test_a_narrower_type_is_seen_where_its_result_saturates(tmp_path):
 def test_a_reduction_of_nothing_is_not_put_down_to_a_narrower_type(tmp_path):
     found = keys(tmp_path, "onnxruntime-cpu==1.18.1", "ReduceMin/20/int32/all/plain/0x2")
     assert found == {("ReduceMin", "only-when-empty")}
+
+
+@pytest.mark.skipif(not find_spec("onnxruntime"), reason="onnxruntime is not installed")
+def test_hypotheses_are_tried_between_narrow_dtypes_that_numpy_cannot_cast():
+    case = "CastLike/25/float8_e8m0fnu-int4/narrow-pairs/fed-constant/default"
+    (result,) = run("onnxruntime-cpu", cases=case, diagnosis_time=0).results
+    assert (result.outcome, result.diagnosis_fault) == ("wrong-value", "")

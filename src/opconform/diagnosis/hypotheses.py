@@ -100,6 +100,8 @@ def _described(hypothesis: str, observed: ObservedOutput, subject: Array, sympto
 
 def _converted(array: Array, dtype: str) -> Array:
     """As C converts: floats round, and integers wrap."""
+    if dtype_name(array) in dtypes.NARROW:  # numpy cannot cast between every pair of them
+        array = numbers.widen(array)
     return array.astype(dtypes.storage(dtype))
 
 
@@ -287,7 +289,7 @@ def _roundings(value: Any, dtype: str) -> Iterator[tuple[str, Array]]:
         if dtype in dtypes.FLOATS:
             nearest = _converted(values, dtype)
             chopped = nearest.view(dtypes.bits_type(dtype)) - (np.abs(numbers.widen(nearest)) > np.abs(values))
-            yield f"{dtype} toward zero", np.asarray(chopped).view(nearest.dtype).astype(array.dtype)
+            yield f"{dtype} toward zero", _converted(np.asarray(chopped).view(nearest.dtype), dtype_name(array))
 
 
 def _as_if(hypothesis: str, observed: ObservedOutput, values: Mapping[str, Any]) -> Prediction:
