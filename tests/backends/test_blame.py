@@ -85,6 +85,7 @@ def test_a_killed_worker_counts_as_a_crash_only_the_second_time(observe, tmp_pat
 
 
 @pytest.mark.parametrize(("trouble", "status"), [("kill-once", 0), ("break-worker", 3)])
+@pytest.mark.thorough
 def test_a_sweep_blames_as_a_run_does(tmp_path, trouble, status):
     backend = f"{TROUBLED},trouble={trouble},log={tmp_path / 'log'}"
     process = opconform("sweep", "--op", "Identity", "--dtype", "float16", "-b", backend, "--out", tmp_path / "out")

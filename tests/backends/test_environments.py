@@ -208,6 +208,7 @@ def test_another_copy_is_not_taken_for_the_release(cache, tmp_path):
     assert process.returncode == 3 and "toy 7.0 was loaded in place of 2.0" in process.stdout
 
 
+@pytest.mark.thorough
 def test_an_environment_whose_python_is_gone_is_built_again(cache):
     assert opconform("backends", "-b", "../toy==2.0").returncode == 0
     (python,) = cache.glob("*/bin/python")
@@ -252,6 +253,7 @@ def test_an_environment_from_before_inventories_is_used_as_it_is(cache):
 
 
 @pytest.mark.parametrize("fate", [None, signal.SIGINT, signal.SIGKILL], ids=["concurrent", "interrupted", "killed"])
+@pytest.mark.thorough
 def test_an_install_beside_or_after_another_ends_whole(cache, slow_index, fate):
     asked, released = slow_index
     first = start("first.log")

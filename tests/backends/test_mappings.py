@@ -96,7 +96,13 @@ def verdicts(library):
         yield judge
 
 
-@pytest.mark.parametrize(("folder", "op"), [(folder, op) for folder in ("torch", "jax") for op in ops_of(folder)])
+@pytest.mark.parametrize(
+    ("folder", "op"),
+    [
+        *(("torch", op) for op in ops_of("torch")),
+        *(pytest.param("jax", op, marks=[pytest.mark.thorough] * (n % 6 > 0)) for n, op in enumerate(ops_of("jax"))),
+    ],
+)
 def test_a_sample_passes(verdicts, library, thorough, folder, op):
     if not find_spec(folder):
         pytest.skip(f"{folder} is not installed")
@@ -112,8 +118,8 @@ needs_tensorrt = pytest.mark.skipif(not find_spec("tensorrt_rtx_bindings"), reas
 
 @needs_tensorrt
 @pytest.mark.parametrize("op", ops_of("tensorrt"))
-def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, thorough, op):
-    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 8 if thorough else 4))
+def test_a_sample_builds_with_the_right_dtypes_and_shapes(verdicts, library, op):
+    judged = verdicts("tensorrt-rtx", sample("tensorrt", op, library, 8))
     assert {case: each for case, each in judged.items() if each.failed} == {}
     assert any(each.message == BUILT for each in judged.values())
 

@@ -91,6 +91,7 @@ def test_a_bundle_is_the_same_however_many_jobs_made_it(certify, tmp_path, monke
     assert bundles[0] == bundles[1]
 
 
+@pytest.mark.thorough
 def test_a_case_with_no_defined_answer_is_shown_apart_from_the_passes(certify, opconform, keys, tmp_path):
     done = certify("dtypes: float16\nopsets: 6\n", REFERENCE.format("pass"))
     outcomes = Counter(result["outcome"] for result in results(tmp_path / "out-report"))

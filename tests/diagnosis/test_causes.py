@@ -38,7 +38,10 @@ def findings_of(core, name, dtype):
     return diagnosed(core, name, failures(core, plans, [name])[name])
 
 
-@pytest.mark.parametrize(("name", "dtype"), EXPLAINED.items())
+@pytest.mark.parametrize(
+    ("name", "dtype"),
+    [pytest.param(*each, marks=[pytest.mark.thorough] * each[0].startswith("clip")) for each in EXPLAINED.items()],
+)
 def test_the_cause_is_named_and_no_other(core, name, dtype):
     found, fault = findings_of(core, name, dtype), FAULTS[name]
     assert max(found, key=lambda each: len(each.results)).cause in (fault.cause, *fault.also)
@@ -57,6 +60,7 @@ def test_the_cause_is_named_and_no_other(core, name, dtype):
         ("clip-last-of-whole-blocks", "float32"),
     ],
 )
+@pytest.mark.thorough
 def test_what_only_looks_like_a_known_cause_is_unexplained(core, name, dtype):
     (finding,) = findings_of(core, name, dtype)
     assert finding.cause is None

@@ -64,6 +64,7 @@ def comparable(folder):
     return sorted(({**line, "seconds": 0} for line in results(folder)), key=lambda line: line["case"])
 
 
+@pytest.mark.thorough
 def test_a_killed_workers_share_is_redone_once_and_the_results_equal_a_local_runs(cluster, tmp_path):
     log, brake = tmp_path / "log", tmp_path / "brake"
     brake.touch()  # a second worker joins only if what is left takes longer than it does to start

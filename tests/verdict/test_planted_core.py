@@ -25,6 +25,7 @@ def test_every_wrong_backend_is_caught(core, op):
     assert [name for name in names if not found[name]] == []
 
 
+@pytest.mark.thorough
 def test_the_function_body_passes_every_case(tmp_path):
     done = opconform("run", "-b", f"{PLANTED},right=function-body", "--out", tmp_path)
     assert done.returncode == 0, done.stdout

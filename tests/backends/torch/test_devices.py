@@ -85,6 +85,7 @@ def test_the_device_is_chosen_and_capped_and_must_run_an_op(torch, monkeypatch):
     assert not torch.backends.cuda.matmul.allow_tf32
 
 
+@pytest.mark.thorough
 def test_compile_hands_every_case_to_the_compiler(torch, library):
     graphs = []
 
