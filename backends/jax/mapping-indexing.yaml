@@ -27,7 +27,7 @@ ops:
       ignores: [value]
       call: >-
         jnp.pad(x, [{axis % x.ndim: ends for axis, *ends in zip(axes or range(x.ndim), pads, pads[len(pads) // 2:])}
-        .get(place, [0, 0]) for place in range(x.ndim)], mode)
+        .get(place, [0, 0]) for place in range(x.ndim)] or 0, mode)
   Tile:
     - {when: {repeats: fed}, refuse: *traced}
     - {scalars: [repeats], call: "jnp.tile(x, repeats)"}

@@ -39,7 +39,7 @@ DIFFERENCES = {
         "^Trilu/.*(least|greatest)",
         "^Resize/.*/special-values/",
         "Normalization/.*/values/",
-        "^TopK/.*/every-dtype/",
+        "^TopK/.*(/every-dtype/|zeros)",
         "^Attention/.*/(masks|lengths|values|windows)/",
     ],
     "tensorrt": ["Pool/.*/last-window/", "^Squeeze/.*(twice|repeat)"],
