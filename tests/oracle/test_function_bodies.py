@@ -14,8 +14,10 @@ import onnx
 import pytest
 from onnx.backend.test.case.node import function_expand_helper
 
+from opconform.adapter import dtype_name
 from opconform.graph.from_onnx import case_from_model
 from opconform.graph.onnx_model import to_onnx
+from opconform.graph.value_types import element_type
 from opconform.oracle.answers import expect
 from opconform.sources.catalogue.build import build_case
 from opconform.spec import numbers
@@ -50,7 +52,7 @@ def expanded(case):
     types = {value.name: value.type for value in (*model.graph.input, *computed)}
     for name, array in ({constant.name: constant.array for constant in case.program.constants} | case.runs[0]).items():
         if isinstance(array, np.ndarray):
-            types[name] = onnx.helper.make_tensor_type_proto(onnx.numpy_helper.from_array(array).data_type, array.shape)
+            types[name] = onnx.helper.make_tensor_type_proto(element_type(dtype_name(array)), array.shape)
     for body in bodies(schema, node, [types.get(name, onnx.TypeProto()) for name in node.input]):
         call, other = onnx.NodeProto.FromString(node.SerializeToString()), onnx.ModelProto()
         given = {attribute.name for attribute in node.attribute}
