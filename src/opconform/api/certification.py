@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opconform.api.report import Report
-from opconform.api.running import conclude, working_in
+from opconform.api.running import Diagnosis, conclude, working_in
 from opconform.backends.exported.manifest import DEVICE
 from opconform.certificate.archive import PAGE
 from opconform.certificate.claim import read_claim
@@ -98,7 +98,7 @@ def certify(
             raise InputError("name the profile that is claimed, as in --profile onnx-core")
         scope = scope_of(profile, seed or 0, claim_file)
         ending = Certification(scope, private_key).run(out, folder, options, listener)
-        decision = Decision(conclude(scope.inside, options, folder, None, listener), folder.path / PAGE)
+        decision = Decision(conclude(Diagnosis(scope.inside, options), folder, None, listener), folder.path / PAGE)
     return replace(decision, obstacles=ending) if isinstance(ending, list) else replace(decision, certificate=ending)
 
 

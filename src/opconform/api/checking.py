@@ -14,12 +14,12 @@ from opconform import dtypes
 from opconform.adapter import Array
 from opconform.api.arguments import Names, StrPath, as_tuple, optional_path, optional_text, selection_of, whole_number
 from opconform.api.report import Report, report_on
-from opconform.api.running import InterruptedRun, run_options, working_in
+from opconform.api.running import Diagnosis, InterruptedRun, run_options, run_suite, working_in
 from opconform.diagnosis.blame import blamed
 from opconform.diagnosis.half_precision import HALVES, converted_findings, converted_results, simulated_backend
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns, RerunSettings
 from opconform.diagnosis.whole_model import ModelReview
-from opconform.engine.run import Interrupted, RunOptions, run_in_memory, run_to_folder
+from opconform.engine.run import RunOptions
 from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
 from opconform.gate.gating import Gate, open_gate
@@ -35,7 +35,6 @@ from opconform.sources.model.given_inputs import check_dimensions, checked_input
 from opconform.sources.model.loading import Model, load_model
 from opconform.sources.model.trace import Borrow, trace_of
 from opconform.spec.library import Library
-from opconform.worker.memory import keep_freed_memory
 
 InputSet = StrPath | Mapping[str, ArrayLike]
 
@@ -83,13 +82,17 @@ def check(
         )
         given = [arrays for one in sets for arrays in _arrays(one, loaded)]
         check_dimensions(sizes, loaded, given)
-        keep_freed_memory()
         with _borrowing(options, library) as borrow:
             traces = [trace_of(loaded, arrays, library, borrow) for arrays in given]
             traces = traces or [trace_of_made_up_inputs(loaded, sizes, selection.seed, library, borrow)]
         notes = (made_up_note(traces[0].inputs),) if traces[0].inputs and not given else ()
         source = ModelCases(library, selection, traces, _arguments(loaded, sets, sizes), notes)
-        return _checked(source, options, half, folder, gate, listener)
+        if half and not options.backends:
+            return _conversion_alone(source, half, folder, gate)
+        report = run_suite(source, options, folder, gate, listener, _Blame(source, options, half, saves=bool(folder)))
+        if report.overview.run.end is None:
+            raise InterruptedRun(report)
+        return report
 
 
 def _half(spelling: str | None) -> str | None:
@@ -156,39 +159,31 @@ def _with_conversion(run: Run, source: ModelCases, dtype: str) -> Run:
     return Run(header, results, run.end and EndLine(finished=now(), results=len(results)), findings)
 
 
-def _checked(
-    source: ModelCases,
-    options: RunOptions,
-    half: str | None,
-    folder: HeldFolder | None,
-    gate: Gate | None,
-    listener: Listener,
-) -> Report:
-    is_interrupted = False
-    if half and not options.backends:
-        run = Run(run_header(source, []), [], EndLine(finished=now(), results=0))
-    elif folder is None:
-        run = run_in_memory(source, options, listener, ModelReview(source))
-    else:
-        try:
-            run_to_folder(source, options, folder.path, listener, ModelReview(source))
-        except Interrupted:
-            is_interrupted = True
-        run = folder.read_run()
-    if run.end and any(result.failed or result.suspected for result in run.results):
-        listener.say("Narrowing down what is wrong.")
-    try:
-        run = blamed(run, source, options)
-        run = _with_conversion(run, source, half) if half and run.end else run
-    except KeyboardInterrupt:
-        if folder is None:
-            raise
-        run, is_interrupted = replace(run, end=None), True
+def _conversion_alone(source: ModelCases, dtype: str, folder: HeldFolder | None, gate: Gate | None) -> Report:
+    run = _with_conversion(Run(run_header(source, []), [], EndLine(finished=now(), results=0)), source, dtype)
     run = gate.apply(run) if gate else run
     if folder:
         clear_reports(folder.path)
         write_run(run, folder.path)
-    report = report_on(run, folder.path if folder else None)
-    if is_interrupted:
-        raise InterruptedRun(report)
-    return report
+    return report_on(run, folder.path if folder else None)
+
+
+class _Blame(Diagnosis):
+    source: ModelCases
+
+    def __init__(self, source: ModelCases, options: RunOptions, half: str | None, *, saves: bool) -> None:
+        super().__init__(source, options)
+        self.review, self._half, self._saves = ModelReview(source), half, saves
+
+    def announcement(self, run: Run) -> str:
+        is_wrong = run.end and any(result.failed or result.suspected for result in run.results)
+        return "Narrowing down what is wrong. Ctrl-C cuts this short, and loses no result." if is_wrong else ""
+
+    def settled(self, run: Run) -> Run:
+        try:
+            run = blamed(run, self.source, self.options)
+            return _with_conversion(run, self.source, self._half) if self._half and run.end else run
+        except KeyboardInterrupt:
+            if not self._saves:
+                raise
+            return replace(run, end=None)

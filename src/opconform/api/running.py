@@ -24,6 +24,7 @@ from opconform.api.report import Report, report_on
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.placement import diagnosed, reruns_backends
 from opconform.engine.run import Interrupted, RunOptions, run_in_memory, run_to_folder
+from opconform.engine.runner import Review
 from opconform.floating_point import standard_floating_point
 from opconform.gate.gating import Gate, open_gate
 from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
@@ -34,6 +35,7 @@ from opconform.results.joining import join_sweeps
 from opconform.results.listener import SILENT, Listener
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.model.cases import ModelCases
 from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 from opconform.text import counted
 
@@ -154,48 +156,69 @@ def working_in(out: StrPath | None, *, certifying: bool = False) -> Iterator[Hel
             gc.disable()
 
 
+class Diagnosis:
+    """How the causes of a run's failures are found. A command whose cases need more has a subclass."""
+
+    def __init__(self, source: Suite | ModelCases, options: RunOptions) -> None:
+        self.source, self.options = source, options
+        self.review: Review = with_hypotheses
+
+    def announcement(self, run: Run) -> str:
+        """What the user is told if `settled` will run backends again. Otherwise it is empty."""
+        if not reruns_backends(run, self.options):
+            return ""
+        failures = counted(sum(result.failed for result in run.results), "failure")
+        return f"Looking for the causes of {failures}. Ctrl-C cuts this short, and loses no result."
+
+    def settled(self, run: Run) -> Run:
+        return diagnosed(run, self.source, self.options)
+
+
 def run_suite(
-    suite: Suite, options: RunOptions, folder: HeldFolder | None, gate: Gate | None, listener: Listener = SILENT
+    suite: Suite | ModelCases,
+    options: RunOptions,
+    folder: HeldFolder | None,
+    gate: Gate | None,
+    listener: Listener = SILENT,
+    diagnosis: Diagnosis | None = None,
 ) -> Report:
     """Call it inside `working_in`."""
-    review = gate.reviewing(with_hypotheses) if gate else with_hypotheses
+    diagnosis = diagnosis or Diagnosis(suite, options)
+    review = gate.reviewing(diagnosis.review) if gate else diagnosis.review
     if folder is None:
-        run = diagnosed(join_sweeps(run_in_memory(suite, options, listener, review)), suite, options)
+        run = diagnosis.settled(join_sweeps(run_in_memory(suite, options, listener, review)))
         return report_on(gate.apply(run) if gate else run, None)
     try:
         run_to_folder(suite, options, folder.path, listener, review)
     except Interrupted:
-        raise InterruptedRun(conclude(suite, options, folder, gate, listener)) from None
-    return conclude(suite, options, folder, gate, listener)
+        raise InterruptedRun(conclude(diagnosis, folder, gate, listener)) from None
+    return conclude(diagnosis, folder, gate, listener)
 
 
-def conclude(
-    suite: Suite, options: RunOptions, folder: HeldFolder, gate: Gate | None, listener: Listener = SILENT
-) -> Report:
+def conclude(diagnosis: Diagnosis, folder: HeldFolder, gate: Gate | None, listener: Listener = SILENT) -> Report:
     """Diagnoses and gates the results in the folder, and writes the reports."""
     stored = folder.read_run()
     with (folder.path / FILE_NAME).open(encoding="utf-8") as lines:  # an open file outlives its replacement
-        run = _diagnosed_after_saving(stored, suite, options, folder, gate, listener)
+        run = _diagnosed_after_saving(stored, diagnosis, folder, gate, listener)
         # In an unfinished run, the last line may lack its end.
         earlier = zip(stored.results, islice(lines, 1, None), strict=False) if stored.end else ()
         return _save(gate.apply(run) if gate else run, stored, folder, earlier)
 
 
 def _diagnosed_after_saving(
-    stored: Run, suite: Suite, options: RunOptions, folder: HeldFolder, gate: Gate | None, listener: Listener
+    stored: Run, diagnosis: Diagnosis, folder: HeldFolder, gate: Gate | None, listener: Listener
 ) -> Run:
     run = join_sweeps(stored)
-    if reruns_backends(run, options):
-        failures = counted(sum(result.failed for result in run.results), "failure")
-        listener.say(f"Looking for the causes of {failures}. Ctrl-C cuts this short, and loses no result.")
+    if announcement := diagnosis.announcement(run):
+        listener.say(announcement)
         # Reruns can hang, and CI may kill them. So reports are written at once, while the workers start.
         with ThreadPoolExecutor(1) as thread:
             gate_as_it_is = gate and replace(gate, updating=False)
             writing = thread.submit(_save, gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)
-            run = diagnosed(run, suite, options)
+            run = diagnosis.settled(run)
             writing.result()
         return run
-    return diagnosed(run, suite, options)
+    return diagnosis.settled(run)
 
 
 def _save(run: Run, stored: Run, folder: HeldFolder, earlier: Iterable[tuple[ResultLine, str]] = ()) -> Report:

@@ -2,13 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from opconform.cli import options, running
 from opconform.errors import InputError
-from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from opconform.api.report import Report
 
 _Model = Annotated[Path, Argument(metavar="MODEL.onnx", help="The model to check.")]
 _Inputs = Annotated[
@@ -33,56 +35,24 @@ def _sizes(pairs: list[str]) -> dict[str, int]:
 
 def check(
     model: _Model,
-    backend: options.Backends = None,
     inputs: _Inputs = None,
     dim: _Dims = None,
     as_dtype: _As = None,
-    specs: options.Specs = None,
     seed: options.Seed = 0,
-    out: options.Out = options.DEFAULT_OUT,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    python: options.Python = None,
-    exit_zero: options.ExitZero = False,
-    baseline: options.Baseline = None,
-    update_baseline: options.UpdateBaseline = False,
-    shard: running.Shard = None,
-    scheduler: running.Scheduler = None,
-    resume: running.Resume = False,
-    diagnosis_time: running.DiagnosisTime = DEFAULT_DIAGNOSIS_SECONDS,
-) -> None:
+    **shared: Any,
+) -> "Report":
     """Check that backends compute a model rightly, and find the nodes that they get wrong."""
     from opconform.api import checking as api
     from opconform.results.folder import withdraw_summaries
+    from opconform.worker.memory import keep_freed_memory
 
+    keep_freed_memory()  # the trace is made in this process
     try:
         sizes = _sizes(dim or [])
     except InputError:
-        withdraw_summaries(out)
+        withdraw_summaries(shared["out"])
         raise
-    report = running.with_progress(
-        lambda listener: api.check(
-            model,
-            backend,
-            inputs=inputs,
-            dims=sizes,
-            as_dtype=as_dtype,
-            specs=specs,
-            seed=seed,
-            out=out,
-            baseline=baseline,
-            update_baseline=update_baseline,
-            jobs=jobs,
-            timeout=timeout,
-            python=python,
-            shard=shard,
-            scheduler=scheduler,
-            resume=resume,
-            diagnosis_time=diagnosis_time,
-            listener=listener,
-        )
-    )
-    running.finish(report, exit_zero=exit_zero)
+    return api.check(model, inputs=inputs, dims=sizes, as_dtype=as_dtype, seed=seed, **shared)
 
 
-COMMANDS = {"check": check}
+COMMANDS = {"check": running.command(check)}

@@ -1,11 +1,13 @@
 """`opconform sweep`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from opconform.cli import options, running
-from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
+from opconform.cli import running
+
+if TYPE_CHECKING:
+    from opconform.api.report import Report
 
 _Op = Annotated[str, Option("--op", metavar="OP", help="An op with one varying input.")]
 _Dtype = Annotated[str, Option("--dtype", metavar="DTYPE", help="That input's dtype, of up to 32 bits.")]
@@ -22,48 +24,12 @@ def sweep(
     setting: _Setting = None,
     opset: _Opset = None,
     form: _Form = "constant",
-    specs: options.Specs = None,
-    backend: options.Backends = None,
-    out: options.Out = options.DEFAULT_OUT,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    python: options.Python = None,
-    exit_zero: options.ExitZero = False,
-    baseline: options.Baseline = None,
-    update_baseline: options.UpdateBaseline = False,
-    shard: running.Shard = None,
-    scheduler: running.Scheduler = None,
-    resume: running.Resume = False,
-    diagnosis_time: running.DiagnosisTime = DEFAULT_DIAGNOSIS_SECONDS,
-) -> None:
+    **shared: Any,
+) -> "Report":
     """Run one op on every value of a dtype, and report the failing ranges and the worst error."""
     from opconform.api import running as api
 
-    report = running.with_progress(
-        lambda listener: api.sweep(
-            op,
-            dtype,
-            backend,
-            given=given,
-            setting=setting,
-            opset=opset,
-            form=form,
-            specs=specs,
-            out=out,
-            baseline=baseline,
-            update_baseline=update_baseline,
-            jobs=jobs,
-            timeout=timeout,
-            python=python,
-            shard=shard,
-            scheduler=scheduler,
-            resume=resume,
-            diagnosis_time=diagnosis_time,
-            listener=listener,
-        ),
-        unit="part",
-    )
-    running.finish(report, exit_zero=exit_zero)
+    return api.sweep(op, dtype, given=given, setting=setting, opset=opset, form=form, **shared)
 
 
-COMMANDS = {"sweep": sweep}
+COMMANDS = {"sweep": running.command(sweep, unit="part")}
