@@ -14,7 +14,7 @@ from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import to_onnx
 from opconform.lint.preflight import preflight
 from opconform.sources.catalogue.build import build_case
-from opconform.sources.catalogue.patterns import indices, patterned
+from opconform.sources.catalogue.random_data import indices, patterned
 from opconform.sources.catalogue.selection import plans_of
 from opconform.sources.catalogue.values import random_words
 from opconform.spec.library import Library

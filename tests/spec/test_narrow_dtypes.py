@@ -11,7 +11,7 @@ from opconform.backends.exported.tensors import Unreadable, read_output, tensor_
 from opconform.graph.onnx_model import element_type
 from opconform.oracle.interval import RANGED, Interval
 from opconform.oracle.interval_functions import cast
-from opconform.sources.catalogue.patterns import patterned
+from opconform.sources.catalogue.random_data import patterned
 from opconform.sources.catalogue.values import every_value, random_words
 from opconform.spec.numbers import fits, narrow, ordinal, same, step, widen
 

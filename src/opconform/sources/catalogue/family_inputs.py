@@ -12,7 +12,7 @@ from opconform.oracle.slices import Slices
 from opconform.sources.catalogue.choices import Combination, blamed
 from opconform.sources.catalogue.family_text import graph_text
 from opconform.sources.catalogue.layouts import Shape
-from opconform.sources.catalogue.patterns import INDEX_PATTERNS, indices, patterned
+from opconform.sources.catalogue.random_data import INDEX_PATTERNS, indices, patterned
 from opconform.sources.catalogue.values import listed_values, random_words
 from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
