@@ -15,7 +15,7 @@ from opconform.diagnosis.attribution import Attribution
 from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.writeup import undiagnosed, written_up
 from opconform.results.file import Run
-from opconform.results.finding import grouped
+from opconform.results.finding import grouped, labelled
 from opconform.results.model import BackendInfo, FindingLine, ResultLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.source import Entry, Source
@@ -101,4 +101,4 @@ def explain(
         with closing(Reruns(at_hand.get(info.backend), switches, source.library, settings)) as reruns:
             work.diagnose(info, failures[info.backend], reruns)
     results = [work.settled.get((result.backend, result.case), result) for result in run.results]
-    return replace(run, results=results, findings=work.lines)
+    return labelled(replace(run, results=results, findings=work.lines))

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from opconform.results.causes import cause_of, what_it_does
 from opconform.results.file import Run
+from opconform.results.labels import BASES, HARMS, Harm, basis_of, harm_of, reach_of
 from opconform.results.messages import gist, is_read_back, symptom
-from opconform.results.model import FindingLine, ResultLine
+from opconform.results.model import Basis, FindingLine, Reach, ResultLine
+from opconform.results.root_cause import root_cause
 from opconform.text import shorten
 
 _WORST_FIRST = ("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "crash", "timeout", "error")
@@ -35,13 +37,26 @@ class Finding:
     example: ResultLine
     detail: FindingLine | None
     """Evidence and reproduction, where there was time for them."""
+    group: str = ""
+    """The same for one backend's findings that share a root cause, whatever their ops."""
+    basis: Basis = "standard"
+    reach: Reach = "ordinary"
+
+    @property
+    def harm(self) -> Harm:
+        return harm_of(self.example.outcome, self.reach)
+
+
+def worst_first(finding: Finding) -> tuple[int, ...]:
+    """A key to sort by."""
+    outcome = _WORST_FIRST.index(finding.example.outcome)
+    return HARMS.index(finding.harm), BASES.index(finding.basis), outcome, -len(finding.results)
 
 
 def finding_key(result: ResultLine) -> str:
-    if result.cause is None:
-        return f"unexplained-{symptom(result)}"
     # Two errors with one cause, such as the optimiser, are two bugs to report.
-    return f"{result.cause}-{symptom(result)}" if result.outcome == "error" else result.cause
+    by_symptom = result.cause is None or result.outcome == "error"
+    return "-".join(filter(None, [result.cause or "unexplained", symptom(result) if by_symptom else "", result.fault]))
 
 
 def folder_name(backend: str, op: str, key: str) -> str:
@@ -59,7 +74,7 @@ def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[Re
     return groups
 
 
-def _what_happens(results: Sequence[ResultLine]) -> str:
+def what_happens(results: Sequence[ResultLine]) -> str:
     first = results[0]
     fitting = [[model for model in result.models if cause_of(model) == first.cause] for result in results]
     # A model that takes fewer parameters to fit comes first, so that each case counts for its simplest.
@@ -99,7 +114,7 @@ def _joined(conditions: Sequence[str]) -> str:
 def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> str:
     """What one finding's failures have in common. Each condition is in words such as `only on a scalar`."""
     first = results[0]
-    what = f"{first.op} {_what_happens(results)}"
+    what = f"{first.op} {what_happens(results)}"
     if conditions:
         return f"{what}, {_joined(conditions)}."
     if first.cause:
@@ -110,7 +125,7 @@ def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> s
 
 
 def findings(run: Run) -> list[Finding]:
-    """Worst first: a silent wrong answer ranks above a loud failure."""
+    """In the order of harm."""
     details = {(line.backend, line.op, line.key): line for line in run.findings}
     found = []
     for (backend, op, key), results in grouped(run.results).items():
@@ -118,5 +133,18 @@ def findings(run: Run) -> list[Finding]:
         reproduced = detail and detail.reproduction and detail.reproduction.case
         example = min(results, key=lambda result: (result.case != reproduced, result.elements))
         said = detail.sentence if detail else sentence(results)
-        found.append(Finding(backend, op, key, example.cause, said, results, example, detail))
-    return sorted(found, key=lambda finding: (_WORST_FIRST.index(finding.example.outcome), -len(finding.results)))
+        group = (detail and detail.group) or root_cause(run.header, key, results)
+        basis = (detail and detail.basis) or basis_of(run.header, results)
+        reach = (detail and detail.reach) or reach_of(results)
+        found.append(Finding(backend, op, key, example.cause, said, results, example, detail, group, basis, reach))
+    return sorted(found, key=worst_first)
+
+
+def labelled(run: Run) -> Run:
+    """With `group`, `basis` and `reach` on each finding's line, worked out anew from the results."""
+    labels = {
+        (found.backend, found.op, found.key): {"group": found.group, "basis": found.basis, "reach": found.reach}
+        for found in findings(replace(run, findings=[]))
+    }
+    lines = [line.model_copy(update=labels.get((line.backend, line.op, line.key))) for line in run.findings]
+    return replace(run, findings=lines)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from opconform.errors import InputError
 from opconform.results.file import Run
+from opconform.results.finding import labelled
 from opconform.results.gate_lines import merged_gate, renamed_gate
 from opconform.results.identity import backend_identity, key_identity
 from opconform.results.model import BackendInfo, EndLine, FindingLine, Part, ResultLine, RunLine
@@ -219,6 +220,5 @@ def merge(runs: Runs) -> Run:
     results, sources = _results(runs), list(runs.values())
     finished = max(run.end.finished if run.end else run.header.started for run in sources)
     header = _header(sources, len({result.case for result in results}))
-    return Run(
-        header, results, EndLine(finished=finished, results=len(results)), _findings(sources), merged_gate(sources)
-    )
+    end = EndLine(finished=finished, results=len(results))
+    return labelled(Run(header, results, end, _findings(sources), merged_gate(sources)))

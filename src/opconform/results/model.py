@@ -13,6 +13,11 @@ from opconform.verdict.model import Outcome, Stored, Verdict
 
 NO_SPEC = "No spec has been written for it."
 
+Basis = Literal["standard", "policy", "difference"]
+"""ONNX's text requires the answer; only a bound or rule of this suite does; or the backend never claimed ONNX."""
+Reach = Literal["ordinary", "corner"]
+"""`ordinary` if finite, normal inputs of everyday size show the fault."""
+
 
 class BackendInfo(Stored):
     backend: str
@@ -130,6 +135,8 @@ class ResultLine(Verdict):
     cause: str | None = None
     models: tuple[str, ...] = ()
     """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
+    fault: str = ""
+    """Tells its finding from others with the same op and cause. Findings that share a cause and this are one group."""
     diagnosis_fault: str = ""
     """What went wrong in opconform while it tried those models. It says nothing of the backend."""
     retried: str = ""
@@ -178,6 +185,10 @@ class FindingLine(Stored):
     op: str
     key: str
     sentence: str
+    group: str | None = None
+    """The same for one backend's findings that share a root cause. Older files lack this and the next two."""
+    basis: Basis | None = None
+    reach: Reach | None = None
     evidence: tuple[str, ...] = ()
     """How the cause was established."""
     reproduction: Reproduction | None = None
