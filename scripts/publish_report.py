@@ -11,11 +11,11 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from opconform.local_paths import local_folders
 from opconform.spec.profiles import load_profile
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -31,11 +31,9 @@ OPS_OF_SLOW_BACKENDS = (
 _PACKED_BLOCK = re.compile(r'<script type="application/octet-stream"[^>]*>([^<]*)')
 
 
-def local_folders() -> re.Pattern[str]:
+def local_path() -> re.Pattern[str]:
     """Matches the start of a path into this machine's own folders, in plain text or in JSON."""
-    folders = (ROOT, Path(sys.prefix), Path(sys.base_prefix), Path(tempfile.gettempdir()), Path.home())
-    names = {str(form) for folder in folders for form in (folder, folder.resolve()) if form.name}
-    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    longest_first = "|".join(map(re.escape, [str(ROOT), *local_folders()]))
     return re.compile(rf"(?:(?<![\w.-])|(?<=\\[nt]))(?:{longest_first})(?:/|(?![\w.-]))")
 
 
@@ -46,12 +44,9 @@ def opconform(*arguments: object) -> None:
         sys.exit(f"opconform ended with status {status}, so nothing was published.")
 
 
-def run_without_local_paths(backends: Sequence[str], options: Sequence[str], folder: Path) -> Path:
-    """Returns a folder with the results. A crash's traceback names files, of which only relative paths are left."""
+def run_into(backends: Sequence[str], options: Sequence[str], folder: Path) -> Path:
     chosen = [word for backend in backends for word in ("-b", backend)]
-    opconform("run", "--profile", load_profile("all").label, *chosen, *options, "--out", folder / "as-run")
-    results = (folder / "as-run/results.jsonl").read_text(encoding="utf-8")
-    (folder / "results.jsonl").write_text(local_folders().sub("", results), encoding="utf-8")
+    opconform("run", "--profile", load_profile("all").label, *chosen, *options, "--out", folder)
     return folder
 
 
@@ -60,7 +55,7 @@ def refuse_local_paths(file: Path) -> None:
     text = file.read_text(encoding="utf-8")
     blocks = [zlib.decompress(base64.b64decode(block)).decode() for block in _PACKED_BLOCK.findall(text)]
     for part in (_PACKED_BLOCK.sub("", text), *blocks):
-        if found := local_folders().search(part):
+        if found := local_path().search(part):
             sys.exit(f"{file} names a local path, so nothing was published: {part[found.start() :][:200]}")
 
 
@@ -76,7 +71,7 @@ def main() -> None:
     runs = arguments.runs.resolve()
     slow_ops = arguments.op or (() if arguments.whole else OPS_OF_SLOW_BACKENDS)
     parts = [
-        run_without_local_paths(backends, [*options, *(f"--op={op}" for op in ops)], runs / name)
+        run_into(backends, [*options, *(f"--op={op}" for op in ops)], runs / name)
         for name, backends, ops in (("fast", FAST_BACKENDS, arguments.op), ("slow", SLOW_BACKENDS, slow_ops))
     ]
     opconform("report", *parts, "--out", runs / "merged")

@@ -1,28 +1,44 @@
-"""scripts/publish_report.py lets no path of the machine into the published report."""
+"""No path of the machine reaches a report, and scripts/publish_report.py makes sure of it."""
 
 import runpy
 import sys
 
 import pytest
 
+from opconform.local_paths import without_local_folders
 from opconform.reports.html import report_html
 from opconform.reports.overview import Overview
 from opconform.results.file import read_run
+from opconform.results.finding import finding_key
+from opconform.results.signature import first_signature, signature
 from support.commands import ROOT
 from support.runs import result, run_of
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts/publish_report.py"))
 
 
-def test_the_traceback_of_a_real_crash_keeps_only_relative_paths(tmp_path):
+def test_the_traceback_of_a_real_crash_names_no_local_folder(tmp_path):
     backend = "tests/support/unruly.py,habit=segfault,length=-1"
     options = ["--case", "Identity/*/float32/*/len67", "--jobs", "1"]
-    folder = SCRIPT["run_without_local_paths"]([backend], options, tmp_path)
-    assert f'"{ROOT}/tests/support/unruly.py"' in read_run(tmp_path / "as-run").results[0].message
-    run = read_run(folder)
-    assert 'File "tests/support/unruly.py"' in run.results[0].message
-    (tmp_path / "report.html").write_text(report_html(Overview(run)), encoding="utf-8")
-    SCRIPT["refuse_local_paths"](tmp_path / "report.html")
+    folder = SCRIPT["run_into"]([backend], options, tmp_path)
+    assert 'File "/.../tests/support/unruly.py"' in read_run(folder).results[0].message
+    for name in ("report.html", "summary.md", "junit.xml"):
+        SCRIPT["refuse_local_paths"](folder / name)
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        (f"in {ROOT}/src/a.py:3 and {sys.prefix}/b.so", "in /.../src/a.py:3 and /.../b.so"),
+        ("'/opt/env-2/lib/python3.12/site-packages/torch/x.py'", "'/.../torch/x.py'"),
+        ("/onnxruntime_src/core/clip.cc:12 1/2 https://example.org/tmp/x", None),
+    ],
+)
+def test_only_local_folders_are_cut_and_a_baseline_still_knows_the_failure(said, kept):
+    cut = without_local_folders(said, pinned=True)
+    assert cut == (kept or said)
+    for pin in (signature, first_signature, finding_key):
+        assert pin(result(outcome="error", message=cut)) == pin(result(outcome="error", message=said))
 
 
 @pytest.mark.parametrize("folder", [ROOT, sys.prefix])

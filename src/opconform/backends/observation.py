@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from opconform.adapter import Array, dtype_name
+from opconform.local_paths import without_local_folders
 from opconform.worker import wire
 
 Status = Literal[
@@ -69,7 +70,7 @@ def from_reply(reply: Mapping[str, Any]) -> Observation:
     runs += [ObservedRun(list(map(Output.of, arrays))) for arrays in zip(*columns, strict=True)]
     return Observation(
         reply["status"],
-        reply.get("message", ""),
+        without_local_folders(reply.get("message", ""), pinned=reply["status"] == "error"),
         runs,
         compile_stdout=reply.get("compile_stdout", ""),
         seconds=reply["seconds"],

@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 from opconform import strings
 from opconform.errors import InputError
+from opconform.local_paths import without_local_folders
 from opconform.worker import wire
 from opconform.worker.blame import OWN_FAULT, OWN_FAULT_STATUS, explained, lack_of
 
@@ -40,7 +41,7 @@ class WorkerLost(Exception):
     """The worker gives no more answers. `status` is the outcome of the case at hand."""
 
     def __init__(self, status: Literal["crash", "timeout", "not-run"], message: str, *, killed: bool = False) -> None:
-        super().__init__(message)
+        super().__init__(without_local_folders(message))
         self.status = status
         self.headline = message.partition("\n")[0]
         self.from_outside = killed or status == "not-run"

@@ -20,6 +20,7 @@ from opconform.backends.registry import Backend, known_backends, resolve
 from opconform.backends.release import is_release
 from opconform.engine.coverage import onnx_coverage
 from opconform.limits import DEFAULT_TIMEOUT
+from opconform.local_paths import without_local_folders
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
@@ -81,7 +82,8 @@ def _adapter_digest(backend: Backend, greeting: Greeting) -> str:
 
 
 def _greeting_facts(greeting: Greeting) -> dict[str, Any]:
-    facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device", "details")}
+    facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device")}
+    facts["details"] = {name: without_local_folders(text) for name, text in greeting.details.items()}
     return facts | {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
 
 
@@ -101,12 +103,12 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
     try:
         driver = _driver(backend, timeout, stop)
     except NotUsable as reason:
-        return Started(backend, info.model_copy(update={"reason": str(reason)}), None)
+        return Started(backend, info.model_copy(update={"reason": without_local_folders(str(reason))}), None)
     greeting = driver.greeting
     if greeting.device == NO_DEVICE and not requested:
         driver.close()
         why = f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
-        return Started(backend, info.model_copy(update={"reason": why}), None)
+        return Started(backend, info.model_copy(update={"reason": without_local_folders(why)}), None)
     facts = _greeting_facts(greeting) | {"adapter_digest": _adapter_digest(backend, greeting)}
     return Started(driver.backend, info.model_copy(update=facts), driver)
 

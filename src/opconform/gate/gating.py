@@ -12,6 +12,7 @@ from opconform.engine.runner import Review
 from opconform.errors import InputError
 from opconform.gate.baseline import Baseline, Known, read_baseline
 from opconform.gate.check import Deviation, backend_departures, check_run, deviation
+from opconform.gate.entries import listed_entries
 from opconform.gate.update import prepare_update, update_baseline
 from opconform.results.file import Run
 from opconform.results.first_rules import first_verdict
@@ -53,7 +54,8 @@ class Gate:
             baseline = read_baseline(baseline.path, baseline.seed, updating=True)
         line = check_run(baseline, run, self.library, self.today)
         shards = self._shard_baselines(baseline, run.header) if run.header.shard else ()
-        return replace(run, gate=line.model_copy(update={"notes": (*notes, *line.notes), "shards": shards}))
+        more = {"notes": (*notes, *line.notes), "shards": shards, "entries": listed_entries(baseline, run, line)}
+        return replace(run, gate=line.model_copy(update=more))
 
     def _shard_baselines(self, baseline: Baseline, header: RunLine) -> tuple[ShardBaseline, ...]:
         updated = hashlib.sha256(bytes(baseline.path.resolve())).hexdigest()[:12] if self.updating else None

@@ -24,7 +24,16 @@ def renamed_gate(gate: GateLine, backends: Mapping[str, str], cases: Mapping[str
     )
     shards = tuple(old.model_copy(update={"backend": backends.get(old.backend, old.backend)}) for old in gate.shards)
     listed = {"known": by_backend(gate.known), "uncovered": by_backend(gate.uncovered)}
-    return gate.model_copy(update={"departures": departures, "shards": shards, **listed})
+    entries = tuple(
+        old.model_copy(
+            update={
+                "backend": backends.get(old.backend, old.backend),
+                "cases": {outcome: renamed(ids) for outcome, ids in old.cases.items()},
+            }
+        )
+        for old in gate.entries
+    )
+    return gate.model_copy(update={"departures": departures, "shards": shards, "entries": entries, **listed})
 
 
 def _ungated(runs: Sequence[Run]) -> Iterator[Departure]:
@@ -78,4 +87,5 @@ def merged_gate(runs: Sequence[Run]) -> GateLine | None:
         uncovered=_united(gate.uncovered for gate in gates),
         notes=tuple(dict.fromkeys(note for gate in gates for note in gate.notes)),
         shards=shards,
+        entries=tuple(entry for gate in gates for entry in gate.entries),
     )

@@ -56,8 +56,11 @@ def _accuracy(pieces: Sequence[Accuracy]) -> Accuracy | None:
         return None
     points = sorted(point for piece in pieces for point in piece.curve)
     step = max(1, -(-len(points) // _CURVE_POINTS))
-    curve = (max(points[at : at + step], key=lambda point: point[1]) for at in range(0, len(points), step))
-    return max(pieces, key=lambda piece: piece.worst_ulps).model_copy(update={"curve": tuple(curve)})
+    curve = tuple(max(points[at : at + step], key=lambda point: point[1]) for at in range(0, len(points), step))
+    worst = max(pieces, key=lambda piece: piece.worst_ulps)
+    bounds = {at: dict(piece.other_bounds).get(at, piece.bound_ulps) for piece in pieces for at, _ in piece.curve}
+    others = tuple((at, bounds[at]) for at, _ in curve if bounds[at] != worst.bound_ulps)
+    return worst.model_copy(update={"curve": curve, "other_bounds": others})
 
 
 def _first_verdict(pieces: Sequence[ResultLine], case: str) -> FirstVerdict | None:

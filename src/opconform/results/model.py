@@ -206,6 +206,19 @@ class Departure(Stored):
     """Empty where it concerns no case of the run, as an expired entry may."""
 
 
+class ListedEntry(Stored):
+    """An entry of the baseline, with those of its cases that failed or departed in this run."""
+
+    backend: str
+    name: str
+    summary: str = ""
+    reason: str = ""
+    upstream: str = ""
+    expires: str = ""
+    cases: dict[str, tuple[str, ...]]
+    """By the outcome that it pins for them, which is empty where it lets them vary."""
+
+
 class ShardBaseline(Stored):
     """What one backend's shard was gated against, which the other shards of its selection must share."""
 
@@ -230,6 +243,7 @@ class GateLine(Stored):
     notes: tuple[str, ...] = ()
     """Sentences for the reader: what is uncovered and how to cover it, and what an update left out."""
     shards: tuple[ShardBaseline, ...] = ()
+    entries: tuple[ListedEntry, ...] = ()
 
 
 class EndLine(Stored):

@@ -46,13 +46,17 @@ class Swept(Stored):
     """Of each failing input with its output. The digests of pieces add up to that of the whole."""
 
     def __str__(self) -> str:
+        return self.in_words("ULP")
+
+    def in_words(self, unit: str) -> str:
+        """`unit` is that of the worst error."""
         text = f"{self.failing:,} of {counted(self.inputs, 'input')} wrong"
         if self.ranges:
             more = len(self.ranges) - _RANGES_SHOWN
             text += f": {', '.join(map(str, self.ranges[:_RANGES_SHOWN]))}"
             text += f" and {counted(more, 'more range')}" if more > 0 else ""
         if self.worst_ulps is not None:
-            text += f"; worst error {self.worst_ulps:,.10g} ULP"
+            text += f"; worst error {self.worst_ulps:,.10g} {unit}"
             text += f", at {self.worst_input.text}" if self.worst_input and self.worst_ulps else ""
             text += f", apart from {self.nans:,} where the output or the answer is NaN" if self.nans else ""
         return text

@@ -33,7 +33,8 @@ def _errors(comparison: Comparison) -> Array | None:
     return np.asarray(errors if comparison.flushed is None else np.where(comparison.flushed, -1.0, errors))
 
 
-def _curve(comparison: Comparison, errors: Array) -> tuple[tuple[float, float], ...]:
+def _curve(comparison: Comparison, errors: Array, bounds: Array) -> tuple[tuple[float, float, float], ...]:
+    """Points of an input, the error there, and the bound there."""
     if not (comparison.batch.elementwise or comparison.batch.slices):
         return ()
     first = comparison.alternatives[0].answers[next(iter(comparison.case.runs[0]))].value
@@ -45,7 +46,7 @@ def _curve(comparison: Comparison, errors: Array) -> tuple[tuple[float, float], 
     for stretch in range(len(_STRETCHES) + 1):
         within = np.where(stretches == stretch, errors, -1.0)
         if within[worst := within.argmax()] >= 0:
-            points.append((_rounded(inputs[worst]), _rounded(errors[worst])))
+            points.append((_rounded(inputs[worst]), _rounded(errors[worst]), _rounded(bounds.flat[worst])))
     return tuple(points)
 
 
@@ -65,11 +66,13 @@ def measure(comparisons: list[Comparison]) -> Accuracy | None:
         return None
     # Some elements are held to 0, such as special values. That is not the op's bound.
     bound = _rounded(ideal.bound[position] or ideal.bound.max())
+    curve = _curve(comparison, errors, ideal.bound)
     return Accuracy(
         bound=f"{bound:g} {'units of roundoff' if ideal.own_unit else 'ULP'}"
         + (", with an absolute floor" if ideal.floored else ""),
         bound_ulps=bound,
         worst_ulps=_rounded(errors[position]),
         worst=comparison.element(position),
-        curve=_curve(comparison, errors),
+        curve=tuple((at, error) for at, error, _ in curve),
+        other_bounds=tuple((at, own) for at, _, own in curve if own not in (0, bound)),
     )

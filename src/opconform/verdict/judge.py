@@ -22,6 +22,7 @@ from opconform.text import shorten
 from opconform.verdict.accuracy import measure
 from opconform.verdict.invariants import at_returned_sizes, broken_invariants
 from opconform.verdict.judged import judged_elements, why_unjudged
+from opconform.verdict.leeway import leeway_taken
 from opconform.verdict.model import Mismatch, Outcome, Verdict
 from opconform.verdict.plot import plot_of
 from opconform.verdict.records import record_faults
@@ -206,4 +207,5 @@ def judge(
     used = {
         (reading.corner, reading.reading): reading for one in reversed(comparisons) for reading in one.readings_used()
     }
-    return verdict(elements=elements, readings=tuple(used.values()))
+    leeway = None if seen.accuracy or expectation.is_random else leeway_taken(comparisons)
+    return verdict(elements=elements, readings=tuple(used.values()), leeway=leeway)

@@ -76,6 +76,8 @@ class Element(Stored):
     all_allowed: tuple[Allowed, ...] = ()
     """On a wrong element, what passes here under any readings, and not only under those of `Mismatch.held_to`.
     Each answer is listed once for each of those readings that gives it. Empty where that is not known."""
+    omitted: int | None = None
+    """Where `inputs` are elements of tensors, how many more the result comes from. Earlier releases did not say."""
 
 
 class Mismatch(Stored):
@@ -100,6 +102,20 @@ class ReadingUsed(Stored):
     reading: str
     inputs: dict[str, str]
     actual: str
+    omitted: int | None = None
+    """As in `Element`."""
+
+
+class Leeway(Stored):
+    """Of a pass that had a choice, and whose error is not measured: the element furthest from the oracle's value."""
+
+    place: str
+    """The output, with the index if no `inputs` say which element it is."""
+    inputs: dict[str, str]
+    actual: str
+    nominal: str
+    omitted: int | None = None
+    """As in `Element`."""
 
 
 class Accuracy(Stored):
@@ -114,6 +130,14 @@ class Accuracy(Stored):
     worst: Element
     curve: tuple[tuple[float, float], ...] = ()
     """A few points (first input, error in ULPs): the worst of each stretch of the input range."""
+    other_bounds: tuple[tuple[float, float], ...] = ()
+    """For the points of the curve whose bound is not `bound_ulps`: the input, and the bound there."""
+
+    @property
+    def unit(self) -> str:
+        """Of the errors and the bound. Under a floor they are not plain ULPs, and may be millions of times larger."""
+        unit = "units of roundoff" if "units of roundoff" in self.bound else "ULP"
+        return f"scaled {unit}" if "floor" in self.bound else unit
 
 
 class Distance(Stored):
@@ -149,6 +173,7 @@ class Verdict(Stored):
     mismatch: Mismatch | None = None
     readings: tuple[ReadingUsed, ...] = ()
     accuracy: Accuracy | None = None
+    leeway: Leeway | None = None
     digest: str | None = None
     """Of the outputs, with all NaNs alike. Passing backends whose digests differ diverge. Random ones have none."""
     stdout: str | None = None

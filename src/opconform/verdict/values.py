@@ -1,6 +1,6 @@
 """Compares an output's elements with the allowed answers, and gathers the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -148,6 +148,12 @@ class Comparison:
     def inputs_at(self, position: Position) -> dict[str, Array]:
         return inputs_at(self.case, self.batch, position)
 
+    def omitted(self, shown: Sized) -> int | None:
+        """How many elements `inputs_at` left out, if it gave those that are `shown`. None if it gave no indices."""
+        if self.batch.slices is not None:
+            return self.batch.slices.length - len(shown)
+        return None if self.batch.elementwise or not len(shown) else 0
+
     def wrong_elements(self) -> Iterator[Element]:
         """The first wrong elements, or the worst of a whole tensor, but none with the inputs of an earlier one."""
         seen = set()
@@ -171,7 +177,8 @@ class Comparison:
         distances = [ulp_distance(actual, end[position]) for end in ends]
         attributes = self.case.tested_node.attributes if self.case.tested_node else {}
         floats = {name: value for name, value in attributes.items() if isinstance(value, float)}
-        given = self.inputs_at(position) | {name: np.asarray(value, np.float32) for name, value in floats.items()}
+        inputs = self.inputs_at(position)
+        given = inputs | {name: np.asarray(value, np.float32) for name, value in floats.items()}
         return Element(
             run=self.batch.runs[position[0]],
             index=position[1:],
@@ -179,6 +186,7 @@ class Comparison:
             expected=allowed_at(self.alternatives, self.output, position),
             actual=Number.of(actual),
             ulps=min((steps for steps in distances if steps is not None), default=None),
+            omitted=self.omitted(inputs),
         )
 
     def readings_used(self) -> Iterator[ReadingUsed]:
@@ -193,7 +201,7 @@ class Comparison:
             position = _first(where)
             inputs = {name: decimal(value) for name, value in self.inputs_at(position).items()}
             actual = decimal(np.asarray(self.actual[position]))
-            yield ReadingUsed(corner=choice.corner, reading=choice.reading, inputs=inputs, actual=actual)
+            yield ReadingUsed(**choice._asdict(), inputs=inputs, actual=actual, omitted=self.omitted(inputs))
 
     @cached_property
     def flushed(self) -> Array | None:

@@ -1,0 +1,41 @@
+"""Keeps one value of a pass whose error is not measured, so that reports can show how passing backends differ."""
+
+import numpy as np
+
+from opconform.adapter import STRING, Array, dtype_name
+from opconform.spec import numbers
+from opconform.spec.expression import silently
+from opconform.spec.numbers import decimal
+from opconform.verdict.model import Leeway
+from opconform.verdict.values import Comparison
+
+
+def _distances(comparison: Comparison) -> Array | None:
+    """From each alternative's value, along a new first axis. None if the output has just one right answer."""
+    answers = [alternative.answers[comparison.output] for alternative in comparison.alternatives]
+    is_fixed = len(answers) == 1 and answers[0].low is None and answers[0].undefined is None
+    if is_fixed or dtype_name(comparison.actual) == STRING or not comparison.actual.size:
+        return None
+    actual, values = numbers.widen(comparison.actual), np.array([numbers.widen(answer.value) for answer in answers])
+    with silently():
+        apart = np.nan_to_num(np.abs(numbers.as_float(actual) - numbers.as_float(values)), nan=np.inf)
+    # Two 64-bit integers may differ and still be the same float.
+    return np.where(numbers.same(actual, values), 0.0, np.maximum(apart, np.finfo(np.float64).smallest_normal))
+
+
+def leeway_taken(comparisons: list[Comparison]) -> Leeway | None:
+    """The element that is furthest from the oracle's own value, where there is more than one right answer."""
+    measured = [(one, distances) for one in comparisons if (distances := _distances(one)) is not None]
+    if not measured:
+        return None
+    comparison, distances = max(measured, key=lambda item: float(item[1].min(0).max()))
+    position = tuple(map(int, np.unravel_index(distances.min(0).argmax(), comparison.actual.shape)))
+    nearest = comparison.alternatives[int(distances[:, *position].argmin())].answers[comparison.output]
+    inputs = {name: decimal(value) for name, value in comparison.inputs_at(position).items()}
+    return Leeway(
+        place=comparison.output + (str(list(position[1:])) if position[1:] and not inputs else ""),
+        inputs=inputs,
+        omitted=comparison.omitted(inputs),
+        actual=decimal(np.asarray(comparison.actual[position])),
+        nominal=decimal(np.asarray(nearest.value[position])),
+    )
