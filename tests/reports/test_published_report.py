@@ -1,6 +1,7 @@
 """No path of the machine reaches a report, and scripts/publish_report.py makes sure of it."""
 
 import runpy
+import subprocess
 import sys
 
 import pytest
@@ -24,6 +25,8 @@ def test_the_traceback_of_a_real_crash_names_no_local_folder(tmp_path):
     assert 'File "/.../tests/support/unruly.py"' in read_run(folder).results[0].message
     for name in ("report.html", "summary.md", "junit.xml"):
         SCRIPT["refuse_local_paths"](folder / name)
+    (script,) = folder.glob("findings/*/reproduce.py")
+    assert subprocess.run([sys.executable, script], cwd=ROOT, check=False).returncode < 0
 
 
 @pytest.mark.parametrize(

@@ -160,6 +160,14 @@ def _render(adapter: Path, context: dict[str, Any]) -> tuple[str, ast.Module]:
         raise InputError(f"this template cannot be used: {error}", adapter.parent / TEMPLATE) from None
 
 
+def _relative_adapter(name: str, location: str) -> str | None:
+    """The adapter's file, if it was named by a relative path. The script then names no folder of this machine."""
+    given, file = Path(name.partition(":")[0]), Path(location)
+    if given.is_absolute() or not file.is_relative_to(given.resolve()):
+        return None
+    return str(given / file.relative_to(given.resolve()))
+
+
 def write_script(examination: Examination, program: Program, reruns: Reruns, title: str, *, steady: bool) -> str:
     """`program` is the examination's, as this backend takes it."""
     case, observation, greeting = examination.case, examination.observation, reruns.greeting()
@@ -172,6 +180,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "title": title,
             "listing": describe_program(case.program),
             "backend": reruns.backend,
+            "relative_adapter": _relative_adapter(reruns.backend.name, reruns.backend.location),
             "options": greeting.options,
             "details": greeting.details,
             "found_on": f"{greeting.runtime} {greeting.version}, {greeting.device}",
