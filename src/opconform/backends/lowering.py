@@ -12,7 +12,7 @@ from opconform.backends.matching import Declined as Declined
 from opconform.backends.matching import Match, Matcher
 from opconform.backends.snippets import names_in, python_literal, substitute, variables_for
 from opconform.graph.case import Case
-from opconform.graph.onnx_model import has_onnx_form, to_onnx
+from opconform.graph.onnx_model import has_onnx_form, onnx_bytes
 from opconform.spec import numbers
 from opconform.spec.library import Library
 
@@ -108,4 +108,4 @@ def lower(case: Case, library: Library, mapping: MappingFile | None, extensions:
         return replace(program, source=_source(case, mapping, library))
     if not has_onnx_form(program, library):
         raise Declined(f"it reads ONNX, which does not define {case.op}", allowed=True)
-    return replace(program, onnx=to_onnx(program, library).SerializeToString())
+    return replace(program, onnx=onnx_bytes(program, library))

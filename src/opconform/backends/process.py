@@ -98,16 +98,17 @@ class WorkerProcess:
         self._requests, self._replies = self._requests + 1, 0
         deadline = time.monotonic() + timeout
         try:
-            remaining = memoryview(wire.encode({**request, "id": self._requests}, strings.plain))
+            pieces = wire.pieces({**request, "id": self._requests}, strings.plain)
         except MemoryError as error:
             raise WorkerLost("not-run", f"opconform cannot send the case: {explained(error)}") from None
-        while remaining:
-            try:
-                remaining = remaining[self._channel.send(remaining) :]
-            except BlockingIOError:
-                self._wait(select.POLLOUT, deadline, timeout)
-            except OSError:
-                raise self._died() from None
+        for remaining in map(memoryview, pieces):
+            while remaining:
+                try:
+                    remaining = remaining[self._channel.send(remaining) :]
+                except BlockingIOError:
+                    self._wait(select.POLLOUT, deadline, timeout)
+                except OSError:
+                    raise self._died() from None
 
     def receive(self, timeout: float) -> dict[str, Any]:
         """The next reply to the last request. No other message is ever returned."""

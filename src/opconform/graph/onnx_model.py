@@ -1,15 +1,19 @@
 """A program as an ONNX model."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
-from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper
+from onnx import GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto, helper
 
-from opconform.adapter import Node, Port, Program, Subgraph, Value
+from opconform import dtypes
+from opconform.adapter import Constant, Node, Port, Program, Subgraph, Value, dtype_name
 from opconform.graph.attributes import attribute_proto, tensor_proto
 from opconform.graph.value_types import element_type, type_proto
 from opconform.spec.library import Library
+
+_LARGE_BYTES = 2**18
 
 
 @cache
@@ -78,3 +82,36 @@ def to_onnx(program: Program, library: Library) -> ModelProto:
     graph = _graph("opconform", program, library)
     opsets = [helper.make_opsetid("", program.opset)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=_ir_version(program.opset))
+
+
+def _field(number: int, *pieces: Any) -> list[Any]:
+    """A field of a protobuf message that holds these bytes: its key, their length in groups of 7 bits, and they."""
+    size, opening = sum(map(len, pieces)), bytearray([number << 3 | 2])
+    while size > 127:
+        opening.append(size & 127 | 128)
+        size >>= 7
+    return [bytes([*opening, size]), *pieces]
+
+
+def _initializer(constant: Constant) -> list[Any]:
+    array, dtype = constant.array, dtype_name(constant.array)
+    if array.nbytes < _LARGE_BYTES or dtype not in dtypes.USUAL:
+        return _field(GraphProto.INITIALIZER_FIELD_NUMBER, tensor_proto(array, constant.name).SerializeToString())
+    described = TensorProto(name=constant.name, data_type=element_type(dtype), dims=array.shape).SerializeToString()
+    data = _field(TensorProto.RAW_DATA_FIELD_NUMBER, array.ravel().view("uint8").data)
+    return _field(GraphProto.INITIALIZER_FIELD_NUMBER, described, *data)
+
+
+def onnx_bytes(program: Program, library: Library) -> bytes:
+    """Those of `to_onnx`. protobuf would copy a model's weights six times on the way, and this does so once."""
+    if all(constant.array.nbytes < _LARGE_BYTES for constant in program.constants):
+        return bytes(to_onnx(program, library).SerializeToString())
+    model = to_onnx(replace(program, constants=tuple(c for c in program.constants if c.in_node)), library)
+    graph = _field(
+        ModelProto.GRAPH_FIELD_NUMBER,
+        GraphProto(node=model.graph.node, name=model.graph.name).SerializeToString(),
+        *(piece for constant in program.constants if not constant.in_node for piece in _initializer(constant)),
+        GraphProto(input=model.graph.input, output=model.graph.output).SerializeToString(),
+    )
+    before, after = ModelProto(ir_version=model.ir_version), ModelProto(opset_import=model.opset_import)
+    return b"".join([before.SerializeToString(), *graph, after.SerializeToString()])

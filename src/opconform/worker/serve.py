@@ -12,6 +12,8 @@ import socket
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from opconform.adapter import Adapter
 from opconform.worker import wire
 from opconform.worker.blame import BackendRaised, call_backend, describe_exception, exit_on_own_fault
@@ -55,9 +57,9 @@ def _serve(channel: socket.socket) -> None:
     stream = channel.makefile("rb")
     capture = Capture()
 
-    def read(size: int) -> bytes:
-        data = stream.read(size)
-        if len(data) < size:
+    def read(size: int) -> memoryview:
+        data = np.empty(size, np.uint8).data  # numpy asks for huge pages, which spare a model's weights most faults
+        if stream.readinto(data) < size:
             os._exit(0)  # the engine is done; a runtime's exit handlers could only hang or crash
         return data
 

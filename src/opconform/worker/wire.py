@@ -7,6 +7,7 @@ import json
 import math
 import struct
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,17 @@ from opconform.adapter import Array, Constant, Gradient, Node, Port, Program, Su
 
 _LENGTHS = struct.Struct("<QQ")
 _LARGE = 2**12
+_HUGE = 2**20  # bytes, which are not worth a copy
 # The names of values are keys too, and may be any text. No text holds half of a surrogate pair.
 _ARRAY, _BYTES, _TEXTS = "\ud800array", "\ud800bytes", "\ud800texts"
 
 
-def encode(message: Any, convert: Callable[[Array], Array] = np.asarray) -> bytes:
-    """`convert` gives each array as a worker holds it."""
+def encode(message: Any) -> bytes:
+    return b"".join(pieces(message))
+
+
+def pieces(message: Any, convert: Callable[[Array], Array] = np.asarray) -> list[Any]:
+    """Buffers to send one after another. `convert` gives each array as a worker holds it."""
     blobs: list[Any] = []
     size = 0
 
@@ -29,7 +35,7 @@ def encode(message: Any, convert: Callable[[Array], Array] = np.asarray) -> byte
         if isinstance(item, np.ndarray):
             if (item := convert(item)).dtype == object:
                 return {_TEXTS: [item.ravel().tolist(), item.shape]}
-            # A large array is copied only once, by the join.
+            # A large array is copied at most once, by a join.
             blob: Any = item.tobytes() if item.size < _LARGE else item.ravel().view(np.uint8).data
             reference = {_ARRAY: [size, dtype_name(item), item.shape]}
         elif isinstance(item, bytes):
@@ -44,10 +50,14 @@ def encode(message: Any, convert: Callable[[Array], Array] = np.asarray) -> byte
         return reference
 
     header = json.dumps(message, default=refer).encode()
-    return b"".join([_LENGTHS.pack(len(header), size), header, *blobs])
+    parts = [_LENGTHS.pack(len(header), size), header, *blobs]
+    if size < _HUGE:
+        return [b"".join(parts)]
+    groups = groupby(parts, lambda part: len(part) >= _HUGE)
+    return [piece for is_huge, group in groups for piece in (group if is_huge else [b"".join(group)])]
 
 
-def receive(read: Callable[[int], bytes | bytearray], convert: Callable[[Array], Array] = np.asarray) -> Any:
+def receive(read: Callable[[int], Any], convert: Callable[[Array], Array] = np.asarray) -> Any:
     """The next message. `read` returns exactly the bytes asked for, or raises. `convert` gets each array of texts."""
     header_size, body_size = _LENGTHS.unpack(read(_LENGTHS.size))
     header, body = read(header_size), read(body_size)
@@ -61,10 +71,10 @@ def receive(read: Callable[[int], bytes | bytearray], convert: Callable[[Array],
             return convert(np.array(texts, object).reshape(shape))
         if _BYTES in item:
             offset, size = item[_BYTES]
-            return bytes(body[offset : offset + size])
+            return bytes(memoryview(body)[offset : offset + size])
         return item
 
-    return json.loads(header, object_hook=resolve)
+    return json.loads(bytes(header), object_hook=resolve)
 
 
 def stacked(arrays: Sequence[Array]) -> Array | Sequence[Array]:
@@ -91,7 +101,8 @@ def _port(fields: dict[str, Any]) -> Port:
 
 
 def _constant(fields: dict[str, Any]) -> Constant:
-    return Constant(**{**fields, "array": fields["array"].copy()})
+    array = fields["array"]
+    return Constant(**{**fields, "array": array if array.nbytes >= _HUGE and array.flags.writeable else array.copy()})
 
 
 def _attribute(value: Any) -> Any:
