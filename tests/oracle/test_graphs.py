@@ -108,6 +108,13 @@ def test_an_overflow_is_infinite_or_kept_and_nothing_in_between():
     assert [outcome(case, [value]) for value in (300, INF, 1000)] == ["pass", "pass", "wrong-value"]
 
 
+def test_a_result_past_float64_may_be_kept_too_but_a_pole_is_infinite():
+    case = graph("e = Exp(x); y = Log(e)", x=f32([1000, 1]))
+    assert [outcome(case, [value, 1]) for value in (1000, INF, 88)] == ["pass", "pass", "wrong-value"]
+    pole = graph("a = Atanh(x); y = Log(a)", x=f32([1]))
+    assert [outcome(pole, [value]) for value in (INF, 1000)] == ["pass", "wrong-value"]
+
+
 def test_nan_or_a_number_is_not_everything_between():
     case = graph("r = Relu(x); y = Add(r, one)", x=f32([NAN, 2]), one=f32(1))
     assert [outcome(case, [value, 3]) for value in (NAN, 1, 2)] == ["pass", "pass", "wrong-value"]

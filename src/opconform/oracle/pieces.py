@@ -79,7 +79,7 @@ def _pieces_of(answer: Answer) -> Iterator[Piece]:
     if answer.unrounded:
         low, high = answer.unrounded()
         # A result that overflows is either infinite, or kept in a wider type. It is nothing in between.
-        overflows = whole.is_point & whole.holds_infinity & np.isfinite(low) & np.isfinite(high)
+        overflows = whole.is_point & whole.holds_infinity & (np.isfinite(low) | np.isfinite(high))
         if overflows.any():
             kept = value.ends(np.where(overflows, low, value.low), np.where(overflows, high, value.high))
             yield Piece(answer.value, kept.from_at_least(np.where(overflows, RANGED, CERTAIN)))

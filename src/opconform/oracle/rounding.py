@@ -1,7 +1,9 @@
 """Turns the exact result of a meaning into an answer: rounded to its dtype, with its tolerance and its readings."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -98,7 +100,17 @@ def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str
     return ideal
 
 
-def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, rules: int) -> Answer:
+def _past_float64(exact: Array, scope: Scope, frame: Frame) -> Array:
+    """Where the result is a finite number that float64 cannot hold. The poles of ops are all at 0, 1 and -1."""
+    infinite = np.isinf(exact)
+    if frame.folded or not infinite.any():
+        return np.asarray(False)
+    sizes = [np.abs(numbers.as_float(tensor(scope.known[operand]))) for operand in frame.operands]
+    ordinary = reduce(np.logical_and, [(size > 0) & (size < np.inf) for size in sizes], infinite)
+    return np.asarray(ordinary & reduce(np.logical_or, [size != 1 for size in sizes], np.asarray(False)))
+
+
+def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, frame: Frame, rules: int) -> Answer:
     exact, value = ideal.exact, numbers.narrow(ideal.exact, dtype)
     rounded, (low, high) = numbers.widen(value), ideal.ends(dtype)
     smallest_normal = float(dtypes.float_info(dtype).smallest_normal)
@@ -119,6 +131,9 @@ def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, r
     def unrounded() -> tuple[Array, Array]:
         error = np.where(finite, ideal.bound * ideal.unit, 0.0)
         below, above = exact - error, exact + error
+        if (huge := _past_float64(exact, scope, frame)).any():
+            below = np.where(huge, np.minimum(below, sys.float_info.max), below)
+            above = np.where(huge, np.maximum(above, -sys.float_info.max), above)
         return (np.fmax(below, limits[0]), np.fmin(above, limits[1])) if limits else (below, above)
 
     return Answer(value, stored(low, dtype), stored(high, dtype), None, flushable & finite, ideal, unrounded)
@@ -129,7 +144,8 @@ def exact_answer(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame, 
     result = scope.result(name)
     frame.check(result, scope.meaning[name])
     if (tolerance := tolerance_for(spec, dtype)) and not surely_exact(tolerance, scope).all():
-        answer = _approximate(_ideal(spec, tolerance, scope, name, dtype, frame, rules), tolerance, scope, dtype, rules)
+        ideal = _ideal(spec, tolerance, scope, name, dtype, frame, rules)
+        answer = _approximate(ideal, tolerance, scope, dtype, frame, rules)
     else:
         unrounded = (lambda: (numbers.as_float(result),) * 2) if dtype in dtypes.FLOATS else None
         answer = Answer(numbers.narrow(result, dtype), unrounded=unrounded)
