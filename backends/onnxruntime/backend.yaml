@@ -7,6 +7,7 @@ backends:
       package: onnxruntime
       needs: &old
         - {versions: <1.19, packages: [numpy<2]}
+        - {versions: <1.15, python: <3.11}
         - {versions: <1.17, python: <3.12}
         - {versions: <1.20, python: <3.13}
         - {versions: <1.24, python: <3.14}

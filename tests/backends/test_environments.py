@@ -10,15 +10,14 @@ import socket
 import subprocess
 import sys
 import threading
-import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from opconform.backends.registry import known_backends, resolve
 from opconform.errors import InputError
 from support.commands import COMMAND, lines, opconform, results
+from support.package_index import lend_numpy, publish, use_index
 from support.waiting import wait_until
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("pip"), reason="the index is set through pip's settings")
@@ -50,30 +49,10 @@ class Toy(Adapter):
 """
 
 
-def publish(index, name, version, files, requires=(), tag="py3-none-any"):
-    stem = f"{name.replace('-', '_')}-{version}"
-    metadata = [f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}", *(f"Requires-Dist: {r}" for r in requires)]
-    files = {
-        **files,
-        f"{stem}.dist-info/METADATA": "\n".join(metadata) + "\n",
-        f"{stem}.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
-    }
-    files[f"{stem}.dist-info/RECORD"] = "".join(f"{path},,\n" for path in [*files, f"{stem}.dist-info/RECORD"])
-    (index / name).mkdir(exist_ok=True)
-    with zipfile.ZipFile(index / name / f"{stem}-{tag}.whl", "w") as wheel:
-        for path, text in files.items():
-            wheel.writestr(path, text)
-    links = [f'<a href="{wheel.name}">{wheel.name}</a>' for wheel in (index / name).glob("*.whl")]
-    (index / name / "index.html").write_text("\n".join(links))
-
-
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     index, borrowed = tmp_path_factory.mktemp("index"), tmp_path_factory.mktemp("borrowed")
-    for folder in Path(np.__file__).parents[1].glob("numpy*"):
-        if folder.suffix != ".dist-info":
-            (borrowed / folder.name).symlink_to(folder)
-    publish(index, "numpy", "2.0", {"borrowed.pth": str(borrowed)})
+    lend_numpy(index, borrowed)
     for name in ("toy-extra", "toy-telemetry"):
         publish(index, name, "1.0", {f"{name.replace('-', '_')}.py": ""})
     for version, answer in (("1.0", "x // 2"), ("2.0", "x"), ("3.0", "x")):
@@ -86,19 +65,7 @@ def index(tmp_path_factory):
 @pytest.fixture
 def cache(tmp_path, index, monkeypatch):
     """Points every installer at the tests' index alone, and gives the folder of environments."""
-    for name in [name for name in os.environ if name.startswith(("UV_", "PIP_")) or name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-    variables = {
-        "PIP_CONFIG_FILE": os.devnull,
-        "PIP_INDEX_URL": index.as_uri(),
-        "UV_NO_CONFIG": "1",
-        "UV_PYTHON_DOWNLOADS": "never",
-        "UV_HTTP_RETRIES": "0",
-        "UV_CACHE_DIR": str(tmp_path / "uv"),
-        "OPCONFORM_CACHE_DIR": str(tmp_path / "my cache"),
-    }
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
+    use_index(index, tmp_path, monkeypatch)
     (tmp_path / "toy").mkdir()
     (tmp_path / "toy/backend.yaml").write_text(MANIFEST)
     (tmp_path / "toy/adapter.py").write_text(ADAPTER)

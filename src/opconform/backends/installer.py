@@ -58,6 +58,11 @@ def _search_path() -> str:
     return os.pathsep.join([*map(str, sorted(versions.glob("3.*/bin"), reverse=True)), os.environ.get("PATH", "")])
 
 
+def quoted(said: str) -> str:
+    """An installer's complaint in one line, without passwords."""
+    return shorten(_URL_SECRET.sub("", " ".join(said.split())), _QUOTED_CHARACTERS)
+
+
 class _Failed(Exception):
     """With what uv said."""
 
@@ -116,7 +121,7 @@ class Installer:
                         process.kill()
                         raise Cancelled from None
         if process.returncode:
-            raise _Failed("uv says: " + shorten(_URL_SECRET.sub("", " ".join(said.split())), _QUOTED_CHARACTERS))
+            raise _Failed(f"uv says: {quoted(said)}")
 
 
 def _explained(said: str, recipe: Recipe) -> Exception:

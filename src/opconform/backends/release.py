@@ -10,6 +10,9 @@ from pydantic import AfterValidator, Field, StrictBool
 
 from opconform.yamlfile import Section
 
+OLDEST_PYTHON = "3.10"
+"""That a worker can run under."""
+
 
 def _requirement(text: str) -> str:
     return str(Requirement(text.strip()))
@@ -59,9 +62,9 @@ class Releases(Section):
     def recipe(self, release: str) -> Recipe:
         needs = [need for need in self.needs if SpecifierSet(need.versions).contains(release, prereleases=True)]
         pinned = [f"{package}=={release}" for package in (self.package, *self.same_version)]
-        # A worker itself needs numpy and Python 3.10.
+        # A worker itself needs numpy.
         requirements = [*pinned, "numpy", *(package for need in needs for package in need.packages)]
-        python = ",".join(dict.fromkeys([">=3.10", *(need.python for need in needs if need.python)]))
+        python = ",".join(dict.fromkeys([f">={OLDEST_PYTHON}", *(need.python for need in needs if need.python)]))
         return Recipe(tuple(dict.fromkeys(requirements)), python, tuple(self.without), self.build)
 
 

@@ -21,6 +21,7 @@ from opconform.results.model import FindingLine
 
 FINDINGS = "findings"
 DIFF = "diff.html"
+BISECTION = "bisection.txt"
 _CI_FILES = ("summary.md", "junit.xml")
 """CI services read these without asking which run wrote them."""
 _REPORTS = (*_CI_FILES, "report.html")
@@ -32,6 +33,7 @@ _OPENINGS = {
     "junit.xml": rb'<\?xml .*\s*<testsuites name="opconform"',
     "report.html": rb"(?s)<!doctype html>.{0,1000}<title>opconform: ",
     DIFF: rb"(?s)<!doctype html>.{0,1000}<title>opconform diff: ",
+    BISECTION: rb"Bisection of .* tried, ",
     "certificate.html": rb"(?s)<!doctype html>.{0,1000}<title>[^<]*@\d+ certificate</title>",
     "badge.svg": rb"(?s)<svg .*>opconform [\w-]+@\d+<",
 }
@@ -100,7 +102,7 @@ def _remove_findings(folder: Path) -> None:
 
 def clear_reports(folder: Path) -> None:
     """Removes all that was made from the folder's `results.jsonl`. Call it just before that file is replaced."""
-    _remove_ours(folder, *_REPORTS, *_CERTIFICATE_FILES)
+    _remove_ours(folder, *_REPORTS, *_CERTIFICATE_FILES, BISECTION)
     _remove_findings(folder)
 
 

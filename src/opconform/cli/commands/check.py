@@ -1,6 +1,5 @@
 """`opconform check`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,30 +12,13 @@ if TYPE_CHECKING:
     from opconform.api.report import Report
 
 _Model = Annotated[Path, Argument(metavar="MODEL.onnx", help="The model to check.")]
-_Inputs = Annotated[
-    list[Path] | None,
-    Option(
-        "--inputs", metavar="PATH", help="An .npz file or a test_data_set folder. May repeat. Else they are made up."
-    ),
-]
-_Dims = Annotated[list[str] | None, Option("--dim", metavar="NAME=N", help="A free dimension's size. May repeat.")]
 _As = Annotated[str | None, Option("--as", metavar="DTYPE", help="Ask whether it can run in float16 or bfloat16.")]
-
-
-def _sizes(pairs: list[str]) -> dict[str, int]:
-    sizes: dict[str, int] = {}
-    for pair in pairs:
-        found = re.fullmatch(r"(.+)=\s*([0-9]{1,18})\s*", pair)
-        if not found or found[1].strip() in sizes:
-            raise InputError(f"--dim {pair}: write each dimension once, as NAME=N with a whole number")
-        sizes[found[1].strip()] = int(found[2])
-    return sizes
 
 
 def check(
     model: _Model,
-    inputs: _Inputs = None,
-    dim: _Dims = None,
+    inputs: options.Inputs = None,
+    dim: options.Dims = None,
     as_dtype: _As = None,
     seed: options.Seed = 0,
     **shared: Any,
@@ -48,7 +30,7 @@ def check(
 
     keep_freed_memory()  # the trace is made in this process
     try:
-        sizes = _sizes(dim or [])
+        sizes = options.sizes_of(dim or [])
     except InputError:
         withdraw_summaries(shared["out"])
         raise

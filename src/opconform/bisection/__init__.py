@@ -1,0 +1,1 @@
+"""Finds the releases of a runtime that brought a fault, and those that mended it."""
