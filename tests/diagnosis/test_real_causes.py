@@ -1,12 +1,19 @@
 """Causes on real backends, where one op may have several faults."""
 
 import os
+from contextlib import closing
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 
 from opconform import run
+from opconform.backends.registry import resolve
+from opconform.diagnosis.reruns import Reruns, RerunSettings
+from opconform.diagnosis.shrinking import Shrinker
+from opconform.diagnosis.variations import declared
 from support.commands import lines, opconform
+from support.graphs import graph
 
 
 def keys(out, backend, *cases):
@@ -46,3 +53,16 @@ def test_hypotheses_are_tried_between_narrow_dtypes_that_numpy_cannot_cast():
     case = "CastLike/25/float8_e8m0fnu-int4/narrow-pairs/fed-constant/default"
     (result,) = run("onnxruntime-cpu", cases=case, diagnosis_time=0).results
     assert (result.outcome, result.diagnosis_fault) == ("wrong-value", "")
+
+
+@pytest.mark.skipif(not find_spec("openvino"), reason="openvino is not installed")
+def test_a_nan_does_not_shrink_to_a_last_digit(library):
+    """OpenVINO computes this Mod as x - trunc(x / y) * y, which is NaN for the first pair and 1 ULP off for others."""
+    x, y = np.float32([0, *np.linspace(1.1, 1.9, 15)]), np.float32([np.inf, *np.linspace(0.31, 0.39, 15)])
+    case = graph("y = Mod<fmod=1>(a, b)", opset=13, a=x, b=y)
+    with closing(Reruns(resolve("openvino-cpu"), (), library, RerunSettings())) as reruns:
+        case = declared(case, library)
+        shrinker = Shrinker(case, None, None, reruns)
+        shrinker.shrink(list)
+    (element,) = shrinker.smallest.verdict.mismatch.elements
+    assert ([number.text for number in element.inputs.values()], element.actual.text) == (["0.0", "inf"], "nan")

@@ -41,6 +41,8 @@ class RerunSettings:
     """For all the reruns of one backend."""
     stand_in: Callable[[Backend], AnyBackend] = _unchanged
     """Gives what answers for a backend, where that is not a worker."""
+    allowed_by: str = "that --diagnosis-time allows"
+    """Follows the seconds, in the reason that reruns were cut short."""
 
 
 class Reruns:
@@ -56,6 +58,7 @@ class Reruns:
         self._workers = ExitStack()
         self._deadline = time.monotonic() + settings.seconds
         self._left, self._left_in_step = RERUNS_PER_BACKEND, RERUNS_PER_STEP
+        self._has_own_budget = False
         self._why_not = None if backend else "the backend was not at hand"
 
     def close(self) -> None:
@@ -64,8 +67,9 @@ class Reruns:
     def stop(self, reason: str) -> None:
         self._why_not = reason
 
-    def begin_step(self) -> None:
-        self._left_in_step = RERUNS_PER_STEP
+    def begin_step(self, own_budget: int | None = None) -> None:
+        """A step with a budget of its own takes nothing from the backend's, so only time limits how many there are."""
+        self._left_in_step, self._has_own_budget = own_budget or RERUNS_PER_STEP, own_budget is not None
 
     def forget(self) -> None:
         """The next case runs in a new process."""
@@ -80,14 +84,18 @@ class Reruns:
         self._started()
         return self._switches
 
-    def examine(self, case: Case, without: str = _AS_IN_THE_RUN) -> Examination:
-        """`without` is one of the switches."""
+    def check_open(self) -> None:
+        """Raises `NoMoreReruns` if no step, now or later, can have one."""
         if self._why_not:
             raise NoMoreReruns(self._why_not)
-        if min(self._left, self._left_in_step) <= 0:
-            raise NoMoreReruns("the budget for reruns was spent")
         if time.monotonic() >= self._deadline:
-            raise NoMoreReruns(f"the {self.settings.seconds:g} s that --diagnosis-time allows were spent")
+            raise NoMoreReruns(f"the {self.settings.seconds:g} s {self.settings.allowed_by} were spent")
+
+    def examine(self, case: Case, without: str = _AS_IN_THE_RUN) -> Examination:
+        """`without` is one of the switches."""
+        self.check_open()
+        if self._left_in_step <= 0 or (self._left <= 0 and not self._has_own_budget):
+            raise NoMoreReruns("the budget for reruns was spent")
         (judged,) = self._started().results({without: [entry_for(case)]})
         if judged.kept is None:
             raise NoMoreReruns(judged.result.message)
@@ -99,7 +107,7 @@ class Reruns:
         return self.examine(case, without).verdict.outcome == "pass"
 
     def _spend(self, reruns: int) -> None:
-        self._left -= reruns
+        self._left -= 0 if self._has_own_budget else reruns
         self._left_in_step -= reruns
 
     def _started(self) -> Scheduler[Examination]:

@@ -18,6 +18,7 @@ from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.subgraphs import isolated, subgraph
 from opconform.diagnosis.variations import InvalidVariation
+from opconform.diagnosis.wrongness import Wrongness, wrongness
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import expect
@@ -42,7 +43,7 @@ def _least(passing: int, failing: int, fails: Callable[[int], bool]) -> int:
     return failing
 
 
-def _is_less_certain(examination: Examination) -> bool:
+def is_less_certain(examination: Examination) -> bool:
     """It fails only by the errors of a whole tensor, or on arguments that the spec lets a backend refuse."""
     mismatch = examination.verdict.mismatch
     return bool(mismatch and mismatch.whole_tensor) or examination.spec_allows_refusal()
@@ -54,9 +55,14 @@ class Shrinker:
     After `shrink`, those are `smallest` and `conditions`. The condition that best names the cause comes first.
     """
 
-    def __init__(self, case: Case, seen: Verdict | None, cause: str | None, reruns: Reruns) -> None:
-        """`seen` is how the case failed in the run. With a `cause`, it keeps to the elements that show that cause."""
-        self.case, self._seen, self._cause = case, seen, cause
+    def __init__(
+        self, case: Case, seen: Verdict | None, cause: str | None, reruns: Reruns, kind: Wrongness | None = None
+    ) -> None:
+        """`seen` is how the case failed in the run. With a `cause`, it keeps to the elements that show that cause.
+
+        Among those it keeps to one `kind`: by default that of the first which is more than slightly off.
+        """
+        self.case, self._seen, self._cause, self._kind = case, seen, cause, kind
         self._reruns, self._library = reruns, reruns.library
         self.smallest: Examination | None = None
         """None if the case was not seen to fail again."""
@@ -87,6 +93,7 @@ class Shrinker:
         return self.smallest
 
     def _simplify(self) -> None:
+        self._choose_kind()
         self._fewest_runs()
         if self._current.case.watch:
             return  # what is printed depends on the run, the shape and the chain by design
@@ -120,13 +127,29 @@ class Shrinker:
         own = np.logical_and.reduce([observed.wrong, *(~prediction.hits for prediction in unrefuted(observed))])
         return np.asarray(own if own.any() else observed.wrong)
 
+    def _may_show_the_cause(self, observed: ObservedOutput) -> Array:
+        """In an unexplained failure, a hypothesis may fit some elements by chance, so all the wrong ones count."""
+        return self._showing_the_cause(observed) if self._cause else observed.wrong
+
+    def _choose_kind(self) -> None:
+        if (observed := self._observed(self._current)) is None:
+            return
+        kinds = wrongness(observed.expected, observed.actual)
+        shown = [*kinds[self._showing_the_cause(observed)], *kinds[self._may_show_the_cause(observed)]]
+        if self._kind not in shown:
+            self._kind = next((kind for kind in shown if kind != "slight"), "slight") if shown else None
+
+    def _showing_the_fault(self, observed: ObservedOutput) -> Array:
+        showing = self._may_show_the_cause(observed)
+        return showing & (wrongness(observed.expected, observed.actual) == self._kind) if self._kind else showing
+
     def _fails_alike(self, examination: Examination) -> bool:
         if symptom(examination.verdict) != symptom(self._current.verdict):
             return False
-        if _is_less_certain(examination) and not _is_less_certain(self._current):
+        if is_less_certain(examination) and not is_less_certain(self._current):
             return False
-        observed = self._observed(examination) if self._cause else None
-        return observed is None or bool(self._showing_the_cause(observed).any())
+        observed = self._observed(examination)
+        return observed is None or bool(self._showing_the_fault(observed).any())
 
     def _tried(self, build: Callable[[], Case]) -> Examination | None:
         try:
@@ -148,8 +171,10 @@ class Shrinker:
     def _target(self) -> tuple[int, int]:
         """The run and flat index of the element to keep: one that shows the cause, on the most ordinary inputs."""
         observed = self._observed(self._current)
-        if observed is None or not (showing := np.flatnonzero(self._showing_the_cause(observed))).size:
+        if observed is None or not (showing := np.flatnonzero(self._showing_the_fault(observed))).size:
             return self._first_failing_run(), 0
+        if (best_shown := showing[self._showing_the_cause(observed)[showing]]).size:
+            showing = best_shown
         columns = [numbers.as_float(column[showing]) for column in (*observed.operands.values(), observed.values)]
         with np.errstate(all="ignore"):
             oddness = sum(np.nan_to_num(np.abs(np.log2(np.abs(column))), nan=2e3, posinf=2e3) for column in columns)

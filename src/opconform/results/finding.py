@@ -53,7 +53,14 @@ def worst_first(finding: Finding) -> tuple[int, ...]:
     return HARMS.index(finding.harm), BASES.index(finding.basis), outcome, -len(finding.results)
 
 
+def finding_op(result: ResultLine) -> str:
+    """For a graph, the ops to which it was traced, such as `Relu+Clip`."""
+    return result.traced_to.partition("/")[0] if result.traced_to else result.op
+
+
 def finding_key(result: ResultLine) -> str:
+    if result.is_graph:
+        return result.traced_to.partition("/")[2] if result.traced_to else f"not-traced-{result.outcome}"
     # Two errors with one cause, such as the optimiser, are two bugs to report.
     by_symptom = result.cause is None or result.outcome == "error"
     return "-".join(filter(None, [result.cause or "unexplained", symptom(result) if by_symptom else "", result.fault]))
@@ -70,7 +77,7 @@ def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[Re
     for result in sorted(
         (result for result in results if result.failed and not result.blamed), key=lambda result: result.case
     ):
-        groups[result.backend, result.op, finding_key(result)].append(result)
+        groups[result.backend, finding_op(result), finding_key(result)].append(result)
     return groups
 
 
@@ -114,7 +121,9 @@ def _joined(conditions: Sequence[str]) -> str:
 def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> str:
     """What one finding's failures have in common. Each condition is in words such as `only on a scalar`."""
     first = results[0]
-    what = f"{first.op} {what_happens(results)}"
+    if first.is_graph and not first.traced_to:
+        return f"A graph {_SYMPTOMS[first.outcome]}. These were not traced to their nodes, and may be several bugs."
+    what = f"{finding_op(first)} {what_happens(results)}"
     if conditions:
         return f"{what}, {_joined(conditions)}."
     if first.cause:

@@ -137,6 +137,10 @@ class ResultLine(Verdict):
     """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
     fault: str = ""
     """Tells its finding from others with the same op and cause. Findings that share a cause and this are one group."""
+    is_graph: bool = False
+    """Set on a failure with no node under test, as of a pattern or a random graph. Any of its nodes may be at fault."""
+    traced_to: str | None = None
+    """The finding to which shrinking led from such a failure, as `OPS/KEY`. `+` joins the ops."""
     diagnosis_fault: str = ""
     """What went wrong in opconform while it tried those models. It says nothing of the backend."""
     retried: str = ""
@@ -168,10 +172,13 @@ class Reproduction(Stored):
     onnx: str | None = None
     """The model, in base64."""
     markdown: str
+    pinned: str | None = None
+    """For a graph, YAML that `--specs` takes."""
 
     def files(self) -> dict[str, bytes]:
         """What its finding's folder holds, by name."""
         texts = {"reproduce.py": self.script, "issue.md": self.markdown}
+        texts |= {"pinned.yaml": self.pinned} if self.pinned else {}
         files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
         try:
             return files | ({"model.onnx": base64.b64decode(self.onnx)} if self.onnx else {})

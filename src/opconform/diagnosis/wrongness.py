@@ -1,0 +1,39 @@
+"""The kinds of wrong element. A NaN in place of a number and a last digit that is off are seldom one fault."""
+
+from typing import Literal, get_args
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.adapter import STRING, Array, dtype_name
+from opconform.spec import numbers
+
+Wrongness = Literal["far", "nan", "infinite", "lost-nan", "lost-infinity", "slight"]
+"""Another finite number; NaN or an infinity that should not be; a number in place of either; and a near miss."""
+GRAVEST_FIRST: tuple[Wrongness, ...] = get_args(Wrongness)
+
+_SLIGHT_SHARE = 2.0**-7  # what going through any 16-bit float can do
+_SLIGHT_ULPS = 4
+_SLIGHT_NEAR_ZERO = 2.0**-16  # what is left when everyday numbers cancel
+_SLIGHT_SHARE_OF_INTEGERS = 2.0**-20  # going through float32
+
+
+def wrongness(expected: Array, actual: Array) -> Array:
+    """The kind of each element, as text. It means nothing for one that is right."""
+    dtype = dtype_name(actual)
+    if dtype == STRING:
+        return np.full(actual.shape, "far")
+    right, given = (numbers.as_float(numbers.widen(array)) for array in (expected, actual))
+    share, floor = _SLIGHT_SHARE_OF_INTEGERS, 0.0
+    if dtype in dtypes.FLOATS:
+        share, floor = max(_SLIGHT_SHARE, _SLIGHT_ULPS * float(dtypes.float_info(dtype).eps)), _SLIGHT_NEAR_ZERO
+    with np.errstate(all="ignore"):
+        is_near = np.abs(given - right) <= np.maximum(share * np.abs(right), floor)
+    tests = {
+        "nan": np.isnan(given),
+        "lost-nan": np.isnan(right),
+        "infinite": np.isinf(given),
+        "lost-infinity": np.isinf(right),
+        "slight": is_near,
+    }
+    return np.select(list(tests.values()), list(tests), "far")
