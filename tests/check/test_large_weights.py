@@ -20,7 +20,7 @@ def heavy_program():
         Constant("coarse", normal(400, 400).astype(ml_dtypes.bfloat16)),
         Constant("packed", np.ones(2**19 + 1, ml_dtypes.int4)),
     )
-    node = Node("Add", 14, {"T": "float32"}, inputs={"a": "x", "b": "table"}, outputs={"y": "y"}, attributes={})
+    node = Node("Add", 14, {"a": "x", "b": "table"}, {"y": "y"}, types={"T": "float32"})
     x, y = (Value(name, "float32", (500, 600)) for name in "xy")
     return Program(14, (x,), constants, (node,), (y,))
 

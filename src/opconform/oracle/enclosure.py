@@ -9,11 +9,11 @@ from opconform import dtypes
 from opconform.adapter import STRING, Array
 from opconform.oracle import interval
 from opconform.oracle.answer import Answer
-from opconform.oracle.interval import CERTAIN, RANGED, UNDEFINED, Interval
+from opconform.oracle.interval import CERTAIN, UNDEFINED, Interval
 from opconform.oracle.interval_functions import cast
 from opconform.oracle.rounding import stored, surely_exact, tolerance_for
 from opconform.oracle.scope import Scope
-from opconform.oracle.tolerance import at_most, flushed_below, usable_unit
+from opconform.oracle.tolerance import at_least, at_most, flushed_below, usable_unit
 from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.model import Tolerance
@@ -47,27 +47,33 @@ def _widened(ideal: Interval, tolerance: Tolerance, scope: Scope, dtype: str) ->
 
     inexact = ~surely_exact(tolerance, scope)
     bound = np.where(inexact, np.fmax(evaluated(tolerance.ulps[dtype]).high, 0.0), 0.0)
-    floor = np.fmax(evaluated(tolerance.floor).high, 0.0) if tolerance.floor else 0.0
+    floor = np.fmax(evaluated(tolerance.floor).high, 0.0) if tolerance.floor else None
     own_unit = usable_unit(evaluated(tolerance.unit[dtype]).high, dtype) if dtype in tolerance.unit else None
     small = bound * float(dtypes.float_info(dtype).eps) < 0.25
+    is_plain = (bound > 0).all() and interval.are_finite(ideal.low, ideal.high)
+
+    def unit(end: Array) -> Array:
+        # A number further inside has a ULP of its own, which may be that of the next binade.
+        size = np.abs(end) + bound * numbers.ulp(end, dtype)
+        return numbers.ulp(size if small.all() else np.where(small, size, interval.absolute(ideal).high), dtype)
 
     def error(end: Array) -> Array:
-        # A number further inside has a ULP of its own, which may be that of the next binade.
-        size = np.where(small, np.abs(end) + bound * numbers.ulp(end, dtype), interval.absolute(ideal).high)
-        unit = numbers.ulp(size, dtype) if own_unit is None else own_unit
-        return np.where((bound > 0) & np.isfinite(end), np.fmax(bound * unit, floor), 0.0)
+        room = bound * (unit(end) if own_unit is None else own_unit)
+        room = room if floor is None else np.fmax(room, floor)
+        return room if is_plain else np.where((bound > 0) & np.isfinite(end), np.fmax(room, 0.0), 0.0)
 
     low, high, nearest = ideal.low - error(ideal.low), ideal.high + error(ideal.high), cast(ideal, dtype)
     threshold = flushed_below(bound, dtype)
-    flushable = (ideal.low < threshold) & (ideal.high > -threshold) & inexact
+    flushable = (ideal.low < threshold) & (ideal.high > -threshold)
+    flushable = flushable if inexact.ndim == 0 and inexact else flushable & inexact
     wide = ideal.ends(low, high, "f")
-    rounded = interval.hull(cast(ideal.ends(-at_most(-low, dtype), at_most(high, dtype)), dtype), nearest)
+    rounded = interval.hull(cast(ideal.ends(at_least(low, dtype), at_most(high, dtype)), dtype), nearest)
     if tolerance.range:
         limits = ideal.ends(evaluated(tolerance.range[0]).low, evaluated(tolerance.range[1]).high, "f")
         wide, rounded = _clipped(wide, limits), _clipped(rounded, cast(limits, dtype))
         flushable = flushable & ~(limits.low >= threshold) & ~(limits.high <= -threshold)
     for origin in origins:
-        wide = wide.from_at_least(np.minimum(origin, RANGED))
+        wide = wide.from_at_least((origin != CERTAIN).astype(np.uint8))  # at most RANGED
     return Enclosure(wide, rounded.from_at_least(wide.origin), flushable)
 
 
@@ -140,20 +146,24 @@ def enclosed_answers(enclosure: Enclosure, exact: Answer) -> list[Answer]:
         unknown = ~certain & ~(rounded.is_point & (rounded.low == numbers.widen(exact.value)))
         return [Answer(exact.value, undefined=unknown if exact.undefined is None else unknown | exact.undefined)]
 
+    has_certain = certain.any()
+
     def merged(own: Array | None, default: Any, enclosed: Array) -> Array:
+        if not has_certain:
+            return enclosed
         return np.where(certain, default if own is None else own, enclosed)
 
     low, high = _in_dtype(rounded.low, dtype), _in_dtype(rounded.high, dtype)
     middle, least, greatest = map(numbers.widen, (exact.value, low, high))
-    value = np.where(
-        certain | ((least <= middle) & (middle <= greatest)), exact.value, np.where(middle > greatest, high, low)
-    )
+    value, inside = exact.value, certain | ((least <= middle) & (middle <= greatest))
+    if inside.shape != value.shape or not inside.all():
+        value = np.where(inside, value, np.where(middle > greatest, high, low))
     low, high = merged(exact.low, exact.value, low), merged(exact.high, exact.value, high)
     undefined = merged(exact.undefined, False, rounded.origin == UNDEFINED)
     flushable = merged(exact.flushable, False, enclosure.flushable)
 
     def unrounded() -> tuple[Array, Array]:
-        below, above = exact.unrounded() if exact.unrounded else (middle, middle)
+        below, above = exact.unrounded() if exact.unrounded and has_certain else (middle, middle)
         return merged(below, None, enclosure.unrounded.low), merged(above, None, enclosure.unrounded.high)
 
     numeric = Answer(value, low, high, undefined, flushable, None, unrounded if dtype in dtypes.FLOATS else None)

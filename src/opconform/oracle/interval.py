@@ -20,6 +20,22 @@ _EXACT_INTEGERS = 2.0**53
 _LARGEST = float(np.finfo(np.float64).max)
 
 
+def filled(flags: Array, shape: tuple[int, ...]) -> Array:
+    """Broadcast and written out, since numpy is many times slower on bytes that have no stride."""
+    if flags.shape == shape:
+        return flags
+    return np.full(shape, flags)
+
+
+def _flags(combine: np.ufunc, *flags: Any) -> Array:
+    """For `or` and `maximum`, which a flag that is 0 throughout leaves alone. It may lack axes of the result."""
+    return np.asarray(reduce(combine, [own for own in flags if np.count_nonzero(own)] or flags[:1]))
+
+
+def are_finite(*arrays: Array) -> bool:
+    return all(np.count_nonzero(np.isfinite(array)) == array.size for array in arrays)
+
+
 @dataclass(frozen=True)
 class Interval:
     """Each element is a number from `low` to `high`, or NaN where `nan` says so. All arrays have one shape.
@@ -40,8 +56,16 @@ class Interval:
     @staticmethod
     def between(low: Any, high: Any, nan: Any, origin: Any, kind: str = "f") -> "Interval":
         """From parts that broadcast."""
-        parts = np.broadcast_arrays(np.asarray(low, np.float64), np.asarray(high, np.float64), nan, origin)
-        return Interval(parts[0], parts[1], parts[2], parts[3], kind)
+        low, high, nan, origin = (
+            np.asarray(low, np.float64),
+            np.asarray(high, np.float64),
+            *map(np.asarray, (nan, origin)),
+        )
+        if not low.shape == high.shape == nan.shape == origin.shape:
+            shape = np.broadcast(low, high, nan, origin).shape
+            low, high = (end if end.shape == shape else np.broadcast_to(end, shape) for end in (low, high))
+            nan, origin = filled(nan, shape), filled(origin, shape)
+        return Interval(low, high, nan, origin, kind)
 
     @staticmethod
     def of(operand: Any) -> "Interval":
@@ -95,25 +119,39 @@ class Interval:
     def outward(self, error: float = ROUNDING) -> "Interval":
         """Wider by a relative error, for the rounding of the ends. Integers that float64 holds were not rounded."""
 
-        def moved(end: Array, direction: int) -> Array:
-            wider = end * np.where(end > 0, 1 + direction * error, 1 - direction * error)
+        def moved(end: Array, further: np.ufunc) -> Array:
+            wider: Array = further(end * (1 - error), end * (1 + error))
             return wider if self.kind == "f" else np.where(np.abs(end) < _EXACT_INTEGERS, end, wider)
 
-        return self.ends(moved(self.low, -1), moved(self.high, 1))
+        return self.ends(moved(self.low, np.fmin), moved(self.high, np.fmax))
+
+    def _is_untouched_by(self, where: Any) -> bool:
+        return np.shape(where) in ((), self.shape) and not np.count_nonzero(where)
 
     def including(self, value: Any, where: Any) -> "Interval":
-        return self.ends(
-            np.where(where, np.fmin(self.low, value), self.low), np.where(where, np.fmax(self.high, value), self.high)
-        )
+        return self.reaching(value, value, where)
+
+    def reaching(self, low: Any, high: Any, where: Any) -> "Interval":
+        """At least this far down and up, where the mask holds."""
+        if self._is_untouched_by(where) and np.shape(low) in ((), self.shape):
+            return self.ends(self.low, self.high)
+        low, high = np.fmin(self.low, low), np.fmax(self.high, high)
+        if np.shape(where) == low.shape and np.count_nonzero(where) == low.size:
+            return self.ends(low, high)
+        return self.ends(np.where(where, low, self.low), np.where(where, high, self.high))
 
     def or_nan(self, where: Any) -> "Interval":
-        return Interval.between(self.low, self.high, self.nan | where, self.origin, self.kind)
+        nan = self.nan if self._is_untouched_by(where) else self.nan | where
+        return Interval.between(self.low, self.high, nan, self.origin, self.kind)
 
     def from_at_least(self, origin: Any) -> "Interval":
-        return Interval.between(self.low, self.high, self.nan, np.maximum(self.origin, origin), self.kind)
+        origin = np.maximum(self.origin, filled(np.asarray(origin), self.shape) if np.ndim(origin) == 0 else origin)
+        return Interval.between(self.low, self.high, self.nan, origin, self.kind)
 
     def unbounded(self, where: Any) -> "Interval":
         """Anything at all, where the mask holds."""
+        if self._is_untouched_by(where):
+            return self.ends(self.low, self.high)
         least, greatest = (0.0, 1.0) if self.kind == "b" else (-np.inf, np.inf)
         wide = self.ends(np.where(where, least, self.low), np.where(where, greatest, self.high))
         return wide.or_nan(where) if self.kind == "f" else wide
@@ -124,8 +162,9 @@ class Interval:
 
 def joined(low: Any, high: Any, *operands: Interval, kind: str | None = None) -> Interval:
     """A result with these ends, which is NaN where an operand is."""
-    nan = reduce(np.logical_or, [operand.nan for operand in operands])
-    origin = reduce(np.maximum, [operand.origin for operand in operands])
+    shape = np.broadcast(low, high, *(operand.low for operand in operands)).shape
+    nan = filled(_flags(np.logical_or, *(operand.nan for operand in operands)), shape)
+    origin = filled(_flags(np.maximum, *(operand.origin for operand in operands)), shape)
     return Interval.between(low, high, nan, origin, kind or _kind_of(*operands))
 
 
@@ -167,6 +206,9 @@ def possibly(condition: Any) -> Array:
 def where(condition: Interval, chosen: Interval, otherwise: Interval) -> Interval:
     """Both branches, where the condition may go either way."""
     sure, possible = surely(checked_condition(condition)), possibly(condition)
+    for branch, is_taken in ((chosen, sure.all()), (otherwise, not possible.any())):
+        if is_taken and branch.shape == np.broadcast(condition.low, chosen.low, otherwise.low).shape:
+            return branch.ends(branch.low, branch.high, _common_kind(chosen, otherwise)).from_at_least(condition.origin)
     both = hull(chosen, otherwise)
     low, high, nan, origin = (
         np.where(sure, first, np.where(possible, either, second))
@@ -175,9 +217,22 @@ def where(condition: Interval, chosen: Interval, otherwise: Interval) -> Interva
     return Interval.between(low, high, nan, np.maximum(origin, condition.origin), both.kind)
 
 
+def _corners(function: Callable[[Array, Array], Any], a: Interval, b: Interval) -> list[Array]:
+    firsts, seconds = ((x.low,) if x.low is x.high else (x.low, x.high) for x in (a, b))
+    return [function(first, second) for first in firsts for second in seconds]
+
+
+def _if_finite(values: list[Array], a: Interval, b: Interval, kind: str | None = None) -> Interval | None:
+    """What `at_corners` gives, if these values at the corners are all finite. Most are, and then need no care."""
+    low, high = reduce(np.minimum, values), reduce(np.maximum, values)
+    return joined(low, high, a, b, kind=kind).outward() if are_finite(low, high) else None
+
+
 def at_corners(function: Callable[[Array, Array], Any], a: Interval, b: Interval, kind: str | None = None) -> Interval:
     """For a function that only rises or only falls with each operand, whatever the other is."""
-    values = [function(first, second) for first in (a.low, a.high) for second in (b.low, b.high)]
+    values = _corners(function, a, b)
+    if plain := _if_finite(values, a, b, kind):
+        return plain
     low, high = reduce(np.fmin, values), reduce(np.fmax, values)
     # What overflowed float64 here is a finite number, which a later step may bring back.
     finite = ~(a.holds_infinity | b.holds_infinity)
@@ -186,7 +241,8 @@ def at_corners(function: Callable[[Array, Array], Any], a: Interval, b: Interval
 
 
 def add(a: Interval, b: Interval) -> Interval:
-    return at_corners(np.add, a, b)
+    low, high = a.low + b.low, a.high + b.high
+    return joined(low, high, a, b).outward() if are_finite(low, high) else at_corners(np.add, a, b)
 
 
 def negate(a: Interval) -> Interval:
@@ -198,6 +254,8 @@ def subtract(a: Interval, b: Interval) -> Interval:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
+    if plain := _if_finite(_corners(np.multiply, a, b), a, b):
+        return plain
     product = at_corners(np.multiply, a, b).including(
         0.0, a.holds_zero & b.holds_finite | b.holds_zero & a.holds_finite
     )
@@ -205,15 +263,18 @@ def multiply(a: Interval, b: Interval) -> Interval:
 
 
 def divide(a: Interval, b: Interval) -> Interval:
-    quotient = at_corners(np.divide, a, b, "f").including(0.0, a.holds_finite & b.holds_infinity)
+    quotient = at_corners(np.divide, a, b, "f")
+    if are_finite(b.low, b.high) and not b.holds_zero.any():
+        return quotient
+    quotient = quotient.including(0.0, a.holds_finite & b.holds_infinity)
     # A zero may have either sign.
     pole = b.holds_zero & ((a.low < 0) | (a.high > 0))
     return quotient.including(-np.inf, pole).including(np.inf, pole).or_nan(a.holds_zero & b.holds_zero)
 
 
 def absolute(a: Interval) -> Interval:
-    sizes = np.abs(a.low), np.abs(a.high)
-    return a.ends(np.where(a.holds_zero, 0.0, np.minimum(*sizes)), np.maximum(*sizes))
+    # Adding 0 makes a zero positive.
+    return a.ends(np.maximum(np.maximum(a.low, -a.high), 0.0) + 0.0, np.maximum(np.abs(a.low), np.abs(a.high)))
 
 
 def extreme(pick: np.ufunc) -> Callable[[Interval, Interval], Interval]:

@@ -8,11 +8,12 @@ import numpy as np
 
 from opconform.adapter import Array
 from opconform.oracle import interval
-from opconform.oracle.interval import CERTAIN, ROUNDING, UNDEFINED, Interval, condition_of, possibly, surely
+from opconform.oracle.interval import CERTAIN, ROUNDING, UNDEFINED, Interval, are_finite, condition_of, possibly, surely
 from opconform.spec.accumulation import accumulated
-from opconform.spec.contractions import contract
+from opconform.spec.contractions import contract, finite_contract
 from opconform.spec.expression import EXACT
 from opconform.spec.folds import slices
+from opconform.spec.numbers import as_float
 from opconform.spec.operators import Several
 from opconform.spec.primitives import integer, nearest_indices
 from opconform.spec.several import members
@@ -140,6 +141,9 @@ def _has_special(x: Interval) -> Array:
 
 
 def _middle_and_radius(x: Interval) -> tuple[Array, Array]:
+    if are_finite(x.low, x.high):
+        middle = np.where(x.low == x.high, x.low, x.low / 2 + x.high / 2)
+        return middle, np.maximum(x.high - middle, middle - x.low)
     finite = np.isfinite(x.low) & np.isfinite(x.high)
     middle = np.where(finite, np.where(x.low == x.high, x.low, x.low / 2 + x.high / 2), 0.0)
     return middle, np.where(finite, np.maximum(x.high - middle, middle - x.low), 0.0)
@@ -161,6 +165,26 @@ def _signs(x: Interval) -> tuple[Array, Array]:
 def _may_be_special(x: Interval) -> Array:
     """The slices with an element that may be NaN or infinite, and may be something else."""
     return np.asarray(((x.nan | x.holds_infinity) & ~(x.is_point | np.isnan(x.low))).any(-1, keepdims=True))
+
+
+def _contract_with_weights(x: Interval, weights: Array) -> Interval:
+    """As `_contract`, for finite operands of which one is exact. It is often far the larger, and has no radius."""
+    middle, radius = _middle_and_radius(x)
+    is_floats, values = "f" in (x.kind, weights.dtype.kind), as_float(weights)
+    sizes = values if weights.dtype == bool or values.min(initial=0) >= 0 else np.abs(values)
+    total = finite_contract(middle, values)
+    mass = total if sizes is values and middle.min(initial=0) >= 0 else finite_contract(np.abs(middle), sizes)
+    radius = finite_contract(radius, sizes) if radius.any() else np.asarray(0.0)
+    return _around(total, radius, mass, x.shape[-1], _slice_origin(x), "f" if is_floats else "i")
+
+
+def _contract_any(a: Any, b: Any) -> Interval:
+    for x, other in ((a, b), (b, a)):
+        if isinstance(x, Interval) and isinstance(other, np.ndarray) and other.dtype.kind in "fb":
+            is_aligned = x.ndim and x.shape[-1:] == other.shape[-1:]
+            if is_aligned and are_finite(x.low, x.high, other) and not x.nan.any():
+                return _contract_with_weights(x, other)
+    return _contract(Interval.of(a), Interval.of(b))
 
 
 def _contract(a: Interval, b: Interval) -> Interval:
@@ -205,10 +229,6 @@ def _anywhere(condition: Interval) -> Interval:
     return condition_of(surely(condition).any(), possibly(condition).any(), whole)
 
 
-def _on_intervals(rule: Callable[..., Interval]) -> Callable[..., Interval]:
-    return lambda *operands: rule(*map(Interval.of, operands))
-
-
 def _of_shape(function: str) -> Callable[[Any], Any]:
     def shaped_like(x: Any) -> Any:
         return Several(map(shaped_like, x)) if isinstance(x, Several) else x.low if isinstance(x, Interval) else x
@@ -223,7 +243,7 @@ ARRAY_RULES: dict[str, Callable[..., Any]] = {
     "least": _extreme(np.minimum, np.inf),
     "any": lambda condition: _extreme(np.maximum, 0)(interval.checked_condition(condition)),
     "all": lambda condition: _extreme(np.minimum, 1)(interval.checked_condition(condition)),
-    "contract": _on_intervals(_contract),
+    "contract": _contract_any,
     "may_exceed": _may_exceed,
     "cumulative": _cumulative,
     "sort": _sort,

@@ -36,6 +36,8 @@ def _monotonic(name: str) -> Callable[[Interval], Interval]:
     least, greatest = _DOMAINS[name]
 
     def apply(x: Interval) -> Interval:
+        if (least, greatest) == _WHOLE_LINE:
+            return _at_ends(name, x.low, x.high, x)
         low, high = np.maximum(x.low, least), np.minimum(x.high, greatest)
         inside = low <= high
         result = _at_ends(name, np.where(inside, low, np.nan), np.where(inside, high, np.nan), x)
@@ -67,10 +69,11 @@ def _tangent(x: Interval) -> Interval:
 def _power(base: Interval, exponent: Interval) -> Interval:
     whole = (exponent.low == exponent.high) & (exponent.low == np.floor(exponent.low)) & np.isfinite(exponent.low)
     negative = base.low < 0
-    # A negative base gives NaN, unless the exponent is whole.
-    real_base = base.ends(
-        np.where(negative & ~whole, 0.0, base.low), np.where(whole, base.high, np.maximum(base.high, 0))
-    )
+    real_base = base
+    if not whole.all():  # a negative base gives NaN, unless the exponent is whole
+        real_base = base.ends(
+            np.where(negative & ~whole, 0.0, base.low), np.where(whole, base.high, np.maximum(base.high, 0))
+        )
     result = interval.at_corners(np.float_power, real_base, exponent, "f").outward(_LIBRARY_ERROR)
     result = result.including(0.0, base.holds_zero & (exponent.high > 0)).or_nan(negative & ~whole)
     result = result.including(1.0, base.nan | exponent.nan)  # NaN ** 0 and 1 ** NaN

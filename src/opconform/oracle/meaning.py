@@ -8,13 +8,14 @@ from opconform.oracle.answer import Alternative, Answer
 from opconform.oracle.arithmetic import ExactCalls, IntervalArithmetic
 from opconform.oracle.enclosure import enclose, enclosed_answers
 from opconform.oracle.frame import Application
-from opconform.oracle.interval import Interval
+from opconform.oracle.interval import CERTAIN, RANGED, Interval
 from opconform.oracle.interval_arrays import UncertainOperand, single
 from opconform.oracle.invariants import anything, under_invariants
 from opconform.oracle.rounding import exact_answer, result_dtype
 from opconform.oracle.scope import Scope, branches, corners_for
 from opconform.rules import NEWEST_RULES
 from opconform.spec.expression import EXACT, silently
+from opconform.spec.numbers import narrow
 from opconform.spec.sizing import is_sized_by
 from opconform.spec.spec import Spec, Types, dtype_of
 
@@ -59,10 +60,14 @@ def _over_intervals(
         exact_scope, options = middle.under_readings_of(scope), {}
         for name, declared in results.items():
             dtype, frame = result_dtype(exact_scope, name, declared), frame_of(name)
-            exact = exact_answer(spec, exact_scope, name, dtype, frame, rules)
-            options[name] = [
-                answer.map(frame.output) for answer in enclosed_answers(enclose(spec, scope, name, dtype), exact)
-            ]
+            frame.check(middle_result := exact_scope.result(name), exact_scope.meaning[name])
+            enclosure = enclose(spec, scope, name, dtype)
+            # The middle's own bound counts only where no range had a part, and only float64 refines its value.
+            if dtype in ("float32", "float16", "bfloat16") and enclosure.rounded.origin.min(initial=RANGED) > CERTAIN:
+                exact = Answer(narrow(middle_result, dtype))
+            else:
+                exact = exact_answer(spec, exact_scope, name, dtype, frame, rules)
+            options[name] = [answer.map(frame.output) for answer in enclosed_answers(enclosure, exact)]
         for place in range(max(map(len, options.values()))):
             answers = {name: listed[min(place, len(listed) - 1)] for name, listed in options.items()}
             freed = under_invariants(spec, exact_scope, answers, exact=not intervals)

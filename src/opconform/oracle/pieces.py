@@ -75,16 +75,18 @@ def _pieces_of(answer: Answer) -> Iterator[Piece]:
     if answer.low is not None and answer.high is not None:
         low, high = numbers.widen(answer.low), numbers.widen(answer.high)
         ranged = np.asarray(low < high)
-        whole = value.including(Interval.of(low).low, ranged).including(Interval.of(high).high, ranged)
+        ends = (low, high) if value.kind == "f" else (Interval.of(low).low, Interval.of(high).high)
+        whole = value.reaching(*ends, ranged)
     if answer.unrounded:
         low, high = answer.unrounded()
         # A result that overflows is either infinite, or kept in a wider type. It is nothing in between.
-        overflows = whole.is_point & whole.holds_infinity & (np.isfinite(low) | np.isfinite(high))
+        if (overflows := whole.holds_infinity).any():
+            overflows = overflows & whole.is_point & (np.isfinite(low) | np.isfinite(high))
         if overflows.any():
             kept = value.ends(np.where(overflows, low, value.low), np.where(overflows, high, value.high))
             yield Piece(answer.value, kept.from_at_least(np.where(overflows, RANGED, CERTAIN)))
         numeric = ~(overflows | np.isnan(whole.low))
-        whole = whole.including(low, numeric).including(high, numeric)
+        whole = whole.reaching(np.fmin(low, high), np.fmax(low, high), numeric)
     if value.kind == "f":
         whole = whole if answer.flushable is None else whole.including(0.0, answer.flushable)
         ranged = np.asarray(whole.low < whole.high)
@@ -93,7 +95,7 @@ def _pieces_of(answer: Answer) -> Iterator[Piece]:
     elif not ranged.any():
         yield Piece(answer.value)
         return
-    yield Piece(answer.value, whole.from_at_least(np.where(ranged, RANGED, CERTAIN)))
+    yield Piece(answer.value, whole.from_at_least(ranged * RANGED))
 
 
 def _touching(a: Piece, b: Piece) -> Array:

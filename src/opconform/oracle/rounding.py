@@ -93,7 +93,8 @@ def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str
         for operand in frame.operands:
             given = numbers.as_float(tensor(scope.known[operand]))
             special = special | (given == 0) | np.isinf(given)
-        bound = np.where(special & ((exact == 0) | (np.abs(exact) == 1)), 0.0, bound)
+        if special.any():
+            bound = np.where(special & ((exact == 0) | (np.abs(exact) == 1)), 0.0, bound)
     ideal = Ideal.of(exact, residual, bound, evaluated(tolerance.floor), evaluated(tolerance.unit.get(dtype)), dtype)
     if typical := tolerance.typical.get(dtype):
         return replace(ideal, typical=lambda: np.fmax(numbers.as_float(scope.tensor(typical)), 1.0))
@@ -126,7 +127,9 @@ def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, f
         low, high = np.fmax(low, least), np.fmin(high, greatest)
         flushable = flushable & (least < smallest_normal) & (greatest > -smallest_normal)
     finite = np.isfinite(exact)
-    low, high = np.where(finite, np.fmin(low, rounded), rounded), np.where(finite, np.fmax(high, rounded), rounded)
+    low, high = np.fmin(low, rounded), np.fmax(high, rounded)
+    if not finite.all():
+        low, high = np.where(finite, low, rounded), np.where(finite, high, rounded)
 
     def unrounded() -> tuple[Array, Array]:
         error = np.where(finite, ideal.bound * ideal.unit, 0.0)

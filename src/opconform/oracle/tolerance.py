@@ -40,7 +40,7 @@ class Ideal:
             unit = usable_unit(own_unit, dtype)
         if floor is not None:
             unit = np.fmax(unit, np.where(bound > 0, floor / bound, 0.0))
-        residual = residual if unit is ulp else residual * (ulp / unit)
+        residual = residual if unit is ulp or not residual.any() else residual * (ulp / unit)
         return cls(exact, residual, unit, bound, floor is not None, own_unit is not None)
 
     def map(self, function: Callable[[Array], Array]) -> "Ideal":
@@ -52,8 +52,11 @@ class Ideal:
 
     def ends(self, dtype: str) -> tuple[Array, Array]:
         """The least and greatest values of the dtype within the bound, as float64. They cross if there is none."""
-        low = -_highest(-self.exact, self.bound - self.residual, self.unit, dtype)
-        return low, _highest(self.exact, self.bound + self.residual, self.unit, dtype)
+        if dtype == "float64" or self.residual.ndim or self.residual:
+            low = -_highest(-self.exact, self.bound - self.residual, self.unit, dtype)
+            return low, _highest(self.exact, self.bound + self.residual, self.unit, dtype)
+        error = self.bound * self.unit
+        return at_least(self.exact - error, dtype), at_most(self.exact + error, dtype)
 
     def errors(self, actual: Array, dtype: str) -> Array:
         """In units. An infinity counts as the highest finite value. NaN where either side is NaN."""
@@ -80,6 +83,12 @@ def at_most(limit: Array, dtype: str) -> Array:
     """The greatest value of a float dtype that is at most the limit, as float64. Past its range, one that overflows."""
     spacing = numbers.ulp(limit, dtype)
     return np.asarray(limit if dtype == "float64" else np.floor(limit / spacing) * spacing)
+
+
+def at_least(limit: Array, dtype: str) -> Array:
+    """The opposite of `at_most`."""
+    spacing = numbers.ulp(limit, dtype)
+    return np.asarray(limit if dtype == "float64" else np.ceil(limit / spacing) * spacing)
 
 
 def _highest(exact: Array, units: Array, unit: Array, dtype: str) -> Array:

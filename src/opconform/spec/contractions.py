@@ -62,15 +62,22 @@ def _special_sums(left: Array, right: Array) -> Array:
     return np.where(invalid, np.nan, total)
 
 
+def finite_contract(a: Array, b: Array) -> Array:
+    """`contract` for floats that are known to be finite."""
+    return _matrix_product(*_paired(a, b))
+
+
 def contract(a: Operand, b: Operand) -> Array:
     """`sum(a * b)`."""
     left, right = _paired(a, b)
     if reals.is_precise():
         return tensor(FOLDS["sum"](OPERATORS["*"](left, right)))
     if numbers.is_integral(left) and numbers.is_integral(right):
-        if numbers.magnitude(left) * numbers.magnitude(right) * left.shape[-1] >= 2**53:
+        largest = numbers.magnitude(left) * numbers.magnitude(right) * left.shape[-1]
+        if largest >= 2**53:
             return numbers.compact(_matrix_product(left.astype(object), right.astype(object)))
-        return _matrix_product(numbers.as_float(left), numbers.as_float(right)).astype(np.int64)
+        exact = np.float32 if 0 < largest < 2**24 else np.float64
+        return _matrix_product(left.astype(exact), right.astype(exact)).astype(np.int64)
     left, right = numbers.as_float(left), numbers.as_float(right)
     if np.isfinite(left).all() and np.isfinite(right).all():
         return _matrix_product(left, right)

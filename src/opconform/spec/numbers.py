@@ -176,8 +176,9 @@ def ulp(values: Array, dtype: str) -> Array:
     """The gap between a float dtype's values around each float64. At a power of two, the gap above it."""
     info = dtypes.float_info(dtype)
     power_of_two = np.asarray(np.asarray(values).view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
-    largest = 2.0 ** (info.maxexp - 1)
-    return np.asarray(np.minimum(np.maximum(power_of_two, float(info.smallest_normal)), largest) * float(info.eps))
+    power_of_two.clip(float(info.smallest_normal), 2.0 ** (info.maxexp - 1), power_of_two)
+    power_of_two *= float(info.eps)
+    return power_of_two
 
 
 def step(values: Array, dtype: str, count: int) -> Array:

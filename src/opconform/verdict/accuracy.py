@@ -29,8 +29,8 @@ def _errors(comparison: Comparison) -> Array | None:
             asked_for = np.isnan(answer.ideal.exact) & np.isnan(numbers.widen(comparison.actual))
             errors = np.where(asked_for, -1.0, errors)
         measured.append(errors if answer.undefined is None else np.where(answer.undefined, -1.0, errors))
-    errors = np.nan_to_num(reduce(np.fmin, measured), nan=-1.0)
-    return np.asarray(errors if comparison.flushed is None else np.where(comparison.flushed, -1.0, errors))
+    errors, flushed = np.fmax(reduce(np.fmin, measured), -1.0), comparison.flushed
+    return np.asarray(errors if flushed is None or not flushed.any() else np.where(flushed, -1.0, errors))
 
 
 def _curve(comparison: Comparison, errors: Array, bounds: Array) -> tuple[tuple[float, float, float], ...]:
@@ -41,11 +41,12 @@ def _curve(comparison: Comparison, errors: Array, bounds: Array) -> tuple[tuple[
     if first.shape != errors.shape or errors[0].size < _CURVE_FROM:
         return ()
     inputs, errors = numbers.as_float(numbers.widen(first)).ravel(), errors.ravel()
-    stretches = np.where(np.abs(inputs) < 1e308, np.searchsorted(_STRETCHES, inputs), -1)
+    stretches = sum(((inputs > start).view(np.uint8) for start in _STRETCHES), np.zeros(inputs.shape, np.uint8))
+    stretches[~(np.abs(inputs) < 1e308)] = len(_STRETCHES) + 1
     points = []
     for stretch in range(len(_STRETCHES) + 1):
-        within = np.where(stretches == stretch, errors, -1.0)
-        if within[worst := within.argmax()] >= 0:
+        within = np.flatnonzero(stretches == stretch)
+        if within.size and errors[worst := within[errors[within].argmax()]] >= 0:
             points.append((_rounded(inputs[worst]), _rounded(errors[worst]), _rounded(bounds.flat[worst])))
     return tuple(points)
 
