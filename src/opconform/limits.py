@@ -32,6 +32,9 @@ MODEL_NODES = 250_000  # with those in bodies, and with local functions expanded
 MODEL_TENSOR_ELEMENTS = 2**32  # of a stored tensor
 ONNX_BYTES = 2**31 - 2**26  # of the weights in one serialised model, which protobuf keeps under 2 GB
 
+DEFAULT_GRAPHS = 5_000  # that `fuzz` makes
+MOST_GRAPHS = 10**12
+
 MOST_JOBS = 1_024
 DEFAULT_TIMEOUT = 60.0  # seconds for one case
 DEFAULT_DIAGNOSIS_SECONDS = 300.0  # for the reruns that diagnose one backend's failures

@@ -36,6 +36,7 @@ from opconform.results.listener import SILENT, Listener
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.model.cases import ModelCases
+from opconform.sources.source import Source
 from opconform.sources.sweep.plan import SweepRequest, plan_sweep
 from opconform.text import counted
 
@@ -159,7 +160,7 @@ def working_in(out: StrPath | None, *, certifying: bool = False) -> Iterator[Hel
 class Diagnosis:
     """How the causes of a run's failures are found. A command whose cases need more has a subclass."""
 
-    def __init__(self, source: Suite | ModelCases, options: RunOptions) -> None:
+    def __init__(self, source: Source, options: RunOptions) -> None:
         self.source, self.options = source, options
         self.review: Review = with_hypotheses
 
@@ -201,7 +202,7 @@ def conclude(diagnosis: Diagnosis, folder: HeldFolder, gate: Gate | None, listen
     with (folder.path / FILE_NAME).open(encoding="utf-8") as lines:  # an open file outlives its replacement
         run = _diagnosed_after_saving(stored, diagnosis, folder, gate, listener)
         # In an unfinished run, the last line may lack its end.
-        earlier = zip(stored.results, islice(lines, 1, None), strict=False) if stored.end else ()
+        earlier = zip(stored.results, islice(lines, 1, None), strict=False) if stored.end and not stored.summed else ()
         return _save(gate.apply(run) if gate else run, stored, folder, earlier)
 
 

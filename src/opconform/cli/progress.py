@@ -3,10 +3,11 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Iterable
 from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 
 from opconform.results.listener import Listener
 from opconform.results.model import ResultLine, RunLine
@@ -14,6 +15,10 @@ from opconform.text import counted, printable
 
 _LINE_EVERY_SECONDS = 10
 _BARS_EVERY_SECONDS = 0.1
+
+
+def _clock(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))
 
 
 class RunProgress(Listener):
@@ -24,7 +29,7 @@ class RunProgress(Listener):
         self._bars = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
-            MofNCompleteColumn(),
+            TextColumn("{task.fields[done]}"),
             TextColumn("{task.fields[failed]:,} failed"),
             TimeRemainingColumn(),
             console=self._console,
@@ -34,6 +39,8 @@ class RunProgress(Listener):
         self._tasks: dict[str, TaskID] = {}
         self._done, self._failed, self._resumed = Counter[str](), Counter[str](), Counter[str]()
         self._started = self._last_shown = time.monotonic()
+        self._seconds: float | None = None
+        """The length of a run that has no number of cases."""
         self.header: RunLine | None = None
 
     def __enter__(self) -> "RunProgress":
@@ -50,18 +57,24 @@ class RunProgress(Listener):
         self.header = header
         self._started = self._last_shown = time.monotonic()
         names = [backend.backend for backend in header.backends if backend.usable]
-        self._tasks = {name: self._bars.add_task(printable(name), total=header.cases, failed=0) for name in names}
+        self._seconds = 60 * header.fuzz.minutes if header.fuzz and header.fuzz.minutes else None
+        total = self._seconds or header.cases
+        self._tasks = {name: self._bars.add_task(printable(name), total=total, done="", failed=0) for name in names}
         if not self._plain:
             self._bars.start()
         elif names:
-            self.say(f"Running {counted(header.cases, self._unit)} on {', '.join(names)}")
+            length = f"{self._unit}s for {_clock(total)}" if self._seconds else counted(header.cases, self._unit)
+            self.say(f"Running {length} on {', '.join(names)}")
 
-    def resume(self, kept: list[ResultLine]) -> None:
-        self._resumed.update(result.backend for result in kept)
+    def resume(self, kept: Iterable[ResultLine]) -> None:
+        for result in kept:
+            self._resumed[result.backend] += 1
+            self._failed[result.backend] += result.failed
         self._done += self._resumed
-        self._failed.update(result.backend for result in kept if result.failed)
         for name, count in self._resumed.items():
-            self._bars.reset(self._tasks[name], completed=count, failed=self._failed[name])
+            self._bars.reset(
+                self._tasks[name], completed=0 if self._seconds else count, done="", failed=self._failed[name]
+            )
             self.say(f"{name}: resuming, with {counted(count, self._unit)} done")
 
     def advance(self, result: ResultLine) -> None:
@@ -74,13 +87,13 @@ class RunProgress(Listener):
         if left and not due:
             return
         self._last_shown = now
+        spent, of = now - self._started, "" if self._seconds else f" of {self.header.cases:,}"
         if self._plain:
-            seconds = round(left * (now - self._started) / (self._done[name] - self._resumed[name]))
-            estimate = f", about {timedelta(seconds=seconds)} left" if left else ""
-            self.say(
-                f"{name}: {self._done[name]:,} of {self.header.cases:,} done, {self._failed[name]:,} failed{estimate}"
-            )
+            rest = self._seconds - spent if self._seconds else left * spent / (self._done[name] - self._resumed[name])
+            estimate = f", about {_clock(max(rest, 0))} left" if left else ""
+            self.say(f"{name}: {self._done[name]:,}{of} done, {self._failed[name]:,} failed{estimate}")
         else:
             for label, task in self._tasks.items():
-                self._bars.update(task, completed=self._done[label], failed=self._failed[label])
+                completed, done = spent if self._seconds else self._done[label], f"{self._done[label]:,}{of}"
+                self._bars.update(task, completed=completed, done=done, failed=self._failed[label])
             self._bars.refresh()

@@ -14,6 +14,7 @@ def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
     yield "the number of the rules", header.rules
     yield "the selection", header.selection
     yield "the model or its inputs", header.model and header.model.digest
+    yield "the number of graphs", header.fuzz and header.fuzz.graphs
     yield "the shard", header.shard
     yield "the list of usable backends", sorted(info.backend for info in header.backends if info.usable)
     for info in sorted(header.backends, key=lambda info: info.backend):
@@ -25,15 +26,19 @@ def _facts(header: RunLine) -> Iterator[tuple[str, object]]:
         yield f"the spec of {op}", header.ops[op].digest
 
 
+def check_same_run(earlier: RunLine, header: RunLine, path: Path) -> None:
+    for (name, old), (_, new) in zip(_facts(earlier), _facts(header), strict=True):
+        if old != new:
+            raise InputError(f"cannot resume: {name} has changed. Without --resume, the run starts afresh.", path)
+
+
 def earlier_results(out: Path, header: RunLine, ids: Collection[str]) -> list[ResultLine]:
     """Those in the folder that this run need not repeat. Another run's folder is refused, and left as it is."""
     path = out / FILE_NAME
     if not path.exists() or not path.stat().st_size:
         return []
     earlier = read_run(path)
-    for (name, old), (_, new) in zip(_facts(earlier.header), _facts(header), strict=True):
-        if old != new:
-            raise InputError(f"cannot resume: {name} has changed. Without --resume, the run starts afresh.", path)
+    check_same_run(earlier.header, header, path)
     kept = [result for result in earlier.results if result.outcome != "not-run" and result.case in ids]
     # A finished run has nothing to resume. Keeping it would vouch for a build that was never tried.
     return [] if earlier.end and all(result.outcome != "not-run" for result in earlier.results) else kept

@@ -1,7 +1,7 @@
 """A whole run, from a suite to its results: in `results.jsonl`, or in memory."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,7 @@ from opconform.results.folder import clear_reports
 from opconform.results.listener import SILENT, Listener
 from opconform.results.model import EndLine, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.model.cases import ModelCases
 from opconform.sources.source import Entry
 from opconform.text import counted
@@ -94,7 +95,7 @@ def _scheduler(workload: Workload[Kept], options: RunOptions, notice: Notice) ->
         yield scheduler
 
 
-def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWriter:
+def begin_file(out: Path, header: RunLine, kept: Iterable[ResultLine]) -> ResultsWriter:
     """The old file is replaced in one step, so that a kill cannot lose what is resumed."""
     with tempfile.TemporaryDirectory(dir=out, prefix=".draft-") as draft:
         writer = ResultsWriter(Path(draft), header)
@@ -106,15 +107,15 @@ def _begin_file(out: Path, header: RunLine, kept: list[ResultLine]) -> ResultsWr
 
 
 @contextmanager
-def _started(
-    suite: Suite | ModelCases,
+def started(
+    suite: Suite | ModelCases | RandomGraphs,
+    cases: int,
     options: RunOptions,
     listener: Listener,
     review: Review | None,
     collector: Collector[Any] | None = None,
-) -> Iterator[tuple[Scheduler[Any], RunLine, list[Entry]]]:
-    """With the run's first line, and the cases of its shard."""
-    entries = shard_of(suite.entries(), options.shard)
+) -> Iterator[tuple[Scheduler[Any], RunLine]]:
+    """With the run's first line. `cases` counts those of its shard."""
     keep = collector.keep if collector else None
     workload = Workload(suite, options.timeout, review, keep, requested=bool(options.backends))
     with _scheduler(workload, options, listener.say) as scheduler:
@@ -125,7 +126,7 @@ def _started(
             "export": options.export,
         }
         header = run_header(suite, [info.model_copy(update=asked) for info in scheduler.start()])
-        yield scheduler, header.model_copy(update={"cases": len(entries), "shard": options.shard}), entries
+        yield scheduler, header.model_copy(update={"cases": cases, "shard": options.shard})
 
 
 def run_in_memory(
@@ -134,7 +135,8 @@ def run_in_memory(
     if options.resume:
         raise InputError("a run can be resumed only from a folder, so give `out` too")
     results = []
-    with _started(suite, options, listener, review) as (scheduler, header, entries):
+    entries = shard_of(suite.entries(), options.shard)
+    with started(suite, len(entries), options, listener, review) as (scheduler, header):
         listener.start(header)
         for judged in scheduler.results({info.backend: entries for info in header.backends}):
             results.append(judged.result)
@@ -152,14 +154,14 @@ def run_to_folder(
 ) -> None:
     """Once the listener hears of the start the folder holds this run, and stays readable whatever happens."""
     prepare_folder(out)
-    writer = None
+    entries, writer = shard_of(suite.entries(), options.shard), None
     try:
-        with _started(suite, options, listener, review, collector) as (scheduler, header, entries):
+        with started(suite, len(entries), options, listener, review, collector) as (scheduler, header):
             kept = earlier_results(out, header, {entry.id for entry in entries}) if options.resume else []
             done = {(result.backend, result.case) for result in kept}
             labels = [info.backend for info in header.backends]
             left = {label: [entry for entry in entries if (label, entry.id) not in done] for label in labels}
-            with _begin_file(out, header, kept) as writer:
+            with begin_file(out, header, kept) as writer:
                 listener.start(header)
                 listener.resume(kept)
                 for judged in scheduler.results(left, in_order=collector is not None):

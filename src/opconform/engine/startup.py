@@ -24,6 +24,7 @@ from opconform.local_paths import without_local_folders
 from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.model.cases import ModelCases
 from opconform.sources.model.parts import SEVERAL, WHOLE
 from opconform.sources.sweep.plan import Sweep
@@ -153,7 +154,9 @@ def _op_info(spec: Spec) -> OpInfo:
     )
 
 
-def _what_is_run(suite: Suite | ModelCases) -> dict[str, Any]:
+def _what_is_run(suite: Suite | ModelCases | RandomGraphs) -> dict[str, Any]:
+    if isinstance(suite, RandomGraphs):
+        return {"profile": None, "cases": 0, "ops": {SEVERAL: _OF_A_MODEL[SEVERAL]}, "fuzz": suite.request}
     if isinstance(suite, ModelCases):
         ops = {op: _op_info(suite.library[op]) for op in suite.specified_ops}
         return {"profile": None, "cases": len(suite.by_id), "ops": ops | _OF_A_MODEL, "model": suite.summary}
@@ -166,7 +169,7 @@ def _what_is_run(suite: Suite | ModelCases) -> dict[str, Any]:
     }
 
 
-def run_header(suite: Suite | ModelCases, backends: Sequence[BackendInfo]) -> RunLine:
+def run_header(suite: Suite | ModelCases | RandomGraphs, backends: Sequence[BackendInfo]) -> RunLine:
     return RunLine(
         rules=suite.library.rules,
         suite_version=__version__,

@@ -127,6 +127,8 @@ class Evaluated:
     values: dict[str, Point] = field(default_factory=dict)
     is_random: bool = False
     """They are one sample of a random op."""
+    may_refuse: bool = False
+    """The operands reach a corner in which a backend may refuse them."""
     open_corner: str = ""
     """The corner in which they are undefined, or one answer among others that are not near it."""
 
@@ -165,6 +167,7 @@ class Evaluator:
         applied = [one for option in scopes for one in option.applied]
         evaluated = Evaluated(
             is_random=any(one.reading.random for one in applied),
+            may_refuse=any(one.corner.may_refuse for one in applied),
             open_corner=next((one.choice.corner for one in applied if _leaves_open(one.reading, spec, node)), ""),
         )
         for operand, name in node.outputs.items():
@@ -201,11 +204,12 @@ class Evaluator:
             for step in body.nodes:
                 made = self.evaluate(step, inner)
                 evaluated.open_corner = evaluated.open_corner or made.open_corner or "random" * made.is_random
+                evaluated.may_refuse |= made.may_refuse
                 own |= made.values
             return [_held(inner[port.name]) for port in body.outputs]
 
         given = {operand: _held(values[name]) for operand, name in node.inputs.items()}
-        refusable(spec, node, given)
+        evaluated.may_refuse = refusable(spec, node, given)
         results = dict(zip(spec.file.outputs, run_routine(spec, Call.of(spec, node, given, run)), strict=False))
         if not results.keys() >= node.outputs.keys():
             raise InvalidOperands(f"{node.op} makes only {len(results)} outputs")

@@ -99,8 +99,7 @@ class Overview:
 
     def _tallies(self) -> dict[tuple[str, str], Tally]:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
-        counts = Counter((result.backend, result.op, result.outcome) for result in self.run.results)
-        for (backend, op, outcome), count in counts.items():
+        for (backend, op, outcome), count in self.run.outcomes().items():
             tallies[backend, op] += Tally.of(outcome, count)
         for result in self.run.results if self.gate else ():
             tallies[result.backend, result.op].known += self.is_known(result)

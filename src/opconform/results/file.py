@@ -17,6 +17,8 @@ from opconform.errors import InputError
 from opconform.files import replacing
 from opconform.results.model import EndLine, FindingLine, GateLine, ResultLine, RunLine
 from opconform.results.sharing import Sharing
+from opconform.results.summing import Summed
+from opconform.verdict.model import Outcome
 from opconform.yamlfile import Place
 
 FILE_NAME = "results.jsonl"
@@ -74,32 +76,44 @@ class Run:
     end: EndLine | None
     findings: list[FindingLine] = field(default_factory=list)
     gate: GateLine | None = None
+    summed: Summed | None = None
+    """Further results, which are only counted."""
+
+    def outcomes(self) -> Counter[tuple[str, str, Outcome]]:
+        """How many results each backend, op and outcome has."""
+        counts = Counter((result.backend, result.op, result.outcome) for result in self.results)
+        return counts + self.summed.counts if self.summed else counts
 
 
-def _lines(path: Path) -> Iterator[Line]:
+def read_lines(path: Path) -> Iterator[tuple[Line, str]]:
+    """Each with its text."""
     parser: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
     with path.open(encoding="utf-8-sig") as file:
         for number, text in enumerate(file, 1):
             try:
-                yield parser.validate_json(text)
+                yield parser.validate_json(text), text
             except ValidationError:
                 # The slower parser also takes lone surrogates, which a backend's message may hold.
                 try:
-                    yield parser.validate_python(json.loads(text))
+                    yield parser.validate_python(json.loads(text)), text
                 except (ValueError, RecursionError) as error:
                     # A kill can cut the last line short.
                     if text.strip() and (text.endswith("\n") or number == 1):
                         raise InputError(_why_unreadable(error), Place(path, number)) from None
 
 
-def read_run(folder: Path) -> Run:
-    """`folder` may also be the file itself."""
+def read_run(folder: Path, *, summing: bool = False) -> Run:
+    """`folder` may also be the file itself. `summing` leaves the most of a long run of random graphs on disk."""
     path = folder / FILE_NAME if folder.is_dir() else folder
     lines: list[Line] = []
-    sharing = Sharing()
+    sharing, summed = Sharing(), None
     gc.disable()  # results hold no cycles, and searching them again and again would take longer than reading them
     try:
-        for line in _lines(path):
+        for line, text in read_lines(path):
+            if summing and line.type == "run" and line.fuzz:
+                summed = Summed(path.parent, line.shard[1] if line.shard else 1)
+            if summed and line.type == "result" and summed.takes(line, text):
+                continue
             if len(lines) > _SMALL_RUN and line.type == "result":
                 sharing.apply(line)
             lines.append(line)
@@ -116,14 +130,14 @@ def read_run(folder: Path) -> Run:
     gate = next((line for line in lines if line.type == "gate"), None)
     if len(lines) != 1 + len(results) + len(findings) + bool(gate) + bool(end):
         raise InputError("it holds more than one run. Give each run's folder separately.", path)
-    if end and end.results != len(results):
-        raise InputError(f"its last line counts {end.results} results, but it has {len(results)}", path)
+    if end and end.results != (count := len(results) + (summed.counts.total() if summed else 0)):
+        raise InputError(f"its last line counts {end.results} results, but it has {count}", path)
     if strangers := {result.backend for result in results} - {info.backend for info in lines[0].backends}:
         raise InputError(f"it has results of '{min(strangers)}', a backend that its first line does not name", path)
     twice = [key for key, count in Counter((result.case, result.backend) for result in results).items() if count > 1]
     if twice:
         raise InputError("it has two results for {} on {}".format(*twice[0]), path)
-    return Run(lines[0], results, end, findings, gate)
+    return Run(lines[0], results, end, findings, gate, summed if summed and summed.counts else None)
 
 
 def _why_unreadable(error: Exception) -> str:
@@ -148,4 +162,6 @@ def write_run(run: Run, folder: Path, earlier: Iterable[tuple[ResultLine, str]] 
     with replacing(folder / FILE_NAME) as draft, draft.open("w", encoding="utf-8") as file:
         file.write(json.dumps(run.header.model_dump()) + "\n")
         file.writelines(_result_lines(run.results, earlier))
+        if run.summed:
+            run.summed.copy_to(file)
         file.writelines(json.dumps(line.model_dump()) + "\n" for line in (*run.findings, run.gate, run.end) if line)

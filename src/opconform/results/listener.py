@@ -1,5 +1,7 @@
 """Follows a run while it goes on."""
 
+from collections.abc import Iterable
+
 from opconform.results.model import ResultLine, RunLine
 
 
@@ -9,7 +11,7 @@ class Listener:
     def start(self, header: RunLine) -> None:
         """The backends have started, and no case has run yet."""
 
-    def resume(self, kept: list[ResultLine]) -> None:
+    def resume(self, kept: Iterable[ResultLine]) -> None:
         """These results of an interrupted run stand, and are not made again."""
 
     def advance(self, result: ResultLine) -> None:

@@ -8,6 +8,7 @@ from opconform.errors import InputError
 from opconform.results.sweep import Swept
 from opconform.rules import FIRST_RULES
 from opconform.sources.catalogue.selection import Selection
+from opconform.sources.fuzz.request import FuzzRequest
 from opconform.sources.model.summary import ModelSummary
 from opconform.verdict.model import Outcome, Stored, Verdict
 
@@ -114,6 +115,8 @@ class RunLine(Stored):
     """By the id of each whole sweep, the arguments of `opconform sweep` that choose it."""
     model: ModelSummary | None = None
     """The one that `opconform check` took."""
+    fuzz: FuzzRequest | None = None
+    """What `opconform fuzz` was asked for."""
 
 
 class FirstVerdict(Stored):

@@ -53,7 +53,7 @@ class _FamilyPlanner:
 
         return Constraint(frozenset(index for index in choices.behind(names) if index < run), check)
 
-    def _constraints(self) -> Iterator[Constraint]:
+    def constraints(self) -> Iterator[Constraint]:
         """The family's own, and those that follow from the signatures."""
         spec, family, variables = self.spec, self.family, self.choices.variables
         for variable in variables:
@@ -163,7 +163,7 @@ class _FamilyPlanner:
 
     def _rows(self) -> Iterator[Row]:
         choices, family = self.choices, self.family
-        constraints = list(self._constraints())
+        constraints = list(self.constraints())
         if family.before or family.after:
             constraints.append(self._constraint(self._names_behind_chain(), self._links))
         sizes, crossed = [len(options) for options in choices.listed], [choices.index[name] for name in family.crossed]
@@ -183,6 +183,11 @@ class _FamilyPlanner:
             most = f"{limits.CASES_PER_OP:,} cases or {limits.SEARCH_STEPS:,} steps of search"
             raise self._error(f"its choices combine past the limit of {most}", "choices") from None
         return list(plans.values())
+
+
+def constraints_of(choices: Choices, library: Library) -> list[Constraint]:
+    """What a row must meet to be a valid use of the op alone."""
+    return list(_FamilyPlanner(choices, library).constraints())
 
 
 def family_plans(spec: Spec, library: Library) -> list[Plan]:

@@ -1,0 +1,1 @@
+"""Random graphs, made from the specs' own declarations and from the patterns."""

@@ -1,0 +1,185 @@
+"""Makes the graph that an id stands for."""
+
+from contextlib import suppress
+from functools import partial
+
+import onnx
+
+from opconform.adapter import Node, Program, dtype_name
+from opconform.errors import InputError
+from opconform.graph.case import Case
+from opconform.graph.onnx_model import to_onnx
+from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.generate import generate_plans
+from opconform.sources.catalogue.narrowing import opset_of
+from opconform.sources.catalogue.plan import Plan
+from opconform.sources.fuzz import operands, values
+from opconform.sources.fuzz.chance import Chance
+from opconform.sources.fuzz.corpus import Corpus
+from opconform.sources.fuzz.draft import Draft, Misfit, Operand
+from opconform.sources.fuzz.growth import grow, version_in
+from opconform.sources.fuzz.ids import GraphId
+from opconform.sources.fuzz.recipes import Recipes
+from opconform.sources.fuzz.replay import Replay, copy_whole, first_output
+from opconform.sources.fuzz.typings import OPSETS, first_dtype
+from opconform.sources.model.parts import SEVERAL
+from opconform.spec.library import Library
+from opconform.spec.spec import Spec
+
+FEWEST_NODES, MOST_NODES = 2, 12
+_NODES = {2: 22, 3: 27, 4: 20, 5: 12, 6: 7, 7: 4, 8: 3, 9: 2, 10: 1, 11: 1, 12: 1}
+_CHANGES = {0: 18, 1: 45, 2: 27, 3: 10}
+_FROM_A_PATTERN = 0.45
+_FROM_THE_CATALOGUE = 0.01
+_OPS_TRIED = 12
+_ATTEMPTS = 200
+_GRAPHS_REMEMBERED = 20_000
+
+
+class Generator:
+    def __init__(self, library: Library) -> None:
+        self._library, self._recipes, self._corpus = library, Recipes(library), Corpus(library)
+        self._plans: dict[Spec, list[Plan]] = {}
+        self._made = 0
+
+    def case(self, graph: GraphId) -> Case:
+        self._made += 1
+        if self._made % _GRAPHS_REMEMBERED == 0:  # a family remembers each row that it was asked for
+            self._recipes = Recipes(self._library)
+        chance = Chance(graph.key)
+        for attempt in range(_ATTEMPTS):
+            with suppress(Misfit):
+                draft = self._draft(chance, graph, attempt)
+                has_op = not graph.ops or any(node.op in graph.ops for node in draft.nodes)
+                if has_op and FEWEST_NODES <= len(draft.nodes) <= MOST_NODES and draft.unread + draft.exposed:
+                    program, inputs = draft.finished()
+                    _check(program, self._library)
+                    dtype = (*program.inputs, *program.outputs)[0].dtype
+                    return Case(str(graph), SEVERAL, dtype, program, (inputs,), tested=None)
+        wanted = f" with {' or '.join(graph.ops)}" if graph.ops else ""
+        at = f" at opset {graph.opset}" if graph.opset else ""
+        raise InputError(f"no random graph{wanted} can be made{at} whose answer the specs settle")
+
+    def _draft(self, chance: Chance, graph: GraphId, attempt: int) -> Draft:
+        focus = self._library[chance.one_of(graph.ops)] if graph.ops else None
+        if chance.happens(_FROM_A_PATTERN) and (pattern := self._corpus.pattern(chance, graph.ops)):
+            return self._from_a_pattern(chance, graph, pattern)
+        if focus is None and chance.happens(_FROM_THE_CATALOGUE):
+            with_bodies = self._library[chance.one_of(self._library.ops)]
+            return self._from_the_catalogue(chance, graph, with_bodies)
+        if focus and (not focus.file.meaning or attempt % 8 == 7):
+            return self._from_the_catalogue(chance, graph, focus)
+        draft = Draft(self._library, graph.opset or _opset_for(chance, focus), chance)
+        count, source = chance.weighted(_NODES), None
+        if focus is None or chance.happens(0.6):
+            start = operands.new_data(draft, first_dtype(chance), values.random_shape(chance), 0.04)
+            source = self._grown(draft, graph, start, chance.below(count) if focus else count)
+        if focus:
+            self._grown(draft, graph, first_output(grow(draft, self._recipes, focus, source)), count - len(draft.nodes))
+        return draft
+
+    def _extend(self, draft: Draft, graph: GraphId, source: Operand) -> Node:
+        """Adds a node of some op, which reads `source`."""
+        chance = draft.chance
+        producer = draft.producers.get(source) if isinstance(source, str) else None
+        for _ in range(_OPS_TRIED):
+            if graph.ops and chance.happens(0.3):
+                op = chance.one_of(graph.ops)
+            elif draft.nodes and chance.happens(0.1):
+                op = chance.one_of(draft.nodes[-2:]).op  # optimisers merge and cancel repeats
+            else:
+                op = self._corpus.op_after(chance, producer.op if producer else None)
+            spec = self._library[op]
+            needs_no_data = not draft.nodes and not spec.data_inputs(spec.versions[-1])
+            with suppress(Misfit):
+                return grow(draft, self._recipes, spec, None if needs_no_data else source)
+        raise Misfit
+
+    def _grown(self, draft: Draft, graph: GraphId, source: Operand, count: int) -> Operand:
+        """Up to `count` more nodes, mostly in a chain from `source`. Returns the last value."""
+        chance, goal = draft.chance, min(len(draft.nodes) + count, MOST_NODES)
+        while len(draft.nodes) < goal:
+            if draft.nodes and goal - len(draft.nodes) > 1 and chance.happens(0.18):
+                source = chance.one_of(
+                    [*(name for name in draft.leaves if not draft.is_constant(name)), *draft.producers]
+                )
+            try:
+                source = chance.one_of(list(self._extend(draft, graph, source).outputs.values()))
+            except Misfit:
+                break
+        return source
+
+    def _from_a_pattern(self, chance: Chance, graph: GraphId, pattern: Case) -> Draft:
+        """Changed, perhaps between random nodes, and perhaps followed by itself or another."""
+        opset = graph.opset or (pattern.program.opset if chance.happens(0.6) else chance.weighted(OPSETS))
+        draft = Draft(self._library, opset, chance)
+        replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
+        first = replay(pattern)
+        if pattern.program.inputs:
+            array = pattern.runs[0][pattern.program.inputs[0].name]
+            dtype = first_dtype(chance) if chance.happens(0.4) and array.dtype == "float32" else dtype_name(array)
+            shape = (
+                values.random_shape(chance, array.ndim if chance.happens(0.6) else None)
+                if chance.happens(0.3)
+                else array.shape
+            )
+            is_kept = (dtype, shape) == (dtype_name(array), array.shape) and chance.happens(0.5)
+            start = draft.leaf(array, constant=False) if is_kept else operands.new_data(draft, dtype, shape, 0.02)
+            first.start_from(self._grown(draft, graph, start, chance.weighted({0: 70, 1: 24, 2: 6})))
+        last = first.run(chance.weighted(_CHANGES))
+        if chance.happens(0.15):
+            second = pattern if chance.happens(0.3) else self._corpus.pattern(chance, ())
+            if second and second.program.inputs and len(draft.nodes) + len(second.program.nodes) <= MOST_NODES:
+                with suppress(Misfit):
+                    spliced = replay(second)
+                    spliced.start_from(last)
+                    last = spliced.run(chance.weighted(_CHANGES))
+        self._grown(draft, graph, last, chance.weighted({0: 65, 1: 27, 2: 8}) or FEWEST_NODES - len(draft.nodes))
+        return draft
+
+    def _from_the_catalogue(self, chance: Chance, graph: GraphId, spec: Spec) -> Draft:
+        """One of an op's own cases, and then random nodes. So come the ops on bodies, sequences and strings."""
+        if not spec.file.onnx or (spec.file.meaning and not graph.ops):
+            raise Misfit
+        if spec not in self._plans:
+            plans = generate_plans(spec, self._library)
+            self._plans[spec] = [plan for plan in plans if plan.is_onnx and plan.elements <= values.MOST_ELEMENTS]
+        plans = self._plans[spec]
+        if graph.opset:
+            plans = [plan for plan in plans if plan.version == spec.version_at(graph.opset)]
+        elif usual := [plan for plan in plans if opset_of(plan, self._library) <= max(OPSETS)]:
+            plans = usual
+        if not plans:
+            raise Misfit
+        case = build_case(chance.one_of(plans), self._library, chance.below(1_000))
+        draft = Draft(self._library, graph.opset or case.program.opset, chance)
+        if graph.opset and not _is_the_same_at(case.program.nodes, graph.opset, self._library):
+            raise Misfit
+        copy_whole(draft, case)
+        if draft.unread:
+            self._grown(draft, graph, draft.unread[-1], chance.one_of((1, 1, 2)))
+        return draft
+
+
+def _check(program: Program, library: Library) -> None:
+    """A spec's `requires` may lack a rule that its own cases never break, so ONNX's checker has the last word."""
+    if all(library[node.op].file.onnx for node in program.nodes):
+        try:
+            onnx.checker.check_model(to_onnx(program, library), full_check=True)
+        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+            raise Misfit from None
+
+
+def _is_the_same_at(nodes: tuple[Node, ...], opset: int, library: Library) -> bool:
+    return all(
+        library[node.op].version_at(opset) == node.version
+        and all(_is_the_same_at(body.nodes, opset, library) for body in node.bodies)
+        for node in nodes
+    )
+
+
+def _opset_for(chance: Chance, focus: Spec | None) -> int:
+    if focus is None:
+        return chance.weighted(OPSETS)
+    usual = {opset: weight for opset, weight in OPSETS.items() if version_in(focus, opset)}
+    return chance.weighted(usual) if usual else focus.opset(chance.one_of(focus.versions))
