@@ -4,12 +4,17 @@ import io
 
 import ml_dtypes
 import numpy as np
+import pytest
 
 from opconform.adapter import Constant, Node, Program, Value
 from opconform.graph.onnx_model import onnx_bytes, to_onnx
+from opconform.oracle.answers import expect
+from opconform.sources.model.loading import load_model
+from opconform.sources.model.parts import Parts
+from opconform.sources.model.trace import trace_of
 from opconform.spec.library import Library
 from opconform.worker import wire
-from support.models import normal
+from support.models import normal, parsed
 
 
 def heavy_program():
@@ -38,3 +43,30 @@ def test_they_cross_to_a_worker_in_pieces():
     for sent, got in zip(program.constants, arrived.constants, strict=True):
         assert (got.array.shape, got.array.tobytes()) == (sent.array.shape, sent.array.tobytes())
         assert got.array.flags.writeable
+
+
+@pytest.mark.parametrize(
+    ("node", "given"),
+    [
+        ("MatMul(x, w)", {"x": normal(3, 1100), "w": normal(1100, 1000, seed=1)}),
+        ("Gemm<transB=1, alpha=0.3>(x, w)", {"x": normal(3, 300), "w": normal(300, 300, seed=1)}),
+        ("MatMul(x, w)", {"x": normal(3, 300).astype(np.float16), "w": normal(300, 300, seed=1).astype(np.float16)}),
+        ("MatMul(x, w)", {"x": normal(3, 300), "w": np.where(np.eye(300, k=298), np.inf, normal(300, 300))}),
+        ("Conv<pads=[1, 0, 1, 2]>(x, w)", {"x": normal(1, 2, 200, 200), "w": normal(2, 2, 3, 3, seed=1)}),
+        ("MatMulInteger(x, w)", {"x": np.full((2, 300), 255, np.uint8), "w": np.full((300, 300), -128, np.int8)}),
+        ("Gather(w, x)", {"x": np.array([299, -1, 0]), "w": normal(300, 300, scale=50).astype(np.uint8)}),
+    ],
+)
+def test_they_give_the_answers_that_widened_ones_give(node, given, monkeypatch):
+    kind = {"float32": "float"}.get(given["x"].dtype.name, given["x"].dtype.name)
+    loaded = load_model(parsed(f"({kind}{list(given['x'].shape)} x) => (y) {{ y = {node} }}", w=given["w"]))
+
+    def answers():
+        parts = Parts(trace_of(loaded, {"x": given["x"]}, Library(), None), Library())
+        (batch,) = expect(parts.case((0,)), Library()).batches
+        answer = batch.alternatives[0].answers["y"]
+        return answer.value, answer.low, answer.high
+
+    spared = answers()
+    monkeypatch.setattr("opconform.oracle.large_operands._LARGE", 2**40)
+    np.testing.assert_equal(spared, answers())

@@ -9,6 +9,7 @@ import numpy as np
 from opconform.adapter import Array, dtype_name
 from opconform.oracle.interval import Interval, possibly
 from opconform.oracle.interval_arrays import single
+from opconform.oracle.large_operands import SparingArithmetic, is_worth_sparing
 from opconform.oracle.scope import Scope
 from opconform.oracle.slices import Slices, slices_of
 from opconform.spec.expression import Expression, ExpressionError
@@ -79,7 +80,10 @@ class Application:
         given = {**self.given, **spec.attribute_operands(self.version, self.types, self.given)}
         known: dict[str, Any] = {**dict.fromkeys((*file.inputs, *file.attributes)), **self.types}
         for name, value in given.items():
-            if spec.general or name not in spec.lists:
+            if is_worth_sparing(value) and spec.general and not spec.variadic:
+                known[name] = value
+                arithmetic = arithmetic if isinstance(arithmetic, SparingArithmetic) else SparingArithmetic(arithmetic)
+            elif spec.general or name not in spec.lists:
                 known[name] = value if isinstance(value, Interval) else as_operand(value)
         for name, declared in file.inputs.items():
             stored = given.get(name)

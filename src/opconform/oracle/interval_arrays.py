@@ -13,7 +13,6 @@ from opconform.spec.accumulation import accumulated
 from opconform.spec.contractions import contract, finite_contract
 from opconform.spec.expression import EXACT
 from opconform.spec.folds import slices
-from opconform.spec.numbers import as_float
 from opconform.spec.operators import Several
 from opconform.spec.primitives import integer, nearest_indices
 from opconform.spec.several import members
@@ -170,10 +169,10 @@ def _may_be_special(x: Interval) -> Array:
 def _contract_with_weights(x: Interval, weights: Array) -> Interval:
     """As `_contract`, for finite operands of which one is exact. It is often far the larger, and has no radius."""
     middle, radius = _middle_and_radius(x)
-    is_floats, values = "f" in (x.kind, weights.dtype.kind), as_float(weights)
-    sizes = values if weights.dtype == bool or values.min(initial=0) >= 0 else np.abs(values)
-    total = finite_contract(middle, values)
-    mass = total if sizes is values and middle.min(initial=0) >= 0 else finite_contract(np.abs(middle), sizes)
+    is_floats = "f" in (x.kind, weights.dtype.kind)
+    sizes = weights if weights.dtype == bool or weights.min(initial=0) >= 0 else np.abs(weights)
+    total = finite_contract(middle, weights)
+    mass = total if sizes is weights and middle.min(initial=0) >= 0 else finite_contract(np.abs(middle), sizes)
     radius = finite_contract(radius, sizes) if radius.any() else np.asarray(0.0)
     return _around(total, radius, mass, x.shape[-1], _slice_origin(x), "f" if is_floats else "i")
 

@@ -4,6 +4,7 @@ One evaluation keeps float64 throughout. Others round after each node, with nois
 summation or another approximation. How far they drift apart is an estimate of what rounding can do, and no bound.
 """
 
+import math
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +26,7 @@ from opconform.oracle.scope import Scope, branches, corners_for
 from opconform.spec import numbers
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
-from opconform.spec.model import Reading
+from opconform.spec.model import Corner, Reading
 from opconform.spec.primitives import bounded
 from opconform.spec.spec import Spec, dtype_of
 
@@ -64,7 +65,8 @@ def size_of(array: Array) -> float:
     """The root mean square of the finite elements."""
     with silently():
         values = numbers.as_float(numbers.widen(array))
-        return _root_mean_square(values if np.isfinite(values).all() else values[np.isfinite(values)])
+        size = _root_mean_square(values)
+        return size if size < np.inf else _root_mean_square(values[np.isfinite(values)])
 
 
 def distance(first: Array, second: Array) -> float:
@@ -77,10 +79,10 @@ def distance(first: Array, second: Array) -> float:
         a, b = numbers.widen(first), numbers.widen(second)
         gaps = np.asarray(numbers.as_float(a) - numbers.as_float(b))
         if a.dtype.kind != "f":  # float64 cannot tell large integers apart
-            gaps = np.where(numbers.same(a, b), 0.0, np.maximum(np.abs(gaps), 1.0))
-        elif not (finite := np.isfinite(gaps)).all():
-            gaps = np.where(finite, gaps, np.where(numbers.same(a, b), 0.0, np.inf))
-        return _root_mean_square(gaps)
+            return _root_mean_square(np.where(numbers.same(a, b), 0.0, np.maximum(np.abs(gaps), 1.0)))
+        if (found := _root_mean_square(gaps)) < np.inf:
+            return found
+        return _root_mean_square(np.where(np.isfinite(gaps), gaps, np.where(numbers.same(a, b), 0.0, np.inf)))
 
 
 class Noise:
@@ -92,7 +94,10 @@ class Noise:
         self._random = np.random.default_rng(seed)
 
     def _draws(self, shape: tuple[int, ...]) -> Array:
-        return np.asarray((self._random.random(shape, np.float32) - 0.5) * (2 * _UNIFORM))
+        """Of 256 levels, which is plenty, and takes an eighth of the random bits."""
+        size = math.prod(shape)
+        levels = self._random.bit_generator.random_raw(size // 8 + 1).view(np.int8)[:size].reshape(shape)
+        return np.asarray((levels + np.float32(0.5)) * np.float32(_UNIFORM / 128))
 
     def on_operand(self, array: Array, dtype: str) -> Array:
         """For an op that is made of others. It stands for the roundings inside, which the op may amplify."""
@@ -100,9 +105,11 @@ class Noise:
         error = np.abs(values) * self._draws(values.shape) * (roundoff(dtype) * (2 if self._rough else 0.5))
         return np.where(_is_short(values), values, values + error)
 
-    def on_result(self, exact: Array, dtype: str, spec: Spec, scope: Scope) -> Array:
-        def evaluated(expression: Any) -> Array:
-            return numbers.as_float(scope.tensor(expression))
+    def on_result(self, exact: Array, dtype: str, spec: Spec, scope: Scope, sizing: Scope) -> Array:
+        """`sizing` is on nearly the same operands, and may have worked out the bound's terms already."""
+
+        def evaluated(expression: Any, where: Scope = sizing) -> Array:
+            return numbers.as_float(where.tensor(expression))
 
         tolerance, rounded = tolerance_for(spec, dtype), numbers.widen(numbers.narrow(exact, dtype))
         error = one_rounding = roundoff(dtype) * np.abs(exact)
@@ -114,8 +121,8 @@ class Noise:
             error = 3 * error + one_rounding * (np.minimum(bound, 32) / 4 + np.sqrt(bound) / 3)
             if tolerance and tolerance.floor and spec.elementwise:
                 error = error + evaluated(tolerance.floor) / 2
-        limits = map(evaluated, tolerance.range) if tolerance and tolerance.range else dtypes.finite_range(dtype)
-        noisy = np.clip(exact + error * self._draws(exact.shape), *limits)
+        ends = [evaluated(end, scope) for end in tolerance.range] if tolerance and tolerance.range else None
+        noisy = np.clip(exact + error * self._draws(exact.shape), *(ends or dtypes.finite_range(dtype)))
         is_exact = _is_short(exact) if dtype == "float64" else rounded == exact
         return np.where(is_exact | ~np.isfinite(rounded) | ~np.isfinite(noisy), exact, noisy)
 
@@ -131,6 +138,8 @@ class Evaluated:
     """The operands reach a corner in which a backend may refuse them."""
     open_corner: str = ""
     """The corner in which they are undefined, or one answer among others that are not near it."""
+    scope: Scope | None = None
+    """In which they were worked out, if the node reached no corner."""
 
 
 class Evaluator:
@@ -141,16 +150,19 @@ class Evaluator:
         self._library, self._store, self._noise = library, store, noise
         self._budget = Budget()
 
-    def evaluate(self, node: Node, values: Mapping[str, Point]) -> Evaluated:
-        """Raises ValueError if the node is not defined on these values."""
+    def evaluate(self, node: Node, values: Mapping[str, Point], guide: Evaluated | None = None) -> Evaluated:
+        """Raises ValueError if the node is not defined on these values.
+
+        `guide` is the same node on nearly the same values. What only sizes the noise is taken from there.
+        """
         spec = self._library[node.op]
         on_tensors = all(isinstance(values[name], np.ndarray) for name in node.inputs.values())
         with silently():
             if spec.file.routine and not (spec.file.meaning and on_tensors):
                 return self._by_routine(spec, node, values)
-            return self._by_meaning(spec, node, values)
+            return self._by_meaning(spec, node, values, guide.scope if guide else None)
 
-    def _by_meaning(self, spec: Spec, node: Node, values: Mapping[str, Any]) -> Evaluated:
+    def _by_meaning(self, spec: Spec, node: Node, values: Mapping[str, Any], guide: Scope | None) -> Evaluated:
         given = {**node.attributes, **spec.counting_outputs(node.outputs)}
         for operand, name in node.inputs.items():
             dtype = dtype_of(spec.file.inputs[operand].type, node.types)
@@ -162,6 +174,8 @@ class Evaluator:
         for operand in node.outputs:
             bounded(frame_of(operand).shape)
         corners = corners_for(spec, node.version, tuple(node.outputs))
+        if guide:  # the test of a corner can cost as much as the result
+            corners = [(name, corner) for name, corner in corners if _starts_otherwise(corner, node.version)]
         scopes = list(islice(branches(whole, corners, node.version), _MOST_READINGS))
         scope = scopes[self._noise.seed % len(scopes) if self._noise else 0]
         applied = [one for option in scopes for one in option.applied]
@@ -169,6 +183,7 @@ class Evaluator:
             is_random=any(one.reading.random for one in applied),
             may_refuse=any(one.corner.may_refuse for one in applied),
             open_corner=next((one.choice.corner for one in applied if _leaves_open(one.reading, spec, node)), ""),
+            scope=None if applied else scope,
         )
         for operand, name in node.outputs.items():
             frame, dtype = frame_of(operand), dtype_of(spec.file.outputs[operand], node.types)
@@ -178,7 +193,7 @@ class Evaluator:
                 continue
             result = np.broadcast_to(numbers.as_float(result), frame.shape)
             if self._noise and (tolerance_for(spec, dtype) or spec.inherits_accuracy):
-                result = self._noise.on_result(result, dtype, spec, scope)
+                result = self._noise.on_result(result, dtype, spec, scope, guide or scope)
             evaluated.values[name] = frame.output(self._store(result, dtype))
         return evaluated
 
@@ -217,6 +232,12 @@ class Evaluator:
         if any(held.unsized for held in results.values()):
             evaluated.open_corner = evaluated.open_corner or "unknown-shape"
         return evaluated
+
+
+def _starts_otherwise(corner: Corner, version: int) -> bool:
+    """Whether its first reading departs from the meaning."""
+    first = next((reading for reading in corner.readings.values() if reading.applies_to(version)), None)
+    return bool(first and (first.set or first.between))
 
 
 def _leaves_open(reading: Reading, spec: Spec, node: Node) -> bool:

@@ -12,6 +12,7 @@ from opconform.spec.operators import OPERATORS, Operand, tensor
 from opconform.spec.primitives import bounded
 
 _TERMS_AT_ONCE = 2**18
+_WIDENED_AT_ONCE = 2**20
 _SHORT_SLICE = 64
 
 
@@ -28,7 +29,19 @@ def _paired(a: Operand, b: Operand) -> tuple[Array, Array]:
     return extended(left), extended(right)
 
 
-def _matrix_product(left: Array, right: Array) -> Array:
+def _rows_by_rows(left: Array, right: Array, working: type) -> Array:
+    """For stacks of matrices. The larger is converted to the working type a block at a time."""
+    if left.size < right.size:
+        return _rows_by_rows(right, left, working).transpose(0, 2, 1)
+    columns = right.astype(working, copy=False).transpose(0, 2, 1)
+    if left.dtype == working or left.size <= _WIDENED_AT_ONCE:
+        return np.asarray(left.astype(working, copy=False) @ columns)
+    rows = max(left.shape[1] * _WIDENED_AT_ONCE // left.size, 1)
+    starts = range(0, left.shape[1], rows)
+    return np.concatenate([left[:, start : start + rows].astype(working) @ columns for start in starts], 1)
+
+
+def _matrix_product(left: Array, right: Array, working: type = np.float64) -> Array:
     """The sums of products along the last axis, as one product of matrices, so that no term is ever stored."""
     shape = np.broadcast_shapes(left.shape[:-1], right.shape[:-1])
     axes = range(len(shape))
@@ -41,16 +54,16 @@ def _matrix_product(left: Array, right: Array) -> Array:
         sizes = [math.prod(shape[axis] for axis in group) for group in (shared, own)]
         return array.transpose(*order, -1).reshape(*sizes, array.shape[-1])
 
-    product = matrices(left, rows) @ matrices(right, columns).transpose(0, 2, 1)
+    product = _rows_by_rows(matrices(left, rows), matrices(right, columns), working)
     restored = product.reshape([shape[axis] for axis in order]).transpose(np.argsort(order).astype(int).tolist())
-    return np.asarray(restored[..., None])
+    return np.asarray(restored[..., None], order="C")
 
 
 def _special_sums(left: Array, right: Array) -> Array:
     """What the terms that are not finite add up to: an infinity, NaN, or 0 where there is none."""
 
     def occurs(*pairs: tuple[Array, Array]) -> Array:
-        return np.asarray(sum(_matrix_product(a.astype(np.float32), b.astype(np.float32)) for a, b in pairs) > 0)
+        return np.asarray(sum(_matrix_product(a, b, np.float32) for a, b in pairs) > 0)
 
     def infinite(a: Array, b: Array) -> Array:
         """Some product is plus infinity."""
@@ -75,10 +88,10 @@ def contract(a: Operand, b: Operand) -> Array:
     if numbers.is_integral(left) and numbers.is_integral(right):
         largest = numbers.magnitude(left) * numbers.magnitude(right) * left.shape[-1]
         if largest >= 2**53:
-            return numbers.compact(_matrix_product(left.astype(object), right.astype(object)))
+            return numbers.compact(_matrix_product(left, right, object))
         exact = np.float32 if 0 < largest < 2**24 else np.float64
-        return _matrix_product(left.astype(exact), right.astype(exact)).astype(np.int64)
-    left, right = numbers.as_float(left), numbers.as_float(right)
+        return _matrix_product(left, right, exact).astype(np.int64)
+    left, right = (array if array.dtype.kind == "f" else numbers.as_float(array) for array in (left, right))
     if np.isfinite(left).all() and np.isfinite(right).all():
         return _matrix_product(left, right)
     # Apart, since a BLAS may skip a zero, and so miss that zero times infinity is NaN.
@@ -99,12 +112,12 @@ def _drift_of_rows(terms: Array) -> Array:
 
 
 def _drift(a: Operand, b: Operand) -> Array:
-    left, right = np.broadcast_arrays(*(numbers.as_float(array)[None] for array in _paired(a, b)))
+    left, right = np.broadcast_arrays(*(array[None] for array in _paired(a, b)))
     drift = np.empty((*left.shape[:-1], 1))
     rows = max(_TERMS_AT_ONCE // max(left.shape[-1], 1), 1)
     for start in range(0, drift.size, rows):
         places = np.unravel_index(np.arange(start, min(start + rows, drift.size)), left.shape[:-1])
-        drift[places] = _drift_of_rows(left[places] * right[places])
+        drift[places] = _drift_of_rows(numbers.as_float(left[places]) * numbers.as_float(right[places]))
     return np.asarray(drift[0])
 
 

@@ -7,11 +7,9 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array, Node, dtype_name
-from opconform.oracle.pointwise import Evaluator, Noise, Point, distance, roundoff, size_of, unrounded
-from opconform.spec import numbers
+from opconform.oracle.pointwise import Evaluated, Evaluator, Noise, Point, distance, roundoff, size_of, unrounded
 from opconform.spec.library import Library
 
-_WORTH_SHARING = 2**12  # elements
 Values = Mapping[str, Point]
 
 
@@ -27,20 +25,12 @@ class Spread(NamedTuple):
         return self.spread / self.size if self.size else np.inf if self.spread else 0.0
 
 
-def widened(operands: Mapping[str, Point]) -> dict[str, Point]:
-    """Every pass would widen the same weights again."""
-    return {
-        name: numbers.widen(value) if isinstance(value, np.ndarray) and _is_large(value) else value
-        for name, value in operands.items()
-    }
-
-
-def _is_large(array: Array) -> bool:
-    return array.size > _WORTH_SHARING and dtype_name(array) in (*dtypes.FLOATS, *dtypes.INTEGERS)
-
-
 def _is_same(first: Point, second: Point) -> bool:
-    return isinstance(first, np.ndarray) and isinstance(second, np.ndarray) and not distance(first, second)
+    if not (isinstance(first, np.ndarray) and isinstance(second, np.ndarray)):
+        return False
+    if first.dtype.kind == second.dtype.kind == "f":  # with a NaN it says no, which only costs time
+        return np.array_equal(first, second)
+    return not distance(first, second)
 
 
 def _has_floats(value: Point) -> bool:
@@ -59,8 +49,8 @@ class Passes:
         self._derailed: set[str] = set()
         self.spreads: dict[str, Spread] = {}
 
-    def follow(self, node: Node, operands: Values, results: Values) -> None:
-        """`operands` and `results` are those of the rounded pass."""
+    def follow(self, node: Node, operands: Values, results: Values, guide: Evaluated | None = None) -> None:
+        """`operands` and `results` are those of the rounded pass, and so is `guide`, if the caller still has it."""
         is_derailed = not self._derailed.isdisjoint(operands)
         may_round = any(map(_has_floats, (*operands.values(), *results.values()))) or bool(node.bodies)
         for evaluator, own in zip(self._evaluators, self._own, strict=True):
@@ -68,10 +58,11 @@ class Passes:
             if not (may_round or departing):
                 continue
             try:
-                made = evaluator.evaluate(node, {**operands, **departing}).values
+                evaluated = evaluator.evaluate(node, {**operands, **departing}, guide)
             except ValueError:  # rounding has moved an index or a size
                 is_derailed = True
                 continue
+            made, guide = evaluated.values, guide or evaluated
             if any(np.shape(made[name]) != np.shape(value) for name, value in results.items()):  # type: ignore[arg-type]
                 is_derailed = True
             else:

@@ -19,7 +19,7 @@ from opconform.oracle.frame import InvalidOperands
 from opconform.oracle.pointwise import Evaluated, Evaluator, Noise, Point
 from opconform.sources.model.external_data import check_size
 from opconform.sources.model.loading import Model, label_of, reads_of, value_info
-from opconform.sources.model.spread import Passes, Spread, widened
+from opconform.sources.model.spread import Passes, Spread
 from opconform.sources.model.value_store import ValueStore
 from opconform.spec.library import Library
 
@@ -122,7 +122,7 @@ class Trace:
         last_reads = self.last_reads()
         for place, step in enumerate(self.steps):
             if step.node and not step.is_random:
-                passes.follow(step.node, widened(self.operands(step.reads)), self.operands(step.writes))
+                passes.follow(step.node, self.operands(step.reads), self.operands(step.writes))
             passes.forget(last_reads[place])
         return {name: max(own, passes.spreads.get(name, own)) for name, own in self.spreads.items()}
 
@@ -182,7 +182,7 @@ class _Tracer:
         except ValueError as error:
             where = f" of the domain {proto.domain}" if proto.domain else ""
             return self._unspecified(place, step, f"{proto.op_type}{where}: {error}")
-        operands = widened(trace.operands(tuple(node.reads)))
+        operands = trace.operands(tuple(node.reads))
         try:
             evaluated = self._rounded.evaluate(node, operands)
         except ValueError as error:
@@ -212,7 +212,7 @@ class _Tracer:
         if evaluated.is_random:
             self._passes.measure(evaluated.values)
         else:
-            self._passes.follow(node, operands, evaluated.values)
+            self._passes.follow(node, operands, evaluated.values, evaluated)
 
     def _unspecified(self, place: int, step: Step, reason: str) -> Step:
         """Its outputs only serve as operands for the nodes after it, so any backend's will do, or else a guess."""
