@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -85,22 +86,25 @@ def cell(timings: list[Timing]) -> str:
     return ": ".join(filter(None, [timings[0].work, figures]))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(JOBS)}; all of them by default")
+def compare(jobs: Mapping[str, Job | Callable[[Path], Job]], description: str) -> None:
+    """A benchmark's command line. A job that needs files is a function, which makes them in a temporary folder."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(jobs)}; all of them by default")
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
-    if not JOBS.keys() >= set(given.jobs) or given.repeats < 1:
-        parser.error(f"the jobs are {', '.join(JOBS)}, and each runs at least once")
+    if not jobs.keys() >= set(given.jobs) or given.repeats < 1:
+        parser.error(f"the jobs are {', '.join(jobs)}, and each runs at least once")
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} at the start, median of {given.repeats}\n")
-    print("| job | opconform | peer | ratio | target |\n|---|---|---|---|---|")
-    for name in given.jobs or JOBS:
-        job = JOBS[name]
-        turns = [(timed(job.ours), timed(job.peer)) for _ in range(given.repeats)]
-        ratio = median(ours.wall / peer.wall for ours, peer in turns)
+    print("| job | opconform | peer | ratio | of CPU time | target |\n|---|---|---|---|---|---|")
+    for name in given.jobs or jobs:
+        with tempfile.TemporaryDirectory() as folder:
+            job = chosen if isinstance(chosen := jobs[name], Job) else chosen(Path(folder))
+            turns = [(timed(job.ours), timed(job.peer)) for _ in range(given.repeats)]
+        wall = median(ours.wall / peer.wall for ours, peer in turns)
+        cpu = median(ours.cpu / peer.cpu for ours, peer in turns)
         cells = [cell(list(side)) for side in zip(*turns, strict=True)]
-        print(f"| `{name}` | {' | '.join(cells)} | {ratio:.2f} | {job.target} |", flush=True)
+        print(f"| `{name}` | {' | '.join(cells)} | {wall:.2f} | {cpu:.2f} | {job.target} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    compare(JOBS, __doc__)

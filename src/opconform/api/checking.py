@@ -35,6 +35,7 @@ from opconform.sources.model.given_inputs import check_dimensions, checked_input
 from opconform.sources.model.loading import Model, load_model
 from opconform.sources.model.trace import Borrow, trace_of
 from opconform.spec.library import Library
+from opconform.worker.memory import keep_freed_memory as keep_freed_memory  # for the command, which owns its process
 
 InputSet = StrPath | Mapping[str, ArrayLike]
 

@@ -26,9 +26,8 @@ def check(
     """Check that backends compute a model rightly, and find the nodes that they get wrong."""
     from opconform.api import checking as api
     from opconform.results.folder import withdraw_summaries
-    from opconform.worker.memory import keep_freed_memory
 
-    keep_freed_memory()  # the trace is made in this process
+    api.keep_freed_memory()  # the trace is made in this process
     try:
         sizes = options.sizes_of(dim or [])
     except InputError:

@@ -56,9 +56,8 @@ class ModelCases:
     def by_id(self) -> dict[str, Entry]:
         entries = []
         for number, parts in enumerate(self.parts):
-            entries.append(
-                Entry(parts.case_id(None), WHOLE, parts.dtype(None), _ALONE_IN_A_BATCH, Recipe(number, None))
-            )
+            whole = Entry(parts.case_id(None), WHOLE, parts.dtype(None), _ALONE_IN_A_BATCH, Recipe(number, None))
+            entries.append(whole)
             units = dict.fromkeys(parts.closed([place]) for place in range(len(parts.steps)))
             recipes = [Recipe(number, places) for places in units]
             recipes += [Recipe(number, places, is_run=True) for places in fusable_runs(parts)]
@@ -69,7 +68,10 @@ class ModelCases:
         return {entry.id: entry for entry in entries}
 
     def entries(self) -> list[Entry]:
-        return list(self.by_id.values())
+        """The smallest goes first and alone, since a second runner starts only when a batch has been answered."""
+        first = min(self.by_id.values(), key=lambda entry: entry.elements)
+        others = [entry for entry in self.by_id.values() if entry is not first]
+        return [first._replace(elements=_ALONE_IN_A_BATCH), *others]
 
     def case(self, entry: Entry) -> Case:
         number, places, _ = entry.recipe
