@@ -3,6 +3,7 @@
 python scripts/profiles.py keep         keeps the live specs as they are, with their profiles, and starts new rules
 python scripts/profiles.py bump NAME    starts the next version of a kept profile, on the live specs
 python scripts/profiles.py record       writes the record of each version that has none
+python scripts/profiles.py index        chooses the cases of each shipped pattern that has changed
 """
 
 import argparse
@@ -15,6 +16,9 @@ from opconform import rules
 from opconform.certificate.published import describe_profile, read_record, record_path
 from opconform.errors import InputError
 from opconform.resources import bundled
+from opconform.sources.patterns.index import index_path, index_text, indexed_graphs
+from opconform.sources.patterns.plans import pattern_plans
+from opconform.spec.library import Library
 from opconform.spec.profiles import Profile, load_profile, profile_names, profiles_folder
 
 
@@ -34,6 +38,7 @@ def keep() -> None:
     specs, number = bundled("specs"), rules.NEWEST_RULES
     kept = specs / "kept" / str(number)
     shutil.copytree(specs / "templates", kept / "templates")
+    shutil.copytree(specs / "patterns", kept / "patterns")
     shutil.copytree(bundled("cases") / "pinned", kept / "pinned")
     for path in specs.glob("*.yaml"):
         shutil.copyfile(path, kept / path.name)
@@ -54,7 +59,21 @@ def bump(name: str) -> None:
     print(f"Started {profile.name}@{profile.version + 1}. Change the specs, and then record it.")
 
 
+def index(*, everything: bool = False) -> None:
+    library = Library()
+    paths = {index_path(library.pattern_path(name)): name for name in library.patterns}
+    for folder in {path.parent for path in paths}:
+        folder.mkdir(exist_ok=True)
+        for left_over in set(folder.iterdir()) - paths.keys():
+            left_over.unlink()
+    for path, name in paths.items():
+        if everything or not indexed_graphs(name, library):
+            path.write_text(index_text(name, library), encoding="utf-8")
+            print(f"Indexed {name}: {len(list(pattern_plans(name, library))):,} cases.")
+
+
 def record(*, unreleased: bool) -> None:
+    index()
     for profile in map(load_profile, profile_names()):
         path = record_path(profile.label)
         if not path.exists() or (unreleased and profile.kept is None):
@@ -70,12 +89,16 @@ def main() -> None:
     commands.add_parser("bump").add_argument("name")
     overwrite = "also overwrite the records of the versions on the live specs, which is right only before their release"
     commands.add_parser("record").add_argument("--unreleased", action="store_true", help=overwrite)
+    changed = "also those that have not, after a change to the specs or to the near misses"
+    commands.add_parser("index").add_argument("--all", action="store_true", help=changed)
     arguments = parser.parse_args()
     try:
         if arguments.command == "keep":
             keep()
         elif arguments.command == "bump":
             bump(arguments.name)
+        elif arguments.command == "index":
+            index(everything=arguments.all)
         else:
             record(unreleased=arguments.unreleased)
     except InputError as error:

@@ -26,6 +26,9 @@ CASES_PER_OP = 100_000
 CHOICES = 32  # in a family
 OPTIONS = 64  # in a choice
 SEARCH_STEPS = 1_000_000  # for the covering arrays of a family
+PATTERN_GRAPHS = 4_096  # that a pattern's choices, variants, dtypes and opsets cross into
+PATTERN_NODES = 64
+PATTERN_ELEMENTS = 2**20  # of any value of a pattern's graph
 
 # Of a model that `check` takes. docs/check.md lists them.
 MODEL_NODES = 250_000  # with those in bodies, and with local functions expanded

@@ -8,10 +8,11 @@ from opconform.api.arguments import Names, as_tuple, selection_of
 from opconform.engine.startup import choose_backends, start_backends
 from opconform.errors import InputError
 from opconform.lint.empty_passes import check_for_empty_passes
+from opconform.lint.patterns import check_pattern_for_empty_passes, preflight_pattern
 from opconform.lint.preflight import load_suite, preflight
 from opconform.results.model import BackendInfo
 from opconform.sources.catalogue.selection import Suite
-from opconform.spec.library import Library, load_spec, spec_files
+from opconform.spec.library import Library, load_user_file, spec_files
 
 
 def describe_backends(backends: Names | None = None, python: str | None = None) -> list[BackendInfo]:
@@ -46,7 +47,7 @@ def lint_specs(paths: Sequence[Path]) -> LintReport:
     report, readable = LintReport(spec_files(paths)), []
     for file in report.files:
         try:
-            load_spec(file)
+            load_user_file(file)
             readable.append(file)
         except InputError as error:
             report.errors.append(error)
@@ -56,6 +57,12 @@ def lint_specs(paths: Sequence[Path]) -> LintReport:
         try:
             report.warnings.extend(preflight(spec, library))
             report.warnings.extend(check_for_empty_passes(spec, library))
+        except InputError as error:
+            report.errors.append(error)
+    for pattern in library.user_patterns:
+        try:
+            report.warnings.extend(preflight_pattern(pattern, library))
+            report.warnings.extend(check_pattern_for_empty_passes(pattern, library))
         except InputError as error:
             report.errors.append(error)
     return report

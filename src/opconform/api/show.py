@@ -12,6 +12,8 @@ from opconform.oracle.answers import Batch, Expectation, expect
 from opconform.oracle.records import expected_records
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
+from opconform.sources.graph_plan import GraphPlan
+from opconform.spec.library import Library
 from opconform.spec.numbers import decimal
 from opconform.spec.spec import Spec
 from opconform.text import counted
@@ -129,21 +131,35 @@ def _table(rows: list[list[str]]) -> Iterator[str]:
         yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
 
 
-def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
-    case, spec = suite.build(plan), suite.library[plan.spec.op]
-    file = spec.file
-    program, expectation = case.program, expect(case, suite.library)
-    yield from filter(None, (case.id, file.rule, file.source, plan.scenario.why))
-    if program.extension:
-        yield f"Outside ONNX: it needs the extension '{program.extension}'."
+def _introduction(suite: Suite, plan: Plan | GraphPlan, case: Case) -> Iterator[str]:
+    if isinstance(plan, GraphPlan):
+        origin = plan.origin(suite.library)
+        yield from (origin.why, *origin.source.split(), *plan.remarks(suite.library))
+        return
+    file = suite.library[plan.op].file
+    yield from (file.rule, file.source, plan.scenario.why)
+    if case.program.extension:
+        yield f"Outside ONNX: it needs the extension '{case.program.extension}'."
     elif file.exported_as:
         yield f"Backends that read ONNX run {file.exported_as.op} in its place."
+
+
+def _why_legal(corner: str, reading: str, case: Case, library: Library) -> str:
+    """In a graph that is tested as a whole, a corner is named OP.VALUE.CORNER."""
+    op, _, name = corner.split(".", 2) if case.tested is None else (case.op, "", corner)
+    return library[op].file.corners[name].readings[reading].why
+
+
+def describe_case(suite: Suite, plan: Plan | GraphPlan, most_rows: int) -> Iterator[str]:
+    case = suite.build(plan)
+    program, expectation = case.program, expect(case, suite.library)
+    yield from filter(None, (case.id, *_introduction(suite, plan, case)))
     yield f"\nProgram (opset {program.opset}):"
     yield from (f"  {line}" for line in describe_program(program).split("\n"))
 
     yield f"\nInputs and allowed answers ({counted(len(case.runs), 'run')}, {counted(case.size, 'input element')}):"
     yield from _answers(case, expectation, most_rows)
-    yield from _tolerance(spec, case)
+    yield from _tolerance(suite.library[plan.op], case) if isinstance(plan, Plan) else ()
     if not case.watch and (reason := why_unjudged(case, expectation, judged_elements(case, expectation))):
         yield f"\nNo backend can pass this case, which is `unjudged` at best: {reason}."
     choices = dict.fromkeys(
@@ -151,7 +167,7 @@ def describe_case(suite: Suite, plan: Plan, most_rows: int) -> Iterator[str]:
     )
     if choices:
         yield "\nReadings:"
-        yield from (f"  {corner}/{name}: {file.corners[corner].readings[name].why}" for corner, name in choices)
+        yield from (f"  {corner}/{name}: {_why_legal(corner, name, case, suite.library)}" for corner, name in choices)
     if expectation.may_refuse:
         yield "\nA backend may refuse this case."
     if case.watch:

@@ -80,7 +80,7 @@ def check_contents(bundle: Archive, certificate: Certificate, scope: Scope) -> N
     """That it has the files of its claim and no others, and that its specs are the published ones."""
     judging = {} if certificate.format == 1 else spec_digests(judging_documents(scope.inside))
     wanted = {archive.ENVELOPE, archive.RESULTS, archive.OBSERVATIONS, archive.PAGE, archive.BADGE}
-    wanted |= {*scope.record.specs, *judging, *(archive.outputs_name(plan.spec.op) for plan in scope.inside.plans)}
+    wanted |= {*scope.record.specs, *judging, *(archive.outputs_name(plan.op) for plan in scope.inside.plans)}
     wanted |= {archive.MAPPING} if certificate.implementation.route == "mapping" else set()
     if missing := wanted - bundle.sizes.keys():
         raise InvalidBundle(f"{min(missing)} is missing from the bundle")

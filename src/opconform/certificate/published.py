@@ -60,7 +60,7 @@ def profile_suite(profile: str, seed: int = 0, rules: int = NEWEST_RULES) -> Sui
 
 def _chain_ops(suite: Suite) -> set[str]:
     """The ops that stand around the tested ones."""
-    scenarios = {id(plan.scenario): plan.scenario for plan in suite.plans}.values()
+    scenarios = {id(plan.scenario): plan.scenario for plan in suite.op_plans}.values()
     ops = {step.op for scenario in scenarios for step in (*scenario.before, *scenario.after)}
     return ops | {scenario.parameters_through for scenario in scenarios if scenario.parameters_through}
 
@@ -81,15 +81,22 @@ def _documents(specs: Iterable[Spec], suite: Suite) -> dict[str, Document]:
 
 def spec_documents(suite: Suite) -> dict[str, Document]:
     """The files from which the suite's cases come, by their names in a bundle."""
-    tested = dict.fromkeys(plan.spec for plan in suite.plans)
+    tested = dict.fromkeys(plan.spec for plan in suite.op_plans)
     steps = map(suite.generating_library.as_step, _chain_ops(suite))
     pinned = [path for path in map(pinned_path, tested) if path.exists()]
-    return _documents([*tested, *steps], suite) | {f"specs/pinned/{path.name}": read_yaml(path) for path in pinned}
+    # A pattern's near misses take their attributes from the specs of its ops.
+    in_graphs = [suite.generating_library[op] for op in suite.ops_in_graphs]
+    graphs = [document for origin in suite.origins.values() for document in origin.documents]
+    return (
+        _documents([*tested, *steps, *in_graphs], suite)
+        | {f"specs/pinned/{path.name}": read_yaml(path) for path in pinned}
+        | {f"specs/{document.path.parent.name}/{document.path.name}": document for document in graphs}
+    )
 
 
 def judging_documents(suite: Suite) -> dict[str, Document]:
     """The files by which the suite's cases are judged, by their names in a bundle."""
-    ops = {plan.spec.op for plan in suite.plans} | _chain_ops(suite)
+    ops = {plan.op for plan in suite.op_plans} | _chain_ops(suite) | set(suite.ops_in_graphs)
     return _documents((spec for op in ops for spec in with_called_specs(suite.library[op])), suite)
 
 

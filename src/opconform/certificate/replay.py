@@ -10,6 +10,7 @@ from opconform.engine.local import local_scheduler
 from opconform.engine.runner import Workload
 from opconform.results.model import BackendInfo, ResultLine
 from opconform.sources.catalogue.plan import Plan
+from opconform.sources.graph_plan import GraphPlan
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Replay:
     not_run: list[str] = field(default_factory=list)
 
 
-def _sample(verified: Verified, size: int) -> list[Plan]:
+def _sample(verified: Verified, size: int) -> list[Plan | GraphPlan]:
     """Refusals are drawn too: one that hides a wrong answer shows only when the case is run."""
     plans, signed = verified.scope.inside.plans, verified.cases
     passes = [plan for plan in plans if signed[plan.id].standing == "passed"]

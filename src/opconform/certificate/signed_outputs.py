@@ -57,7 +57,7 @@ class SignedOutputs:
         self._scratch = scratch
         self._places: dict[str, _Place] = {}
         lines = bundle.lines(archive.OBSERVATIONS)
-        for op, plans in groupby(suite.plans, lambda plan: plan.spec.op):
+        for op, plans in groupby(suite.plans, lambda plan: plan.op):
             self._take_op(bundle, op, [plan.id for plan in plans], lines)
         if next(lines, None):
             raise InvalidBundle(f"{archive.OBSERVATIONS} has cases that are outside the claim")

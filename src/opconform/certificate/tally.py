@@ -67,7 +67,7 @@ class Tally:
 
     def __init__(self, scope: Scope) -> None:
         self._waivers = scope.claim.waivers
-        self._in_profile = Counter(plan.spec.op for plan in scope.whole.plans)
+        self._in_profile = Counter(plan.op for plan in scope.whole.plans)
         self._counts: dict[str, Counter[Standing]] = defaultdict(Counter)
         self._opsets_passed: dict[str, set[int]] = defaultdict(set)
         self._dtypes: dict[tuple[str, Standing], set[str]] = defaultdict(set)

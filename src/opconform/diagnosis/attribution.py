@@ -65,7 +65,7 @@ class Attribution:
         """`entries` are the op's, by id."""
         self._source, self.entries, self._reruns = source, entries, reruns
         # Plans tell which cases differ in one thing only. Without them, hypotheses are not challenged.
-        plans = source.plans if isinstance(source, Suite) else []
+        plans = source.op_plans if isinstance(source, Suite) else []
         self._plans = {plan.id: plan for plan in plans if plan.id in entries}
         self._order = {case: place for place, case in enumerate(entries)}
         self._shrinkers: dict[tuple[str, str | None], Shrinker] = {}

@@ -16,7 +16,7 @@ _ONLY_IN_CHAINS = "Its spec only serves the chains of other ops."
 
 def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
     """Reading a spec takes time, so only those of the run's ops are read."""
-    specs = {plan.spec.op: plan.spec for plan in suite.plans}
+    specs = {plan.spec.op: plan.spec for plan in suite.op_plans}
     everything = suite.profile and suite.profile.ops == "all" and not (suite.selection.ops or suite.selection.cases)
     coverage = {}
     for schema in sorted(onnx.defs.get_all_schemas(), key=lambda schema: schema.name):

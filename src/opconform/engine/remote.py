@@ -33,7 +33,7 @@ class PortableWorkload:
     def __init__(self, workload: Workload[Any]) -> None:
         source = workload.source
         self._remake, self._fingerprint, self._rules = source.remake(), _fingerprint(source), source.library.rules
-        self._user_specs = [spec.document.path.read_bytes() for spec in source.library.user_specs]
+        self._user_specs = [path.read_bytes() for path in source.library.user_files]
         self._without_source = replace(workload, source=GivenCases(Library()))
 
     def here(self) -> Workload[Any]:

@@ -25,10 +25,11 @@ from opconform.results.file import now
 from opconform.results.model import BackendInfo, OpInfo, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.fuzz.graphs import RandomGraphs
+from opconform.sources.graph_plan import Origin
 from opconform.sources.model.cases import ModelCases
 from opconform.sources.model.parts import SEVERAL, WHOLE
 from opconform.sources.sweep.plan import Sweep
-from opconform.spec.library import spec_digest
+from opconform.spec.library import files_digest, spec_digest
 from opconform.spec.spec import Spec
 
 STARTING_AT_ONCE = 4
@@ -154,6 +155,10 @@ def _op_info(spec: Spec) -> OpInfo:
     )
 
 
+def _origin_info(origin: Origin) -> OpInfo:
+    return OpInfo(rule=origin.why, source=origin.source, digest=files_digest(one.path for one in origin.documents))
+
+
 def _what_is_run(suite: Suite | ModelCases | RandomGraphs) -> dict[str, Any]:
     if isinstance(suite, RandomGraphs):
         return {"profile": None, "cases": 0, "ops": {SEVERAL: _OF_A_MODEL[SEVERAL]}, "fuzz": suite.request}
@@ -163,7 +168,8 @@ def _what_is_run(suite: Suite | ModelCases | RandomGraphs) -> dict[str, Any]:
     return {
         "profile": f"{suite.profile.name}@{suite.profile.version}" if suite.profile else None,
         "cases": len(suite.plans),
-        "ops": {op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.spec.op for plan in suite.plans)},
+        "ops": {op: _op_info(suite.library[op]) for op in dict.fromkeys(plan.op for plan in suite.op_plans)}
+        | {op: _origin_info(origin) for op, origin in suite.origins.items()},
         "sweeps": {suite.selection.cases[0]: suite.request.arguments()} if isinstance(suite, Sweep) else {},
         "coverage": onnx_coverage(suite),
     }

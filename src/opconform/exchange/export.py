@@ -45,8 +45,8 @@ def _fits_in_files(plan: Plan) -> bool:
 
 
 def _check_extensions(suite: Suite, extensions: Collection[str]) -> None:
-    possible = {plan.scenario.extension for plan in suite.plans if plan.scenario.extension}
-    impossible = {plan.scenario.extension for plan in suite.plans if not _fits_in_files(plan)}
+    possible = {plan.scenario.extension for plan in suite.op_plans if plan.scenario.extension}
+    impossible = {plan.scenario.extension for plan in suite.op_plans if not _fits_in_files(plan)}
     for name in extensions:
         if name in impossible:
             raise InputError(f"the extension '{name}' needs more than a model and its tensors, and so an adapter")
@@ -102,6 +102,8 @@ def export_suite(suite: Suite, out: Path, extensions: Collection[str] = ()) -> M
         raise InputError("no selected case is valid ONNX. `--extension NAME` exports those of an extension.")
 
     specs = {f"spec-{spec.op}.yaml": spec.document.path for spec in library.user_specs}
+    others = [path for path in library.user_files if path not in specs.values()]
+    specs |= {f"spec-{number}.yaml": path for number, path in enumerate(others, 1)}
     for name, path in specs.items():
         shutil.copyfile(path, out / name)
     # The default profile also takes in the user's specs, which a named one does not.

@@ -11,6 +11,7 @@ from opconform.rules import NEWEST_RULES
 from opconform.sources.catalogue.narrowing import dtypes_of, is_within, opset_of
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite, select
+from opconform.sources.graph_plan import GraphPlan
 from opconform.spec.profiles import profile_names, profile_versions
 from opconform.text import counted, shorten
 
@@ -41,12 +42,12 @@ class ReturnedExport:
         return of_its_time[-1] if of_its_time else name, exported.seed
 
 
-def _due_in_format_1(selected: Suite, listed: list[Plan]) -> list[Plan]:
+def _due_in_format_1(selected: Suite, listed: list[Plan | GraphPlan]) -> list[Plan | GraphPlan]:
     """Such a manifest has no digest, and does not say whether a claim narrowed it.
 
     So the cases due are those of the narrowest claim that has all the listed ones, and any that was asked for by id.
     """
-    dtypes = {dtype for plan in listed for dtype in dtypes_of(plan)}
+    dtypes = {dtype for plan in listed for dtype in dtypes_of(plan, selected.library)}
     opsets = {opset_of(plan, selected.library) for plan in listed}
     named = {glob.strip().lower() for glob in selected.selection.cases}
     return [

@@ -38,7 +38,7 @@ def _positional(given: Mapping[str, str], declared: Iterable[str]) -> list[str]:
     return names
 
 
-def _node(node: Node, library: Library) -> NodeProto:
+def node_proto(node: Node, library: Library) -> NodeProto:
     spec = library[node.op]
     inputs, outputs = _positional(node.inputs, spec.inputs(node.version)), _positional(node.outputs, spec.file.outputs)
     if spec.file.exported_as:
@@ -70,7 +70,7 @@ def _graph(name: str, graph: Program | Subgraph, library: Library) -> GraphProto
         if constant.in_node
     ]
     return helper.make_graph(
-        [*nodes, *(_node(node, library) for node in graph.nodes)],
+        [*nodes, *(node_proto(node, library) for node in graph.nodes)],
         name,
         list(map(_value_info, graph.inputs)),
         list(map(_value_info, graph.outputs)),

@@ -8,6 +8,7 @@ import numpy as np
 from opconform.errors import InputError, suggest
 from opconform.lint.examples import check_examples
 from opconform.lint.onnx_schema import compare_with_onnx
+from opconform.lint.patterns import preflight_pattern
 from opconform.oracle.answers import expect
 from opconform.oracle.records import expected_records
 from opconform.sources.catalogue.build import build_case
@@ -79,6 +80,8 @@ def checked_library(paths: Sequence[Path]) -> Library:
     library = Library(paths)
     for spec in library.user_specs:
         preflight(spec, library)
+    for pattern in library.user_patterns:
+        preflight_pattern(pattern, library)
     return library
 
 

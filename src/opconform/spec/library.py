@@ -9,21 +9,38 @@ from pathlib import Path
 from opconform.errors import InputError, suggest
 from opconform.resources import shipped_specs
 from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.spec.pattern import Pattern
 from opconform.spec.spec import Spec
 from opconform.spec.structure import check_structure
-from opconform.yamlfile import read_yaml
+from opconform.yamlfile import Document, read_yaml
 
 
-def load_spec(path: Path) -> Spec:
-    spec = Spec(read_yaml(path))
+def _checked_spec(document: Document) -> Spec:
+    spec = Spec(document)
     check_structure(spec)
     return spec
 
 
-def spec_digest(spec: Spec) -> str:
-    """Of the file and its templates, and the same however their lines end."""
-    lines = [line for path in spec.files for line in path.read_bytes().splitlines()]
+def load_spec(path: Path) -> Spec:
+    return _checked_spec(read_yaml(path))
+
+
+def load_user_file(path: Path) -> Spec | Pattern:
+    """Its keys tell what it is."""
+    document = read_yaml(path)
+    is_pattern = "op" not in document.data and document.data.keys() & {"pattern", "graph"}
+    return Pattern(document) if is_pattern else _checked_spec(document)
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """The same however their lines end."""
+    lines = [line for path in paths for line in path.read_bytes().splitlines()]
     return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
+
+
+def spec_digest(spec: Spec) -> str:
+    """Of the file and its templates."""
+    return files_digest(spec.files)
 
 
 def spec_files(paths: Iterable[Path]) -> list[Path]:
@@ -56,6 +73,16 @@ def _load_shipped(path: Path) -> Spec:
     return load_spec(path)
 
 
+@cache
+def _shipped_pattern_paths(rules: int) -> dict[str, Path]:
+    return {fold(path.stem): path for path in sorted((shipped_specs(rules) / "patterns").glob("*.yaml"))}
+
+
+@cache
+def _load_shipped_pattern(path: Path) -> Pattern:
+    return Pattern(read_yaml(path))
+
+
 def called_spec(op: str, caller: Spec) -> Spec:
     """The spec that a meaning calls. It is a shipped one, whatever a user's replace, so calls never form a circle."""
     kept = (rules for rules in range(FIRST_RULES, NEWEST_RULES) if caller.document.path.parent == shipped_specs(rules))
@@ -79,12 +106,20 @@ class Library:
     def __init__(self, user_paths: Sequence[Path] = (), rules: int = NEWEST_RULES) -> None:
         self.rules = rules
         self._own: dict[str, Spec] = {}
-        for path in spec_files(user_paths):
-            spec = load_spec(path)
-            if twin := self._own.get(fold(spec.op)):
-                raise spec.document.error(f"{spec.op} is also defined in {twin.document.path}", "op")
-            self._own[fold(spec.op)] = spec
+        self._own_patterns: dict[str, Pattern] = {}
+        self.user_files = spec_files(user_paths)
+        for loaded in map(load_user_file, self.user_files):
+            key, name = ("op", loaded.op) if isinstance(loaded, Spec) else ("pattern", loaded.name)
+            if twin := self._own.get(fold(name)) or self._own_patterns.get(fold(name)):
+                raise loaded.document.error(f"{name} is also defined in {twin.document.path}", key)
+            if isinstance(loaded, Spec):
+                self._own[fold(name)] = loaded
+            elif name in self:
+                raise loaded.document.error(f"'{name}' is the name of an op, and so cannot be a pattern's", key)
+            else:
+                self._own_patterns[fold(name)] = loaded
         self.user_specs = list(self._own.values())
+        self.user_patterns = list(self._own_patterns.values())
 
     def under(self, rules: int) -> "Library":
         """The same user's specs, among the shipped specs of other rules."""
@@ -111,3 +146,16 @@ class Library:
     def ops(self) -> list[str]:
         names = {key: path.stem for key, path in _shipped_paths(self.rules).items()}
         return sorted((names | {key: spec.op for key, spec in self._own.items()}).values())
+
+    def pattern(self, name: str) -> Pattern:
+        return self._own_patterns.get(fold(name)) or _load_shipped_pattern(self.pattern_path(name))
+
+    def pattern_path(self, name: str) -> Path:
+        own = self._own_patterns.get(fold(name))
+        return own.document.path if own else _shipped_pattern_paths(self.rules)[fold(name)]
+
+    @property
+    def patterns(self) -> list[str]:
+        """Their names. A user's op hides a pattern of its name."""
+        names = {key: path.stem for key, path in _shipped_pattern_paths(self.rules).items() if key not in self._own}
+        return sorted((names | {key: pattern.name for key, pattern in self._own_patterns.items()}).values())

@@ -6,9 +6,12 @@ The newest version is `specs/profiles/NAME.yaml`, and an older one is `NAME@N.ya
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from opconform.errors import InputError, suggest
 from opconform.resources import bundled
 from opconform.spec.model import Identifier, Slug, Version
+from opconform.spec.pattern import PatternName
 from opconform.yamlfile import Section, read_yaml
 
 
@@ -24,6 +27,7 @@ class Profile(Section):
     """Its cases come from the specs in `specs/kept/N`, and so never change. By default, from the live specs."""
     summary: str
     ops: list[Identifier] | Literal["all"]
+    patterns: list[PatternName] | Literal["all"] = Field(default=[])
     onnx_only: bool = False
     """Leaves out extensions, and ops that ONNX does not define."""
 

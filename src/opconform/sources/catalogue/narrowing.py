@@ -10,25 +10,33 @@ import onnx
 from opconform.errors import InputError
 from opconform.sources.catalogue.chains import link_chain
 from opconform.sources.catalogue.plan import Plan
+from opconform.sources.graph_plan import GraphPlan
 from opconform.spec.library import Library
 
 
-def dtypes_of(plan: Plan) -> set[str]:
+def dtypes_of(plan: Plan | GraphPlan, library: Library) -> set[str]:
     """Comparisons give bool and Where takes it, so that counts only as a case's main dtype."""
+    if isinstance(plan, GraphPlan):
+        nodes = plan.build(library, 0).program.nodes
+        return {plan.dtype, *(dtype for node in nodes for dtype in node.types.values() if dtype != "bool")}
     others = (*plan.types.values(), plan.scenario.outer_type, plan.scenario.parameter_type)
     return {plan.dtype, *(dtype for dtype in others if dtype and dtype != "bool")}
 
 
-def opset_of(plan: Plan, library: Library) -> int:
+def opset_of(plan: Plan | GraphPlan, library: Library) -> int:
     """The one that its model imports."""
+    if isinstance(plan, GraphPlan):
+        return plan.opset
     chain = link_chain(library, plan.spec, plan.version, plan.types, plan.scenario)
     assert chain
     return plan.scenario.export_opset or chain.opset
 
 
-def is_within(plan: Plan, library: Library, dtypes: Collection[str] | None, opsets: Collection[int] | None) -> bool:
+def is_within(
+    plan: Plan | GraphPlan, library: Library, dtypes: Collection[str] | None, opsets: Collection[int] | None
+) -> bool:
     """None sets no limit."""
-    return (not dtypes or dtypes_of(plan) <= set(dtypes)) and (not opsets or opset_of(plan, library) in opsets)
+    return (not dtypes or dtypes_of(plan, library) <= set(dtypes)) and (not opsets or opset_of(plan, library) in opsets)
 
 
 def check_opset(opset: int | None) -> None:
@@ -37,8 +45,13 @@ def check_opset(opset: int | None) -> None:
         raise InputError(f"--opset {opset}: the opsets of onnx {onnx.__version__} go from 1 to {newest}")
 
 
-def is_in_force(plan: Plan, library: Library, opset: int) -> bool:
-    """Whether the opset has this version of the op, and the case's model imports no later one."""
+def is_in_force(plan: Plan | GraphPlan, library: Library, opset: int) -> bool:
+    """Whether the opset has this version of the op, and the case's model imports no later one.
+
+    A graph only has to load there. Few of them hold just the ops that stay the same from one opset to another.
+    """
+    if isinstance(plan, GraphPlan):
+        return plan.opset <= opset
     op = plan.spec.op
     if not plan.spec.file.onnx:
         version = plan.spec.version_at(opset)

@@ -34,6 +34,10 @@ class Plan:
     """For a pinned case, the outputs that its node has."""
 
     @property
+    def op(self) -> str:
+        return self.spec.op
+
+    @property
     def dtype(self) -> str:
         return next(iter(self.types.values()))
 

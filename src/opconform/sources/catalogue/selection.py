@@ -1,14 +1,15 @@
 """Turns what the user asked for into plans."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import chain
 
 from pydantic import BaseModel, ConfigDict
 
 from opconform import dtypes
-from opconform.errors import InputError
+from opconform.errors import InputError, suggest
 from opconform.graph.case import Case
 from opconform.graph.digest import joint_digest
 from opconform.sources.catalogue.build import build_case
@@ -16,6 +17,8 @@ from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.narrowing import check_opset, is_in_force
 from opconform.sources.catalogue.pinned import pinned_plans
 from opconform.sources.catalogue.plan import Plan
+from opconform.sources.graph_plan import GraphPlan, Origin
+from opconform.sources.patterns.plans import pattern_plans
 from opconform.sources.source import Entry
 from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library, fold, spec_digest
@@ -45,13 +48,30 @@ class Suite:
     profile: Profile | None
     library: Library
     """The specs that judge. A plan's own spec may be a kept one, which only says how its case is built."""
-    plans: list[Plan]
+    plans: Sequence[Plan | GraphPlan]
 
-    def build(self, plan: Plan) -> Case:
+    @property
+    def op_plans(self) -> list[Plan]:
+        """Those that come from an op's spec."""
+        return [plan for plan in self.plans if isinstance(plan, Plan)]
+
+    @property
+    def origins(self) -> dict[str, Origin]:
+        """Where the other plans come from, by their `op`."""
+        graphs = {plan.op: plan for plan in self.plans if isinstance(plan, GraphPlan)}
+        return {op: plan.origin(self.library) for op, plan in graphs.items()}
+
+    @property
+    def ops_in_graphs(self) -> list[str]:
+        return sorted({op for plan in self.plans if isinstance(plan, GraphPlan) for op in plan.ops})
+
+    def build(self, plan: Plan | GraphPlan) -> Case:
+        if isinstance(plan, GraphPlan):
+            return plan.build(self.library, self.selection.seed)
         return build_case(plan, self.library, self.selection.seed)
 
     def entries(self) -> list[Entry]:
-        return [Entry(plan.id, plan.spec.op, plan.dtype, plan.elements, place) for place, plan in enumerate(self.plans)]
+        return [Entry(plan.id, plan.op, plan.dtype, plan.elements, place) for place, plan in enumerate(self.plans)]
 
     def case(self, entry: Entry) -> Case:
         return self.build(self.plans[entry.recipe])
@@ -60,9 +80,10 @@ class Suite:
         return partial(select, self.selection)
 
     def fingerprint(self) -> str:
-        building = dict.fromkeys(plan.spec for plan in self.plans)
-        specs = [*building, *(self.library[spec.op] for spec in building)]
-        return joint_digest([*map(spec_digest, specs), *(f"{plan.id}\n" for plan in self.plans)])
+        building = dict.fromkeys(plan.spec for plan in self.op_plans)
+        specs = [*building, *(self.library[op] for op in (*(spec.op for spec in building), *self.ops_in_graphs))]
+        texts = [" ".join(document.text.split()) for origin in self.origins.values() for document in origin.documents]
+        return joint_digest([*map(spec_digest, specs), *texts, *(f"{plan.id}\n" for plan in self.plans)])
 
     @property
     def generating_library(self) -> Library:
@@ -94,15 +115,46 @@ def _normal_glob(glob: str) -> str:
 def _matches(case_id: str, glob: str) -> bool:
     """A glob also selects everything under it: `Clip/13` means `Clip/13/*`."""
     op, _, rest = case_id.lower().partition("/")
-    folded = f"{fold(op)}/{rest}"
-    return fnmatchcase(folded, glob) or fnmatchcase(folded, glob.rstrip("/") + "/*")
+    spellings = {f"{fold(op)}/{rest}", f"{op}/{rest}"}
+    return any(fnmatchcase(id_, glob) or fnmatchcase(id_, glob.rstrip("/") + "/*") for id_ in spellings)
+
+
+def _named(selection: Selection, library: Library) -> tuple[set[str], set[str]]:
+    """The ops and the patterns that `--op` names."""
+    patterns = {fold(name): name for name in library.patterns}
+    for name in (name for name in selection.ops if name not in library and fold(name) not in patterns):
+        raise InputError(f"unknown op '{name}'. {suggest(name, [*library.ops, *patterns.values()])}")
+    ops = {library[name].op for name in selection.ops if name in library}
+    return ops, {patterns[fold(name)] for name in selection.ops if name not in library}
+
+
+def _graph_plans(
+    selection: Selection, profile: Profile | None, library: Library, globs: list[str]
+) -> Iterator[GraphPlan]:
+    """Outside a profile that has it, a pattern is chosen only by its name, so that `--op Add` stays the op alone."""
+    ops, named = _named(selection, library)
+    heads = [glob.partition("/")[0] for glob in globs]
+    if profile is None:
+        names = [name for name in library.patterns if name in named or fold(name) in heads]
+    else:
+        names = library.patterns if profile.patterns == "all" else list(profile.patterns)
+        names += [own.name for own in library.user_patterns if selection.profile is None and own.name not in names]
+    for name in names:
+        if (ops or not named or name in named) and (not heads or any(_is_head(name, head) for head in heads)):
+            plans = pattern_plans(name, library)
+            yield from (plan for plan in plans if not selection.ops or name in named or ops.intersection(plan.ops))
+
+
+def _is_head(name: str, head: str) -> bool:
+    return fnmatchcase(fold(name), head) or fnmatchcase(name, head) or head.startswith("*")
 
 
 def _chosen_ops(selection: Selection, profile: Profile | None, library: Library, globs: list[str]) -> list[str]:
     ops = library.ops if profile is None or profile.ops == "all" else list(profile.ops)
     if profile and selection.profile is None:
         ops += [spec.op for spec in library.user_specs if spec.op not in ops]
-    if named := {library[op].op for op in selection.ops}:
+    if selection.ops:
+        named, _ = _named(selection, library)
         ops = [op for op in ops if op in named]
     # Reading a spec takes time, so skip those that no glob can match.
     heads = [glob.partition("/")[0] for glob in globs]
@@ -119,12 +171,17 @@ def select(selection: Selection, library: Library) -> Suite:
     wanted_dtypes = {dtype for spelling in selection.dtypes for dtype in dtypes.expand(spelling)}
     globs = [_normal_glob(glob) for glob in selection.cases]
     check_opset(selection.opset)
-    plans = [
+    of_ops = (
         plan
         for op in _chosen_ops(selection, profile, generating, globs)
         for plan in plans_of(generating[op], generating)
+        if not profile or not profile.onnx_only or plan.is_onnx
+    )
+    offered: Iterator[Plan | GraphPlan] = chain(of_ops, _graph_plans(selection, profile, generating, globs))
+    plans = [
+        plan
+        for plan in offered
         if (not wanted_dtypes or plan.dtype in wanted_dtypes)
-        and (not profile or not profile.onnx_only or plan.is_onnx)
         and (not globs or any(_matches(plan.id, glob) for glob in globs))
         and (selection.opset is None or is_in_force(plan, generating, selection.opset))
     ]

@@ -51,6 +51,7 @@ class SweepRequest(BaseModel):
 class Sweep(Suite):
     """A suite whose plans are the parts. Inputs are numbered by their bit patterns."""
 
+    plans: list[Plan]
     request: SweepRequest
     varying: str
     """The input that takes every value."""

@@ -1,0 +1,21 @@
+# The nodes that near misses put around a value $x. Their result is $y. $other is fed, with the shape and the dtype of $x, and
+# $flag is fed as true. Of each list, the first that is valid for the dtype and the opset is used.
+format: 1
+consumers:
+  # The first kind also reads the graph's outputs and its weights.
+  read-again:
+    - $y = Sub($other, $x)
+    - $y = Xor($other, $x)
+    - $y = Cast <to = 1> ($x)
+  # A body takes a value by its name, with no edge that a rewrite would see among the node's inputs.
+  read-in-a-body:
+    - $y = If($flag) <then_branch = yes () => ($a) { $a = Identity($x) }, else_branch = no () => ($b) { $b = Identity($other) }>
+# Each gives $x itself, in a way that optimisers do not see through.
+producers:
+  # The first kind also gives the constants.
+  computed:
+    - $y = Max($x, $x)
+    - $y = Or($x, $x)
+  second-output:
+    - $a = Concat <axis = 0> ($other, $x)  $b, $y = Split <num_outputs = 2> ($a)
+    - $a = Concat <axis = 0> ($other, $x)  $b, $y = Split($a)

@@ -1,0 +1,1 @@
+"""Graphs that optimisers rewrite, and their near misses."""

@@ -1,0 +1,137 @@
+"""Takes a sketch through the specs once. That tells whether it is valid, and gives its case."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import onnx
+
+from opconform import dtypes, limits
+from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
+from opconform.graph.case import Case
+from opconform.graph.from_onnx import NodeReader
+from opconform.graph.onnx_model import node_proto, to_onnx
+from opconform.oracle.pointwise import Evaluator, Point
+from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
+from opconform.spec import numbers
+from opconform.spec.library import Library
+from opconform.spec.sizing import is_sized_by
+from opconform.spec.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Traced:
+    sketch: Sketch
+    """Valid, and with the types of its nodes as they are now."""
+    library: Library
+    values: Mapping[str, Point]
+    """Every value of the graph, each node's result rounded to its dtype."""
+    open_corner: str
+    """Why some node has no one answer on this data, if so."""
+
+    def spec(self, node: Node) -> Spec:
+        return self.library[node.op]
+
+    @cached_property
+    def arrays(self) -> dict[str, Array]:
+        """The values that are tensors."""
+        return {name: value for name, value in self.values.items() if isinstance(value, np.ndarray)}
+
+    @cached_property
+    def is_finite(self) -> bool:
+        floats = (array for array in self.arrays.values() if dtype_name(array) in dtypes.FLOATS)
+        return all(np.isfinite(numbers.widen(array)).all() for array in floats)
+
+    def case(self, case_id: str, op: str) -> Case:
+        sketch, arrays, unsized = self.sketch, self.arrays, self._unsized()
+        fed = {name: tensor for name, tensor in sketch.read_tensors.items() if tensor.form == "fed"}
+        # Open axes of one size share a name, as they do in an exported model.
+        sizes = {f"n{t.shape[axis]}": t.shape[axis] for t in fed.values() for axis in t.dynamic}
+        inputs = [
+            Value(name, t.dtype, tuple(f"n{size}" if axis in t.dynamic else size for axis, size in enumerate(t.shape)))
+            for name, t in fed.items()
+        ]
+        outputs = [
+            Value(
+                name,
+                dtype_name(arrays[name]),
+                tuple(f"{name}_{axis}" if name in unsized else size for axis, size in enumerate(arrays[name].shape)),
+            )
+            for name in sketch.outputs
+        ]
+        constants = [
+            Constant(name, arrays[name], in_node=tensor.form == "node")
+            for name, tensor in sketch.read_tensors.items()
+            if name not in fed
+        ]
+        dimensions = {name: (size, size) for name, size in sizes.items()}
+        program = Program(sketch.opset, tuple(inputs), tuple(constants), sketch.nodes, tuple(outputs), dimensions)
+        return Case(case_id, op, sketch.dtype, program, ({name: arrays[name] for name in fed},), tested=None)
+
+    def check_with_onnx(self) -> None:
+        """ONNX's checker and its shape inference know rules that no spec needs, and have the last word on a shape."""
+        try:
+            onnx.checker.check_model(to_onnx(self.case("", "").program, self.library), full_check=True)
+        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+            raise InvalidSketch(f"ONNX's checker refuses it: {' '.join(str(error).split())}") from None
+
+    def _unsized(self) -> set[str]:
+        """The values whose sizes the model does not know, and must not give away."""
+        tensors = self.sketch.read_tensors
+        fed = {name for name, tensor in tensors.items() if tensor.form == "fed"}
+        unsized = {name for name in fed if tensors[name].dynamic}
+        for node in self.sketch.nodes:
+            spec, operands = self.spec(node), frozenset(key for key, name in node.inputs.items() if name in fed)
+            is_open = spec.file.routine and not spec.file.meaning
+            is_open = is_open or not unsized.isdisjoint(node.reads) or not operands.isdisjoint(spec.list_inputs)
+            unsized.update(name for key, name in node.outputs.items() if is_open or is_sized_by(spec, key, operands))
+            fed.update(() if fed.isdisjoint(node.reads) else node.outputs.values())
+        return unsized
+
+
+def _check_shapes(spec: Spec, node: Node, values: Mapping[str, Point]) -> None:
+    """What a spec declares of its inputs' shapes, and its meaning takes for granted."""
+    shapes = {key: value.shape for key, name in node.inputs.items() if isinstance(value := values[name], np.ndarray)}
+    declared = spec.inputs(node.version)
+    for operand, shape in shapes.items():
+        wanted = declared[operand].shape
+        if wanted is not None and (len(shape) != 1 if wanted == "list" else list(shape) != wanted):
+            raise ValueError(f"its input {operand} cannot have the shape {list(shape)}")
+    data = [shape for operand, shape in shapes.items() if declared[operand].shape is None]
+    rule = spec.broadcast(node.version)
+    for shape in data if spec.elementwise and rule != "multidirectional" else ():
+        if (shape if rule == "none" else np.broadcast_shapes(shape, data[0])) != data[0]:
+            raise ValueError("the shapes of its inputs do not fit")
+
+
+def trace(sketch: Sketch, library: Library, key: str = "") -> Traced:
+    """`key` seeds the random tensors. Raises InvalidSketch."""
+    tensors = sketch.read_tensors
+    if any(tensor.size > limits.PATTERN_ELEMENTS for tensor in tensors.values()):
+        raise InvalidSketch(f"a tensor has more than {limits.PATTERN_ELEMENTS:,} elements")
+    values: dict[str, Point] = {name: tensor.array(f"{key}/{name}") for name, tensor in tensors.items()}
+    reader = NodeReader(ChainMap({name: tensor.dtype for name, tensor in tensors.items()}), sketch.opset, library)
+    evaluator, nodes, open_corner = Evaluator(library), [], ""
+    for written in sketch.nodes:
+        try:
+            read = reader.read_one(node_proto(written, library))
+            # The reader puts a scalar in the place of an input of which only the dtype matters.
+            values |= {constant.name: constant.array for constant in reader.constants}
+            _check_shapes(library[read.op], read, values)
+            evaluated = evaluator.evaluate(read, values)
+            if any(
+                np.size(v) > limits.PATTERN_ELEMENTS for v in evaluated.values.values() if isinstance(v, np.ndarray)
+            ):
+                raise ValueError(f"its result has more than {limits.PATTERN_ELEMENTS:,} elements")
+        except ValueError as error:
+            raise InvalidSketch(f"the {written.op} node '{site(written)}' is not valid: {error}") from None
+        nodes.append(read)
+        values |= evaluated.values
+        open_corner = open_corner or evaluated.open_corner or "random" * evaluated.is_random
+    for name in sketch.outputs:
+        if name in tensors or not isinstance(values.get(name), np.ndarray):
+            raise InvalidSketch(f"no node gives the output '{name}' as a tensor")
+    typed = replace(sketch, nodes=tuple(nodes)).with_tensors({c.name: Tensor.of(c.array) for c in reader.constants})
+    return Traced(typed, library, values, open_corner)

@@ -1,0 +1,128 @@
+"""The sketch of a graph that a pattern writes in ONNX's text."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from onnx import AttributeProto, NodeProto, helper
+
+from opconform import dtypes, limits
+from opconform.errors import InputError, suggest
+from opconform.graph.from_onnx import NodeReader
+from opconform.graph.from_text import parsed_graph
+from opconform.graph.value_types import element_type
+from opconform.sources.patterns.changes.versions import at_opset
+from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor
+from opconform.spec.library import Library
+from opconform.spec.literals import literal_tensor
+from opconform.spec.pattern import DATA, Combination, Filled, Pattern
+from opconform.spec.spec import Spec
+
+_STAND_INS = ("int64", "bool", "uint8", "float32")
+"""Where an operand cannot be of the case's dtype, it takes the first of these that it can be."""
+
+
+def _needed_dtype(spec: Spec, opset: int, place: int, main: str) -> str:
+    version = spec.version_at(opset) or spec.versions[0]
+    if place >= len(declared := list(spec.inputs(version).values())):
+        return main
+    variable = declared[place].type
+    if variable not in spec.file.signatures[version]:
+        return variable
+    allowed = {dtype for signature in spec.file.signatures.values() for dtype in signature.get(variable, ())}
+    wanted = ("int64", main) if declared[place].shape == "list" else (main, *_STAND_INS)
+    return next((dtype for dtype in wanted if dtype in allowed), main)
+
+
+def _tensor(filled: Filled, key: str, name: str, needed: str, main: str) -> Tensor:
+    written = filled.tensor(key, name)
+    try:
+        dtype = (
+            needed if written.type is None else main if written.type.strip() == "T" else dtypes.canonical(written.type)
+        )
+        listed = None if written.value is None else literal_tensor(written.value, "float64", {"T": dtype})
+        if (data := written.data.strip().lower()) not in DATA:
+            raise ValueError(f"unknown data '{written.data}'. {suggest(data, DATA)}")
+        for unknown in sorted(written.fill.names - {"value", "place", "T"}) if written.fill else ():
+            raise ValueError(f"its fill knows value, place and T, but not '{unknown}'")
+        if listed is not None and (written.fill or "data" in written.model_fields_set):
+            raise ValueError("it has a value, so 'data' and 'fill' would do nothing")
+    except (InputError, ValueError) as error:
+        raise filled.error(f"{name}: {error}", key, name) from None
+    shape = tuple(written.shape if written.shape is not None else () if listed is None else listed.shape)
+    if any(key != "inputs" or not -len(shape) <= axis < len(shape) for axis in written.dynamic):
+        raise filled.error(f"{name}: 'dynamic' lists axes of an input", key, name)
+    values = None
+    if listed is not None:
+        try:
+            values = Tensor.of(literal_tensor(written.value, dtype, {"T": dtype})).values
+        except ValueError as error:  # another of the pattern's dtypes may hold it
+            raise InvalidSketch(f"{name}: {error}") from None
+    dynamic = tuple(sorted({axis % len(shape) for axis in written.dynamic}))
+    return Tensor(dtype, shape, "fed" if key == "inputs" else "constant", values, data, written.fill, dynamic=dynamic)
+
+
+def _with_floats(proto: NodeProto, spec: Spec) -> None:
+    """In ONNX's text, `alpha = 2` is an integer."""
+    for attribute in proto.attribute:
+        declared = spec.file.attributes.get(attribute.name)
+        if declared and "float" in declared.type and attribute.type in (AttributeProto.INT, AttributeProto.INTS):
+            value = helper.get_attribute_value(attribute)
+            floats = list(map(float, value)) if isinstance(value, list) else float(value)
+            attribute.CopyFrom(helper.make_attribute(attribute.name, floats))
+
+
+def parsed_nodes(text: str, library: Library) -> list[NodeProto]:
+    """Raises ValueError if the text is no list of known ops."""
+    protos = list(parsed_graph(f"() => () {{\n{text}\n}}").node)
+    if not 0 < len(protos) <= limits.PATTERN_NODES:
+        raise ValueError(f"a graph has 1 to {limits.PATTERN_NODES} nodes")
+    for proto in protos:
+        if proto.op_type not in library or library[proto.op_type].op != proto.op_type or proto.domain:
+            raise ValueError(f"unknown op '{proto.op_type}'. {suggest(proto.op_type, library.ops)}")
+        if not any(proto.output):
+            raise ValueError(f"a {proto.op_type} node has no output")
+        _with_floats(proto, library[proto.op_type])
+    return protos
+
+
+def _read(protos: Iterable[NodeProto], opset: int, tensors: Mapping[str, Tensor], library: Library) -> Sketch:
+    reader = NodeReader(ChainMap({name: tensor.dtype for name, tensor in tensors.items()}), opset, library)
+    try:
+        reader.read(protos)
+    except ValueError as error:
+        raise InvalidSketch(str(error)) from None
+    held = {c.name: Tensor.of(c.array, "node" if c.in_node else "constant") for c in reader.constants}
+    return Sketch(opset, "", {**tensors, **held}, tuple(reader.nodes), ())
+
+
+def _sketch_at(filled: Filled, protos: Sequence[NodeProto], opset: int, main: str, library: Library) -> Sketch:
+    needed = {
+        name: _needed_dtype(library[proto.op_type], opset, place, main)
+        for proto in reversed(protos)
+        for place, name in enumerate(proto.input)
+        if any(name == declared for _, declared in filled.tensors)
+    }
+    tensors = {name: _tensor(filled, key, name, needed.get(name, main), main) for key, name in filled.tensors}
+    sketch = _read(protos, opset, tensors, library)
+    read = {name for node in sketch.nodes for name in node.reads}
+    unread = [name for node in sketch.nodes for name in node.outputs.values() if name not in read]
+    return replace(sketch, dtype=main, outputs=tuple(dict.fromkeys(filled.part.outputs or unread)))
+
+
+def written_sketch(pattern: Pattern, combination: Combination, library: Library) -> Sketch:
+    """Raises InputError for a fault of the file, and InvalidSketch if only this combination is no graph."""
+    filled = Filled(pattern, combination, element_type)
+    try:
+        protos = parsed_nodes(filled.graph, library)
+    except ValueError as error:
+        raise filled.error(str(error), "graph") from None
+    made = [*(name for _, name in filled.tensors), *(name for proto in protos for name in proto.output if name)]
+    for name in (name for name in made if made.count(name) > 1):
+        raise filled.error(f"two values have the name '{name}'", "graph")
+    # The text is for the first opset. An op or a dtype that came later is read at the combination's own.
+    with suppress(InvalidSketch):
+        if combination.opset != (first := filled.part.opsets[0]):
+            return at_opset(_sketch_at(filled, protos, first, combination.dtype, library), combination.opset, library)
+    return _sketch_at(filled, protos, combination.opset, combination.dtype, library)
