@@ -91,13 +91,13 @@ def test_errors_that_are_too_large_only_together_blame_no_attribute_and_fail_the
 def test_a_graph_shrinks_to_the_nodes_that_are_wrongly_fused(finding_of):
     finding = finding_of("relu-lost-after-add", BRANCHES, x=drawn(2, 5), b=drawn(5), w=drawn(5, 3))
     assert (finding.cause, finding.detail.reproduction.elements) == ("only-in-a-chain", 1)
-    assert "only in the chain Add-Relu" in finding.sentence
+    assert finding.sentence == "Add followed by Relu gives wrong values. Each op is right alone."
 
 
 def test_a_graph_shrinks_to_the_one_node_that_is_wrong_alone(finding_of):
     finding = finding_of("abs-is-neg", BRANCHES, x=drawn(2, 5), b=drawn(5), w=drawn(5, 3))
     nodes = [line for line in finding.detail.reproduction.program.splitlines() if " = " in line]
-    assert (nodes, finding.cause) == (["a = Abs-13(x)"], None)
+    assert (nodes, finding.cause) == (["y1 = Abs-13(x=x1)"], None)
 
 
 def test_an_error_on_a_graph_is_not_excused_by_one_of_its_ops(finding_of):

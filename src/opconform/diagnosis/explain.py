@@ -12,6 +12,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.backends.registry import Backend
 from opconform.diagnosis.attribution import Attribution
+from opconform.diagnosis.graphs.triage import Triage
 from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.writeup import undiagnosed, written_up
 from opconform.results.file import Run
@@ -54,6 +55,18 @@ class _Diagnosis:
         attribution.settle()
         return attribution
 
+    def triage(self, backend: BackendInfo, failures: Sequence[ResultLine], reruns: Reruns) -> None:
+        """For the graphs that have no node under test."""
+        triage = Triage(failures, lambda result: self._source.case(self._entries[result.op][result.case]), reruns)
+        self._attempt(triage.trace, reruns)
+        self._attempt(triage.shrink, reruns)
+        found = self._attempt(partial(triage.findings, backend, self._ops), reruns)
+        if isinstance(found, Exception):
+            self.lines += [undiagnosed(group, found) for group in grouped(failures).values()]
+        else:
+            self.settled |= {(result.backend, result.case): result for result in found[0]}
+            self.lines += found[1]
+
     def diagnose(self, backend: BackendInfo, failures: dict[str, list[ResultLine]], reruns: Reruns) -> None:
         """Causes come before reproductions, so that they are the last to suffer when time runs out."""
         attributions = []
@@ -94,11 +107,13 @@ def explain(
     at_hand = {backend.label: backend for backend in backends}
     failures: dict[str, dict[str, list[ResultLine]]] = defaultdict(lambda: defaultdict(list))
     for (backend, op, _), results in sorted(grouped(run.results).items()):
-        failures[backend][op] += results
+        if not results[0].is_graph:
+            failures[backend][op] += results
     work = _Diagnosis(run, _failing_cases(source, run.results) if isinstance(source, Sweep) else source)
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
         with closing(Reruns(at_hand.get(info.backend), switches, source.library, settings)) as reruns:
+            work.triage(info, [own for own in run.results if own.is_graph and own.backend == info.backend], reruns)
             work.diagnose(info, failures[info.backend], reruns)
     results = [work.settled.get((result.backend, result.case), result) for result in run.results]
     return labelled(replace(run, results=results, findings=work.lines))

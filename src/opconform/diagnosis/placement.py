@@ -14,8 +14,13 @@ from opconform.results.file import Run
 from opconform.results.model import BackendInfo
 from opconform.sources.source import Source
 
+_SECONDS_AFTER_INTERRUPTION = 20.0
 
-def _settings(options: RunOptions) -> RerunSettings:
+
+def _settings(run: Run, options: RunOptions) -> RerunSettings:
+    if run.end is None and options.diagnosis_time > _SECONDS_AFTER_INTERRUPTION:
+        timeout = min(options.timeout, _SECONDS_AFTER_INTERRUPTION)
+        return RerunSettings(timeout, _SECONDS_AFTER_INTERRUPTION, allowed_by="that follow an interruption")
     return RerunSettings(options.timeout, options.diagnosis_time)
 
 
@@ -31,7 +36,7 @@ def _on_a_dask_worker(failures: Run, options: RunOptions, workload: PortableWork
     with start_backends(backends, requested=True, timeout=options.timeout) as (started,):
         if not started.driver or identity(started.info) != identity(info):
             return None
-    return explain(failures, workload.here().source, backends, _settings(options))
+    return explain(failures, workload.here().source, backends, _settings(failures, options))
 
 
 def _on_the_cluster(run: Run, source: Source, options: RunOptions) -> Run:
@@ -49,9 +54,12 @@ def _on_the_cluster(run: Run, source: Source, options: RunOptions) -> Run:
 
 
 def reruns_backends(run: Run, options: RunOptions | None) -> bool:
-    """Whether `diagnosed` will run cases again. It does not after an interruption, nor on stored outputs."""
+    """Whether `diagnosed` will run cases again. It does not on stored outputs, nor after an interruption.
+
+    Fuzzing is the exception, since Ctrl-C is a usual way to end it, and its failures say little until they are shrunk.
+    """
     has_workers = options is not None and all(isinstance(backend, str) for backend in options.backends)
-    return has_workers and run.end is not None and any(result.failed for result in run.results)
+    return has_workers and bool(run.end or run.header.fuzz) and any(result.failed for result in run.results)
 
 
 def diagnosed(run: Run, source: Source, options: RunOptions | None) -> Run:
@@ -62,7 +70,7 @@ def diagnosed(run: Run, source: Source, options: RunOptions | None) -> Run:
     if options is None or not reruns_backends(run, options):
         return explain(run, source)
     if options.scheduler is None:
-        return explain(run, source, choose_backends(failing, options.python), _settings(options))
+        return explain(run, source, choose_backends(failing, options.python), _settings(run, options))
     try:
         return _on_the_cluster(run, source, options)
     except (InputError, KeyboardInterrupt):  # the run itself is whole, so it still gets its reports

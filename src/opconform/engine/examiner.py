@@ -104,6 +104,7 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         first_verdict=examination.first_verdict,
         extension=None if case.opaque else case.program.extension,
         nodes=case.nodes,
+        is_graph=verdict.failed and case.tested is None and case.nodes is None,
         seconds=round(examination.observation.seconds, 5),
         program="" if verdict.outcome == "unsupported" else describe_program(case.program),
         mapping=examination.observation.source,

@@ -1,0 +1,157 @@
+"""Traces a failing graph to its faults. One that is known costs a few reruns, and a new one some dozens."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+
+from opconform.diagnosis.graphs import narrowing
+from opconform.diagnosis.graphs.core import Core
+from opconform.diagnosis.graphs.graph import Graph
+from opconform.diagnosis.graphs.names import with_plain_names
+from opconform.diagnosis.graphs.needs import Need, with_needs
+from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing, Trials, symptom_in
+from opconform.diagnosis.reruns import Reruns
+from opconform.graph.case import Case
+from opconform.results.model import ResultLine
+
+_RERUNS_PER_GRAPH = 1_000
+_TRIES = 3
+_PLACES_TRIED = 4
+_SHOWINGS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Showing:
+    """One failure, shrunk by nodes."""
+
+    failing: Failing
+    incidental: frozenset[int]
+    needs: Sequence[Need]
+    result: ResultLine
+    nodes: int
+    """How many the whole graph had."""
+
+    def plainest_first(self) -> tuple[object, ...]:
+        graph = self.failing.graph
+        size = sum(array.size for array in graph.given.values())
+        return self.result.outcome != self.failing.outcome, len(graph.nodes), size, self.result.case
+
+
+@dataclass(eq=False)
+class Fault:
+    """One bug."""
+
+    name: str
+    """As `OPS/KEY`. It comes from the shrunk graph alone, and so does not depend on what else failed."""
+    core: Core
+    showings: list[Showing] = field(default_factory=list)
+    """The plainest few."""
+    errors: set[str] = field(default_factory=set)
+    """The symptoms of the whole graphs that raised an error for it."""
+    graphs: int = 0
+
+    @property
+    def example(self) -> Failing:
+        return self.showings[0].failing
+
+
+def _key(failing: Failing, core: Core, needs: Collection[str]) -> str:
+    cure = failing.cured_by
+    stage = "rewrite" if cure == OPTIMIZER else f"with-{cure.replace('_', '-')}" if cure else "kernel"
+    facts = [core.structure, failing.symptom, failing.kind, sorted(set(needs))]
+    return f"{stage}-{failing.outcome}-{hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]}"
+
+
+def _is_akin(first: str, second: str) -> bool:
+    """Whether one outcome may hide the other, and still describe it."""
+    return first == second or (first.startswith("wrong") and second.startswith("wrong"))
+
+
+class Faults:
+    """Those of one backend that are known so far."""
+
+    def __init__(self, reruns: Reruns) -> None:
+        self._reruns = reruns
+        self.by_name: dict[str, Fault] = {}
+
+    def may_be_known(self, result: ResultLine) -> bool:
+        """A guess from the text of its program, with nothing built or run."""
+        return any(
+            fault.core.ops and all(f"= {op}-" in result.program for op in fault.core.ops)
+            for fault in self.by_name.values()
+            if fault.example.outcome == result.outcome
+        )
+
+    def traced(self, result: ResultLine, case: Case) -> list[Fault]:
+        """All the faults that the failure shows, or none if it does not come back. May raise `NoMoreReruns`."""
+        self._reruns.begin_step(_RERUNS_PER_GRAPH)
+        graph, trials = Graph(with_plain_names(case), self._reruns.library), Trials(self._reruns)
+        seen = symptom_in(case, result)
+        if known := self._by_its_error(graph, seen) or self._by_its_crash(graph, seen, trials):
+            faults = [known]
+        else:
+            faults = list(dict.fromkeys(self._by_shrinking(result, graph)))
+        for fault in faults:
+            fault.graphs += 1
+            fault.errors |= {seen} if result.outcome == "error" else set()
+        return faults
+
+    def _known_in(self, graph: Graph) -> Iterator[tuple[Fault, tuple[int, ...]]]:
+        for fault in sorted(self.by_name.values(), key=lambda fault: (len(fault.core.ops), -fault.graphs)):
+            yield from ((fault, places) for places in islice(fault.core.places_in(graph), _PLACES_TRIED))
+
+    def _by_its_error(self, graph: Graph, seen: str) -> Fault | None:
+        """The same message, from a graph that has the same ops joined in the same way, needs no rerun."""
+        return next((fault for fault, _ in self._known_in(graph) if seen in fault.errors), None)
+
+    def _by_its_crash(self, graph: Graph, seen: str, trials: Trials) -> Fault | None:
+        """Each crash costs a new worker. So this shows only that the graph lives without any one of the ops."""
+        for fault, places in self._known_in(graph) if seen.startswith(("crash", "timeout")) else ():
+            if fault.example.symptom == seen:
+                rests = (trials.tried(partial(graph.without, [place])) for place in places)
+                return None if any(rest and rest.outcome == fault.example.outcome for rest in rests) else fault
+        return None
+
+    def _by_shrinking(self, result: ResultLine, graph: Graph) -> Iterator[Fault]:
+        """When one fault is found its nodes are cut out, so that a common one does not hide a rare one."""
+        for _ in range(_TRIES):
+            trials = Trials(self._reruns)
+            if (failing := trials.failing(graph)) and _is_akin(failing.outcome, result.outcome):
+                break
+        while failing and _is_akin(failing.outcome, result.outcome):
+            failing = narrowing.in_one_run(failing, trials)
+            part, is_plainest = self._known_part(failing, trials)
+            part = part if is_plainest else narrowing.smallest_part(part, trials)
+            core, incidental = (part, frozenset[int]()) if is_plainest else narrowing.plainest(part, trials)
+            yield self._fault_of(core, incidental, result, len(graph.nodes), trials)
+            culprits = {failing.graph.producers[name] for name in part.graph.producers}
+            failing = None if result.outcome == "error" else trials.tried(partial(failing.graph.without, culprits))
+
+    def _known_part(self, failing: Failing, trials: Trials) -> tuple[Failing, bool]:
+        """The ops of a known fault, if they fail alone as the graph does. True if they are then all that it needs."""
+        graph, tried = failing.graph, set()
+        for fault, places in self._known_in(graph):
+            known = fault.example
+            around = frozenset(graph.with_neighbours(places) if fault.core.needs_neighbours else places)
+            if (known.symptom, known.kind) == (failing.symptom, failing.kind) and around not in tried:
+                tried.add(around)
+                part = trials.tried(partial(graph.only, around))
+                if part and (part.symptom, part.kind) == (known.symptom, known.kind):
+                    return part, part.cured_by == known.cured_by and not fault.core.needs_neighbours
+        return failing, False
+
+    def _fault_of(
+        self, failing: Failing, incidental: frozenset[int], result: ResultLine, nodes: int, trials: Trials
+    ) -> Fault:
+        needs: list[Need] = []
+        if failing.outcome.startswith("wrong"):  # the others are told apart by their messages
+            failing, needs = with_needs(failing, incidental, trials)
+        core = Core.of(failing.graph, incidental)
+        name = f"{core.name}/{_key(failing, core, [need.name for need in needs])}"
+        fault = self.by_name.setdefault(name, Fault(name, core))
+        showings = [*fault.showings, Showing(failing, incidental, needs, result, nodes)]
+        fault.showings = sorted(showings, key=Showing.plainest_first)[:_SHOWINGS_KEPT]
+        return fault

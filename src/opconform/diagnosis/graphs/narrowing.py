@@ -1,0 +1,143 @@
+"""Shrinks a failing graph by nodes."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from opconform.diagnosis.graphs import edits
+from opconform.diagnosis.graphs.graph import Graph
+from opconform.diagnosis.graphs.trials import Failing, Trials, symptom_in
+from opconform.diagnosis.subgraphs import with_only
+from opconform.diagnosis.variations import InvalidVariation
+from opconform.verdict.judge import output_digest
+
+
+def in_one_run(failing: Failing, trials: Trials) -> Failing:
+    """If some run fails when it comes first."""
+    runs, mismatch = len(failing.graph.case.runs), failing.examination.verdict.mismatch
+    first = [mismatch.elements[0].run] if mismatch else []
+    for run in dict.fromkeys([*first, *range(runs)]) if runs > 1 else ():
+        if alone := trials.alike(failing, partial(failing.graph.of_run, run)):
+            return alone
+    return failing
+
+
+def _part(failing: Failing, trials: Trials, places: Collection[int]) -> Failing | None:
+    """A value that is cut becomes an input. A rewrite may need it as a constant, unless it is a first operand."""
+    graph = failing.graph
+    if found := trials.alike(failing, partial(graph.only, places)):
+        return found if len(found.graph.nodes) < len(graph.nodes) else None  # a sequence may have kept them all
+    later = {name for place in places for name in graph.nodes[place].reads[1:]}
+    cut = {name for name in later - graph.foldable if name in graph.producers and graph.producers[name] not in places}
+    return trials.alike(failing, partial(graph.only, places, cut)) if cut and len(graph.case.runs) == 1 else None
+
+
+def _small_parts(graph: Graph) -> Iterator[list[int]]:
+    if len(graph.nodes) > 1:
+        yield from ([place] for place in graph.places)
+    if len(graph.nodes) > 2:
+        yield from map(list, sorted({edge[:2] for edge in graph.edges}))
+
+
+def _fewest_nodes(failing: Failing, trials: Trials) -> Failing:
+    """Most faults need one node or two. Those come first, since a part that passes costs no new worker."""
+    for places in _small_parts(failing.graph):
+        if found := _part(failing, trials, places):
+            return found
+    while len(failing.graph.nodes) > 2:
+        before = failing
+        for place in reversed(before.graph.places):
+            if rest := [other for other in failing.graph.places if other != place]:
+                failing = _part(failing, trials, rest) or failing
+        if len(failing.graph.nodes) == len(before.graph.nodes):
+            break
+    return failing
+
+
+def _only_passes_on(whole: Failing, part: Failing, places: Collection[int], trials: Trials) -> bool:
+    """Whether the other nodes end as the whole did, when they are fed the wrong values that the part gave."""
+    graph, names = whole.graph, [value.name for value in part.graph.program.outputs]
+    runs = part.examination.observation.runs
+    if len(runs) < len(graph.values):
+        return False
+    values = [
+        {**right, **{name: o.array for name, o in zip(names, run.outputs, strict=True) if o.array is not None}}
+        for right, run in zip(graph.values, runs, strict=True)
+    ]
+    rest = with_only(graph.case, values, [place for place in graph.places if place not in places], graph.foldable)
+    again = trials.reruns.examine(replace(rest, opaque="its inputs are wrong"))
+    if not whole.outcome.startswith("wrong"):
+        return symptom_in(graph.case, again.verdict) == whole.symptom
+    shared = [value.name for value in rest.program.outputs if graph.is_output(value.name)]
+
+    def digest(seen: Failing | None) -> str:
+        examination = seen.examination if seen else again
+        own = [value.name for value in examination.case.program.outputs]
+        ran = examination.observation.runs
+        return output_digest([replace(run, outputs=[run.outputs[own.index(n)] for n in shared]) for run in ran])
+
+    return digest(whole) == digest(None)
+
+
+def _upstream_fault(failing: Failing, trials: Trials) -> Failing | None:
+    """The first nodes may be wrong in another way, as when a wrong shape makes the next node raise an error."""
+    graph = failing.graph
+    for places in sorted(map(graph.with_ancestors, graph.places), key=len):
+        part = trials.tried(partial(graph.only, places)) if len(places) < len(graph.nodes) else None
+        if part and part.outcome.startswith("wrong") and part.cured_by == failing.cured_by:
+            with suppress(InvalidVariation):
+                if part.outcome != "wrong-value" or _only_passes_on(failing, part, places, trials):
+                    return part
+    return None
+
+
+def smallest_part(failing: Failing, trials: Trials) -> Failing:
+    """Nodes are only left out, so no two meet that did not in the graph, and no other rewrite comes into play."""
+    failing = _fewest_nodes(failing, trials)
+    upstream = _upstream_fault(failing, trials)
+    return smallest_part(upstream, trials) if upstream else failing
+
+
+def _computed_operands(graph: Graph, place: int) -> list[str]:
+    return [name for name in graph.nodes[place].reads if name in graph.producers]
+
+
+def _bypassed(failing: Failing, trials: Trials, place: int) -> Failing | None:
+    """The nodes that then meet could have a bug of their own. So the node must do nothing, or any other must do."""
+    graph = failing.graph
+    if not any(map(graph.is_read, graph.used_outputs(place))):
+        return None
+    for operand in _computed_operands(graph, place):
+        if found := trials.alike(failing, partial(edits.bypassed, graph, place, operand)):
+            standing_in = partial(edits.with_stand_in, graph, place, operand)
+            is_known_by_message = failing.outcome == "error"
+            if is_known_by_message or edits.computes_nothing(graph, place, operand):
+                return found
+            if trials.alike(failing, standing_in):
+                return found
+    return None
+
+
+def _without_bystanders(failing: Failing, trials: Trials) -> Failing:
+    for place in reversed(failing.graph.places):
+        if found := _bypassed(failing, trials, place):
+            return _without_bystanders(_fewest_nodes(found, trials), trials)
+    return failing
+
+
+def plainest(failing: Failing, trials: Trials) -> tuple[Failing, frozenset[int]]:
+    """Without the nodes that the fault reaches across. Also the places of those for which any op will do."""
+    failing, incidental = _without_bystanders(failing, trials), set[str]()
+    for name in [failing.graph.used_outputs(place)[0] for place in failing.graph.places][::-1]:
+        graph = failing.graph
+        if len(graph.nodes) > 1 and name in graph.producers:
+            place = graph.producers[name]
+            for operand in _computed_operands(graph, place) or [None]:
+                if found := trials.alike(failing, partial(edits.with_stand_in, graph, place, operand)):
+                    failing = _fewest_nodes(found, trials)
+                    incidental.add(name)
+                    break
+    producers = failing.graph.producers
+    places = frozenset(producers[name] for name in incidental if name in producers)
+    return failing, places if len(failing.graph.nodes) > 1 else frozenset()

@@ -1,0 +1,129 @@
+"""Makes a failing graph as ordinary as it can be. What has to stay tells two bugs in the same ops apart."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from opconform import dtypes
+from opconform.diagnosis import variations
+from opconform.diagnosis.graphs import edits
+from opconform.diagnosis.graphs.graph import Graph
+from opconform.diagnosis.graphs.trials import Failing, Trials, is_same_fault
+from opconform.diagnosis.variations import InvalidVariation
+from opconform.text import shorten
+
+_PLAIN_FLOAT, _PLAIN_INTEGER, _PLAIN_INDEX = "float32", "int32", "int64"
+
+
+class Need(NamedTuple):
+    name: str
+    """The same for every graph that shows the bug."""
+    words: str
+    """For the finding's sentence, and so about this graph."""
+    evidence: str
+
+
+def _family(dtype: str) -> str:
+    if dtype in dtypes.INTEGERS and dtype != _PLAIN_INTEGER:
+        return "64-bit integer" if dtypes.width(dtype) == 64 else "other integer"
+    return "16-bit float" if dtype in dtypes.FLOATS and dtypes.width(dtype) == 16 else dtype
+
+
+class _Search:
+    def __init__(self, failing: Failing, incidental: Collection[int], trials: Trials) -> None:
+        self.failing, self.needs = failing, list[Need]()
+        self._incidental, self._trials = incidental, trials
+
+    @property
+    def _graph(self) -> Graph:
+        return self.failing.graph
+
+    def _is_needed(self, build: Callable[[], Graph]) -> bool:
+        """Goes on with the plainer graph if it fails alike. Raises `InvalidVariation` if there is none."""
+        other = self._trials.failing(build())
+        if other and is_same_fault(self.failing, other):
+            self.failing = other
+            return False
+        return True
+
+    def _try(self, build: Callable[[], Graph], need: Need) -> None:
+        with suppress(InvalidVariation):
+            self.needs += [need] if self._is_needed(build) else []
+
+    def runs_and_shapes(self) -> None:
+        library = self._graph.library
+        if len(self._graph.case.runs) > 1:
+            self.needs.append(Need("later run", "when it is run again", "No run fails when it comes first."))
+        elif self._graph.program.dimensions:
+            need = Need("dynamic", "with dynamic shapes", "It does not fail so when the same shapes are static.")
+            self._try(lambda: Graph(variations.declared(self._graph.case, library), library), need)
+        if 0 in edits.data_lengths(self._graph):
+            need = Need("empty", "on an empty tensor", "It does not fail so when the empty axes are given elements.")
+            self._try(partial(edits.resized, self._graph, {0: 2}), need)
+
+    def second_uses(self) -> None:
+        for name in [value.name for value in self._graph.program.outputs if self._graph.is_read(value.name)]:
+            self._is_needed(partial(edits.without_output, self._graph, name))
+        graph = self._graph
+        for name, place in graph.producers.items():
+            readers = {other for other in graph.places if name in graph.nodes[other].reads}
+            if readers.difference(self._incidental) and (graph.is_output(name) or readers & set(self._incidental)):
+                words = f"when the result of {graph.nodes[place].op} has a second use"
+                self.needs.append(Need("second use", words, "It does not fail so without that second use."))
+
+    def dtypes(self) -> None:
+        for dtype in dict.fromkeys(dtype for node in self._graph.nodes for dtype in node.types.values()):
+            if dtype != _PLAIN_FLOAT:
+                self._plainest_for(dtype)
+
+    def _plainest_for(self, dtype: str) -> None:
+        """An integer that can be a float is data, whose plainest is int32. Any other is an index, best as int64."""
+        passing = []
+        with suppress(InvalidVariation):
+            if not self._is_needed(partial(edits.in_dtype, self._graph, dtype, _PLAIN_FLOAT)):
+                return
+            passing.append(_PLAIN_FLOAT)
+        plain = _PLAIN_INTEGER if passing else _PLAIN_INDEX
+        if dtype in dtypes.INTEGERS and dtype != plain:
+            with suppress(InvalidVariation):
+                is_needed = self._is_needed(partial(edits.in_dtype, self._graph, dtype, plain))
+                passing, dtype = ([*passing, plain], dtype) if is_needed else (passing, plain)
+        if passing:
+            evidence = f"It does not fail so with {' or '.join(passing)} in place of {dtype}."
+            self.needs.append(Need(_family(dtype), f"in {dtype}", evidence))
+
+    def attributes(self) -> None:
+        """One that the shapes hold in place, such as a transposition, may come loose once all axes are equally long."""
+        present = [
+            (place, name) for place in self._graph.places for name in edits.optional_attributes(self._graph, place)
+        ]
+        held = [attribute for attribute in present if not self._try_without(*attribute)]
+        if held and (longer := [length for length in edits.data_lengths(self._graph) if length > 2]):
+            with suppress(InvalidVariation):
+                self._is_needed(partial(edits.resized, self._graph, dict.fromkeys(longer, 2)))
+        for attribute in held:
+            self._try_without(*attribute)
+
+    def _try_without(self, place: int, name: str) -> bool:
+        node = self._graph.nodes[place]
+        try:
+            if self._is_needed(partial(edits.without_attribute, self._graph, place, name)):
+                value = node.attributes[name]
+                shown = list(value) if isinstance(value, tuple) else int(value) if isinstance(value, bool) else value
+                shown = f"{shown:.7g}" if isinstance(shown, float) else shorten(str(shown), 30)
+                words = f"with {name}={shown}" + (f" on {node.op}" if len(self._graph.nodes) > 1 else "")
+                self.needs.append(Need(f"{node.op}.{name}", words, f"It does not fail so without {node.op}'s {name}."))
+        except InvalidVariation:
+            return False
+        return True
+
+
+def with_needs(failing: Failing, incidental: Collection[int], trials: Trials) -> tuple[Failing, list[Need]]:
+    """The nodes keep their places."""
+    search = _Search(failing, incidental, trials)
+    search.runs_and_shapes()
+    search.second_uses()
+    search.dtypes()
+    search.attributes()
+    return search.failing, list(dict.fromkeys(search.needs))

@@ -1,0 +1,139 @@
+"""Runs graphs on the backend, and says whether two of them show the same fault."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import onnx
+
+from opconform.diagnosis.graphs.graph import Graph
+from opconform.diagnosis.reruns import Reruns
+from opconform.diagnosis.shrinking import is_less_certain
+from opconform.diagnosis.variations import InvalidVariation
+from opconform.diagnosis.wrongness import GRAVEST_FIRST, Wrongness, wrongness
+from opconform.engine.examiner import Examination
+from opconform.graph.case import Case
+from opconform.graph.digest import case_digest
+from opconform.graph.onnx_model import has_onnx_form, to_onnx
+from opconform.results.messages import symptom
+from opconform.verdict.judge import compare, judge
+from opconform.verdict.model import Verdict
+
+OPTIMIZER = "optimize"
+
+
+def symptom_in(case: Case, verdict: Verdict) -> str:
+    """Without the names of the graph's ops. A message may name a node that only stands next to the fault."""
+    ops = "|".join(re.escape(node.op) for node in case.program.nodes)
+    return symptom(verdict.model_copy(update={"message": re.sub(rf"\b(?:{ops})\b", "", verdict.message)}))
+
+
+def kinds_in(examination: Examination) -> list[Wrongness]:
+    """Those of its wrong elements, in all outputs, gravest first."""
+    if not (examination.verdict.mismatch and examination.expectation):
+        return []
+    found = set()
+    for own in compare(examination.case, examination.expectation, examination.observation.runs):
+        if own.wrong.any():
+            found |= set(wrongness(own.alternatives[0].answers[own.output].value, own.actual)[own.wrong].tolist())
+    return [kind for kind in GRAVEST_FIRST if kind in found]
+
+
+def _is_valid(graph: Graph) -> bool:
+    if not has_onnx_form(graph.program, graph.library):
+        return True
+    try:
+        onnx.checker.check_model(to_onnx(graph.program, graph.library), full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class Failing:
+    """A graph that was seen to fail."""
+
+    graph: Graph
+    examination: Examination
+    reruns: Reruns
+
+    @property
+    def outcome(self) -> str:
+        return self.examination.verdict.outcome
+
+    @cached_property
+    def symptom(self) -> str:
+        return symptom_in(self.graph.case, self.examination.verdict)
+
+    @cached_property
+    def kinds(self) -> list[Wrongness]:
+        return kinds_in(self.examination)
+
+    @property
+    def kind(self) -> Wrongness | None:
+        return self.kinds[0] if self.kinds else None
+
+    def is_shown_by(self, other: Examination) -> bool:
+        if symptom_in(other.case, other.verdict) != self.symptom:
+            return False
+        return self.kind is None or self.kind in kinds_in(other)
+
+    def _without(self, switch: str) -> Examination:
+        """The expectation is the same, so the oracle is spared."""
+        known = self.examination
+        if known.expectation is None:
+            return self.reruns.examine(known.case, switch)
+        observation = self.reruns.examine(replace(known.case, opaque="it is judged by its twin"), switch).observation
+        verdict = judge(known.case, known.expectation, observation, known.library, known.records)
+        return replace(known, observation=observation, verdict=verdict)
+
+    @cached_property
+    def cure(self) -> tuple[str, Verdict] | None:
+        """The backend's option without which this failure is gone, and what the graph does then."""
+        for switch in sorted(self.reruns.switches(), key=lambda name: name != OPTIMIZER):
+            if not self.is_shown_by(without := self._without(switch)):
+                return switch, without.verdict
+        return None
+
+    @property
+    def cured_by(self) -> str | None:
+        return self.cure[0] if self.cure else None
+
+
+class Trials:
+    """For the graphs that come from one failure. None is run twice."""
+
+    def __init__(self, reruns: Reruns) -> None:
+        self.reruns = reruns
+        self._seen: dict[str, Failing | None] = {}
+
+    def failing(self, graph: Graph) -> Failing | None:
+        digest = case_digest(graph.case)
+        if digest not in self._seen:
+            examination = self.reruns.examine(graph.case)
+            self._seen[digest] = Failing(graph, examination, self.reruns) if examination.verdict.failed else None
+        return self._seen[digest]
+
+    def tried(self, build: Callable[[], Graph]) -> Failing | None:
+        """None also if there is no such graph."""
+        try:
+            return self.failing(build())
+        except InvalidVariation:
+            return None
+
+    def alike(self, known: Failing, build: Callable[[], Graph]) -> Failing | None:
+        """The other graph, if it has the same outcome, message and kind of wrong value, and the same cure."""
+        other = self.tried(build)
+        return other if other and is_same_fault(known, other) else None
+
+
+def is_same_fault(known: Failing, other: Failing) -> bool:
+    if other.symptom != known.symptom or (known.kind and known.kind not in other.kinds):
+        return False
+    if is_less_certain(other.examination) and not is_less_certain(known.examination):
+        return False
+    # The oracle does not check all that ONNX asks of a model, and a backend may do anything with an invalid one.
+    if not _is_valid(other.graph) and _is_valid(known.graph):
+        return False
+    return other.cured_by == known.cured_by

@@ -1,0 +1,79 @@
+"""What a finding of graphs says: which ops fail, how and when, and whether a rewrite or a kernel is at fault."""
+
+import re
+from collections.abc import Sequence
+
+from opconform.diagnosis.graphs.core import Core
+from opconform.diagnosis.graphs.needs import Need
+from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing
+from opconform.engine.examiner import result_line
+from opconform.results.causes import what_it_does
+from opconform.results.finding import what_happens
+from opconform.results.messages import gist
+from opconform.text import listed
+
+_WRONG_VALUES = {
+    "far": "gives wrong values",
+    "nan": "gives NaN where a number is required",
+    "infinite": "gives an infinity that is not the answer",
+    "lost-nan": "gives a number where NaN is required",
+    "lost-infinity": "gives a finite number where an infinity is required",
+    "slight": "is slightly further off than rounding explains",
+}
+
+
+def _how(failing: Failing, hypothesis: str | None) -> tuple[str, str]:
+    """The verb, and a detail that comes after the conditions."""
+    examination = failing.examination
+    message = examination.verdict.message
+    if hypothesis:
+        return what_it_does(hypothesis), ""
+    if failing.kind:
+        return _WRONG_VALUES[failing.kind], ""
+    if failing.outcome == "error":
+        return "does not load" if getattr(
+            examination.observation, "while_compiling", False
+        ) else "raises an error", f': "{gist(message)}"'
+    if failing.outcome == "crash" and (signal := re.search(r"\bSIG[A-Z]+", message.partition("\n")[0])):
+        return f"kills the process with {signal[0]}", ""
+    verb, bracket, detail = what_happens([result_line("", examination)]).partition(" (")
+    return verb, bracket + detail
+
+
+def _blame(failing: Failing, *, is_right_alone: bool) -> str:
+    is_one_op, can_be_off = len(failing.graph.nodes) == 1, OPTIMIZER in failing.reruns.switches()
+    if failing.cure:
+        switch, verdict = failing.cure
+        off = "the optimiser off" if switch == OPTIMIZER else f"the option {switch} off"
+        if verdict.outcome == "unsupported":
+            return f"With {off}, the runtime declines the graph."
+        said = f"It is right with {off}" if verdict.outcome == "pass" else f"It does not do so with {off}"
+        return f"{said}, so a rewrite is at fault." if switch == OPTIMIZER else f"{said}."
+    if is_one_op:
+        return (
+            "It does so with the optimiser off too, so the kernel is at fault." if can_be_off else "It does so alone."
+        )
+    alone = "Each op is right alone" if is_right_alone else "No op does so alone"
+    return f"{alone}, and turning the optimiser off does not help." if can_be_off else f"{alone}."
+
+
+def sentence(
+    core: Core, failing: Failing, needs: Sequence[Need], hypothesis: str | None, *, is_right_alone: bool
+) -> str:
+    verb, detail = _how(failing, hypothesis)
+    conditions = list(dict.fromkeys(need.words for need in needs))
+    given = [words.removeprefix("with ") for words in conditions if words.startswith("with ")]
+    conditions = [words for words in conditions if not words.startswith("with ")]
+    conditions += [f"with {listed(given, len(given))}"] if given else []
+    when = "".join(f" {words}" for words in conditions)
+    separator = "," if when and hypothesis else ""
+    return f"{core.words} {verb}{separator}{when}{detail}. {_blame(failing, is_right_alone=is_right_alone)}"
+
+
+def switch_evidence(failing: Failing) -> str:
+    if failing.cure:
+        switch, verdict = failing.cure
+        return f"With {switch}=false, its outcome is {verdict.outcome}."
+    if switches := failing.reruns.switches():
+        return f"It fails alike with {' and with '.join(f'{switch}=false' for switch in switches)}."
+    return "The backend has no option that turns its optimiser off, so a rewrite cannot be told from a kernel."

@@ -1,0 +1,135 @@
+"""Gives a fault its sentence, its evidence and its reproduction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from opconform.diagnosis import variations
+from opconform.diagnosis.fitting import with_hypotheses
+from opconform.diagnosis.graphs import wording
+from opconform.diagnosis.graphs.faults import Fault
+from opconform.diagnosis.graphs.graph import Graph
+from opconform.diagnosis.graphs.needs import Need, with_needs
+from opconform.diagnosis.graphs.pinning import pinned_text
+from opconform.diagnosis.graphs.polishing import GraphShrinker
+from opconform.diagnosis.graphs.trials import OPTIMIZER, Trials
+from opconform.diagnosis.reproduction import reproduce
+from opconform.diagnosis.reruns import NoMoreReruns, Reruns
+from opconform.diagnosis.variations import InvalidVariation
+from opconform.errors import InputError
+from opconform.graph.onnx_model import has_onnx_form
+from opconform.results.causes import cause_of
+from opconform.results.model import BackendInfo, FindingLine, OpInfo, ResultLine
+from opconform.text import counted, listed
+
+_RERUNS = 400
+_FEWEST_FITS = 3
+
+
+def _hypothesis(fault: Fault) -> str | None:
+    """For an op that is wrong alone, one that fits several graphs and has no exception. One graph fits by chance."""
+    seen = [showing.failing.examination for showing in fault.showings]
+    if len(seen) < _FEWEST_FITS or any(len(own.case.program.nodes) > 1 for own in seen):
+        return None
+    first, *others = (with_hypotheses(replace(own, case=replace(own.case, tested=0))).hypotheses for own in seen)
+    return next((hypothesis for hypothesis in first if all(hypothesis in other for other in others)), None)
+
+
+def _cause(fault: Fault) -> tuple[str | None, str | None]:
+    """And the hypothesis that it comes from, if any."""
+    if switch := fault.example.cured_by:
+        return "only-with-optimizer" if switch == OPTIMIZER else f"only-with-{switch.replace('_', '-')}", None
+    if len(fault.example.graph.nodes) > 1:
+        return "only-in-a-chain", None
+    hypothesis = _hypothesis(fault)
+    return hypothesis and cause_of(hypothesis), hypothesis
+
+
+class Writeup:
+    def __init__(self, fault: Fault, reruns: Reruns) -> None:
+        self._fault, self._reruns, self._showing = fault, reruns, fault.showings[0]
+        self._trials = Trials(reruns)
+        self._shrinker = GraphShrinker(fault.example, self._trials)
+        self._needs: Sequence[Need] = self._showing.needs
+        self._is_right_alone = False
+        self._notes: list[str] = []
+        self._cause, self._hypothesis = _cause(fault)
+
+    def settled(self, result: ResultLine) -> ResultLine:
+        models = (self._hypothesis,) if self._hypothesis else ()
+        return result.model_copy(update={"traced_to": self._fault.name, "cause": self._cause, "models": models})
+
+    def shrink(self) -> None:
+        shrinker = self._shrinker
+        self._reruns.begin_step(_RERUNS)
+        try:
+            if not self._fault.example.outcome.startswith("wrong"):
+                self._find_needs()
+            self._try_each_alone()
+            shrinker.polish()
+            self._reruns.begin_step(_RERUNS)
+            self._find_needs()  # with shorter axes, more attributes can go
+            self._try_fed()
+            shrinker.name_plainly()
+        except NoMoreReruns as reason:
+            self._notes.append(f"Its shapes and values may not be the smallest: {reason}.")
+        except Exception as error:  # what was shrunk so far stands
+            self._notes.append(f"Shrinking it further failed through a fault in opconform: {error!r}")
+
+    def _find_needs(self) -> None:
+        failing, needs = with_needs(self._shrinker.failing, self._showing.incidental, self._trials)
+        if failing.kind == self._shrinker.failing.kind:
+            self._needs = needs
+            self._shrinker.go_on_with(failing)
+
+    def _try_each_alone(self) -> None:
+        graph = self._shrinker.failing.graph
+        try:
+            parts = [graph.only([place]).case for place in graph.places] if len(graph.nodes) > 1 else []
+        except InvalidVariation:
+            return
+        self._is_right_alone = bool(parts) and all(map(self._reruns.passes, parts))
+
+    def _try_fed(self) -> None:
+        failing = self._shrinker.failing
+        case, library = failing.graph.case, self._reruns.library
+        if case.program.constants and len(case.runs) == 1 and not case.program.dimensions:
+            fed = partial(variations.with_constants_fed, case, library)
+            alike = self._trials.alike(failing, lambda: Graph(fed(), library))
+            self._notes.append(f"It {'fails alike' if alike else 'does not fail so'} when its constants are fed.")
+
+    def _evidence(self) -> list[str]:
+        failing, showing = self._shrinker.failing, self._showing
+        nodes = failing.graph.nodes
+        evidence = [wording.switch_evidence(failing)]
+        if len(nodes) < showing.nodes:
+            evidence.append(f"It was shrunk from a graph of {counted(showing.nodes, 'node')} to {len(nodes)}.")
+        if self._is_right_alone:
+            evidence.append("Each op passes alone, on the values that reach it in the graph.")
+        if stand_ins := list(dict.fromkeys(nodes[place].op for place in sorted(showing.incidental))):
+            evidence.append(
+                f"Only a node is needed in the place of {listed(stand_ins)}: it first failed with another op."
+            )
+        if self._hypothesis:
+            evidence.append(f"That reproduces the actual output in all {len(self._fault.showings)} graphs tried.")
+        evidence += dict.fromkeys(need.evidence for need in self._needs)
+        evidence += [own.evidence for own in self._shrinker.conditions if own.cause != "only-when-empty"]
+        return [*evidence, *self._notes]
+
+    def line(self, backend: BackendInfo, ops: Mapping[str, OpInfo], others: Sequence[str]) -> FindingLine:
+        """`others` is more evidence."""
+        fault, failing = self._fault, self._shrinker.failing
+        op, _, key = fault.name.partition("/")
+        said = wording.sentence(fault.core, failing, self._needs, self._hypothesis, is_right_alone=self._is_right_alone)
+        evidence = [*self._evidence(), *others]
+        line = FindingLine(backend=backend.backend, op=op, key=key, sentence=said, evidence=tuple(evidence))
+        try:
+            made = reproduce(self._shrinker, self._showing.result, said, evidence, self._reruns, backend, ops.get(op))
+        except (InputError, NoMoreReruns) as error:  # a vendor's template
+            return line.model_copy(update={"evidence": (*evidence, f"There is no script: {error}")})
+        graph = failing.graph
+        if made and len(graph.case.runs) == 1 and has_onnx_form(graph.program, graph.library):
+            why = f"On {backend.runtime} {backend.version}: {said}"
+            source = f"The case {self._showing.result.case}, shrunk."
+            made = made.model_copy(update={"pinned": pinned_text(graph, fault.name, why, source)})
+        return line.model_copy(update={"reproduction": made})
