@@ -27,6 +27,7 @@ from opconform.adapter import (
 NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED", "is not supported by dot_general")
 # XLA files these under UNIMPLEMENTED too, but they tell of the installation and not of an op.
 _BAD_TOOLCHAIN = re.compile(r"ptxas\S* (is )?too old|[Ll]ibdevice not found")
+_KEPT_FUNCTIONS, _KEPT_CONSTANT_BYTES = 64, 2**16
 _PROBE = Program(
     0,
     inputs=(Value("x", "float32", (2,)),),
@@ -60,6 +61,7 @@ class JaxCpu(Adapter):
         super().__init__(options)
         jax.config.update("jax_enable_x64", True)  # or 64-bit inputs are narrowed on their way in
         self._device = self._open_device()
+        self._functions: dict[object, Callable[..., Any]] = {}
         jax.config.update("jax_default_device", self._device)
 
     def _open_device(self) -> Any:
@@ -70,11 +72,7 @@ class JaxCpu(Adapter):
         return Environment("jax", jax.__version__, self._device.device_kind, {"jaxlib": jax.lib.__version__})
 
     def compile(self, program: Program) -> Runner:
-        model = program.function({"jax": jax, "jnp": jax.numpy}, self._put)
-        if program.gradient:
-            model = _with_gradient(model, program.gradient)
-        if self.options["jit"]:
-            model = jax.jit(model)
+        model = self._function(program)
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
             try:
@@ -90,6 +88,20 @@ class JaxCpu(Adapter):
             return arrays
 
         return run
+
+    def _function(self, program: Program) -> Callable[..., Any]:
+        """Versions of an op often map to one program. JAX compiles it once if it is given the same function again."""
+        constants = [(one.name, one.array.dtype, one.array.shape, one.array.tobytes()) for one in program.constants]
+        key = (program.source, program.gradient, *constants)
+        if (model := self._functions.pop(key, None)) is None:
+            model = program.function({"jax": jax, "jnp": jax.numpy}, self._put)
+            model = _with_gradient(model, program.gradient) if program.gradient else model
+            model = jax.jit(model) if self.options["jit"] else model
+        if sum(one.array.nbytes for one in program.constants) <= _KEPT_CONSTANT_BYTES:
+            self._functions[key] = model
+        if len(self._functions) > _KEPT_FUNCTIONS:
+            del self._functions[next(iter(self._functions))]
+        return model
 
     def _put(self, array: Array) -> Any:
         return jax.device_put(array, self._device)

@@ -1,4 +1,5 @@
 format: 1
+since: {Erf: 9, Mod: 10, BitShift: 11}
 ops:
   Abs: jnp.abs(x)
   Sign: jnp.sign(x)
@@ -27,7 +28,9 @@ ops:
   Neg: jnp.negative(x)
   Not: jnp.logical_not(x)
   BitwiseNot: jnp.bitwise_not(x)
-  Erf: jax.lax.erf(x)
+  Erf:
+    - {when: {T: integers}, refuse: JAX computes this only in floats.}
+    - jax.lax.erf(x)
   IsInf:
     - {when: {detect_negative: 1, detect_positive: 1}, call: jnp.isinf(x)}
     - {when: {detect_negative: 0, detect_positive: 1}, call: jnp.isposinf(x)}

@@ -1,4 +1,7 @@
 format: 1
+since:
+  {ReduceSum: 1, ReduceProd: 1, ReduceMax: 1, ReduceMin: 1, ReduceMean: 1, ArgMax: 1, ArgMin: 1, Softmax: 1,
+   ReduceL1: 1, ReduceL2: 1, ReduceLogSumExp: 1, LogSoftmax: 1}
 ops:
   ReduceSum:
     - &fed {when: {axes: fed}, refuse: JAX needs its axes when it traces.}
@@ -41,5 +44,10 @@ ops:
   ArgMin:
     - {when: {select_last_index: 0}, call: "jnp.argmin(x, axis, keepdims=bool(keepdims))"}
     - *first-only
-  Softmax: jax.nn.softmax(x, axis)
-  LogSoftmax: jax.nn.log_softmax(x, axis)
+  # Before version 13, these work on all the axes from `axis` on.
+  Softmax:
+    - {when: &flattened {version: [1, 11]}, call: "jax.nn.softmax(x, tuple(range(x.ndim))[axis:])"}
+    - jax.nn.softmax(x, axis)
+  LogSoftmax:
+    - {when: *flattened, call: "jax.nn.log_softmax(x, tuple(range(x.ndim))[axis:])"}
+    - jax.nn.log_softmax(x, axis)

@@ -17,6 +17,7 @@ from opconform.adapter import (
     Adapter,
     Array,
     Environment,
+    NotAttempted,
     Program,
     Runner,
     Unsupported,
@@ -98,7 +99,7 @@ def _run_bound(session: Any, inputs: dict[str, Array]) -> Sequence[Array]:
             binding.bind_input(name, "cpu", 0, RAW_TYPES[dtype][0], array.shape, buffers.get(name, array).ctypes.data)
         except RuntimeError as error:
             if "Not a valid numpy type" in str(error):
-                raise Unsupported(f"this release's Python API cannot take a {dtype} input") from error
+                raise NotAttempted(f"this release's Python API cannot take a {dtype} input") from error
             raise
     for output in session.get_outputs():
         binding.bind_output(output.name, "cpu")
@@ -112,7 +113,7 @@ def runner(session: Any, program: Program) -> Runner:
     used = {value.dtype for value in (*program.inputs, *program.outputs)}
     if raw := sorted(used & RAW_TYPES.keys()):
         if STRING in used:
-            raise Unsupported(f"its Python API carries {raw[0]} only in a binding, and no strings there")
+            raise NotAttempted(f"its Python API carries {raw[0]} only in a binding, and no strings there")
         return lambda inputs: _run_bound(session, inputs)
     return lambda inputs: session.run(None, inputs)
 

@@ -12,6 +12,7 @@ from opconform.adapter import (
     Array,
     BadOption,
     Environment,
+    NotAttempted,
     Program,
     Runner,
     Unsupported,
@@ -79,7 +80,7 @@ class OpenVinoCpu(Adapter):
 
     def compile(self, program: Program) -> Runner:
         if _predates(program.opset):
-            raise Unsupported(f"this release predates opset {program.opset}")
+            raise NotAttempted(f"this release predates opset {program.opset}")
         try:
             model = self._core.read_model(*([program.onnx, b""] if program.onnx else [program.onnx_file]))
             compiled = self._core.compile_model(model, "CPU")

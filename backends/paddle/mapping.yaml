@@ -1,4 +1,5 @@
 format: 1
+since: {Clip: 6}
 ops:
   Clip:
     - scalars: [min, max]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Array, Miscompiled, Program, Unsupported, dtype_name, numpy_dtype
+from opconform.adapter import Array, Miscompiled, NotAttempted, Program, Unsupported, dtype_name, numpy_dtype
 
 from .library import Library, failure, without_noise
 from .network import Network, Part
@@ -46,7 +46,7 @@ class Layers:
     def sizes(self, x: Any) -> tuple[int, ...]:
         sizes = x.shape if isinstance(x, np.ndarray) else self._library.shape_of(x)
         if -1 in sizes:
-            raise Unsupported("the mapping works out this layer's sizes when it is built, and one is not yet known")
+            raise NotAttempted("the mapping works out this layer's sizes when it is built, and one is not yet known")
         return tuple(sizes)
 
     def slice(self, x: Any, spans: Mapping[int, range], mode: Any = None, fill: Any = None) -> Any:
@@ -65,13 +65,13 @@ class Layers:
         equation = equation.replace(" ", "")
         terms = equation.partition("->")[0].split(",")
         if "." in equation or equation != equation.lower() or any(len(set(term)) < len(term) for term in terms):
-            raise Unsupported("the einsum layer takes lower-case labels, and no ellipsis or diagonal")
+            raise NotAttempted("the einsum layer takes lower-case labels, and no ellipsis or diagonal")
         return self.add("einsum", operands, equation)
 
     def quantize(self, x: Any, scale: Array, zero_point: Array | None, axis: int, dtype: str) -> Any:
         """Into int8, or from it into another dtype."""
         if (zero_point is not None and zero_point.any()) or not all(0 < each < np.inf for each in elements(scale)):
-            raise Unsupported("TensorRT quantises with a positive scale, and with a zero point of 0")
+            raise NotAttempted("TensorRT quantises with a positive scale, and with a zero point of 0")
         add = self._network.add_quantize if dtype == "int8" else self._network.add_dequantize
         factor = self._tensor(scale if scale.size > 1 else scale.reshape(()))
         layer = self._added(add(self._tensor(x), factor, self._library.data_type(dtype)))
@@ -190,7 +190,7 @@ class Layers:
             sliding = (1, *strides), (1, *dilations), (0, pads[0], 0, pads[1])
             return self._without_axis(self.convolution(image, kernel, bias, *sliding, auto_pad, group, transposed), 2)
         if axes > 3:
-            raise Unsupported("the convolution layer slides along at most three axes")
+            raise NotAttempted("the convolution layer slides along at most three axes")
         trt, (first, second, *window) = self._library.trt, kernel.shape
         add = self._network.add_deconvolution_nd if transposed else self._network.add_convolution_nd
         filters = second * group if transposed else first
@@ -221,11 +221,11 @@ class Layers:
         """Over the axes from `axis` on. The layer needs a bias, so an absent one is zeros."""
         if bias is None:
             if -1 in tuple(scale.shape):
-                raise Unsupported("the normalization layer needs a bias, and the scale's shape is not known in advance")
+                raise NotAttempted("the normalization layer needs a bias, and the scale's shape is not yet known")
             bias = np.zeros(tuple(scale.shape), numpy_dtype(self._dtype(scale)))
         x, scale, bias = self._broadcast(x, scale, bias)
         if tuple(scale.shape) != tuple(bias.shape):
-            raise Unsupported("the normalization layer needs a scale and a bias of one shape")
+            raise NotAttempted("the normalization layer needs a scale and a bias of one shape")
         mask = self._mask(x, list(range(self.rank(x)))[axis:])
         layer = self._added(self._network.add_normalization(x, scale, bias, mask))
         layer.epsilon = epsilon
@@ -280,7 +280,7 @@ class Layers:
     @staticmethod
     def _not_quantised(dtype: str) -> str:
         if dtype == "int8":
-            raise Unsupported("TensorRT's int8 stands for a quantised float, so its layers have no int8 arithmetic")
+            raise NotAttempted("TensorRT's int8 stands for a quantised float, so its layers have no int8 arithmetic")
         return dtype
 
     def _operand(self, x: Any) -> Any:
@@ -332,7 +332,7 @@ class Layers:
 
     def _mask(self, x: Any, axes: Any) -> int:
         if not (axes is None or isinstance(axes, (int, list, tuple, np.ndarray))):
-            raise Unsupported("TensorRT's layers need their axes when they are built")
+            raise NotAttempted("TensorRT's layers need their axes when they are built")
         rank = self.rank(x)
         chosen = [] if axes is None else np.ravel(axes).tolist()
         return sum({1 << axis % rank for axis in chosen or range(rank)})

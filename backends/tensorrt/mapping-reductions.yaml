@@ -1,4 +1,5 @@
 format: 1
+since: {ReduceSum: 1, ReduceProd: 1, ReduceMax: 1, ReduceMin: 1, ReduceMean: 1, ArgMax: 1, ArgMin: 1, Softmax: 1}
 ops:
   ReduceSum:
     - &fed {when: {axes: fed}, refuse: A layer needs its axes when it is built.}
@@ -29,4 +30,7 @@ ops:
   ArgMin:
     - {when: {select_last_index: 0}, call: "net.cast(net.top_index(x, trt.TopKOperation.MIN, axis, keepdims), 'int64')"}
     - *no-last
-  Softmax: net.softmax(x, axis)
+  Softmax:
+    - only_if: version >= 13 or axis % x_rank == x_rank - 1
+      call: net.softmax(x, axis)
+    - refuse: The softmax layer works along one axis.

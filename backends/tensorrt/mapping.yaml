@@ -1,6 +1,7 @@
 # `trt` is the library. `net` adds one layer a call, and is described in layers.py.
 format: 1
 include: [mapping-*.yaml]
+since: {Clip: 6}
 ops:
   Clip:
     # As in Paddle's converter, where an absent bound is the limit of float32.

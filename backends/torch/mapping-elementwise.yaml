@@ -1,4 +1,5 @@
 format: 1
+since: {Erf: 9, Mod: 10, BitShift: 11}
 ops:
   Abs: torch.abs(x)
   Sign: torch.sign(x)
@@ -25,7 +26,9 @@ ops:
   Atanh: torch.atanh(x)
   IsNaN: torch.isnan(x)
   Neg: torch.neg(x)
-  Erf: torch.erf(x)
+  Erf:
+    - {when: {T: integers}, refuse: torch computes this only in floats.}
+    - torch.erf(x)
   Sigmoid: torch.sigmoid(x)
   Not: torch.logical_not(x)
   BitwiseNot: torch.bitwise_not(x)

@@ -25,6 +25,8 @@ ops:
     - when: {mode: constant, value: absent}
       scalars: [pads]
       call: torch.constant_pad_nd(x, [int(pads[end + axis]) for axis in reversed(range(x.ndim)) for end in (0, x.ndim)])
+    - when: {mode: constant, version: 2}
+      call: torch.constant_pad_nd(x, [pads[end + axis] for axis in reversed(range(x.ndim)) for end in (0, x.ndim)], value)
     - when: {mode: constant}
       scalars: [pads]
       call: >-

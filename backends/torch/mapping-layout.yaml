@@ -10,7 +10,7 @@ ops:
   Concat: torch.cat(x, axis)
   Split:
     - when: {split: absent}
-      call: torch.chunk(x, num_outputs, axis)
+      call: torch.chunk(x, num_outputs or output_count, axis)
     - scalars: [split]
       call: torch.split(x, [int(length) for length in split], axis)
   Squeeze:

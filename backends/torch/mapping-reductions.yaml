@@ -1,4 +1,7 @@
 format: 1
+since:
+  {ReduceSum: 1, ReduceProd: 1, ReduceMax: 1, ReduceMin: 1, ReduceMean: 1, ArgMax: 1, ArgMin: 1, Softmax: 1,
+   ReduceL1: 1, ReduceL2: 1, ReduceLogSumExp: 1, LogSoftmax: 1}
 ops:
   ReduceSum:
     - &fed {when: {axes: fed}, refuse: torch takes its axes as Python numbers.}
@@ -49,5 +52,10 @@ ops:
   ArgMin:
     - {when: {select_last_index: 0}, call: "torch.argmin(x, axis, bool(keepdims))"}
     - *first-only
-  Softmax: torch.softmax(x, axis)
-  LogSoftmax: torch.log_softmax(x, axis)
+  # Before version 13, these work on all the axes from `axis` on.
+  Softmax:
+    - {when: &flattened {version: [1, 11]}, call: "torch.softmax(x.flatten(axis), -1).reshape(x.shape)"}
+    - torch.softmax(x, axis)
+  LogSoftmax:
+    - {when: *flattened, call: "torch.log_softmax(x.flatten(axis), -1).reshape(x.shape)"}
+    - torch.log_softmax(x, axis)

@@ -139,8 +139,7 @@ def test_a_mappings_refusals_are_shown_as_the_vendors_word(certify, keys, tmp_pa
     certificate = verify_bundle(tmp_path / "out.zip", keys.public).certificate
     assert "through its own API and not as ONNX, except for" in certificate.verdict
     assert any(refusal.declared and "Zero is reserved." in refusal.reason for refusal in certificate.summary.refusals)
-    assert certificate.summary.ops["ThresholdedRelu"].opsets == (22,)
-    assert b"only each op's newest version ran" in Bundle(tmp_path / "out.zip").files["certificate.html"]
+    assert certificate.summary.ops["ThresholdedRelu"].opsets == (10, 22)
 
 
 def test_a_refusal_in_an_old_version_that_the_mapping_takes_in_is_declared(certify, keys, tmp_path):
@@ -151,7 +150,7 @@ def test_a_refusal_in_an_old_version_that_the_mapping_takes_in_is_declared(certi
     assert done.returncode == 0, done.stdout
     summary = verify_bundle(tmp_path / "out.zip", keys.public).certificate.summary
     assert any(refusal.declared and "Zero is reserved." in refusal.reason for refusal in summary.refusals)
-    assert not any("newest version" in refusal.reason for refusal in summary.refusals)
+    assert not any("older version" in refusal.reason for refusal in summary.refusals)
 
 
 def test_a_mapping_cannot_refuse_a_whole_dtype_of_the_claim(certify, tmp_path):

@@ -23,11 +23,13 @@ RELEASED_WORDS = {
     Ground("mapping", "Clip", "{No}" * 51): f"Its mapping declines Clip: {'{No}' * 49}{{...",
     Ground("lacking", "Conv"): "It lacks Conv, in the dtype or opset that these chains need.",
 }
+SECOND_OLD_VERSION = "The backend does not read ONNX, and its mapping does not express this older version of the op."
 
 
 @pytest.mark.parametrize("certificate_format", [1, 2])
 def test_the_words_of_a_format_never_change(certificate_format):
-    assert {ground: ground_sentence(ground, certificate_format) for ground in RELEASED_WORDS} == RELEASED_WORDS
+    words = RELEASED_WORDS | ({Ground("old-version"): SECOND_OLD_VERSION} if certificate_format == 2 else {})
+    assert {ground: ground_sentence(ground, certificate_format) for ground in words} == words
 
 
 def test_a_released_certificate_of_a_mapping_with_printed_records_and_odd_text():

@@ -213,3 +213,13 @@ def test_the_frozen_sample_of_rules_2_gates_both_its_migrated_cases_and_its_othe
     changed = [(departure.kind, departure.cases) for departure in gate.departures]
     assert changed == [("changed-failure", ("Reciprocal/13/float32/default/plain/len3",))]
     assert (len(gate.known["lossy.py"]), gate.uncovered) == (3, {})
+
+
+@pytest.mark.parametrize("outcome", ["pass", "wrong-value", "error"])
+def test_what_the_adapter_did_not_attempt_then_is_uncovered(tmp_path, outcome):
+    pins = {"one": {"Sqrt/refused": {A: "unsupported allowed", B: "unsupported"}}}
+    (tmp_path / "known.cases.json").write_text(json.dumps({"format": 1, "backends": pins}))
+    (path := tmp_path / "known.yaml").write_text("format: 1\nbackends: {one: {Sqrt/refused: {outcome: unsupported}}}")
+    gate = gated(path, newer(result(A, outcome, first_verdict={"outcome": "unsupported"}), result(B, outcome))).gate
+    assert gate.uncovered == {"one": (A,)}
+    assert [departure.cases for departure in gate.departures] == [(B,)]  # the runtime itself refused that one

@@ -24,6 +24,10 @@ class Unsupported(Exception):
     """The runtime declined: it has no such op, dtype or opset."""
 
 
+class NotAttempted(Unsupported):
+    """The adapter cannot give this to the runtime, which was not asked. Reports count it apart from refusals."""
+
+
 class NotRun(Exception):
     """Nothing was executed, through no fault of the runtime: an engine was built, and there is no GPU."""
 

@@ -152,7 +152,7 @@ class Driver:
         try:
             return lower(case, library, self.greeting.mapping, self.greeting.extensions)
         except Declined as declined:
-            return Observation("unsupported", str(declined), allowed=declined.allowed)
+            return Observation("unsupported", str(declined), allowed=declined.allowed, attempted=False)
         except InputError:
             raise
         except Exception as error:

@@ -63,7 +63,6 @@ def _own_names(match: Match) -> frozenset[str]:
 def _source(case: Case, mapping: MappingFile, library: Library) -> str:
     """Defines `model`, which takes the inputs, and the constants that it uses, as keywords by their own names."""
     program = case.program
-    # A model's node of an old version repeats no other case, so it runs wherever it means the same.
     matcher = Matcher(program, None if case.nodes else case.tested_node, mapping, library)
     matches = matcher.matches()
     upstream = program.gradient and program.gradient.upstream

@@ -57,6 +57,25 @@ def _is_like_the_newest(spec: Spec, version: int) -> bool:
     return version == newest or (same_parts and "version" not in names)
 
 
+def _means_the_same(node: Node, library: Library) -> bool:
+    """As the newest version. Cast's differ only on narrow dtypes, as its first spec, which had none, shows."""
+    spec = library[node.op]
+    if _is_like_the_newest(spec, node.version):
+        return True
+    first_specs = library.under(FIRST_RULES)
+    if spec.general or node.op not in first_specs or not set(node.types.values()).isdisjoint(dtypes.NARROW):
+        return False
+    first = first_specs[node.op]
+    return {node.version, spec.versions[-1]} <= {*first.versions} and _is_like_the_newest(first, node.version)
+
+
+def runs_version(mapping: MappingFile, node: Node, library: Library, *, is_tested: bool = True) -> bool:
+    """A mapping is written for the newest version. It also gets those that mean the same, and those that it names."""
+    if is_tested and library.rules == FIRST_RULES:
+        return mapping.exports_onnx or node.version == library[node.op].versions[-1]
+    return mapping.names_version(node.op, node.version) or _means_the_same(node, library)
+
+
 def _attributes(node: Node, spec: Spec) -> dict[str, Any]:
     """The node's own, and at their defaults those that later versions add."""
     own = spec.attribute_operands(node.version, node.types, node.attributes)
@@ -98,23 +117,10 @@ class Matcher:
         return "fed" if value in self._fed else "computed"
 
     def _check_version(self, node: Node) -> None:
-        """A mapping is written for the newest version. An older one that means the same may be among the other nodes,
-        but to test it would only repeat the newest's cases."""
-        spec = self._library[node.op]
-        newest = spec.versions[-1]
-        fits = node.version == newest if node is self._tested else self._means_the_same(node, spec)
-        if not fits and not self._mapping.names_version(node.op, node.version):
-            raise Declined(f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}", allowed=True)
-
-    def _means_the_same(self, node: Node, spec: Spec) -> bool:
-        """As the newest version. Cast's differ only on narrow dtypes, as its first spec, which had none, shows."""
-        if _is_like_the_newest(spec, node.version):
-            return True
-        first_specs = self._library.under(FIRST_RULES)
-        if spec.general or node.op not in first_specs or not set(node.types.values()).isdisjoint(dtypes.NARROW):
-            return False
-        first = first_specs[node.op]
-        return {node.version, spec.versions[-1]} <= {*first.versions} and _is_like_the_newest(first, node.version)
+        if not runs_version(self._mapping, node, self._library, is_tested=node is self._tested):
+            newest = self._library[node.op].versions[-1]
+            reason = f"it does not read ONNX, so it runs only {node.op}'s newest version, {newest}"
+            raise Declined(reason + ("" if self._library.rules == FIRST_RULES else ", and those like it"), allowed=True)
 
     def _match(self, node: Node) -> Match:
         spec = self._newest[node.op]

@@ -50,6 +50,8 @@ class Observation:
     seconds: float = 0.0
     retried: str = ""
     """What went wrong on a first attempt, after which the case was run again alone."""
+    attempted: bool = True
+    """False for a refusal that is the adapter's or the mapping's, so that the runtime never saw the case."""
 
 
 def _output(fields: Mapping[str, Any]) -> Output:
@@ -74,4 +76,5 @@ def from_reply(reply: Mapping[str, Any]) -> Observation:
         runs,
         compile_stdout=reply.get("compile_stdout", ""),
         seconds=reply["seconds"],
+        attempted=reply.get("attempted", True),
     )

@@ -6,6 +6,7 @@ The engine decides whether a refusal is allowed. A certificate must also say why
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from opconform.backends.matching import runs_version
 from opconform.engine.examiner import Examination
 from opconform.graph.onnx_model import has_onnx_form
 
@@ -34,9 +35,7 @@ def _ground_to_withhold(examination: Examination) -> Ground | None:
     if mapping is None:
         return None if has_onnx_form(case.program, library) else Ground("outside-onnx", case.op)
     tested = case.tested_node
-    if tested is None or tested.version == library[tested.op].versions[-1]:
-        return None
-    return None if mapping.names_version(tested.op, tested.version) else Ground("old-version")
+    return None if tested is None or runs_version(mapping, tested, library) else Ground("old-version")
 
 
 def ground_of(examination: Examination) -> Ground | None:

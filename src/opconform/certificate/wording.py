@@ -25,7 +25,8 @@ def _file_of(certificate_format: int, name: str) -> Path:
 
 @cache
 def _ground_sentences(certificate_format: int) -> dict[str, str]:
-    return read_yaml(_file_of(certificate_format, "grounds.yaml")).data
+    earlier = _ground_sentences(certificate_format - 1) if certificate_format > 1 else {}
+    return {**earlier, **read_yaml(_file_of(certificate_format, "grounds.yaml")).data}
 
 
 def ground_sentence(ground: Ground, certificate_format: int) -> str:

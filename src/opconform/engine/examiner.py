@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from opconform.adapter import Node
 from opconform.backends.mapping import MappingFile, RecordFormat
+from opconform.backends.matching import runs_version
 from opconform.backends.observation import Observation
 from opconform.backends.observer import Observer
 from opconform.engine.probes import other_nodes, probes
@@ -12,7 +13,7 @@ from opconform.graph.case import Case
 from opconform.graph.describe import describe_program
 from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
-from opconform.results.first_rules import first_verdict
+from opconform.results.first_rules import first_verdict, withheld_by_first_rules
 from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import FirstVerdict, ResultLine
 from opconform.spec.library import Library
@@ -91,6 +92,8 @@ def examine_observation(
 
 def result_line(backend: str, examination: Examination) -> ResultLine:
     case, verdict = examination.case, examination.verdict
+    is_declined = verdict.outcome == "unsupported"
+    is_new = not is_declined and withheld_by_first_rules(case, examination.library, examination.mapping)
     return ResultLine(
         **vars(verdict),
         backend=backend,
@@ -101,12 +104,13 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         models=examination.hypotheses,
         diagnosis_fault=examination.diagnosis_fault,
         retried=examination.observation.retried,
-        first_verdict=examination.first_verdict,
+        first_verdict=FirstVerdict(outcome="unsupported") if is_new else examination.first_verdict,
+        declined_by=("runtime" if examination.observation.attempted else "adapter") if is_declined else None,
         extension=None if case.opaque else case.program.extension,
         nodes=case.nodes,
         is_graph=verdict.failed and case.tested is None and case.nodes is None,
         seconds=round(examination.observation.seconds, 5),
-        program="" if verdict.outcome == "unsupported" else describe_program(case.program),
+        program="" if is_declined else describe_program(case.program),
         mapping=examination.observation.source,
     )
 
@@ -154,7 +158,7 @@ class Examiner:
         assert examination.expectation
         mapping = examination.mapping
         for probe in probes(examination.case, examination.expectation):
-            if mapping and not mapping.names_version(probe.op, probe.node.version):
+            if mapping and not runs_version(mapping, probe.node, self.library):
                 # Or it would be declined for its version, which says nothing of the op.
                 newest = replace(probe.node, version=self.library[probe.op].versions[-1])
                 probe = replace(probe, program=replace(probe.program, nodes=(newest,)))

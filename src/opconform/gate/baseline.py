@@ -105,6 +105,7 @@ class Baseline:
     document: Document | None = None
     distrusted: tuple[str, ...] = ()
     """When read for an update: what the two files disagree on. Those pins are left out."""
+    instruction_sets: Mapping[str, str] = field(default_factory=dict)
 
     def key_of(self, info: BackendInfo) -> str:
         """The backend's name here, which may spell an adapter's path otherwise than the run does."""
@@ -228,7 +229,9 @@ def read_locked(path: Path, seed: int, *, updating: bool) -> Baseline:
 
     migrated = {backend: frozenset(stored.migrated.get(backend, ())) for backend in file.migrating}
     pins, former, distrusted = trusted(stored.backends), trusted(stored.former), tuple(disagreements.values())
-    return Baseline(path, seed, file.rules, entries, pins, former, migrated, document, distrusted)
+    return Baseline(
+        path, seed, file.rules, entries, pins, former, migrated, document, distrusted, stored.instruction_sets
+    )
 
 
 def read_baseline(path: Path, seed: int, *, updating: bool = False) -> Baseline:

@@ -22,6 +22,7 @@ from opconform.results.signature import (
 from opconform.spec.library import Library
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
+from opconform.worker.processor import INSTRUCTION_SET
 
 Kind = Literal[
     "new-failure",
@@ -62,6 +63,7 @@ class Deviation:
 _NEW_CASE = Deviation("uncovered", "new since rules 1")
 _NOW_REJECTED = Deviation("uncovered", "passed by rules 1 and failing now")
 _NOW_ACCEPTED = Deviation("uncovered", "failed by rules 1 and passing now")
+_NOW_ATTEMPTED = Deviation("uncovered", "not attempted by the adapter then")
 _NOW_UNJUDGED = Deviation("uncovered", "now unjudged")
 
 
@@ -115,6 +117,8 @@ def deviation(
         outcome = result.first_verdict.outcome if result.first_verdict else outcome
         if not (known or is_first_case(result.case, result.op, library)):
             return _NEW_CASE
+        if known and outcome == outcome_of(known.signature or "") == "unsupported" != result.outcome:
+            return _NOW_ATTEMPTED
         if result.outcome == "unjudged":
             return _NOW_UNJUDGED
         if result.failed and outcome == "pass" and not known:
@@ -164,6 +168,16 @@ def _missing_section_notes(baseline: Baseline, backends: Sequence[BackendInfo]) 
             yield f"{info.backend}: the baseline has no section for this backend, only for {sections}."
 
 
+def _other_processor_notes(baseline: Baseline, backends: Sequence[BackendInfo]) -> Iterator[str]:
+    for info in backends:
+        then, now = baseline.instruction_sets.get(baseline.key_of(info)), info.details.get(INSTRUCTION_SET)
+        if then and now and then != now:
+            yield (
+                f"{info.backend}: the baseline was made on another instruction set ({then}; here it is {now}). "
+                "A runtime may choose other kernels, so a departure need not come from a change of yours."
+            )
+
+
 def check_run(baseline: Baseline, run: Run, library: Library, today: datetime.date) -> GateLine:
     """`library` is the one that judged the run."""
     keys = {info.backend: baseline.key_of(info) for info in run.header.backends}
@@ -188,5 +202,9 @@ def check_run(baseline: Baseline, run: Run, library: Library, today: datetime.da
         departures=tuple(departures),
         known={backend: tuple(sorted(cases)) for backend, cases in known.items()},
         uncovered={backend: tuple(sorted(result.case for result, _ in cases)) for backend, cases in uncovered.items()},
-        notes=(*_missing_section_notes(baseline, run.header.backends), *_uncovered_notes(uncovered)),
+        notes=(
+            *_missing_section_notes(baseline, run.header.backends),
+            *_other_processor_notes(baseline, run.header.backends),
+            *_uncovered_notes(uncovered),
+        ),
     )

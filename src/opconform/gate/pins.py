@@ -27,6 +27,8 @@ class PinsFile(BaseModel):
     """Cases that left an entry with notes for another failure. The entry is kept until they pass or come back."""
     migrated: dict[str, list[str]] = {}
     """For each backend that is `migrating`, the cases that an update has judged by the newer rules."""
+    instruction_sets: dict[str, str] = {}
+    """By backend, that of the processor on which it was last updated."""
 
     def text(self) -> str:
         return json.dumps(self.model_dump(exclude_defaults=True), indent=0, sort_keys=True) + "\n"

@@ -15,6 +15,7 @@ from opconform.results.model import ResultLine
 from opconform.results.signature import has_named_digests, signature
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.text import printable, shorten
+from opconform.worker.processor import INSTRUCTION_SET
 
 Fields = dict[str, Any]
 """Those of an entry, in the order in which they are written."""
@@ -55,6 +56,11 @@ class Repinning:
         for result in run.results:
             if result.backend in keys:
                 self._take_in(keys[result.backend], result)
+        self._instruction_sets = {**baseline.instruction_sets} | {
+            keys[info.backend]: info.details[INSTRUCTION_SET]
+            for info in run.header.backends
+            if info.backend in keys and INSTRUCTION_SET in info.details
+        }
         for key in keys.values():
             self._drop_what_is_done(key)
 
@@ -125,4 +131,5 @@ class Repinning:
             backends=filled(self.pins),
             former={key: entries for key, entries in filled(self._former).items() if entries},
             migrated={key: sorted(cases) for key, cases in self._migrated.items()},
+            instruction_sets=self._instruction_sets,
         )

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from opconform.backends.mapping import RecordFormat
+from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.observation import Observation
 from opconform.errors import InputError
 from opconform.graph.case import Case
@@ -33,6 +33,14 @@ def is_first_case(case_id: str, op: str, library: Library) -> bool:
     if case_id.endswith(f"/{WHOLE}") or PART.fullmatch(case_id):
         return case_id.split("/")[1] in map(str, first[op].versions)
     return case_id in _first_ids(op, library)
+
+
+def withheld_by_first_rules(case: Case, library: Library, mapping: MappingFile | None) -> bool:
+    """They gave a backend with a mapping only the newest version of an op."""
+    node = case.tested_node
+    if mapping is None or mapping.exports_onnx or node is None or case.nodes or library.rules == FIRST_RULES:
+        return False
+    return node.version != library[node.op].versions[-1] and is_first_case(case.id, case.op, library)
 
 
 def judge_by_first_rules(

@@ -148,6 +148,8 @@ class ResultLine(Verdict):
     """What went wrong in opconform while it tried those models. It says nothing of the backend."""
     retried: str = ""
     """What went wrong on a first attempt, such as a hang in a pack, after which the case was run alone."""
+    declined_by: Literal["adapter", "runtime"] | None = None
+    """On `unsupported`: whether the runtime refused the case, or was never given it. Earlier releases did not say."""
     extension: str | None = None
     nodes: tuple[str, ...] | None = None
     """In `check`, the names of the nodes that it judges. Empty for the model as a whole."""
@@ -155,7 +157,8 @@ class ResultLine(Verdict):
     """For a whole model that fails, the cases of the parts that are at fault. The findings are theirs."""
     sweep: Swept | None = None
     first_verdict: FirstVerdict | None = None
-    """On a wrong output of a case that rules 1 have, and on a pass that a baseline of rules 1 has as a failure."""
+    """On a wrong output of a case that rules 1 have, on a pass that a baseline of rules 1 has as a failure, and on a
+    case that they kept from this backend."""
     seconds: float = 0.0
     program: str = ""
     """The program as text."""

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from opconform.adapter import Adapter, Miscompiled, NotRun, Unsupported
+from opconform.adapter import Adapter, Miscompiled, NotAttempted, NotRun, Unsupported
 
 Result = TypeVar("Result")
 
@@ -71,7 +71,7 @@ def failure(error: Exception, adapter: Adapter) -> dict[str, Any]:
     """The fields of the reply to a case on which the adapter raised this."""
     message = str(error)[:_MESSAGE_CHARACTERS]
     if isinstance(error, Unsupported):
-        return {"status": "unsupported", "message": message}
+        return {"status": "unsupported", "message": message, "attempted": not isinstance(error, NotAttempted)}
     if isinstance(error, NotRun):
         return {"status": "not-run", "message": message}
     if isinstance(error, Miscompiled):

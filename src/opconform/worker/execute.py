@@ -13,9 +13,9 @@ from opconform.adapter import (
     STRING,
     Adapter,
     Array,
+    NotAttempted,
     Program,
     Runner,
-    Unsupported,
     WithLod,
     as_texts,
     dtype_name,
@@ -96,7 +96,7 @@ def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], ca
     started = time.perf_counter()
     try:
         if declined := declined_dtypes(adapter, program):
-            raise BackendRaised(Unsupported(f"the adapter does not take {' or '.join(declined)}"))
+            raise BackendRaised(NotAttempted(f"the adapter does not take {' or '.join(declined)}"))
         runner = call_backend(adapter.compile, program)
         if program.watches_stdout:
             reply["compile_stdout"] = capture.take_stdout()

@@ -17,6 +17,7 @@ import numpy as np
 from opconform.adapter import Adapter, BadOption, Unusable
 from opconform.worker.blame import explained
 from opconform.worker.loading import adapter_class, typed_options
+from opconform.worker.processor import INSTRUCTION_SET, instruction_set
 from opconform.worker.sources import sources_digest
 
 
@@ -72,7 +73,8 @@ def _environment(adapter: Adapter) -> dict[str, Any]:
     whole = all(hasattr(found, name) for name in ("runtime", "version", "device", "details"))
     _require(whole, "environment()", "an Environment", found)
     _require(isinstance(found.details, Mapping), "`Environment.details`", "a dict", found.details)
-    details = {"python": platform.python_version(), "numpy": np.__version__, **found.details}
+    details = {"python": platform.python_version(), "numpy": np.__version__}
+    details |= {INSTRUCTION_SET: instruction_set(), **found.details}
     return {
         "runtime": str(found.runtime),
         "version": str(found.version),

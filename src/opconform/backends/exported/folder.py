@@ -90,7 +90,7 @@ class ReturnedFolder:
                 if exported:
                     yield Observation("not-run", f"it was exported, although by the manifest {declined}")
                 else:
-                    yield Observation("unsupported", str(declined), allowed=declined.allowed)
+                    yield Observation("unsupported", str(declined), allowed=declined.allowed, attempted=False)
             else:
                 yield self._probe(case) if is_probe(case) else self._answer(case, exported)
 
