@@ -1,16 +1,135 @@
-"""What the patterns say about optimisers: which ops they touch, and which op follows which."""
+"""What the patterns say of optimisers: the graphs that they rewrite, the ops that they touch, and which follows which."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from opconform.graph.case import Case
 from opconform.sources.fuzz.chance import Chance
+from opconform.sources.fuzz.draft import Misfit
+from opconform.sources.patterns.changes.versions import at_opset
+from opconform.sources.patterns.index import indexed_graphs
+from opconform.sources.patterns.near_misses import KINDS, near_misses
+from opconform.sources.patterns.planning import traced_as_written, valid_graphs
+from opconform.sources.patterns.sketch import InvalidSketch, Sketch
+from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
+from opconform.spec.pattern import Combination
+
+_SOURCES_OF_OPS = {"follower": 42, "touched": 52, "any": 6}
+_USERS_SHARE = 0.15
+_KINDS_TRIED = 3
+_REMEMBERED = 1_024
+
+
+class Written(NamedTuple):
+    """One graph of a pattern."""
+
+    pattern: str
+    combination: Combination
+    ops: tuple[str, ...]
 
 
 class Corpus:
     def __init__(self, library: Library) -> None:
-        self._ops = library.ops
+        self._library = library
+        self._traced: Callable[[Written], Traced] = lru_cache(_REMEMBERED)(self._trace)
+        self._edges: dict[Written, list[tuple[str, str]]] = {}
+
+    @cached_property
+    def _graphs(self) -> dict[str, list[Written]]:
+        return {name: graphs for name in self._library.patterns if (graphs := self._graphs_of(name))}
+
+    def _graphs_of(self, name: str) -> list[Written]:
+        if indexed := indexed_graphs(name, self._library):
+            return [Written(name, graph.combination, graph.ops) for graph in indexed]
+        valid, _ = valid_graphs(self._library.pattern(name), self._library)
+        return [Written(name, one, tuple(sorted({n.op for n in t.sketch.nodes}))) for one, t in valid.items()]
+
+    @cached_property
+    def _holding(self) -> dict[str, dict[str, list[Written]]]:
+        """By op, and then by pattern."""
+        holding: dict[str, dict[str, list[Written]]] = defaultdict(dict)
+        for name, graphs in self._graphs.items():
+            for graph in graphs:
+                for op in graph.ops:
+                    holding[op].setdefault(name, []).append(graph)
+        return dict(holding)
+
+    @cached_property
+    def _op_weights(self) -> dict[str, float]:
+        """An op counts in full in a pattern whose graphs all have it, and for less where it is one option of many."""
+        shares = {
+            op: sum(len(graphs) / len(self._graphs[name]) for name, graphs in patterns.items())
+            for op, patterns in self._holding.items()
+        }
+        return {op: min(share, 8) for op, share in shares.items()}
+
+    @cached_property
+    def _pattern_weights(self) -> dict[str, float]:
+        """Short ones come more often. They cost less, and a change is less likely to keep their rewrite from firing."""
+        return {name: 12 / max(2, len(graphs[0].ops)) ** 2 for name, graphs in self._graphs.items()}
+
+    def _trace(self, graph: Written) -> Traced:
+        return traced_as_written(self._library.pattern(graph.pattern), graph.combination, self._library)
 
     def op_after(self, chance: Chance, op: str | None) -> str:
-        return chance.one_of(self._ops)
+        """For a node that reads what a node of `op` made."""
+        if self._library.user_specs and chance.happens(_USERS_SHARE):
+            return chance.one_of(sorted(spec.op for spec in self._library.user_specs))
+        source = chance.weighted(_SOURCES_OF_OPS)
+        if source == "follower" and op in self._holding and (followers := self._followers(chance, str(op))):
+            return chance.one_of(followers)
+        return chance.weighted(self._op_weights) if source != "any" and self._holding else chance.one_of(self._ops)
 
-    def pattern(self, chance: Chance, ops: tuple[str, ...]) -> Case | None:
-        return None
+    @cached_property
+    def _ops(self) -> list[str]:
+        return self._library.ops
+
+    def _followers(self, chance: Chance, op: str) -> list[str]:
+        graph = chance.one_of(chance.one_of(list(self._holding[op].values())))
+        if graph not in self._edges:
+            nodes = self._traced(graph).sketch.nodes
+            makers = {name: node.op for node in nodes for name in node.outputs.values()}
+            self._edges[graph] = [(makers[name], node.op) for node in nodes for name in node.reads if name in makers]
+        return [second for first, second in self._edges[graph] if first == op]
+
+    def written(self, chance: Chance, ops: Collection[str] = ()) -> Written | None:
+        """With `ops`, one that holds one of them."""
+        if ops:
+            patterns = self._holding.get(chance.one_of(list(ops)), {})
+        elif self._library.user_patterns and chance.happens(_USERS_SHARE):
+            own = {pattern.name for pattern in self._library.user_patterns}
+            patterns = {name: graphs for name, graphs in self._graphs.items() if name in own}
+        else:
+            patterns = self._graphs
+        if not patterns:
+            return None
+        return chance.one_of(patterns[chance.weighted({name: self._pattern_weights[name] for name in patterns})])
+
+    def near_miss(self, chance: Chance, graph: Written, opset: int | None, changes: int, most_nodes: int) -> Case:
+        """The graph at this opset, if one is given, after some of the changes that the profile makes one at a time."""
+        traced = self._traced(graph)
+        if len(traced.sketch.nodes) > most_nodes:
+            raise Misfit
+        if opset is not None and opset != traced.sketch.opset:
+            try:
+                traced = self._retraced(chance, at_opset(traced.sketch, opset, self._library))
+            except InvalidSketch:
+                raise Misfit from None
+        for _ in range(changes):
+            traced = self._changed(chance, traced)
+        return traced.case("", "")
+
+    def _retraced(self, chance: Chance, sketch: Sketch) -> Traced:
+        return trace(sketch, self._library, str(chance.below(8)))
+
+    def _changed(self, chance: Chance, traced: Traced) -> Traced:
+        for _ in range(_KINDS_TRIED):
+            kind = chance.one_of([kind for kind in KINDS if kind != "opset"])
+            if offered := list(near_misses(traced, [kind])):
+                with suppress(InvalidSketch):
+                    return self._retraced(chance, chance.one_of(offered).sketch)
+        return traced

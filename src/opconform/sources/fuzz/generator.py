@@ -5,7 +5,7 @@ from functools import partial
 
 import onnx
 
-from opconform.adapter import Node, Program, dtype_name
+from opconform.adapter import Array, Node, Program, dtype_name
 from opconform.errors import InputError
 from opconform.graph.case import Case
 from opconform.graph.onnx_model import to_onnx
@@ -15,8 +15,8 @@ from opconform.sources.catalogue.narrowing import opset_of
 from opconform.sources.catalogue.plan import Plan
 from opconform.sources.fuzz import operands, values
 from opconform.sources.fuzz.chance import Chance
-from opconform.sources.fuzz.corpus import Corpus
-from opconform.sources.fuzz.draft import Draft, Misfit, Operand
+from opconform.sources.fuzz.corpus import Corpus, Written
+from opconform.sources.fuzz.draft import Draft, Leaf, Misfit, Operand
 from opconform.sources.fuzz.growth import grow, version_in
 from opconform.sources.fuzz.ids import GraphId
 from opconform.sources.fuzz.recipes import Recipes
@@ -28,7 +28,10 @@ from opconform.spec.spec import Spec
 
 FEWEST_NODES, MOST_NODES = 2, 12
 _NODES = {2: 22, 3: 27, 4: 20, 5: 12, 6: 7, 7: 4, 8: 3, 9: 2, 10: 1, 11: 1, 12: 1}
-_CHANGES = {0: 18, 1: 45, 2: 27, 3: 10}
+_NEAR_MISSES = {0: 50, 1: 38, 2: 12}
+_CHANGES = {0: 42, 1: 42, 2: 16}
+_NODES_AROUND = {0: 70, 1: 24, 2: 6}
+_SPLICED = 0.15
 _FROM_A_PATTERN = 0.45
 _FROM_THE_CATALOGUE = 0.01
 _OPS_TRIED = 12
@@ -62,8 +65,8 @@ class Generator:
 
     def _draft(self, chance: Chance, graph: GraphId, attempt: int) -> Draft:
         focus = self._library[chance.one_of(graph.ops)] if graph.ops else None
-        if chance.happens(_FROM_A_PATTERN) and (pattern := self._corpus.pattern(chance, graph.ops)):
-            return self._from_a_pattern(chance, graph, pattern)
+        if chance.happens(_FROM_A_PATTERN) and (written := self._corpus.written(chance, graph.ops)):
+            return self._from_a_pattern(chance, graph, written)
         if focus is None and chance.happens(_FROM_THE_CATALOGUE):
             with_bodies = self._library[chance.one_of(self._library.ops)]
             return self._from_the_catalogue(chance, graph, with_bodies)
@@ -109,32 +112,22 @@ class Generator:
                 break
         return source
 
-    def _from_a_pattern(self, chance: Chance, graph: GraphId, pattern: Case) -> Draft:
-        """Changed, perhaps between random nodes, and perhaps followed by itself or another."""
-        opset = graph.opset or (pattern.program.opset if chance.happens(0.6) else chance.weighted(OPSETS))
-        draft = Draft(self._library, opset, chance)
+    def _from_a_pattern(self, chance: Chance, graph: GraphId, written: Written) -> Draft:
+        """Changed, perhaps between random nodes, and perhaps followed by itself or by another."""
+        opset = graph.opset or (None if chance.happens(0.7) else chance.weighted(OPSETS))
+        pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
+        draft = Draft(self._library, pattern.program.opset, chance)
         replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
-        first = replay(pattern)
+        start = None
         if pattern.program.inputs:
-            array = pattern.runs[0][pattern.program.inputs[0].name]
-            dtype = first_dtype(chance) if chance.happens(0.4) and array.dtype == "float32" else dtype_name(array)
-            shape = (
-                values.random_shape(chance, array.ndim if chance.happens(0.6) else None)
-                if chance.happens(0.3)
-                else array.shape
-            )
-            is_kept = (dtype, shape) == (dtype_name(array), array.shape) and chance.happens(0.5)
-            start = draft.leaf(array, constant=False) if is_kept else operands.new_data(draft, dtype, shape, 0.02)
-            first.start_from(self._grown(draft, graph, start, chance.weighted({0: 70, 1: 24, 2: 6})))
-        last = first.run(chance.weighted(_CHANGES))
-        if chance.happens(0.15):
-            second = pattern if chance.happens(0.3) else self._corpus.pattern(chance, ())
-            if second and second.program.inputs and len(draft.nodes) + len(second.program.nodes) <= MOST_NODES:
-                with suppress(Misfit):
-                    spliced = replay(second)
-                    spliced.start_from(last)
-                    last = spliced.run(chance.weighted(_CHANGES))
-        self._grown(draft, graph, last, chance.weighted({0: 65, 1: 27, 2: 8}) or FEWEST_NODES - len(draft.nodes))
+            start = _input_like(draft, pattern.runs[0][pattern.program.inputs[0].name])
+            start = self._grown(draft, graph, start, chance.weighted(_NODES_AROUND))
+        last = replay(pattern).run(start, chance.weighted(_CHANGES))
+        if chance.happens(_SPLICED) and (second := written if chance.happens(0.3) else self._corpus.written(chance)):
+            with suppress(Misfit):
+                spliced = self._corpus.near_miss(chance, second, draft.opset, 0, MOST_NODES - len(draft.nodes))
+                last = replay(spliced).run(last, chance.weighted(_CHANGES))
+        self._grown(draft, graph, last, chance.weighted(_NODES_AROUND) or FEWEST_NODES - len(draft.nodes))
         return draft
 
     def _from_the_catalogue(self, chance: Chance, graph: GraphId, spec: Spec) -> Draft:
@@ -159,6 +152,18 @@ class Generator:
         if draft.unread:
             self._grown(draft, graph, draft.unread[-1], chance.one_of((1, 1, 2)))
         return draft
+
+
+def _input_like(draft: Draft, array: Array) -> Leaf:
+    """A pattern's own input, or one with other elements and perhaps another dtype or shape."""
+    chance, dtype, shape = draft.chance, dtype_name(array), array.shape
+    if dtype == "float32" and chance.happens(0.4):
+        dtype = first_dtype(chance)
+    if chance.happens(0.25) or not values.is_small(shape):
+        shape = values.random_shape(chance, len(shape) if chance.happens(0.6) else None)
+    if (dtype, shape) == (dtype_name(array), array.shape) and values.is_ordinary(array) and chance.happens(0.5):
+        return Leaf(array, "fed")
+    return operands.new_data(draft, dtype, shape, 0.02)
 
 
 def _check(program: Program, library: Library) -> None:

@@ -11,7 +11,7 @@ import onnx
 from opconform.errors import InputError
 from opconform.resources import shipped_specs
 from opconform.rules import NEWEST_RULES
-from opconform.spec.library import Library, spec_digest
+from opconform.spec.library import Library, files_digest, spec_digest
 from opconform.text import shorten
 
 PREFIX = "fuzz/"
@@ -21,6 +21,7 @@ _ID = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _DECIDING_PACKAGES = ("spec", "graph", "oracle", "sources")
+_DECIDING_FILES = ("*.yaml", "templates/*.yaml", "patterns/**/*.yaml")
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ def parsed_id(text: str, library: Library) -> GraphId:
 def _shipped_digest() -> str:
     package, specs = Path(__file__).parents[2], shipped_specs(NEWEST_RULES)
     files = [path for name in _DECIDING_PACKAGES for path in sorted((package / name).rglob("*.py"))]
-    files += [path for folder in ("", "templates", "patterns") for path in sorted((specs / folder).glob("*.yaml"))]
+    files += [path for glob in _DECIDING_FILES for path in sorted(specs.glob(glob))]
     return hashlib.sha256(b"\0".join(b"\n".join(path.read_bytes().splitlines()) for path in files)).hexdigest()
 
 
 def edition(library: Library) -> str:
     """A digest of the code, the specs and the patterns from which graphs are made, and of ONNX's release."""
-    own = sorted(map(spec_digest, library.user_specs))
+    own = sorted([*map(spec_digest, library.user_specs), *(files_digest([p.document.path]) for p in library.user_patterns)])
     return hashlib.sha256(" ".join([_shipped_digest(), onnx.__version__, *own]).encode()).hexdigest()[:8]

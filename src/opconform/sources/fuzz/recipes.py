@@ -25,6 +25,7 @@ from opconform.spec.spec import OUTPUT_COUNT, Parameters, Spec, Types, attribute
 _ROWS_TRIED = 24
 _ROWS_BEFORE_LOWER_RANKS = 14
 _MOST_OPERANDS = 4
+_USUAL_OPTION = 0.25
 
 
 @dataclass(frozen=True)
@@ -112,9 +113,14 @@ class _OpenFamily:
             if choice in types:
                 row.append(next(place for place, (dtype, _) in enumerate(options) if dtype == types[choice]))
             else:
-                row.append(0 if choice in choices.variables else chance.below(len(options)))
+                row.append(0 if choice in choices.variables else _option(chance, len(options)))
         drawn = tuple(row)
         return Combination(choices, (*drawn, 0, 0)) if all(rule.holds(drawn) for rule in self._constraints) else None
+
+
+def _option(chance: Chance, count: int) -> int:
+    """Families list the usual option first."""
+    return 0 if chance.happens(_USUAL_OPTION) else chance.below(count)
 
 
 class Recipes:
@@ -174,6 +180,10 @@ def _has_ranks(combination: Combination, ranks: Mapping[str, int], or_lower: boo
     return True
 
 
+def _is_empty_list_of_integers(value: Any) -> bool:
+    return value == () if isinstance(value, tuple) else not value.size and value.dtype.kind == "i"
+
+
 @cache
 def scales_of(spec: Spec) -> set[str]:
     """An input that one family calls a scale is one in all, though others may fill it by a formula."""
@@ -197,6 +207,8 @@ def _slot(combination: Combination, present: PresentInput, dtype: str) -> Slot:
 def _recipe(combination: Combination, types: Types) -> Recipe | None:
     spec, family = combination.choices.spec, combination.choices.family
     parameters = parameters_of(combination)
+    if any(name in spec.lists and _is_empty_list_of_integers(value) for name, value in parameters.items()):
+        return None  # a corner of one op, for `opconform run`
     present = [one for one in present_inputs(combination, parameters) if not one.given_by_name]
     if sum(spec.file.inputs[one.name].variadic for one in present) > _MOST_OPERANDS:
         return None

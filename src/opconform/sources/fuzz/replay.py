@@ -6,17 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from opconform import dtypes
 from opconform.adapter import Array, Node, dtype_name
 from opconform.graph.case import Case
 from opconform.sources.fuzz import operands, values
 from opconform.sources.fuzz.draft import Draft, Leaf, Misfit, Operand
-from opconform.sources.fuzz.growth import grow, version_in
+from opconform.sources.fuzz.growth import grow
 from opconform.sources.fuzz.recipes import Recipes, scales_of
 from opconform.sources.fuzz.resizing import Resizing
 from opconform.sources.fuzz.typings import takes
 from opconform.spec import numbers
-from opconform.spec.spec import Spec
+from opconform.spec.spec import Spec, dtype_of
 
 _CHANGES = {"swap": 14, "constant": 26, "regrow": 22, "replace": 10, "insert": 14, "drop": 5, "rewire": 9}
 Extend = Callable[[Operand], Node]
@@ -59,7 +58,7 @@ class Replay:
         self._resizing: Resizing | None = None
         self._retyped: dict[str, str] = {}
 
-    def start_from(self, source: Operand) -> None:
+    def _start_from(self, source: Operand) -> None:
         """It takes the place of the first input. Other tensors follow its sizes and its dtype."""
         name = self._program.inputs[0].name
         old, new = self._leaves[name].array, self._draft.array(source)
@@ -67,15 +66,19 @@ class Replay:
         if old.shape != new.shape:
             self._resizing = Resizing(self._chance, old.shape, new.shape, shrinks=False)
 
-    def run(self, changes: int) -> str:
+    def run(self, source: Operand | None, changes: int) -> str:
         """Returns the last value. Raises Misfit, and leaves the nodes so far, if one cannot be placed."""
+        if source is not None and self._program.inputs:
+            self._start_from(source)
         nodes = self._program.nodes
         planned = {self._chance.below(len(nodes)): self._chance.weighted(_CHANGES) for _ in range(changes)}
         for place, node in enumerate(nodes):
             self._place(node, planned.get(place, ""))
         made = [self._known.get(value.name) for value in self._program.outputs]
         self._draft.exposed += [name for name in made[:-1] if isinstance(name, str) and name in self._draft.producers]
-        return first_output(self._draft.nodes[-1])
+        if not self._draft.unread:
+            raise Misfit
+        return self._draft.unread[-1]
 
     def _place(self, node: Node, change: str) -> None:
         draft, spec = self._draft, self._draft.library[node.op]
@@ -126,39 +129,12 @@ class Replay:
         return self._converted[name, dtype]
 
     def _add(self, spec: Spec, node: Node, given: dict[str, Operand]) -> Node:
-        """At the draft's opset, where an attribute may have become an input, or the reverse."""
-        draft, version = self._draft, version_in(spec, self._draft.opset)
-        if version is None:
+        declared = spec.inputs(node.version)
+        arrays = {name: self._draft.array(operand) for name, operand in given.items()}
+        is_typed = all(dtype_name(array) == dtype_of(declared[name].type, node.types) for name, array in arrays.items())
+        if not is_typed or not all(takes(spec, node.version, *binding) for binding in node.types.items()):
             raise Misfit
-        inputs, declared = spec.inputs(version), spec.attributes(version)
-        attributes, given = dict(node.attributes), dict(given)
-        signature = spec.file.signatures[version]
-        types = {variable: node.types.get(variable) or allowed[-1] for variable, allowed in signature.items()}
-        for name in node.attributes.keys() - declared.keys():
-            if name not in inputs:
-                raise Misfit
-            dtype = types.get(inputs[name].type, inputs[name].type)
-            given[name] = Leaf(np.array(attributes.pop(name)).astype(dtypes.storage(dtype)), "constant")
-        for name in [name for name in given if name not in inputs]:
-            if name not in declared or not draft.is_constant(given[name]):
-                raise Misfit
-            array = draft.array(given.pop(name))
-            attributes[name] = tuple(array.tolist()) if array.ndim else array.item()
-        shapes = [draft.array(given[name]).shape for name in spec.data_inputs(version) if name in given]
-        if (
-            not all(takes(spec, version, variable, dtype) for variable, dtype in types.items())
-            or any(name not in given and not operand.optional for name, operand in inputs.items())
-            or any(name not in attributes and operand.required for name, operand in declared.items())
-            or any(dtype_name(draft.array(given[n])) != types.get(inputs[n].type, inputs[n].type) for n in given)
-            or not all(_has_declared_shape(spec, name, draft.array(operand)) for name, operand in given.items())
-            or (
-                spec.elementwise
-                and not all(operands.fits_beside(shapes[0], s, spec.broadcast(version)) for s in shapes)
-            )
-        ):
-            raise Misfit
-        current = replace(node, version=version, types=types, attributes=attributes)
-        return draft.add(current, {name: given[name] for name in inputs if name in given}, picky=False)
+        return self._draft.add(node, given, picky=False)
 
     def _changed(
         self, spec: Spec, node: Node, given: dict[str, Operand], source: Operand | None, change: str
@@ -191,8 +167,3 @@ class Replay:
                 shape = operands.broadcast_shape(chance, draft.array(source).shape, spec.broadcast(node.version))
             return self._add(spec, node, given | {role: operands.new_data(draft, dtype, shape, 0.9)})
         return None
-
-
-def _has_declared_shape(spec: Spec, role: str, array: Array) -> bool:
-    declared = spec.file.inputs[role].shape
-    return declared is None or (array.ndim == 1 if declared == "list" else list(array.shape) == declared)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from opconform.sources.fuzz.chance import Chance
+from opconform.sources.fuzz.draft import Misfit
 from opconform.sources.fuzz.values import Shape, random_size
 from opconform.spec.spec import Parameters, Spec
 
@@ -56,6 +57,8 @@ class Resizing:
                 continue
             items = array.ravel().tolist()
             items = self._made_up(items) if name == made_up else self._followed(items)
+            if name == made_up and not items:
+                raise Misfit
             changed[name] = _like(value, items)
         return changed
 
