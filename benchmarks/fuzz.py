@@ -44,7 +44,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} at the start\n")
-    print("| graphs | whole command | judged | graphs a second | peer, on each core | target |\n|---|---|---|---|---|---|")
+    print(
+        "| graphs | whole command | judged | graphs a second | peer, on each core | target |\n|---|---|---|---|---|---|"
+    )
     for count in given.graphs or (10_000, 50_000):
         with tempfile.TemporaryDirectory() as folder:
             timing = timed((*FUZZ, "--graphs", str(count), "--seed", str(given.seed)), Path(folder))

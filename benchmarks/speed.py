@@ -63,8 +63,9 @@ def work_done(out: Path) -> str:
     return f"{elements:,} inputs" if cases == 1 else f"{cases:,} cases ({executed:,} executed)"
 
 
-def timed(arguments: tuple[str, ...]) -> Timing:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+def timed(arguments: tuple[str, ...], out: Path | None = None) -> Timing:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        folder = str(out or scratch)
         writes_results = "-b" in arguments
         command = [sys.executable, *arguments, *(["--out", folder] if writes_results else [])]
         started = time.perf_counter()

@@ -84,7 +84,9 @@ def test_graphs_are_valid_and_have_answers(library, sample, thorough):
         for value in case.program.outputs:
             sizes = answers[value.name].value.shape[1:]
             assert answers[value.name].dtype == value.dtype, case.id
-            assert all(isinstance(own, str) or own == size for own, size in zip(value.shape, sizes, strict=True)), case.id
+            assert all(isinstance(own, str) or own == size for own, size in zip(value.shape, sizes, strict=True)), (
+                case.id
+            )
         unjudged += bool(why_unjudged(case, expectation, judged_elements(case, expectation)) or expectation.may_refuse)
     assert unjudged < 0.06 * len(cases)
 
@@ -98,7 +100,9 @@ def test_graphs_are_mostly_short(sample):
 FEATURES = {
     "several outputs": lambda program: len(program.outputs) > 1,
     "a value with two readers": lambda program: any(
-        sum(name in node.reads for node in program.nodes) > 1 for node in program.nodes for name in node.outputs.values()
+        sum(name in node.reads for node in program.nodes) > 1
+        for node in program.nodes
+        for name in node.outputs.values()
     ),
     "an output that is read": lambda program: any(
         value.name in node.reads for value in program.outputs for node in program.nodes
@@ -168,7 +172,9 @@ def test_an_id_holds_the_ops_and_the_opset(library):
     assert case_digest(case_named(case.id, library)) == case_digest(case)
 
 
-@pytest.mark.parametrize(("text", "op"), [(ELEMENTWISE, "Halfway"), (GENERAL, "Rotate")], ids=["elementwise", "general"])
+@pytest.mark.parametrize(
+    ("text", "op"), [(ELEMENTWISE, "Halfway"), (GENERAL, "Rotate")], ids=["elementwise", "general"]
+)
 def test_a_users_spec_is_fuzzed_unasked(tmp_path, text, op):
     cases = [case for case in graphs(library_with(text, tmp_path), 50) if op in ops_of(case)]
     assert len(cases) >= 3

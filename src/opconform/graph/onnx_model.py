@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
-from onnx import GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto, helper
+from onnx import GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto, checker, helper, shape_inference
 
 from opconform import dtypes
 from opconform.adapter import Constant, Node, Port, Program, Subgraph, Value, dtype_name
@@ -115,3 +115,12 @@ def onnx_bytes(program: Program, library: Library) -> bytes:
     )
     before, after = ModelProto(ir_version=model.ir_version), ModelProto(opset_import=model.opset_import)
     return b"".join([before.SerializeToString(), *graph, after.SerializeToString()])
+
+
+def checkers_objection(program: Program, library: Library) -> str:
+    """What ONNX's checker and its shape inference have against the program. Empty if they take it."""
+    try:
+        checker.check_model(to_onnx(program, library), full_check=True)
+    except (checker.ValidationError, shape_inference.InferenceError) as error:
+        return " ".join(str(error).split())
+    return ""

@@ -23,7 +23,7 @@ def _refuse_other_rules(runs: Runs) -> None:
         facts: dict[str, object] = {
             "rules": run.header.rules,
             "releases of opconform": run.header.suite_version,
-            "seeds": run.header.selection.seed,
+            "seeds": "those in the ids" if run.header.fuzz else run.header.selection.seed,
             "models or inputs": run.header.model.digest if run.header.model else "none",
         }
         facts |= {f"specs of {op}": info.digest for op, info in run.header.ops.items() if info.digest}

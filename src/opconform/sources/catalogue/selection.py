@@ -17,6 +17,8 @@ from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.narrowing import check_opset, is_in_force
 from opconform.sources.catalogue.pinned import pinned_plans
 from opconform.sources.catalogue.plan import Plan
+from opconform.sources.fuzz.ids import is_graph_id
+from opconform.sources.fuzz.plans import random_graph_plans
 from opconform.sources.graph_plan import GraphPlan, Origin
 from opconform.sources.patterns.plans import pattern_plans
 from opconform.sources.source import Entry
@@ -171,13 +173,17 @@ def select(selection: Selection, library: Library) -> Suite:
     wanted_dtypes = {dtype for spelling in selection.dtypes for dtype in dtypes.expand(spelling)}
     globs = [_normal_glob(glob) for glob in selection.cases]
     check_opset(selection.opset)
+    random_graphs = random_graph_plans(filter(is_graph_id, selection.cases), library)
+    globs += [_normal_glob(plan.id) for plan in random_graphs]
     of_ops = (
         plan
         for op in _chosen_ops(selection, profile, generating, globs)
         for plan in plans_of(generating[op], generating)
         if not profile or not profile.onnx_only or plan.is_onnx
     )
-    offered: Iterator[Plan | GraphPlan] = chain(of_ops, _graph_plans(selection, profile, generating, globs))
+    offered: Iterator[Plan | GraphPlan] = chain(
+        of_ops, _graph_plans(selection, profile, generating, globs), random_graphs
+    )
     plans = [
         plan
         for plan in offered

@@ -1,5 +1,6 @@
 """What the patterns say of optimisers: the graphs that they rewrite, the ops that they touch, and which follows which."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -10,15 +11,15 @@ from opconform.graph.case import Case
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.draft import Misfit
 from opconform.sources.patterns.changes.versions import at_opset
-from opconform.sources.patterns.index import indexed_graphs
 from opconform.sources.patterns.near_misses import KINDS, near_misses
-from opconform.sources.patterns.planning import traced_as_written, valid_graphs
+from opconform.sources.patterns.planning import traced_as_written
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch
 from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
-from opconform.spec.pattern import Combination
+from opconform.spec.pattern import Combination, Filled
 
 _SOURCES_OF_OPS = {"follower": 42, "touched": 52, "any": 6}
+_OP = re.compile(r"=\s*([A-Za-z]\w*)\s*[<(]")
 _USERS_SHARE = 0.15
 _KINDS_TRIED = 3
 _REMEMBERED = 1_024
@@ -30,12 +31,13 @@ class Written(NamedTuple):
     pattern: str
     combination: Combination
     ops: tuple[str, ...]
+    """That of each node."""
 
 
 class Corpus:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._traced: Callable[[Written], Traced] = lru_cache(_REMEMBERED)(self._trace)
+        self._traced: Callable[[Written], Traced | None] = lru_cache(_REMEMBERED)(self._trace)
         self._edges: dict[Written, list[tuple[str, str]]] = {}
 
     @cached_property
@@ -43,10 +45,15 @@ class Corpus:
         return {name: graphs for name in self._library.patterns if (graphs := self._graphs_of(name))}
 
     def _graphs_of(self, name: str) -> list[Written]:
-        if indexed := indexed_graphs(name, self._library):
-            return [Written(name, graph.combination, graph.ops) for graph in indexed]
-        valid, _ = valid_graphs(self._library.pattern(name), self._library)
-        return [Written(name, one, tuple(sorted({n.op for n in t.sketch.nodes}))) for one, t in valid.items()]
+        """Some may be no valid graph, which shows only when one is used."""
+        pattern = self._library.pattern(name)
+        ops: dict[object, tuple[str, ...]] = {}
+        graphs = []
+        for one in pattern.combinations():
+            if (key := (one.variant, one.options)) not in ops:
+                ops[key] = tuple(op for op in _OP.findall(Filled(pattern, one).graph) if op in self._library)
+            graphs.append(Written(name, one, ops[key]))
+        return graphs
 
     @cached_property
     def _holding(self) -> dict[str, dict[str, list[Written]]]:
@@ -54,7 +61,7 @@ class Corpus:
         holding: dict[str, dict[str, list[Written]]] = defaultdict(dict)
         for name, graphs in self._graphs.items():
             for graph in graphs:
-                for op in graph.ops:
+                for op in dict.fromkeys(graph.ops):
                     holding[op].setdefault(name, []).append(graph)
         return dict(holding)
 
@@ -70,10 +77,13 @@ class Corpus:
     @cached_property
     def _pattern_weights(self) -> dict[str, float]:
         """Short ones come more often. They cost less, and a change is less likely to keep their rewrite from firing."""
-        return {name: 12 / max(2, len(graphs[0].ops)) ** 2 for name, graphs in self._graphs.items()}
+        return {name: 1 / max(3, len(graphs[0].ops)) for name, graphs in self._graphs.items()}
 
-    def _trace(self, graph: Written) -> Traced:
-        return traced_as_written(self._library.pattern(graph.pattern), graph.combination, self._library)
+    def _trace(self, graph: Written) -> Traced | None:
+        try:
+            return traced_as_written(self._library.pattern(graph.pattern), graph.combination, self._library)
+        except InvalidSketch:
+            return None
 
     def op_after(self, chance: Chance, op: str | None) -> str:
         """For a node that reads what a node of `op` made."""
@@ -91,7 +101,7 @@ class Corpus:
     def _followers(self, chance: Chance, op: str) -> list[str]:
         graph = chance.one_of(chance.one_of(list(self._holding[op].values())))
         if graph not in self._edges:
-            nodes = self._traced(graph).sketch.nodes
+            nodes = traced.sketch.nodes if (traced := self._traced(graph)) else ()
             makers = {name: node.op for node in nodes for name in node.outputs.values()}
             self._edges[graph] = [(makers[name], node.op) for node in nodes for name in node.reads if name in makers]
         return [second for first, second in self._edges[graph] if first == op]
@@ -111,8 +121,7 @@ class Corpus:
 
     def near_miss(self, chance: Chance, graph: Written, opset: int | None, changes: int, most_nodes: int) -> Case:
         """The graph at this opset, if one is given, after some of the changes that the profile makes one at a time."""
-        traced = self._traced(graph)
-        if len(traced.sketch.nodes) > most_nodes:
+        if len(graph.ops) > most_nodes or not (traced := self._traced(graph)):
             raise Misfit
         if opset is not None and opset != traced.sketch.opset:
             try:

@@ -3,12 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
-import onnx
-
 from opconform.adapter import Array, Node, Program, dtype_name
 from opconform.errors import InputError
 from opconform.graph.case import Case
-from opconform.graph.onnx_model import to_onnx
+from opconform.graph.onnx_model import checkers_objection
 from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.narrowing import opset_of
@@ -168,11 +166,8 @@ def _input_like(draft: Draft, array: Array) -> Leaf:
 
 def _check(program: Program, library: Library) -> None:
     """A spec's `requires` may lack a rule that its own cases never break, so ONNX's checker has the last word."""
-    if all(library[node.op].file.onnx for node in program.nodes):
-        try:
-            onnx.checker.check_model(to_onnx(program, library), full_check=True)
-        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
-            raise Misfit from None
+    if all(library[node.op].file.onnx for node in program.nodes) and checkers_objection(program, library):
+        raise Misfit
 
 
 def _is_the_same_at(nodes: tuple[Node, ...], opset: int, library: Library) -> bool:

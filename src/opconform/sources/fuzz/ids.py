@@ -78,5 +78,7 @@ def _shipped_digest() -> str:
 
 def edition(library: Library) -> str:
     """A digest of the code, the specs and the patterns from which graphs are made, and of ONNX's release."""
-    own = sorted([*map(spec_digest, library.user_specs), *(files_digest([p.document.path]) for p in library.user_patterns)])
+    own = sorted(
+        [*map(spec_digest, library.user_specs), *(files_digest([p.document.path]) for p in library.user_patterns)]
+    )
     return hashlib.sha256(" ".join([_shipped_digest(), onnx.__version__, *own]).encode()).hexdigest()[:8]

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import onnx
 
 from opconform import dtypes, limits
 from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
 from opconform.graph.from_onnx import NodeReader
-from opconform.graph.onnx_model import node_proto, to_onnx
+from opconform.graph.onnx_model import checkers_objection, node_proto
 from opconform.oracle.pointwise import Evaluator, Point
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
 from opconform.spec import numbers
@@ -72,10 +71,8 @@ class Traced:
 
     def check_with_onnx(self) -> None:
         """ONNX's checker and its shape inference know rules that no spec needs, and have the last word on a shape."""
-        try:
-            onnx.checker.check_model(to_onnx(self.case("", "").program, self.library), full_check=True)
-        except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
-            raise InvalidSketch(f"ONNX's checker refuses it: {' '.join(str(error).split())}") from None
+        if objection := checkers_objection(self.case("", "").program, self.library):
+            raise InvalidSketch(f"ONNX's checker refuses it: {objection}")
 
     def _unsized(self) -> set[str]:
         """The values whose sizes the model does not know, and must not give away."""
