@@ -1,4 +1,4 @@
-"""What the patterns say of optimisers: the graphs that they rewrite, the ops that they touch, and which follows which."""
+"""What the patterns say of optimisers: the graphs they rewrite, the ops they touch, and which op follows which."""
 
 import re
 from collections import defaultdict

@@ -14,10 +14,10 @@ from opconform.spec.library import Library
 class RandomGraphPlan(GraphPlan):
     case: Case = field(compare=False)
 
-    def build(self, library: Library, seed: int) -> Case:  # noqa: ARG002 - its id holds its seed
+    def build(self, library: Library, seed: int) -> Case:  # its id holds its seed
         return self.case
 
-    def origin(self, library: Library) -> Origin:  # noqa: ARG002
+    def origin(self, library: Library) -> Origin:
         why = "Together, the nodes of a random graph give what each op's own rule allows, one after another."
         return Origin(why, "https://onnx.ai/onnx/operators/")
 
