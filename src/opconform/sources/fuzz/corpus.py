@@ -1,5 +1,6 @@
 """What the patterns say of optimisers: the graphs they rewrite, the ops they touch, and which op follows which."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -19,10 +20,10 @@ from opconform.spec.library import Library
 from opconform.spec.pattern import Combination, Filled
 
 _SOURCES_OF_OPS = {"follower": 42, "touched": 52, "any": 6}
-_OP = re.compile(r"=\s*([A-Za-z]\w*)\s*[<(]")
+_NODE = re.compile(r"([\w, ]+)=\s*([A-Za-z]\w*)\s*(?:<[^>]*>)?\s*\(([^)]*)\)")
 _USERS_SHARE = 0.15
 _KINDS_TRIED = 3
-_REMEMBERED = 1_024
+_REMEMBERED = 4_096
 
 
 class Written(NamedTuple):
@@ -32,13 +33,25 @@ class Written(NamedTuple):
     combination: Combination
     ops: tuple[str, ...]
     """That of each node."""
+    edges: tuple[tuple[str, str], ...]
+    """The op that makes a value, and one that reads it."""
+
+
+_Outline = tuple[tuple[str, ...], tuple[tuple[str, str], ...]]
+
+
+def _outline(text: str) -> _Outline:
+    """The ops and edges of a graph in ONNX's text. They only set odds, so a rough reading will do, and is quick."""
+    nodes = _NODE.findall(text)
+    makers = {name.strip(): op for outputs, op, _ in nodes for name in outputs.split(",")}
+    reads = ((name.strip(), op) for _, op, inputs in nodes for name in inputs.split(","))
+    return tuple(op for _, op, _ in nodes), tuple((makers[name], op) for name, op in reads if name in makers)
 
 
 class Corpus:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._traced: Callable[[Written], Traced | None] = lru_cache(_REMEMBERED)(self._trace)
-        self._edges: dict[Written, list[tuple[str, str]]] = {}
 
     @cached_property
     def _graphs(self) -> dict[str, list[Written]]:
@@ -47,13 +60,13 @@ class Corpus:
     def _graphs_of(self, name: str) -> list[Written]:
         """Some may be no valid graph, which shows only when one is used."""
         pattern = self._library.pattern(name)
-        ops: dict[object, tuple[str, ...]] = {}
+        outlines: dict[object, _Outline] = {}
         graphs = []
         for one in pattern.combinations():
-            if (key := (one.variant, one.options)) not in ops:
-                ops[key] = tuple(op for op in _OP.findall(Filled(pattern, one).graph) if op in self._library)
-            graphs.append(Written(name, one, ops[key]))
-        return graphs
+            if (key := (one.variant, one.options)) not in outlines:
+                outlines[key] = _outline(Filled(pattern, one).graph)
+            graphs.append(Written(name, one, *outlines[key]))
+        return [graph for graph in graphs if all(op in self._library for op in graph.ops)]
 
     @cached_property
     def _holding(self) -> dict[str, dict[str, list[Written]]]:
@@ -72,7 +85,7 @@ class Corpus:
             op: sum(len(graphs) / len(self._graphs[name]) for name, graphs in patterns.items())
             for op, patterns in self._holding.items()
         }
-        return {op: min(share, 8) for op, share in shares.items()}
+        return {op: min(math.sqrt(share), 3) for op, share in shares.items()}
 
     @cached_property
     def _pattern_weights(self) -> dict[str, float]:
@@ -100,11 +113,7 @@ class Corpus:
 
     def _followers(self, chance: Chance, op: str) -> list[str]:
         graph = chance.one_of(chance.one_of(list(self._holding[op].values())))
-        if graph not in self._edges:
-            nodes = traced.sketch.nodes if (traced := self._traced(graph)) else ()
-            makers = {name: node.op for node in nodes for name in node.outputs.values()}
-            self._edges[graph] = [(makers[name], node.op) for node in nodes for name in node.reads if name in makers]
-        return [second for first, second in self._edges[graph] if first == op]
+        return [second for first, second in graph.edges if first == op]
 
     def written(self, chance: Chance, ops: Collection[str] = ()) -> Written | None:
         """With `ops`, one that holds one of them."""
