@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,6 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.resolver import VersionedResolver
 
 from opconform import limits
 from opconform.errors import InputError, suggest
@@ -38,21 +40,45 @@ class Section(BaseModel):
     def _check_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        known = {field.alias or name: field for name, field in cls.model_fields.items()}
+        known = _required_by_key(cls)
         for key in data:
             if key not in known:
                 context = {"key": str(key), "hint": suggest(str(key), known)}
                 raise PydanticCustomError("unknown_key", "unknown key '{key}'. {hint}", context)
         # An optional key with nothing after it is as good as left out.
-        return {key: value for key, value in data.items() if value is not None or known[key].is_required()}
+        return {key: value for key, value in data.items() if value is not None or known[key]}
+
+
+@cache
+def _required_by_key(section: type[Section]) -> dict[str, bool]:
+    return {field.alias or name: field.is_required() for name, field in section.model_fields.items()}
+
+
+class _RememberingResolver(VersionedResolver):
+    """Finding the type of each scalar anew would take most of the time that libyaml saves."""
+
+    resolve = staticmethod(cache(VersionedResolver().resolve))
+
+
+def _composed_quickly(text: str) -> Node:
+    """libyaml is ten times as fast, but has no limit on depth and explains less, so it reads only our own files."""
+    yaml = YAML(typ="safe")
+    yaml.Resolver = _RememberingResolver
+    root: Node = yaml.compose(text)
+    return root
 
 
 @dataclass(frozen=True)
 class Document:
     path: Path
     data: dict[Any, Any]
-    root: Node
     text: str
+    _root: Node | None
+    """None for a file of our own, whose lines are seldom asked for. Its nodes would take most of a run's memory."""
+
+    @cached_property
+    def root(self) -> Node:
+        return self._root or _composed_quickly(self.text)
 
     def place(self, *keys: object) -> Place:
         """The line of the deepest of these nested keys that the file has."""
@@ -142,12 +168,13 @@ def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
     text = read_text(path, max_bytes)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = limits.YAML_DEPTH
+    is_ours = path.is_relative_to(bundled("specs")) or path.is_relative_to(bundled("cases"))
     try:
-        # libyaml is ten times as fast, but has no limit on depth and explains less, so it reads only our own files.
-        root = (YAML(typ="safe") if path.is_relative_to(bundled("specs")) else yaml).compose(text)
+        root = _composed_quickly(text) if is_ours else yaml.compose(text)
         if root is None:
             raise InputError("the file is empty", Place(path, 1))
-        _check_expansion(root, path)
+        if not is_ours:
+            _check_expansion(root, path)
         data = yaml.constructor.construct_document(root)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -162,4 +189,4 @@ def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
         raise InputError(f"not valid YAML: {cause}", Place(path, line)) from None
     if not isinstance(data, dict):
         raise InputError("expected a mapping of keys, starting with 'format: 1'", Place(path, 1))
-    return Document(path, data, root, text)
+    return Document(path, data, text, None if is_ours else root)

@@ -1,11 +1,12 @@
 """What a backend did with a case, before any judgement."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from opconform.adapter import Array, dtype_name
 from opconform.local_paths import without_local_folders
+from opconform.value_class import value_class
 from opconform.worker import wire
 
 Status = Literal[
@@ -13,7 +14,7 @@ Status = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@value_class
 class Output:
     dtype: str
     shape: tuple[int, ...]
@@ -28,7 +29,7 @@ class Output:
         return cls(dtype_name(array), array.shape, array)
 
 
-@dataclass(frozen=True)
+@value_class
 class ObservedRun:
     outputs: list[Output]
     changed: Mapping[str, Array] = field(default_factory=dict)
@@ -36,7 +37,7 @@ class ObservedRun:
     stdout: str = ""
 
 
-@dataclass(frozen=True)
+@value_class
 class Observation:
     status: Status
     message: str = ""
@@ -52,6 +53,8 @@ class Observation:
     """What went wrong on a first attempt, after which the case was run again alone."""
     attempted: bool = True
     """False for a refusal that is the adapter's or the mapping's, so that the runtime never saw the case."""
+    while_compiling: bool = False
+    """The adapter raised as it compiled the program, before any run."""
 
 
 def _output(fields: Mapping[str, Any]) -> Output:
@@ -77,4 +80,5 @@ def from_reply(reply: Mapping[str, Any]) -> Observation:
         compile_stdout=reply.get("compile_stdout", ""),
         seconds=reply["seconds"],
         attempted=reply.get("attempted", True),
+        while_compiling=reply.get("while_compiling", False),
     )

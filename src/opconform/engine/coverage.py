@@ -31,7 +31,7 @@ def onnx_coverage(suite: Suite) -> dict[str, OpCoverage]:
         allowed = tuple(name for onnx_name, name in _BY_ONNX_NAME.items() if onnx_name in types)
         specified: tuple[str, ...] | None = ()
         reason = ""
-        if schema.name in specs or (everything and schema.name in suite.library):
+        if schema.name in specs or (everything and schema.name in suite.generating_library):
             file = suite.library[schema.name].file
             main = {name for signature in file.signatures.values() for name in next(iter(signature.values()))}
             specified = () if file.helper else tuple(name for name in allowed if name in main)

@@ -1,7 +1,7 @@
 """Takes cases through one backend and the oracle, and decides which refusals are allowed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from opconform.adapter import Node
 from opconform.backends.mapping import MappingFile, RecordFormat
@@ -17,12 +17,13 @@ from opconform.results.first_rules import first_verdict, withheld_by_first_rules
 from opconform.results.messages import BREAKS_A_CHAIN
 from opconform.results.model import FirstVerdict, ResultLine
 from opconform.spec.library import Library
+from opconform.value_class import value_class
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
 from opconform.verdict.periodic import periodic_pass
 
 
-@dataclass(frozen=True)
+@value_class
 class Examination:
     """One case on one backend: what was asked, what came back, and the verdict."""
 

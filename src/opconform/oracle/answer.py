@@ -9,6 +9,7 @@ import numpy as np
 from opconform.adapter import NARROW_BITS, STRING, Array, dtype_name
 from opconform.oracle.tolerance import Ideal
 from opconform.spec import numbers
+from opconform.value_class import value_class
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Invariant:
     """Those outputs are drawn by chance."""
 
 
-@dataclass(frozen=True)
+@value_class
 class Answer:
     """What one result may be. All arrays have the result's shape."""
 
@@ -91,7 +92,7 @@ class Choice(NamedTuple):
     reading: str
 
 
-@dataclass(frozen=True)
+@value_class
 class Alternative:
     """The answers under one reading of each corner that the operands reach."""
 

@@ -1,7 +1,8 @@
 """The allowed answers of a whole case: its runs, taken through the interpreter in batches."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -14,9 +15,10 @@ from opconform.oracle.interpreter import Interpreter
 from opconform.oracle.meaning import reaches_a_refusal
 from opconform.oracle.slices import Slices
 from opconform.spec.library import Library
+from opconform.value_class import value_class
 
 
-@dataclass(frozen=True)
+@value_class
 class Batch:
     """Consecutive runs with equal shapes. The first axis of each array is the run."""
 
@@ -36,7 +38,7 @@ class Batch:
         return replace(self, runs=self.runs[:count], alternatives=shorter)
 
 
-@dataclass(frozen=True)
+@value_class
 class Expectation:
     batches: list[Batch]
 
@@ -44,29 +46,46 @@ class Expectation:
     def may_refuse(self) -> bool:
         return any(alternative.may_refuse for batch in self.batches for alternative in batch.alternatives)
 
+    @cached_property
+    def _open_answers(self) -> list[Answer]:
+        """Those that have invariants or any size. Few ops give one."""
+        alternatives = [alternative for batch in self.batches for alternative in batch.alternatives]
+        return [one for each in alternatives for one in each.answers.values() if one.invariants or one.any_size]
+
     @property
     def is_random(self) -> bool:
-        alternatives = (alternative for batch in self.batches for alternative in batch.alternatives)
-        return any(answer.is_random for alternative in alternatives for answer in alternative.answers.values())
+        return any(answer.is_random for answer in self._open_answers)
+
+    @property
+    def has_invariants(self) -> bool:
+        return any(answer.invariants for answer in self._open_answers)
+
+    @property
+    def has_open_sizes(self) -> bool:
+        return any(answer.any_size for answer in self._open_answers)
 
     def first(self, count: int) -> "Expectation":
         """Only the first runs, for a case that ended early."""
+        if not self.batches or count >= self.batches[-1].runs.stop:
+            return self
         begun = [batch for batch in self.batches if batch.runs.start < count]
         return Expectation([batch.first(min(count - batch.runs.start, len(batch.runs))) for batch in begun])
 
 
 def _mapped(alternative: Alternative, index: slice | None) -> Alternative:
-    def indexed(answer: Answer) -> Answer:
-        return answer.map(lambda array: np.asarray(array)[index])
+    def indexed(array: Array) -> Array:
+        return np.asarray(array)[index]
 
-    return replace(alternative, answers={name: indexed(answer) for name, answer in alternative.answers.items()})
+    answers = {name: answer.map(indexed) for name, answer in alternative.answers.items()}
+    return Alternative(alternative.choices, answers, alternative.may_refuse, alternative.consistent)
 
 
 def _stacked(runs: list[Inputs], rank: int) -> dict[str, Array]:
-    return {
-        name: np.array([inputs[name] for inputs in runs]).reshape(len(runs), *(1,) * (rank - array.ndim), *array.shape)
-        for name, array in runs[0].items()
-    }
+    stacks = {}
+    for name, array in runs[0].items():
+        stack = np.array([inputs[name] for inputs in runs]) if len(runs) > 1 else np.ascontiguousarray(array)
+        stacks[name] = stack.reshape(len(runs), *(1,) * (rank - array.ndim), *array.shape)
+    return stacks
 
 
 def _common_rank(program: Program, inputs: Inputs, library: Library) -> int | None:

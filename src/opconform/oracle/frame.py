@@ -1,7 +1,7 @@
 """Arranges a node's operands as its spec's expressions expect them, and puts results back in the outputs' shapes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,13 +17,16 @@ from opconform.spec.operators import Several
 from opconform.spec.primitives import integers
 from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
 from opconform.spec.tree import Arithmetic
+from opconform.value_class import value_class
+
+_broadcast_shapes = lru_cache(maxsize=1024)(np.broadcast_shapes)
 
 
 class InvalidOperands(ValueError):
     """The op is not defined for operands of these shapes, or with these attributes."""
 
 
-@dataclass(frozen=True)
+@value_class
 class Frame:
     """How the operands were arranged for one result, and the way back."""
 
@@ -48,7 +51,7 @@ class Frame:
             raise ExpressionError("it has a value for each element of the slice. Fold it, as with sum()", definition)
 
 
-@dataclass(frozen=True)
+@value_class
 class Application:
     """One version of an op, on its operands."""
 
@@ -85,8 +88,8 @@ class Application:
                 arithmetic = arithmetic if isinstance(arithmetic, SparingArithmetic) else SparingArithmetic(arithmetic)
             elif spec.general or name not in spec.lists:
                 known[name] = value if isinstance(value, Interval) else as_operand(value)
-        for name, declared in file.inputs.items():
-            stored = given.get(name)
+        for name in spec.inputs_whose_dtype_is_read:
+            stored, declared = given.get(name), file.inputs[name]
             dtype = dtype_name(stored) if isinstance(stored, np.ndarray) else dtype_of(declared.type, self.types)
             known[f"{name}.dtype"] = dtype
         if spec.general and spec.variadic:
@@ -103,7 +106,7 @@ class Application:
     def _gather_slices(self, known: dict[str, Any]) -> Frame:
         """Moves what folds combine to the last axis, in `known`."""
         spec = self.spec
-        tensors = {name: value for name, value in known.items() if isinstance(value, np.ndarray | Interval)}
+        tensors = {name: value for name, value in known.items() if isinstance(value, (np.ndarray, Interval))}
         inputs = {name: value for name, value in tensors.items() if name not in spec.file.attributes or value.ndim}
         if slices := self.slices():
             name = next(iter(spec.file.inputs))
@@ -112,7 +115,7 @@ class Application:
                 known.setdefault(NEGATIVE_AXIS, np.asarray(slices.from_the_end))
             return Frame((slices.count, slices.length if slices.keepdims is None else 1), (name,), True, slices.restore)
         try:
-            shape = np.broadcast_shapes(*(value.shape for value in inputs.values()))
+            shape = _broadcast_shapes(*[value.shape for value in inputs.values()])
         except ValueError:
             shapes = " and ".join(str(list(value.shape[self.stacked :])) for value in inputs.values())
             raise InvalidOperands(f"the shapes {shapes} do not broadcast") from None
@@ -130,7 +133,10 @@ def _stacked(operands: list[Any], shape: tuple[int, ...]) -> Any:
     """Side by side, along a new last axis."""
 
     def stack(arrays: Any) -> Array:
-        return np.stack([np.broadcast_to(array, shape) for array in arrays], axis=-1)
+        stacked = np.empty((*shape, len(arrays)), np.result_type(*[array.dtype for array in arrays]))
+        for place, array in enumerate(arrays):
+            stacked[..., place] = array
+        return stacked
 
     if not any(isinstance(operand, Interval) for operand in operands):
         return stack(operands)

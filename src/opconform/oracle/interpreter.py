@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, partial, reduce
 from itertools import product
 
@@ -25,13 +25,14 @@ from opconform.rules import FIRST_RULES
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
 from opconform.spec.spec import Spec
+from opconform.value_class import value_class
 
 _MOST_COMBINATIONS = 16  # of the pieces of one node's inputs
 _MOST_STATES = 16
 _SEE_A_ZEROS_SIGN = {"/", "**", "pow", "reinterpret"}
 
 
-@dataclass(frozen=True)
+@value_class
 class _Value:
     """All that one value of the graph may be. Each element may follow any of the answers."""
 
@@ -57,7 +58,7 @@ class _Value:
         return self.pieces
 
 
-@dataclass(frozen=True)
+@value_class
 class _State:
     """The values under one choice of the readings that are tracked. All other readings are pooled in the values."""
 
@@ -204,6 +205,8 @@ class Interpreter:
         return groups
 
     def _combinations(self, spec: Spec, sources: Mapping[str, _Value], sum_error: float) -> Iterator[dict[str, Piece]]:
+        if not (sum_error or any(value.computed for value in sources.values())):
+            return iter([{name: Piece(value.answers[0].value) for name, value in sources.items()}])
         pieces = {name: value.pieces_for(spec) for name, value in sources.items()}
         for name in sources if sum_error else ():
             pieces[name] = [as_a_term(piece, sum_error) for piece in pieces[name]]

@@ -1,7 +1,7 @@
 """Tensors of intervals, and the arithmetic on them. Every result holds all that its operands could give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from opconform.adapter import Array
 from opconform.spec import numbers
 from opconform.spec.operators import tensor, truth
+from opconform.value_class import value_class
 
 CERTAIN, RANGED, UNDEFINED = map(np.uint8, range(3))
 """What an element comes from: single numbers alone, some range, or something that no spec defines."""
@@ -36,7 +37,7 @@ def are_finite(*arrays: Array) -> bool:
     return all(np.count_nonzero(np.isfinite(array)) == array.size for array in arrays)
 
 
-@dataclass(frozen=True)
+@value_class
 class Interval:
     """Each element is a number from `low` to `high`, or NaN where `nan` says so. All arrays have one shape.
 

@@ -29,6 +29,8 @@ def _result_dtypes(spec: Spec, types: Types, given: Mapping[str, Any], gradient:
 
 
 def _alternative(scope: Scope, answers: Mapping[str, Answer], may_refuse: bool = False) -> Alternative:
+    if not scope.applied:
+        return Alternative((), answers, may_refuse)
     return Alternative(
         tuple(applied.choice for applied in scope.applied),
         answers,

@@ -1,7 +1,7 @@
 """Remembers the last evaluations. Neighbouring cases often ask the same, with parameters constant and then fed."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import Any
 
@@ -11,19 +11,20 @@ from opconform.adapter import Array, Node
 from opconform.oracle.answer import Alternative
 from opconform.oracle.meaning import evaluate
 from opconform.spec.spec import Spec, Types
+from opconform.value_class import value_class
 
 _MOST_REMEMBERED = 2**22  # elements. The weights of a model would be kept several times over.
 
 
-@dataclass(frozen=True)
+@value_class
 class _Question:
     spec: Spec
     version: int
     gradient: bool
     stacked: bool
     rules: int
-    content: Hashable
-    """All of `types` and `given`, bit for bit."""
+    content: Hashable = field(hash=False)
+    """All of `types` and `given`, bit for bit. Comparing it is far quicker than hashing it."""
     types: Types = field(compare=False)
     given: Mapping[str, Any] = field(compare=False)
 

@@ -5,7 +5,6 @@ And an int64 stays exact only as a single value.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
@@ -16,12 +15,13 @@ from opconform.oracle import interval
 from opconform.oracle.answer import Answer
 from opconform.oracle.interval import CERTAIN, RANGED, Interval
 from opconform.spec import numbers
+from opconform.value_class import value_class
 
 MOST_PIECES = 4
 """An element that needs more is not judged from there on."""
 
 
-@dataclass(frozen=True)
+@value_class
 class Piece:
     value: Array
     """A value that the tensor may have, stored in its dtype."""

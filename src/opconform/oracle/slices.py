@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from opconform.adapter import Array
 from opconform.spec.spec import Spec, Types, as_operand
+from opconform.value_class import value_class
 
 Size = TypeVar("Size")
 
 
-@dataclass(frozen=True)
+@value_class
 class Slices:
     shape: tuple[int, ...]
     """The input's."""
@@ -24,21 +25,26 @@ class Slices:
     from_the_end: bool = False
     """Some axis was given as a negative number."""
 
-    @property
+    @cached_property
     def length(self) -> int:
         return math.prod(self.shape[axis] for axis in self.axes)
 
-    @property
+    @cached_property
     def count(self) -> int:
         return math.prod(self.shape[axis] for axis in self._others)
 
-    @property
+    @cached_property
     def _others(self) -> list[int]:
         return [axis for axis in range(len(self.shape)) if axis not in self.axes]
 
+    @cached_property
+    def _scattering(self) -> tuple[list[int], list[int]]:
+        order = [*self._others, *self.axes]
+        return [self.shape[axis] for axis in order], sorted(range(len(order)), key=order.__getitem__)
+
     def stacked(self, runs: int) -> "Slices":
         """For several inputs along a new first axis."""
-        return Slices((runs, *self.shape), tuple(axis + 1 for axis in self.axes), self.keepdims, self.from_the_end)
+        return _stacked(self, runs)
 
     def gather(self, array: Array) -> Array:
         """The input as a matrix with a row for each slice."""
@@ -46,8 +52,8 @@ class Slices:
 
     def scatter(self, matrix: Array) -> Array:
         """The inverse of `gather`."""
-        order = [*self._others, *self.axes]
-        return matrix.reshape([self.shape[axis] for axis in order]).transpose(np.argsort(order).tolist()).copy()
+        gathered_shape, way_back = self._scattering
+        return matrix.reshape(gathered_shape).transpose(way_back).copy()
 
     def restore(self, matrix: Array) -> Array:
         """A result with a row for each slice, in the output's shape."""
@@ -68,14 +74,37 @@ class Slices:
         )
 
 
+@lru_cache(maxsize=256)
+def _stacked(slices: Slices, runs: int) -> Slices:
+    return Slices((runs, *slices.shape), tuple(axis + 1 for axis in slices.axes), slices.keepdims, slices.from_the_end)
+
+
 def slices_of(
     spec: Spec, version: int, types: Types, given: Mapping[str, Any], shape: tuple[int, ...]
 ) -> Slices | None:
     """For a reduction with these parameters. None if its axes do not fit the shape."""
+    known = {**types, **given, "version": version, **spec.attribute_operands(version, types, given)}
+    return _slices(spec, tuple(shape), *[_hashable(known.get(name)) for name in _names_behind(spec)])
+
+
+def _hashable(parameter: Any) -> Any:
+    plain = parameter.tolist() if isinstance(parameter, (np.ndarray, np.generic)) else parameter
+    return tuple(np.ravel(plain).tolist()) if isinstance(plain, list) else plain
+
+
+@cache
+def _names_behind(spec: Spec) -> list[str]:
+    """All that decide a reduction's slices."""
     reduction = spec.file.reduction
     assert reduction
-    known = {**dict.fromkeys((*spec.file.inputs, *spec.file.attributes)), **types, **given, "version": version}
-    known |= spec.attribute_operands(version, types, given)
+    conditions = filter(None, (reduction.noop, reduction.onward, reduction.keepdims))
+    return sorted({reduction.axes, *(name for condition in conditions for name in condition.names)})
+
+
+@lru_cache(maxsize=2**12, typed=True)
+def _slices(spec: Spec, shape: tuple[int, ...], *parameters: Any) -> Slices | None:
+    reduction, known = spec.file.reduction, dict(zip(_names_behind(spec), parameters, strict=True))
+    assert reduction
 
     def lookup(name: str) -> Any:
         return as_operand(known[name])

@@ -1,18 +1,19 @@
 """Turns an exact result and a bound in ULPs into the values that pass, and measures errors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array
+from opconform.floating_point import silently
 from opconform.spec import numbers
+from opconform.value_class import value_class
 
 _LARGEST_ERROR = 1e38  # JSON has no infinity
 
 
-@dataclass(frozen=True)
+@value_class
 class Ideal:
     """The result before it is rounded, and how far from it an answer may lie. All arrays are float64."""
 
@@ -61,7 +62,7 @@ class Ideal:
     def errors(self, actual: Array, dtype: str) -> Array:
         """In units. An infinity counts as the highest finite value. NaN where either side is NaN."""
         low, high = dtypes.finite_range(dtype)
-        with np.errstate(all="ignore"):
+        with silently():
             distance = np.clip(numbers.widen(actual), low, high) - np.clip(self.exact, low, high)
             return np.asarray(np.minimum(np.abs(distance / self.unit - self.residual), _LARGEST_ERROR))
 

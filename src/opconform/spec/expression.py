@@ -3,10 +3,8 @@
 import ast
 import inspect
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +13,8 @@ from pydantic_core import core_schema
 from opconform import dtypes, limits
 from opconform.adapter import Array
 from opconform.errors import suggest
+from opconform.floating_point import is_silent
+from opconform.floating_point import silently as silently
 from opconform.spec import numbers
 from opconform.spec.accumulation import ACCUMULATION
 from opconform.spec.functions import FUNCTIONS, LIST_FUNCTIONS
@@ -49,23 +49,6 @@ NAMED_FUNCTIONS: dict[str, Callable[..., Operand]] = (
 )
 _APPLIED = NAMED_FUNCTIONS | OPERATORS | BRACKETS
 
-_silenced = ContextVar("silenced", default=False)
-
-
-def silently() -> AbstractContextManager[None]:
-    """Without numpy's warnings. Put it around many expressions, since entering it costs as much as a short one."""
-    return nullcontext() if _silenced.get() else _silence()
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    token = _silenced.set(True)
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    finally:
-        _silenced.reset(token)
-
 
 class ExpressionError(ValueError):
     """An expression that cannot be parsed, or cannot be evaluated on these operands."""
@@ -97,19 +80,14 @@ class Expression:
     def __init__(self, written: str | float) -> None:
         self.written = written
         self.text = " ".join(str(written).split())
-        self.depth = 0
         try:
             if len(self.text) > limits.EXPRESSION_CHARACTERS:
                 raise ValueError(f"longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters")
-            self.tree = self._parse(ast.parse(self.text, mode="eval").body, 1)
+            self.tree, self.depth, self.names, self.functions, self.calls = _parsed(self.text)
         except SyntaxError as error:
             raise ExpressionError(f"not an expression ({error.msg})", self) from None
         except (ValueError, OverflowError, RecursionError, MemoryError) as error:
             raise ExpressionError(str(error) or "nested too deeply", self) from None
-        terms = list(self.tree.walk())
-        self.names = {term.name for term in terms if isinstance(term, Name)}
-        self.functions = {term.function for term in terms if isinstance(term, Apply)}
-        self.calls = [term for term in terms if isinstance(term, SpecCall)]
         self.is_list = isinstance(self.tree, Apply) and self.tree.function in ("[,]", *LIST_FUNCTIONS)
 
     def __repr__(self) -> str:
@@ -123,7 +101,7 @@ class Expression:
     ) -> Any:
         """The value. `check` raises TypeError if it is not of the kind that is needed."""
         try:
-            if _silenced.get():
+            if is_silent():
                 value = self.tree.evaluate(lookup, arithmetic)
             else:
                 with silently():
@@ -140,55 +118,6 @@ class Expression:
     def condition(self, lookup: Lookup, arithmetic: Arithmetic = EXACT) -> Array:
         return np.asarray(self.evaluate(lookup, arithmetic, truth))
 
-    def _parse(self, node: ast.expr | None, depth: int) -> Term:
-        if depth > limits.EXPRESSION_DEPTH:
-            raise ValueError(f"nested deeper than the limit of {limits.EXPRESSION_DEPTH} levels")
-        self.depth = max(self.depth, depth)
-
-        def parts(*children: ast.expr | None) -> tuple[Term, ...]:
-            return tuple(self._parse(child, depth + 1) for child in children)
-
-        match node:
-            case None:  # an end that a slice leaves out
-                return Literal(None)
-            case ast.Constant(value=str() as text):
-                return Literal(text)
-            case ast.Constant(value=int() | float() as literal):
-                return Literal(numbers.number(literal))
-            case ast.Name(id="pi"):
-                return Apply((Literal(np.asarray(-1.0)),), "acos")  # as precise as the rest of the expression
-            case ast.Name(id=name):
-                return Literal(CONSTANTS[name]) if name in CONSTANTS else Name(name)
-            case ast.Attribute(value=ast.Name(id=name), attr="dtype"):
-                return Name(f"{name}.dtype")
-            case ast.List(elts=items):
-                listed = [
-                    Apply(parts(item.value), "[*]") if isinstance(item, ast.Starred) else Apply(parts(item), "[.]")
-                    for item in items
-                ]
-                return Apply(tuple(listed), "[,]")
-            case ast.Subscript(value=value, slice=ast.Slice(lower=start, upper=stop, step=step)):
-                return Apply(parts(value, start, stop, step), "[:]")
-            case ast.Subscript(value=value, slice=index):
-                return Apply(parts(value, index), "[]")
-            case ast.UnaryOp(op=op, operand=operand):
-                return Apply(parts(operand), SIGNS[type(op)])
-            case ast.BinOp(left=left, op=op, right=right) if type(op) in SIGNS:
-                return Apply(parts(left, right), SIGNS[type(op)])
-            case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in SIGNS for op in ops):
-                return Comparisons(parts(left, *rest), tuple(SIGNS[type(op)] for op in ops))
-            case ast.BoolOp(op=op, values=values):
-                return Logical(parts(*values), SIGNS[type(op)])
-            case ast.IfExp(test=test, body=body, orelse=otherwise):
-                return Conditional(parts(test, body, otherwise))
-            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name[0].isupper():
-                operands = parts(*arguments, *(keyword.value for keyword in keywords))
-                return SpecCall(operands, name, tuple(keyword.arg or "**" for keyword in keywords))
-            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-                _check_call(name, len(arguments), depth)
-                return Apply(parts(*arguments), name)
-        raise ValueError(f"'{shorten(ast.unparse(node), 40)}' is not part of the expression language")
-
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
         def validate(written: object) -> Expression:
@@ -204,6 +133,67 @@ class Expression:
     @classmethod
     def __get_pydantic_json_schema__(cls, *_: object) -> dict[str, Any]:
         return {"type": ["string", "number", "boolean", "array"], "items": {"type": "integer"}}
+
+
+def _parse(node: ast.expr | None, depth: int, depths: set[int]) -> Term:
+    if depth > limits.EXPRESSION_DEPTH:
+        raise ValueError(f"nested deeper than the limit of {limits.EXPRESSION_DEPTH} levels")
+    depths.add(depth)
+
+    def parts(*children: ast.expr | None) -> tuple[Term, ...]:
+        return tuple([_parse(child, depth + 1, depths) for child in children])
+
+    match node:
+        case None:  # an end that a slice leaves out
+            return Literal(None)
+        case ast.Constant(value=str() as text):
+            return Literal(text)
+        case ast.Constant(value=int() | float() as literal):
+            return Literal(numbers.number(literal))
+        case ast.Name(id="pi"):
+            return Apply((Literal(np.asarray(-1.0)),), "acos")  # as precise as the rest of the expression
+        case ast.Name(id=name):
+            return Literal(CONSTANTS[name]) if name in CONSTANTS else Name(name)
+        case ast.Attribute(value=ast.Name(id=name), attr="dtype"):
+            return Name(f"{name}.dtype")
+        case ast.List(elts=items):
+            listed = [
+                Apply(parts(item.value), "[*]") if isinstance(item, ast.Starred) else Apply(parts(item), "[.]")
+                for item in items
+            ]
+            return Apply(tuple(listed), "[,]")
+        case ast.Subscript(value=value, slice=ast.Slice(lower=start, upper=stop, step=step)):
+            return Apply(parts(value, start, stop, step), "[:]")
+        case ast.Subscript(value=value, slice=index):
+            return Apply(parts(value, index), "[]")
+        case ast.UnaryOp(op=op, operand=operand):
+            return Apply(parts(operand), SIGNS[type(op)])
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in SIGNS:
+            return Apply(parts(left, right), SIGNS[type(op)])
+        case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in SIGNS for op in ops):
+            return Comparisons(parts(left, *rest), tuple(SIGNS[type(op)] for op in ops))
+        case ast.BoolOp(op=op, values=values):
+            return Logical(parts(*values), SIGNS[type(op)])
+        case ast.IfExp(test=test, body=body, orelse=otherwise):
+            return Conditional(parts(test, body, otherwise))
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=keywords) if name[0].isupper():
+            operands = parts(*arguments, *(keyword.value for keyword in keywords))
+            return SpecCall(operands, name, tuple(keyword.arg or "**" for keyword in keywords))
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+            _check_call(name, len(arguments), depth)
+            return Apply(parts(*arguments), name)
+    raise ValueError(f"'{shorten(ast.unparse(node), 40)}' is not part of the expression language")
+
+
+@lru_cache(maxsize=2**14)
+def _parsed(text: str) -> tuple[Term, int, set[str], set[str], list[SpecCall]]:
+    """The tree, its depth, and its names, functions and calls. Specs repeat most of their texts, and share these."""
+    depths: set[int] = set()
+    tree = _parse(ast.parse(text, mode="eval").body, 1, depths)
+    terms = list(tree.walk())
+    names = {term.name for term in terms if isinstance(term, Name)}
+    functions = {term.function for term in terms if isinstance(term, Apply)}
+    return tree, max(depths), names, functions, [term for term in terms if isinstance(term, SpecCall)]
 
 
 @cache

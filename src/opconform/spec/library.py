@@ -69,8 +69,15 @@ def _shipped_paths(rules: int) -> dict[str, Path]:
 
 
 @cache
-def _load_shipped(path: Path) -> Spec:
-    return load_spec(path)
+def _shipped(rules: int, folded: str) -> Spec | None:
+    path = _shipped_paths(rules).get(folded)
+    return path and load_spec(path)
+
+
+@cache
+def _rules_of(spec: Spec) -> int:
+    kept = (rules for rules in range(FIRST_RULES, NEWEST_RULES) if spec.document.path.parent == shipped_specs(rules))
+    return next(kept, NEWEST_RULES)
 
 
 @cache
@@ -85,10 +92,9 @@ def _load_shipped_pattern(path: Path) -> Pattern:
 
 def called_spec(op: str, caller: Spec) -> Spec:
     """The spec that a meaning calls. It is a shipped one, whatever a user's replace, so calls never form a circle."""
-    kept = (rules for rules in range(FIRST_RULES, NEWEST_RULES) if caller.document.path.parent == shipped_specs(rules))
-    if (path := _shipped_paths(next(kept, NEWEST_RULES)).get(fold(op))) is None:
+    if (spec := _shipped(_rules_of(caller), fold(op))) is None:
         raise ValueError(f"no shipped spec is named {op}. {suggest(op, Library().ops)}")
-    return _load_shipped(path)
+    return spec
 
 
 def with_called_specs(spec: Spec) -> list[Spec]:
@@ -120,22 +126,23 @@ class Library:
                 self._own_patterns[fold(name)] = loaded
         self.user_specs = list(self._own.values())
         self.user_patterns = list(self._own_patterns.values())
+        self._under: dict[int, Library] = {}
 
     def under(self, rules: int) -> "Library":
         """The same user's specs, among the shipped specs of other rules."""
-        other = copy(self)
-        other.rules = rules
-        return other
+        if rules not in self._under:
+            self._under[rules] = copy(self)
+            self._under[rules].rules = rules
+        return self._under[rules]
 
     def __contains__(self, op: str) -> bool:
         return fold(op) in self._own or fold(op) in _shipped_paths(self.rules)
 
     def __getitem__(self, op: str) -> Spec:
-        if own := self._own.get(fold(op)):
-            return own
-        if (path := _shipped_paths(self.rules).get(fold(op))) is None:
+        folded = fold(op)
+        if (spec := self._own.get(folded) or _shipped(self.rules, folded)) is None:
             raise InputError(f"unknown op '{op}'. {suggest(op, self.ops)}")
-        return _load_shipped(path)
+        return spec
 
     def as_step(self, op: str) -> Spec:
         """The spec by which an op joins a scenario's chain: its first, so that the chain's bytes never change."""

@@ -6,13 +6,14 @@ operands, or the result, elements become Python numbers. A result is rounded onc
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes, limits, strings
 from opconform.adapter import STRING, Array, dtype_name
+from opconform.floating_point import is_silent, silently
 
 _EXACT_IN_FLOAT64 = 2**53
 
@@ -24,14 +25,22 @@ def number(value: float) -> Array:
     return np.asarray(value)
 
 
-def widen(array: Array) -> Array:
-    name = dtype_name(array)
+@cache
+def _wider(stored: np.dtype[Any]) -> np.dtype[Any] | None:
+    """None for a working type."""
+    name = dtype_name(np.empty(0, stored))
     if name in ("float64", "int64", "uint64", "bool"):
+        return None
+    return np.dtype(np.float64 if name in dtypes.FLOATS else np.int64)
+
+
+def widen(array: Array) -> Array:
+    if (wider := _wider(array.dtype)) is None:
         return array
-    if name not in dtypes.FLOATS:
-        return array.astype(np.int64)
+    if is_silent():
+        return array.astype(wider)
     with np.errstate(invalid="ignore"):  # signalling NaNs
-        return array.astype(np.float64)
+        return array.astype(wider)
 
 
 def magnitude(integers: Array) -> int:
@@ -42,9 +51,8 @@ def magnitude(integers: Array) -> int:
 
 def is_integral(array: Array) -> bool:
     """Whether the elements are integers by type, not merely by value."""
-    if array.dtype == object:
-        return all(isinstance(item, int) for item in array.flat)
-    return array.dtype.kind != "f"
+    kind = array.dtype.kind
+    return all(isinstance(item, int) for item in array.flat) if kind == "O" else kind != "f"
 
 
 def align(*arrays: Array) -> tuple[Array, ...]:
@@ -78,6 +86,11 @@ def each(function: Callable[..., Any], *arrays: Array) -> Array:
     return np.asarray(np.frompyfunc(function, len(arrays), 1)(*python_numbers), dtype=object)
 
 
+def whole(value: int) -> Array:
+    """One Python integer, as `compact` gives it."""
+    return np.asarray(value, np.int64) if abs(value) < 2**63 else compact(np.asarray(value, object))
+
+
 def compact(integers: Array) -> Array:
     """Python integers, as int64 where they fit."""
     largest = magnitude(integers)
@@ -92,6 +105,13 @@ def _to_odd_float(item: float) -> float:
     dropped = abs(item).bit_length() - 53
     kept = abs(item) >> dropped | bool(abs(item) & ((1 << dropped) - 1))
     return math.copysign(math.ldexp(kept, dropped), item)
+
+
+def _to_odd_floats(integers: Array) -> Array:
+    """The same for 64-bit integers. A large one has one bit in place of its last 11, and keeps at least 42 more."""
+    size, last = np.abs(integers).astype(np.uint64), np.uint64(2**11 - 1)
+    odd = np.where(size > np.uint64(_EXACT_IN_FLOAT64), (size | (size & last) + last) & ~last, size).astype(np.float64)
+    return np.where(integers < 0, -odd, odd)
 
 
 def _to_bfloat16(values: Array) -> Array:
@@ -118,7 +138,7 @@ def narrow(values: Array, dtype: str) -> Array:
         return values.astype(np.int64).astype(strings.STORAGE)
     if dtype in dtypes.INTEGERS and values.dtype.kind in "biu":
         return values.astype(dtype, copy=False)
-    with np.errstate(all="ignore"):
+    with silently():
         if dtype == "bool":
             return np.asarray(values != 0, dtype=bool)
         if dtype in dtypes.INTEGERS:
@@ -130,9 +150,10 @@ def narrow(values: Array, dtype: str) -> Array:
                 finite = each(lambda v: int(v) % 2**64 if isinstance(v, int) or math.isfinite(v) else 0, values)
                 values = finite.astype(np.uint64)
             return values.astype(dtype, copy=False)
-        wide = values.dtype.kind == "O" or (values.dtype.kind in "iu" and magnitude(values) > _EXACT_IN_FLOAT64)
-        if dtype != "float64" and wide:
+        if dtype != "float64" and values.dtype.kind == "O":
             values = each(_to_odd_float, values)
+        elif dtype != "float64" and values.dtype.kind in "iu" and magnitude(values) > _EXACT_IN_FLOAT64:
+            values = _to_odd_floats(values)
         values = as_float(values)
         if dtype in dtypes.NARROW:
             return _to_narrow_float(values, dtype)

@@ -23,6 +23,8 @@ class Several(tuple[Any, ...]):
 
 
 def tensor(operand: Operand | Several) -> Array:
+    if type(operand) is np.ndarray:
+        return operand
     if isinstance(operand, Several):
         raise TypeError("it uses several operands where one is needed. Pick one, as in x[0]")
     if operand is None:
@@ -34,7 +36,7 @@ def tensor(operand: Operand | Several) -> Array:
 
 def truth(operand: Operand) -> Array:
     array = tensor(operand)
-    if array.dtype != bool:
+    if array.dtype.kind != "b":
         raise TypeError("a condition must be true or false, not a number")
     return array
 
@@ -53,6 +55,8 @@ def arithmetic(
         a, b = tensor(left), tensor(right)
         if not (numbers.is_integral(a) and numbers.is_integral(b)):
             return on_reals(a, b)
+        if not (a.ndim or b.ndim):
+            return numbers.whole(on_numbers(int(a), int(b)))
         largest = numbers.magnitude(a), numbers.magnitude(b)
         if max(sum(largest), math.prod(largest) if on_arrays is np.multiply else 0) < 2**63:
             return np.asarray(on_arrays(a.astype(np.int64), b.astype(np.int64)))
@@ -95,15 +99,26 @@ def _integer_power(base: int, exponent: int) -> int:
     return int(base**exponent)
 
 
+def _power_fits_int64(base: Array, exponent: Array) -> bool:
+    if max(numbers.magnitude(base), numbers.magnitude(exponent)) >= 2**63:
+        return False
+    return bool((np.abs(numbers.as_float(base)) ** numbers.as_float(exponent) < 0.99 * 2**63).all())
+
+
 def _power(left: Operand, right: Operand) -> Array:
     base, exponent = tensor(left), tensor(right)
-    if numbers.is_integral(base) and numbers.is_integral(exponent) and np.all(exponent >= 0):
+    if numbers.is_integral(base) and numbers.is_integral(exponent) and (exponent >= 0).all():
+        if _power_fits_int64(base, exponent):
+            return np.asarray(np.power(base.astype(np.int64), exponent.astype(np.int64)))
         return numbers.compact(numbers.each(_integer_power, base, exponent))
     return reals.POWER(base, exponent)
 
 
+_QUOTIENT = reals.RealFunction(np.divide, operator.truediv)
+
+
 def _divide(left: Operand, right: Operand) -> Array:
-    return reals.RealFunction(np.divide, operator.truediv)(tensor(left), tensor(right))
+    return _QUOTIENT(tensor(left), tensor(right))
 
 
 def negate(operand: Operand) -> Array:

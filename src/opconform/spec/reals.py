@@ -47,6 +47,23 @@ def is_precise() -> bool:
     return _precise.get()
 
 
+def _is_past(item: Any, reach: float) -> bool:
+    """Comparing an mpmath number is slow, and its exponent seldom leaves any doubt."""
+    if raw := getattr(item, "_mpf_", None):
+        _, mantissa, exponent, bits = raw
+        if mantissa and exponent + bits < math.frexp(reach)[1]:
+            return False
+    return bool(abs(item) > reach)
+
+
+@cache
+def _remembering(name: str) -> Callable[[Any], Any]:
+    """A function of mpmath's. The slices of a reduction have most of their elements in common."""
+    function, number = getattr(mp(), name), mp().make_mpf
+    remembered = lru_cache(maxsize=2**12)(lambda raw: function(number(raw)))
+    return lambda argument: remembered(argument._mpf_)
+
+
 @dataclass(frozen=True)
 class RealFunction:
     """`fast` is on float64 arrays, and also settles whatever IEEE 754 does: NaN, infinities, poles, zeros' signs."""
@@ -61,11 +78,11 @@ class RealFunction:
         if not is_precise():
             return np.asarray(self.fast(*map(numbers.as_float, arrays)))
         real, reach = mp().mpf, self.reach
-        exact = getattr(mp(), self.exact) if isinstance(self.exact, str) else self.exact
+        exact = _remembering(self.exact) if isinstance(self.exact, str) else self.exact
 
         def element(*items: Any) -> Any:
             for item in items:
-                if (type(item) is float and not math.isfinite(item)) or (reach and abs(item) > reach):
+                if (type(item) is float and not math.isfinite(item)) or (reach and _is_past(item, reach)):
                     break
             else:
                 try:
@@ -84,7 +101,8 @@ def _from_math(function: Callable[[float], float]) -> Callable[[Array], Array]:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if abs(base) == 1 or (base and abs(exponent * mp().log(abs(base))) < _EXPONENTIAL):
+    is_moderate = base and (abs(mp().mag(base)) + 2) * abs(float(exponent)) < _EXPONENTIAL  # with no logarithm
+    if is_moderate or abs(base) == 1 or (base and abs(exponent * mp().log(abs(base))) < _EXPONENTIAL):
         return base**exponent
     return None
 

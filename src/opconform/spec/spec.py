@@ -1,6 +1,6 @@
 """A loaded spec, and the questions that the later stages ask of it."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
@@ -16,7 +16,7 @@ from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.model import Attribute, Input, Setting, SpecFile, Tolerance
 from opconform.spec.operators import Operand, Several
 from opconform.spec.templates import extended, template_folder
-from opconform.yamlfile import Document
+from opconform.yamlfile import Document, Section
 
 Types = Mapping[str, str]
 """The dtype of each type variable."""
@@ -55,6 +55,7 @@ class Spec:
         self.versions = sorted(self.file.signatures)
         self.inputs: Callable[[int], Mapping[str, Input]] = cache(partial(_at_version, self.file.inputs))
         self.attributes: Callable[[int], Mapping[str, Attribute]] = cache(self._attributes_at)
+        self._attribute_defaults = cache(self._defaults_at)
 
     def _numbered(self, name: str) -> dict[str, Input]:
         first = self.file.inputs[name]
@@ -182,7 +183,7 @@ class Spec:
         for name, expression in setting.items():
             if name in inputs:
                 dtype = input_dtype or dtype_of(inputs[name].type, types)
-                values[name] = _stored(_numbers(expression, types.__getitem__, name in self.list_inputs), dtype)
+                values[name] = _input_value(expression, _typing_for(expression, types), dtype, name in self.list_inputs)
             elif name in attributes:
                 values[name] = attribute_value(attributes[name], expression, types)
             elif name != "when":
@@ -191,15 +192,22 @@ class Spec:
 
     def attribute_operands(self, version: int, types: Types, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every attribute's value: as given, or its default, or None."""
-        values = {}
-        for name, attribute in self.attributes(version).items():
+        fixed, defaults = self._attribute_defaults(version, tuple(types.items()))
+        return {name: default if name in fixed else given.get(name, default) for name, default in defaults.items()}
+
+    def _defaults_at(self, version: int, typing: tuple[tuple[str, str], ...]) -> tuple[set[str], dict[str, Any]]:
+        """The attributes that the types fix, and what each attribute is when it is not given."""
+        types, attributes, defaults = dict(typing), self.attributes(version), {}
+        for name, attribute in attributes.items():
             default = attribute.default and attribute_value(attribute, attribute.default, types)
-            values[name] = types[attribute.of] if attribute.of else given.get(name, default)
-        return values
+            defaults[name] = types[attribute.of] if attribute.of else default
+        return {name for name, attribute in attributes.items() if attribute.of}, defaults
 
     def expressions(self) -> Iterator[tuple[tuple[object, ...], Expression]]:
         """Every expression in the file, with the keys that lead to it."""
-        return _expressions(self.file, ())
+        found: list[tuple[tuple[object, ...], Expression]] = []
+        _gather_expressions(self.file, (), found)
+        return iter(found)
 
     @cached_property
     def when_folded(self) -> "Spec":
@@ -220,6 +228,11 @@ class Spec:
     @cached_property
     def names_used(self) -> set[str]:
         return {name for expression in self._definitions for name in expression.names}
+
+    @cached_property
+    def inputs_whose_dtype_is_read(self) -> list[str]:
+        names = {name for _, expression in self.expressions() for name in expression.names}
+        return [name for name in self.file.inputs if f"{name}.dtype" in names]
 
     @cached_property
     def functions_used(self) -> set[str]:
@@ -255,7 +268,9 @@ def dtype_of(type_name: str, types: Types) -> str:
 
 
 def as_operand(value: Any) -> Any:
-    if isinstance(value, tuple | list):
+    if isinstance(value, np.ndarray):
+        return numbers.widen(value)
+    if isinstance(value, (tuple, list)):
         if isinstance(value, Several) or any(isinstance(item, str) for item in value):
             return Several(value)
         return np.array(value, np.float64 if any(isinstance(item, float) for item in value) else np.int64)
@@ -264,7 +279,16 @@ def as_operand(value: Any) -> Any:
 
 def attribute_value(attribute: Attribute, expression: Expression, types: Types) -> Any:
     """The Python value that a node carries, or None if the attribute's type cannot hold it."""
-    return _attribute_value(attribute.type, expression, tuple(types.items()))
+    return _attribute_value(attribute.type, expression, _typing_for(expression, types))
+
+
+def _typing_for(expression: Expression, types: Types) -> tuple[tuple[str, str], ...]:
+    return tuple([item for item in types.items() if item[0] in expression.names])
+
+
+@lru_cache(maxsize=4096)
+def _input_value(expression: Expression, types: tuple[tuple[str, str], ...], dtype: str, whole: bool) -> Array | None:
+    return _stored(_numbers(expression, dict(types).__getitem__, whole), dtype)
 
 
 @lru_cache(maxsize=4096)
@@ -298,15 +322,21 @@ def _stored(value: Array, dtype: str) -> Array | None:
     return numbers.narrow(value, dtype) if numbers.fits(value, dtype).all() else None
 
 
-def _expressions(item: Any, keys: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], Expression]]:
-    if isinstance(item, Expression):
-        yield keys, item
-    elif isinstance(item, list | tuple):
-        for index, child in enumerate(item):
-            yield from _expressions(child, (*keys, index))
+@cache
+def _keys_by_field(section: type[Section]) -> dict[str, str]:
+    return {name: field.alias or name for name, field in section.model_fields.items()}
+
+
+def _gather_expressions(item: Any, keys: tuple[object, ...], found: list[Any]) -> None:
+    children: Iterable[tuple[object, Any]] = ()
+    if isinstance(item, (list, tuple)):
+        children = enumerate(item)
     elif isinstance(item, dict):
-        for key, child in item.items():
-            yield from _expressions(child, (*keys, key))
-    elif fields := getattr(type(item), "model_fields", None):
-        for name, field in fields.items():
-            yield from _expressions(getattr(item, name), (*keys, field.alias or name))
+        children = item.items()
+    elif isinstance(item, Section):
+        children = [(key, getattr(item, name)) for name, key in _keys_by_field(type(item)).items()]
+    for key, child in children:
+        if isinstance(child, Expression):
+            found.append(((*keys, key), child))
+        elif child and not isinstance(child, (str, int, float)):
+            _gather_expressions(child, (*keys, key), found)

@@ -41,6 +41,8 @@ def _at(shape: tuple[int, ...], answer: Answer) -> Answer:
 
 def at_returned_sizes(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> Expectation:
     """Each output that may have any size takes the one that the backend gave it. Such a batch has one run."""
+    if not expectation.has_open_sizes:
+        return expectation
     return Expectation(
         [
             _resized(batch, _returned(case, runs[batch.runs.start]))
@@ -68,7 +70,7 @@ def _faults(alternative: Alternative, returned: Mapping[str, Array]) -> Iterator
 
 def broken_invariants(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> Iterator[str]:
     """For runs whose dtypes and shapes are right: a message for each run that no choice of readings explains."""
-    for batch in expectation.first(len(runs)).batches:
+    for batch in expectation.first(len(runs)).batches if expectation.has_invariants else ():
         held = {
             value.name
             for value in case.program.outputs

@@ -2,9 +2,11 @@
 
 import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -133,17 +135,30 @@ def with_one_nan(array: Array, dtype: str) -> Array:
     if dtype in dtypes.NARROW:
         return np.where(np.isnan(numbers.widen(array)), numbers.narrow(np.asarray(np.nan), dtype), array)
     unsigned, infinity = _unsigned_and_infinity(dtype)
-    bits = array.view(unsigned.dtype).copy()
-    np.putmask(bits, bits & unsigned > infinity, unsigned)
+    bits = array.view(unsigned.dtype)
+    nans = bits & unsigned > infinity if array.itemsize == 2 else np.isnan(array)
+    if np.count_nonzero(nans):
+        bits = bits.copy()
+        np.putmask(bits, nans, unsigned)
     return bits
+
+
+def _bytes_of(arrays: list[Any], dtype: str) -> Iterable[Any]:
+    """Of arrays of one shape, or None. Many are taken together, since a case may have dozens of tiny runs."""
+    if any(array is None for array in arrays):
+        return [b"" if array is None else with_one_nan(array, dtype).tobytes() for array in arrays]
+    stack = np.array(arrays) if len(arrays) > 1 else np.ascontiguousarray(arrays[0])
+    return with_one_nan(stack, dtype).reshape(len(arrays), -1).view(np.uint8)
 
 
 def output_digest(runs: list[ObservedRun]) -> str:
     digest = hashlib.sha256()
-    for output in (output for run in runs for output in run.outputs):
-        digest.update(f"{output.dtype}{output.shape}".encode())
-        if output.array is not None:
-            digest.update(with_one_nan(output.array, output.dtype).tobytes())
+    outputs = [output for run in runs for output in run.outputs]
+    for (dtype, shape), alike in groupby(outputs, attrgetter("dtype", "shape")):
+        heading, arrays = f"{dtype}{shape}".encode(), [output.array for output in alike]
+        for data in _bytes_of(arrays, dtype):
+            digest.update(heading)
+            digest.update(data)
     return digest.hexdigest()[:16]
 
 
@@ -172,10 +187,11 @@ def judge(
     if not runs and observation.status != "ran":
         return _without_answer(observation, expectation)
     stdout = _transcript(observation) if case.watch else None
-    seen = Verdict(outcome="pass", digest=None if expectation.is_random else output_digest(runs), stdout=stdout)
+    digest = None if expectation.is_random else output_digest(runs)
+    seen: dict[str, Any] = {"outcome": "pass", "digest": digest, "stdout": stdout}
 
     def verdict(**fields: object) -> Verdict:
-        return seen.model_copy(update=fields)
+        return Verdict(**seen | fields)
 
     if observation.status == "ran" and len(runs) != len(case.runs):
         return verdict(outcome="error", message=f"there are outputs for {len(runs)} of {len(case.runs)} runs")
@@ -188,7 +204,7 @@ def judge(
         return verdict(outcome=outcome, message=message, elements=elements)
     comparisons = compare(case, expectation, runs)
     if case.tested_node is None or library[case.tested_node.op].tolerance:
-        seen = verdict(accuracy=measure(comparisons))
+        seen["accuracy"] = measure(comparisons)
     if failing := _failing(comparisons):
         message = _explanation(failing)
         return verdict(outcome="wrong-value", mismatch=_mismatch(failing), elements=elements, message=message)
@@ -207,5 +223,5 @@ def judge(
     used = {
         (reading.corner, reading.reading): reading for one in reversed(comparisons) for reading in one.readings_used()
     }
-    leeway = None if seen.accuracy or expectation.is_random else leeway_taken(comparisons)
+    leeway = None if seen.get("accuracy") or expectation.is_random else leeway_taken(comparisons)
     return verdict(elements=elements, readings=tuple(used.values()), leeway=leeway)

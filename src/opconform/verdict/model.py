@@ -1,12 +1,14 @@
 """A verdict and its evidence, in the form in which they are stored."""
 
-from typing import Literal
+import sys
+from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from opconform import dtypes, strings
-from opconform.adapter import Array, dtype_name
+from opconform import strings
+from opconform.adapter import Array
 from opconform.spec.numbers import decimal
 from opconform.text import shorten
 from opconform.verdict.plot import Plot
@@ -47,8 +49,13 @@ class Number(Stored):
         if element.dtype == strings.STORAGE:
             data = strings.utf8(strings.texts_in(element)[0])
             return cls(text=decimal(element), bits=shorten(f"0x{data.hex()}", _STRING_DIGITS) if data else "no bytes")
-        bits = int(element.view(dtypes.bits_type(dtype_name(element))))
-        return cls(text=decimal(element), bits=f"0x{bits:0{2 * element.itemsize}x}")
+        return _number(element.dtype, element.tobytes())
+
+
+@lru_cache(maxsize=4096)
+def _number(dtype: np.dtype[Any], stored: bytes) -> Number:
+    bits = int.from_bytes(stored, sys.byteorder)
+    return Number(text=decimal(np.frombuffer(stored, dtype)), bits=f"0x{bits:0{2 * len(stored)}x}")
 
 
 class Allowed(Stored):

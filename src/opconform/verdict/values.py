@@ -1,7 +1,6 @@
 """Compares an output's elements with the allowed answers, and gathers the evidence."""
 
 from collections.abc import Iterator, Sized
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
@@ -13,6 +12,7 @@ from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.answers import Batch
 from opconform.spec import numbers
 from opconform.spec.numbers import decimal
+from opconform.value_class import value_class
 from opconform.verdict.model import Allowed, Element, Number, ReadingUsed
 from opconform.verdict.whole_tensor import Excess
 
@@ -26,20 +26,19 @@ _SLICE_SHOWN = 6
 _FEW_INPUT_ELEMENTS = 12
 
 
-def ulp_distance(first: Array, second: Array) -> int | None:
-    """Between two elements of one dtype."""
-    first, second = np.asarray(first), np.asarray(second)
-    if dtype_name(first) == STRING:
-        return None
-    if dtype_name(first) not in dtypes.FLOATS:
-        return abs(int(first) - int(second))
-    if np.isnan(numbers.widen(first)) or np.isnan(numbers.widen(second)):
-        return None
-    return abs(int(numbers.ordinal(first)) - int(numbers.ordinal(second)))
+def ulp_distance(element: Array, others: Array) -> int | None:
+    """From an element to the nearest of some others of its dtype. None where NaN leaves no distance."""
+    dtype = dtype_name(element)
+    if dtype not in dtypes.FLOATS:
+        return None if dtype == STRING else min(abs(int(element) - int(other)) for other in others.ravel())
+    together = np.append(others, element)
+    is_nan, places = np.isnan(numbers.widen(together)).tolist(), numbers.ordinal(together).tolist()
+    steps = [abs(place - places[-1]) for place, nan in zip(places[:-1], is_nan, strict=False) if not nan]
+    return None if is_nan[-1] else min(steps, default=None)
 
 
 def _first(mask: Array) -> Position:
-    return tuple(int(index) for index in np.unravel_index(int(mask.argmax()), mask.shape))
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
 
 
 def _union(masks: list[Array]) -> Array:
@@ -89,7 +88,7 @@ def inputs_at(case: Case, batch: Batch, position: Position) -> dict[str, Array]:
     return {name + str(np.add(index, corner)[1:].tolist()): np.asarray(block[index]) for index in indices}
 
 
-@dataclass(frozen=True)
+@value_class
 class Comparison:
     """One output over one batch of runs, of an allowed dtype and the right shape."""
 
@@ -121,6 +120,8 @@ class Comparison:
         return held
 
     def _following(self, held: list[Choice]) -> list[tuple[Alternative, Array]]:
+        if not held:
+            return self._candidates
         readings = dict(held)
         return [
             (alternative, admitted)
@@ -174,7 +175,7 @@ class Comparison:
         actual = np.asarray(self.actual[position])
         answers = [alternative.answers[self.output] for alternative in self.alternatives]
         ends = [end for answer in answers for end in (answer.value, answer.low, answer.high) if end is not None]
-        distances = [ulp_distance(actual, end[position]) for end in ends]
+        others = np.array([end[position] for end in ends], actual.dtype)
         attributes = self.case.tested_node.attributes if self.case.tested_node else {}
         floats = {name: value for name, value in attributes.items() if isinstance(value, float)}
         inputs = self.inputs_at(position)
@@ -185,7 +186,7 @@ class Comparison:
             inputs={name: Number.of(value) for name, value in given.items()},
             expected=allowed_at(self.alternatives, self.output, position),
             actual=Number.of(actual),
-            ulps=min((steps for steps in distances if steps is not None), default=None),
+            ulps=ulp_distance(actual, others),
             omitted=self.omitted(inputs),
         )
 

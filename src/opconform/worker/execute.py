@@ -52,7 +52,7 @@ def snapshot(array: Array, lod: Offsets) -> dict[str, Any]:
     if array.size > _OUTPUT_ELEMENTS or not (array.dtype.kind in "biuf" or name in ("bfloat16", *NARROW_BITS)):
         return {"dtype": name, "shape": array.shape, "array": None, "lod": lod}
     # A copy, because the next run may reuse the buffer.
-    return {"array": array.astype(array.dtype.newbyteorder("=")), "lod": lod}
+    return {"array": array.copy() if array.dtype.isnative else array.astype(array.dtype.newbyteorder("=")), "lod": lod}
 
 
 def outputs_of(runner: Runner, program: Program, inputs: Mapping[str, Array]) -> list[tuple[Array, Offsets]]:
@@ -86,18 +86,20 @@ def _run_once(runner: Runner, program: Program, pristine: Mapping[str, Array]) -
 def declined_dtypes(adapter: Adapter, program: Program) -> list[str]:
     """The program's dtypes that an adapter must opt in to, and this one does not."""
     used = {dtype for node in program.nodes for dtype in node.types.values()}
-    optional = [*NARROW_BITS, *([] if adapter.takes_strings else [STRING])]
-    return sorted(used.intersection(optional).difference(adapter.narrow_dtypes))
+    optional = [dtype for dtype in used if dtype in NARROW_BITS or (dtype == STRING and not adapter.takes_strings)]
+    return sorted(dtype for dtype in optional if dtype not in adapter.narrow_dtypes)
 
 
 def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], capture: Capture) -> dict[str, Any]:
     reply: dict[str, Any] = {"status": "ran", "runs": []}
+    compiled = False
     capture.discard()
     started = time.perf_counter()
     try:
         if declined := declined_dtypes(adapter, program):
             raise BackendRaised(NotAttempted(f"the adapter does not take {' or '.join(declined)}"))
         runner = call_backend(adapter.compile, program)
+        compiled = True
         if program.watches_stdout:
             reply["compile_stdout"] = capture.take_stdout()
         for inputs in runs:
@@ -105,6 +107,6 @@ def execute(adapter: Adapter, program: Program, runs: list[dict[str, Array]], ca
             if program.watches_stdout:
                 reply["runs"][-1]["stdout"] = capture.take_stdout()
     except BackendRaised as raised:
-        reply.update(failure(raised.error, adapter))
+        reply.update(failure(raised.error, adapter), while_compiling=not compiled)
     reply["seconds"] = time.perf_counter() - started
     return reply

@@ -49,7 +49,7 @@ def pieces(message: Any, convert: Callable[[Array], Array] = np.asarray) -> list
         size += len(blob) + len(blobs[-1])
         return reference
 
-    header = json.dumps(message, default=refer).encode()
+    header = json.dumps(message, default=refer, check_circular=False).encode()
     parts = [_LENGTHS.pack(len(header), size), header, *blobs]
     if size < _HUGE:
         return [b"".join(parts)]

@@ -12,8 +12,11 @@ from opconform.spec.library import Library
 
 
 def _declared_shape(arrays: list[Array], dimensions: dict[str, tuple[int, int]]) -> tuple[int | str, ...]:
+    shapes = {array.shape for array in arrays}
+    if len(shapes) == 1:
+        return arrays[0].shape
     shape: list[int | str] = []
-    for axis, sizes in enumerate(zip(*{array.shape for array in arrays}, strict=True)):
+    for axis, sizes in enumerate(zip(*shapes, strict=True)):
         if min(sizes) < max(sizes):
             dimensions[f"n{axis}"] = (min(sizes), max(sizes))
         shape.append(f"n{axis}" if min(sizes) < max(sizes) else sizes[0])
@@ -21,6 +24,8 @@ def _declared_shape(arrays: list[Array], dimensions: dict[str, tuple[int, int]])
 
 
 def _output_shape(shapes: list[tuple[int | str, ...]]) -> tuple[int | str, ...]:
+    if len(distinct := {shape for shape in shapes if shape}) == 1:
+        return distinct.pop()
     rank = max(map(len, shapes))
     padded = [(1,) * (rank - len(shape)) + shape for shape in shapes]
     return tuple(next((size for size in sizes if size != 1), 1) for sizes in zip(*padded, strict=True))

@@ -1,18 +1,18 @@
 """Fits a scenario's other ops around the op under test: their versions, dtypes and parameters."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from opconform import dtypes
 from opconform.spec.library import Library
 from opconform.spec.model import Scenario, Step
 from opconform.spec.spec import Parameters, Spec, Types, dtype_of
+from opconform.value_class import value_class
 
 # Far enough for a helper to gain a dtype, as Relu gains integers at 14 and Conv bfloat16 at 22.
 _LATEST_OPSET = 22
 
 
-@dataclass(frozen=True)
+@value_class
 class Link:
     spec: Spec
     version: int
@@ -20,7 +20,7 @@ class Link:
     parameters: Parameters
 
 
-@dataclass(frozen=True)
+@value_class
 class Chain:
     opset: int
     before: tuple[Link, ...]

@@ -1,7 +1,7 @@
 """A family's choices, and what its names stand for once those are made."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from operator import itemgetter
 from typing import Any
@@ -16,6 +16,7 @@ from opconform.spec.families import FORMS, PATTERNS, RUN_NAMES, Family, Formula,
 from opconform.spec.family_checks import operands_by_name
 from opconform.spec.operators import Operand, Several
 from opconform.spec.spec import Spec, Types
+from opconform.value_class import value_class
 
 _WORDS = {word: word for word in (*PATTERNS, *FORMS)}
 
@@ -82,7 +83,7 @@ class Choices:
         return results[picked]
 
 
-@dataclass(frozen=True)
+@value_class
 class Combination:
     """An option of each choice, which fixes a case."""
 

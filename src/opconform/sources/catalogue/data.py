@@ -21,6 +21,7 @@ from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.reductions import sliced_runs
 from opconform.sources.catalogue.values import every_value, float32_grid
 from opconform.spec import numbers
+from opconform.spec.expression import Expression
 
 # A prime, so that a large tensor compresses well and a misplaced block still shows.
 PERIOD = 1_021
@@ -101,10 +102,19 @@ def _generated(plan: Plan, drawn: InputValues) -> list[Columns]:
     return [dict(zip(listed, run, strict=True)) for run in zip(*tensors, strict=True)]
 
 
+def _may_hold(avoid: Expression, drawn: InputValues) -> bool:
+    """False if the types and parameters alone rule it out, as where it is about integers and these are floats."""
+    try:
+        return bool(avoid.condition({n: v for n, v in drawn.known.items() if n not in drawn.pools}.__getitem__).any())
+    except KeyError:
+        return True
+
+
 def _avoiding(plan: Plan, drawn: InputValues, runs: list[Columns]) -> list[Columns]:
     """Where the spec's `avoid` holds, the last input takes random values in turn until it does not."""
     avoid, name = plan.spec.file.avoid, list(runs[0])[-1]
-    assert avoid
+    if not (avoid and _may_hold(avoid, drawn)):
+        return runs
     shared = plan.layout.constant == len(runs[0]) - 1  # a constant is one array, in every run
     runs = [run if shared else {**run, name: run[name].copy()} for run in runs]
     pending = runs
@@ -131,4 +141,4 @@ def data_runs(plan: Plan, seed: int) -> list[Columns]:
     if plan.layout.constant is not None:
         name = list(runs[0])[plan.layout.constant]
         runs = [{**run, name: runs[0][name]} for run in runs]
-    return _avoiding(plan, drawn, runs) if plan.spec.file.avoid and not plan.scenario.values else runs
+    return runs if plan.scenario.values else _avoiding(plan, drawn, runs)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,11 +17,12 @@ from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
 from opconform.spec.families import FORMS, PATTERNS, Tensor, names_in
 from opconform.spec.spec import Parameters
+from opconform.value_class import value_class
 
 _GIVEN_BY_NAME = Tensor.model_construct(role="shape")
 
 
-@dataclass(frozen=True)
+@value_class
 class PresentInput:
     name: str
     """As a node has it: `x3` for the third operand of a variadic `x`."""

@@ -1,6 +1,7 @@
 """Collects the nodes and constants of a case's program."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 
 import numpy as np
 
@@ -19,7 +20,8 @@ class GraphBuilder:
         self._taken = set(taken)
 
     def fresh(self, name: str) -> str:
-        unique = next(free for free in (name, *(f"{name}{n}" for n in range(2, 99))) if free not in self._taken)
+        candidates = chain([name], (f"{name}{n}" for n in count(2)))
+        unique = next(free for free in candidates if free not in self._taken)
         self._taken.add(unique)
         return unique
 

@@ -47,6 +47,8 @@ def crossed(pools: Columns) -> Columns:
     """Every combination of the inputs' values, thinned evenly if there are very many."""
     sizes = [len(pool) for pool in pools.values()]
     total, stride = math.prod(sizes), 1
+    if len(sizes) == 1 and total <= _MOST_ROWS:
+        return pools
     while total > stride * _MOST_ROWS or (total and math.gcd(stride, total) > 1):
         stride = max(stride + 1, total // _MOST_ROWS)
     indices = np.unravel_index(np.arange(0, total, stride), sizes) if total else [np.arange(0)] * len(sizes)
@@ -109,6 +111,8 @@ class InputValues:
     def _kept(self, columns: Columns) -> Columns:
         """The rows that the scenario's other ops take exactly, with the first input in the program's dtype."""
         scenario, first = self.plan.scenario, next(iter(columns))
+        if not (scenario.keep or scenario.outer_type):
+            return columns
         values = numbers.widen(columns[first])
         keep = np.ones(len(values), bool)
         if scenario.keep:
@@ -143,7 +147,8 @@ def _input_values(plan: Plan, seed: int) -> InputValues:
         if not len(pools[name]):
             raise spec.document.error(f"no listed value is left for the inputs of {plan.id}", "values")
         # Operands are moved by an even step, so that values of ordinary size meet each other.
-        fill[name] = np.roll(_random(plan, written, dtype, seed), place * (101 if scenario.gradient else 102))
+        random = _random(plan, written, dtype, seed)
+        fill[name] = repeated(random, -place * (101 if scenario.gradient else 102), len(random))
         if written in scenario.values:
             fill[name] = np.resize(pools[name], len(fill[name]))
         if needs_mpmath(plan):

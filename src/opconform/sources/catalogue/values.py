@@ -30,19 +30,21 @@ def _values_of(expression: Expression, dtype: str, known: Mapping[str, Operand])
 
 def listed_values(expressions: Sequence[Expression], dtype: str, known: Mapping[str, Operand]) -> Array:
     """The distinct values that the dtype can take, in the order listed."""
-    parts = []
+    keys, count = [], 0
     for expression in expressions:
         if expression.is_list or all(known[name] is not None for name in expression.names):
-            key = (
-                expression.text,
-                dtype,
-                *(repr(np.asarray(known[name]).tolist()) for name in sorted(expression.names)),
-            )
-            if (values := _evaluated.get(key)) is None:
-                values = _evaluated[key] = _values_of(expression, dtype, known)
-            parts.append(values)
-            if sum(map(len, parts)) > limits.LISTED_VALUES:
+            read = [repr(np.asarray(known[name]).tolist()) for name in sorted(expression.names)]
+            if (key := (expression.text, dtype, *read)) not in _evaluated:
+                _evaluated[key] = _values_of(expression, dtype, known)
+            keys.append(key)
+            if (count := count + len(_evaluated[key])) > limits.LISTED_VALUES:
                 raise ExpressionError(f"the list is past the limit of {limits.LISTED_VALUES:,} values", expression)
+    return _distinct(tuple(keys), dtype).copy()
+
+
+@lru_cache(maxsize=1024)
+def _distinct(keys: tuple[tuple[str, ...], ...], dtype: str) -> Array:
+    parts = [_evaluated[key] for key in keys]
     stored = np.concatenate([np.empty(0, dtypes.storage(dtype)), *parts])
     if dtype in dtypes.FLOATS:
         # The sign of a computed NaN depends on the processor, so NaNs are made here, with signs in turn.
