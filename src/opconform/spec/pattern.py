@@ -1,6 +1,5 @@
 """The format of a pattern: a small graph that optimisers rewrite. docs/patterns.md describes it."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -106,11 +105,6 @@ class Pattern:
             for name in part.inputs.keys() & part.constants.keys():
                 keys = ("variants", variant) if variant else ()
                 raise document.error(f"'{name}' is both an input and a constant", *keys, "constants", name)
-        parts = [self.part(variant) for variant in ("", *self.file.variants)]
-        graphs = math.prod(map(len, self.options.values())) * sum(len(p.dtypes) * len(p.opsets) for p in parts)
-        if graphs > limits.PATTERN_GRAPHS:
-            cause = f"its choices, variants, dtypes and opsets cross into more than {limits.PATTERN_GRAPHS:,} graphs"
-            raise document.error(cause, "choices")
 
     def part(self, variant: str) -> PatternFile:
         """The file as a variant changes it."""
@@ -126,20 +120,29 @@ class Pattern:
         update["constants"] = {k: v for k, v in file.constants.items() if k not in changes.inputs} | changes.constants
         return file.model_copy(update=update)
 
+    def _crossed(self, combination: Combination) -> Iterator[tuple[tuple[str, str], ...]]:
+        """A choice joins when the graph, or an option that is already chosen, uses one of its names."""
+        try:
+            Filled(self, combination)
+            yield tuple(sorted(combination.options, key=lambda option: list(self.options).index(option[0])))
+        except _Unchosen as unchosen:
+            for label in self.options[unchosen.choice]:
+                yield from self._crossed(replace(combination, options=(*combination.options, (unchosen.choice, label))))
+
     def combinations(self) -> list[Combination]:
-        """Every one, valid or not. A choice that a graph does not use is left out of it."""
-        found: dict[Combination, None] = {}
+        """Every one, valid or not."""
+        found: list[Combination] = []
         for variant in ("", *self.file.variants):
             part = self.part(variant)
-            for labels in product(*self.options.values()):
-                options = tuple(zip(self.options, labels, strict=True))
-                used = Filled(self, Combination(variant, options, part.dtypes[0], part.opsets[0])).used
-                options = tuple((choice, label) for choice, label in options if choice in used)
-                found |= {Combination(variant, options, *rest): None for rest in product(part.dtypes, part.opsets)}
-        return list(found)
+            for options in self._crossed(Combination(variant, (), part.dtypes[0], part.opsets[0])):
+                found += [Combination(variant, options, *rest) for rest in product(part.dtypes, part.opsets)]
+                if len(found) > limits.PATTERN_GRAPHS:
+                    cause = f"its options, dtypes and opsets cross into more than {limits.PATTERN_GRAPHS:,} graphs"
+                    raise self.document.error(cause, "choices")
+        return list(dict.fromkeys(found))
 
     def has_near_misses(self, variant: str) -> bool:
-        return not variant or self.file.variants[variant].near_misses
+        return "*" not in self.file.skip and (not variant or self.file.variants[variant].near_misses)
 
 
 def _options(choice: str, written: list[Any] | dict[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -152,19 +155,22 @@ def _options(choice: str, written: list[Any] | dict[str, Any]) -> Iterator[tuple
         )
 
 
+@dataclass
+class _Unchosen(Exception):
+    choice: str
+
+
 class Filled:
     """A combination's graph and tensors, with each `$NAME` replaced."""
 
     def __init__(self, pattern: Pattern, combination: Combination, spell_dtype: Callable[[str], object] = str) -> None:
         """`spell_dtype` gives what stands for a dtype in the graph."""
         self._pattern, self._variant, self._spell_dtype = pattern, combination.variant, spell_dtype
-        self._names: dict[str, tuple[str, Any]] = {name: ("", name) for name in dtypes.ALL}
-        self._names["T"] = "", combination.dtype
+        self._names: dict[str, Any] = {**{name: name for name in dtypes.ALL}, "T": combination.dtype}
+        self._chosen = dict(combination.options)
         for choice, label in combination.options:
-            self._names |= {name: (choice, value) for name, value in pattern.options[choice][label].items()}
+            self._names |= pattern.options[choice][label]
         self._items = 0
-        self.used: set[str] = set()
-        """The choices on which it depends."""
         self.part = part = pattern.part(combination.variant)
         self.graph = self._text(part.graph, ("graph",), 0)
         words = set(re.findall(r"\w+", self.graph))
@@ -193,13 +199,14 @@ class Filled:
 
     def _named(self, name: str, keys: tuple[str, ...], depth: int) -> Any:
         if name not in self._names:
-            known = [known for known in self._names if known not in dtypes.ALL]
+            giving = {choice: set().union(*options.values()) for choice, options in self._pattern.options.items()}
+            for choice in (choice for choice, names in giving.items() if name in names and choice not in self._chosen):
+                raise _Unchosen(choice)
+            known = {"T"}.union(*giving.values())
             raise self.error(f"no option gives '${name}' here. {suggest(name, known)}", *keys)
         if depth > limits.TEXT_DEPTH:
             raise self.error(f"'${name}' is inside more than {limits.TEXT_DEPTH} other texts", *keys)
-        choice, value = self._names[name]
-        self.used.add(choice)
-        return value
+        return self._names[name]
 
     def _text(self, text: str, keys: tuple[str, ...], depth: int) -> str:
         length = len(text)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from opconform.sources.patterns.changes.wiring import neighbours_path
+from opconform.sources.patterns.common import common_path
 from opconform.sources.patterns.planning import Chosen, Graph, plan_graphs
 from opconform.spec.library import Library, files_digest
 from opconform.spec.pattern import Combination
@@ -16,7 +16,7 @@ def index_path(pattern_path: Path) -> Path:
 
 
 def _heading(pattern_path: Path, rules: int) -> str:
-    return json.dumps({"format": _FORMAT, "digest": files_digest([pattern_path, neighbours_path(rules)])})
+    return json.dumps({"format": _FORMAT, "digest": files_digest([pattern_path, common_path(rules)])})
 
 
 def _line(graph: Graph) -> str:

@@ -8,14 +8,13 @@ from opconform.errors import InputError
 from opconform.graph.case import Case
 from opconform.sources.graph_plan import GraphPlan, Origin
 from opconform.sources.patterns.changes.change import Change
-from opconform.sources.patterns.changes.wiring import neighbours_path
+from opconform.sources.patterns.common import common_document
 from opconform.sources.patterns.index import indexed_graphs
 from opconform.sources.patterns.near_misses import near_misses
 from opconform.sources.patterns.planning import PLAIN, THEN, Graph, data_key, plan_graphs, traced_as_written
 from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
 from opconform.spec.pattern import Combination
-from opconform.yamlfile import Document, read_yaml
 
 
 class _Offers:
@@ -60,17 +59,12 @@ class PatternPlan(GraphPlan):
 
     def origin(self, library: Library) -> Origin:
         pattern = _under(library, self.rules).pattern(self.op)
-        return Origin(pattern.file.why, " ".join(pattern.file.source), (pattern.document, _neighbours(self.rules)))
+        return Origin(pattern.file.why, " ".join(pattern.file.source), (pattern.document, common_document(self.rules)))
 
     def remarks(self, library: Library) -> list[str]:
         variant = _under(library, self.rules).pattern(self.op).file.variants.get(self.combination.variant)
         written = _id(self.op, self.combination, self.combination.opset, self.combination.dtype, PLAIN)
         return [variant.why if variant else "", "" if self.change == PLAIN else f"A near miss of {written}."]
-
-
-@lru_cache(maxsize=4)
-def _neighbours(rules: int) -> Document:
-    return read_yaml(neighbours_path(rules))
 
 
 @lru_cache(maxsize=8)

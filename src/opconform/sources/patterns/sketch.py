@@ -56,7 +56,7 @@ class Tensor:
         """`key` seeds it."""
         if self.values is None:
             return _random(self, key)
-        whole = all(isinstance(value, int) for value in self.values) and self.dtype in dtypes.INTEGERS
+        whole = all(isinstance(value, int) for value in self.values) and self.dtype not in dtypes.FLOATS
         listed = np.array(self.values or (0,), object if whole else np.float64)
         return numbers.narrow(np.resize(listed, self.shape), self.dtype)
 

@@ -1,13 +1,14 @@
 """The sketch of a graph that a pattern writes in ONNX's text."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from onnx import AttributeProto, NodeProto, helper
 
 from opconform import dtypes, limits
+from opconform.adapter import STRING
 from opconform.errors import InputError, suggest
 from opconform.graph.from_onnx import NodeReader
 from opconform.graph.from_text import parsed_graph
@@ -41,7 +42,8 @@ def _tensor(filled: Filled, key: str, name: str, needed: str, main: str) -> Tens
         dtype = (
             needed if written.type is None else main if written.type.strip() == "T" else dtypes.canonical(written.type)
         )
-        listed = None if written.value is None else literal_tensor(written.value, "float64", {"T": dtype})
+        widest = dtype if dtype == STRING else "float64"
+        listed = None if written.value is None else literal_tensor(written.value, widest, {"T": dtype})
         if (data := written.data.strip().lower()) not in DATA:
             raise ValueError(f"unknown data '{written.data}'. {suggest(data, DATA)}")
         for unknown in sorted(written.fill.names - {"value", "place", "T"}) if written.fill else ():
@@ -97,12 +99,18 @@ def _read(protos: Iterable[NodeProto], opset: int, tensors: Mapping[str, Tensor]
     return Sketch(opset, "", {**tensors, **held}, tuple(reader.nodes), ())
 
 
+def _with_bodies(protos: Iterable[NodeProto]) -> Iterator[NodeProto]:
+    for proto in protos:
+        yield proto
+        yield from _with_bodies(node for attribute in proto.attribute for node in attribute.g.node)
+
+
 def _sketch_at(filled: Filled, protos: Sequence[NodeProto], opset: int, main: str, library: Library) -> Sketch:
     needed = {
         name: _needed_dtype(library[proto.op_type], opset, place, main)
-        for proto in reversed(protos)
+        for proto in reversed(list(_with_bodies(protos)))
         for place, name in enumerate(proto.input)
-        if any(name == declared for _, declared in filled.tensors)
+        if proto.op_type in library and any(name == declared for _, declared in filled.tensors)
     }
     tensors = {name: _tensor(filled, key, name, needed.get(name, main), main) for key, name in filled.tensors}
     sketch = _read(protos, opset, tensors, library)

@@ -8,6 +8,7 @@ from typing import Any
 
 from opconform.adapter import Node
 from opconform.sources.patterns.changes.change import Change, spelled, spelled_shape
+from opconform.sources.patterns.common import common
 from opconform.sources.patterns.sketch import Sketch, Tensor, site
 from opconform.sources.patterns.tracing import Traced
 from opconform.spec.expression import Expression, ExpressionError
@@ -134,7 +135,8 @@ def other_attributes(traced: Traced) -> Iterator[Change]:
 
     for place, node in enumerate(sketch.nodes):
         twins = [other for other, twin in enumerate(sketch.nodes) if twin.op == node.op]
-        for name, value, quota in _values(traced, node):
+        left_alone = set(common(traced.library.rules).left_alone.get(node.op, ())) - {*node.attributes, *node.inputs}
+        for name, value, quota in (one for one in _values(traced, node) if one[0] not in left_alone):
             changed = _with_operand(traced, sketch, place, name, value)
             yield Change(f"{site(node)}.{name}={spelled(value)}", changed, node.op, quota)
             if (

@@ -22,6 +22,8 @@ _NEIGHBOURS = {
     "int4": ("uint4", "int8"),
     "uint4": ("int4", "uint8"),
 }
+_OF_EACH_KIND = ("bool", "uint8", "int32", "float16", "float32", "float64")
+"""For a dtype that an attribute chooses."""
 
 
 def _agreeing(traced: Traced) -> list[list[str]]:
@@ -63,6 +65,9 @@ def other_dtypes(traced: Traced) -> Iterator[Change]:
         for other in _NEIGHBOURS.get(dtype, ()):
             whole = _retyped(traced, [name for group in groups for name in group], other)
             yield Change(f"{dtype}={other}", replace(whole, dtype=other) if dtype == whole.dtype else whole)
-            for group in groups if len(groups) > 1 else ():
-                if group[0].isidentifier():
-                    yield Change(f"{group[0]}.dtype={other}", _retyped(traced, group, other), quota=2)
+        for group in (group for group in groups if group[0].isidentifier()):
+            if group[0] not in traced.sketch.tensors:
+                others = _OF_EACH_KIND
+            else:
+                others = _NEIGHBOURS.get(dtype, ())[:2] if len(groups) > 1 else ()
+            yield from (Change(f"{group[0]}.dtype={other}", _retyped(traced, group, other)) for other in others)

@@ -4,39 +4,19 @@ from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from string import Template
-from typing import Literal
 
 from opconform.adapter import Node, dtype_name
 from opconform.graph.from_onnx import NodeReader
 from opconform.graph.from_text import parsed_graph
-from opconform.resources import shipped_specs
+from opconform.graph.value_types import element_type
 from opconform.sources.patterns.changes.change import Change
+from opconform.sources.patterns.common import common
 from opconform.sources.patterns.sketch import Sketch, Tensor, site
 from opconform.sources.patterns.tracing import Traced
-from opconform.yamlfile import Section, read_yaml
 
 _PLACEHOLDERS = ("y", "other", "flag", "a", "b")
-
-
-class Neighbours(Section):
-    """Nodes in ONNX's text. Of each list, the first that takes the value's dtype at the graph's opset is used."""
-
-    format: Literal[1]
-    consumers: dict[str, list[str]]
-    producers: dict[str, list[str]]
-
-
-def neighbours_path(rules: int) -> Path:
-    return shipped_specs(rules) / "patterns" / "common" / "neighbours.yaml"
-
-
-@cache
-def _neighbours(rules: int) -> Neighbours:
-    return read_yaml(neighbours_path(rules)).parse(Neighbours)
 
 
 def _around(traced: Traced, name: str, texts: list[str]) -> tuple[Sketch, tuple[Node, ...], str] | None:
@@ -51,7 +31,8 @@ def _around(traced: Traced, name: str, texts: list[str]) -> tuple[Sketch, tuple[
         types = {name: dtype_name(array)} | {other: tensor.dtype for other, tensor in tensors.items()}
         reader = NodeReader(ChainMap(types), sketch.opset, traced.library)
         with suppress(ValueError):
-            reader.read(parsed_graph(f"() => () {{{Template(text).substitute(names, x=name)}}}").node)
+            filled = Template(text).substitute(names, x=name, T=element_type(types[name]))
+            reader.read(parsed_graph(f"() => () {{{filled}}}").node)
             return sketch.with_tensors(tensors), tuple(reader.nodes), names["y"]
     return None
 
@@ -77,7 +58,7 @@ def consumers(traced: Traced) -> Iterator[Change]:
     weights = [name for name, t in sketch.read_tensors.items() if t.form != "fed" and t.values is None and t.size > 1]
     for name in (name for name in made if name not in sketch.outputs):
         yield Change(f"{name}.output", replace(sketch, outputs=(*sketch.outputs, name)))
-    for turn, (word, texts) in enumerate(_neighbours(traced.library.rules).consumers.items()):
+    for turn, (word, texts) in enumerate(common(traced.library.rules).consumers.items()):
         inner = [name for name in made if name not in sketch.outputs]
         for name in inner if turn else (*made, *weights):
             if around := _around(traced, name, texts):
@@ -91,7 +72,7 @@ def producers(traced: Traced) -> Iterator[Change]:
     """An input, or a constant that is then fed, comes from a node."""
     sketch = traced.sketch
     fixed = {name for n in sketch.nodes for key, name in n.inputs.items() if key in traced.spec(n).list_inputs}
-    for turn, (word, texts) in enumerate(_neighbours(traced.library.rules).producers.items()):
+    for turn, (word, texts) in enumerate(common(traced.library.rules).producers.items()):
         for name, tensor in sketch.read_tensors.items():
             if name in fixed or not name.isidentifier() or (turn and tensor.form != "fed"):
                 continue
