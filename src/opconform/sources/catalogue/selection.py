@@ -1,5 +1,6 @@
 """Turns what the user asked for into plans."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,6 +13,7 @@ from opconform import dtypes
 from opconform.errors import InputError, suggest
 from opconform.graph.case import Case
 from opconform.graph.digest import joint_digest
+from opconform.rules import NEWEST_RULES
 from opconform.sources.catalogue.build import build_case
 from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.narrowing import check_opset, is_in_force
@@ -130,25 +132,44 @@ def _named(selection: Selection, library: Library) -> tuple[set[str], set[str]]:
     return ops, {patterns[fold(name)] for name in selection.ops if name not in library}
 
 
-def _graph_plans(
+def _may_match(name: str, globs: list[str]) -> bool:
+    """Reading a spec takes time, so those are skipped that no glob can match."""
+
+    def fits(head: str) -> bool:
+        start = re.split(r"[*?\[]", head)[0]
+        return fold(name) == head or (start != head and fold(name).startswith(fold(start)))
+
+    return not globs or any(fits(glob.partition("/")[0]) for glob in globs)
+
+
+def _chosen_patterns(selection: Selection, profile: Profile | None, library: Library, globs: list[str]) -> list[str]:
+    own = [pattern.name for pattern in library.user_patterns]
+    if profile:
+        listed = library.patterns if profile.patterns == "all" else profile.patterns
+        return list(dict.fromkeys([*listed, *(own if selection.profile is None else ())]))
+    # Outside a profile, a shipped pattern must be named, so that `--op Relu` and `--case 'Relu*'` stay the op alone.
+    _, named = _named(selection, library)
+    heads = [glob.partition("/")[0] for glob in globs]
+    hyphened = [head for head in heads if "-" in re.split(r"[*?\[]", head)[0]]
+    return [
+        name
+        for name in library.patterns
+        if name in named
+        or fold(name) in heads
+        or (heads and name in own)
+        or any(fnmatchcase(name, head) for head in hyphened)
+    ]
+
+
+def _pattern_plans(
     selection: Selection, profile: Profile | None, library: Library, globs: list[str]
 ) -> Iterator[GraphPlan]:
-    """Outside a profile that has it, a pattern is chosen only by its name, so that `--op Add` stays the op alone."""
+    library = _generating(profile, library) if profile and profile.patterns else library.under(NEWEST_RULES)
     ops, named = _named(selection, library)
-    heads = [glob.partition("/")[0] for glob in globs]
-    if profile is None:
-        names = [name for name in library.patterns if name in named or fold(name) in heads]
-    else:
-        names = library.patterns if profile.patterns == "all" else list(profile.patterns)
-        names += [own.name for own in library.user_patterns if selection.profile is None and own.name not in names]
-    for name in names:
-        if (ops or not named or name in named) and (not heads or any(_is_head(name, head) for head in heads)):
+    for name in _chosen_patterns(selection, profile, library, globs):
+        if (ops or not named or name in named) and _may_match(name, globs):
             plans = pattern_plans(name, library)
             yield from (plan for plan in plans if not selection.ops or name in named or ops.intersection(plan.ops))
-
-
-def _is_head(name: str, head: str) -> bool:
-    return fnmatchcase(fold(name), head) or fnmatchcase(name, head) or head.startswith("*")
 
 
 def _chosen_ops(selection: Selection, profile: Profile | None, library: Library, globs: list[str]) -> list[str]:
@@ -158,11 +179,7 @@ def _chosen_ops(selection: Selection, profile: Profile | None, library: Library,
     if selection.ops:
         named, _ = _named(selection, library)
         ops = [op for op in ops if op in named]
-    # Reading a spec takes time, so skip those that no glob can match.
-    heads = [glob.partition("/")[0] for glob in globs]
-    if heads and not any(set(head) & set("*?[") for head in heads):
-        ops = [op for op in ops if fold(op) in heads]
-    return ops
+    return [op for op in ops if _may_match(op, globs)]
 
 
 def select(selection: Selection, library: Library) -> Suite:
@@ -182,7 +199,7 @@ def select(selection: Selection, library: Library) -> Suite:
         if not profile or not profile.onnx_only or plan.is_onnx
     )
     offered: Iterator[Plan | GraphPlan] = chain(
-        of_ops, _graph_plans(selection, profile, generating, globs), random_graphs
+        of_ops, _pattern_plans(selection, profile, library, globs), random_graphs
     )
     plans = [
         plan
