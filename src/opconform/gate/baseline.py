@@ -16,9 +16,10 @@ from opconform.errors import InputError
 from opconform.gate.locking import locked
 from opconform.gate.pins import Pins, PinsFile, pins_digest, read_pins, stored_pins_path
 from opconform.results.identity import backend_identity, backend_key, key_identity
-from opconform.results.model import BackendInfo
+from opconform.results.model import BackendInfo, ResultLine
 from opconform.results.signature import outcome_of
 from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.sources.fuzz.ids import is_graph_id
 from opconform.text import counted
 from opconform.verdict.model import Outcome
 from opconform.yamlfile import Document, Section, read_yaml
@@ -87,7 +88,7 @@ class Known:
     name: str
     entry: Entry
     signature: str | None
-    """None where only a nondeterministic entry's glob covers the case."""
+    """None where only a nondeterministic entry's glob covers the case, or only its finding does."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,11 @@ class Baseline:
 
     def pinned(self, backend: str, case: str) -> Known | None:
         return self._by_case.get((backend, case))
+
+    def of_finding(self, backend: str, result: ResultLine) -> Known | None:
+        """For a random graph, the entry of the finding to which it was traced, whichever graphs that entry pins."""
+        entry = self.entries.get(backend, {}).get(result.traced_to or "") if is_graph_id(result.case) else None
+        return entry and Known(str(result.traced_to), entry, None)
 
     def nondeterministic(self, backend: str, case: str) -> list[Known]:
         """The entries that let this case vary."""

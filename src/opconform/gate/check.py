@@ -19,6 +19,7 @@ from opconform.results.signature import (
     signature,
     varies_only_by_serial_numbers,
 )
+from opconform.sources.fuzz.ids import is_graph_id
 from opconform.spec.library import Library
 from opconform.text import counted
 from opconform.verdict.model import FAILURES
@@ -105,12 +106,28 @@ def _unexpected(baseline: Baseline, backend: str, result: ResultLine, known: Kno
     return Deviation("new-failure", f"newly failing ({result.outcome}, {finding_key(result)}), where {before}")
 
 
+def _of_random_graph(baseline: Baseline, backend: str, result: ResultLine, today: datetime.date) -> Deviation | None:
+    """Each seed has other graphs, so what is known is a finding. A refusal of a new graph is no news."""
+    pinned = baseline.pinned(backend, result.case)
+    if not result.failed:
+        is_mended = result.outcome == "pass" and pinned and not pinned.entry.nondeterministic
+        return _unexpected(baseline, backend, result, pinned) if is_mended else None
+    is_as_before = pinned and same_signature(pinned.signature or "", signature(result))
+    if known := baseline.of_finding(backend, result) or (pinned if is_as_before else None):
+        return _expired(known) if known.entry.has_expired(today) else None
+    if result.traced_to is None:
+        return Deviation("new-failure", f"failing ({result.outcome}) and not traced, so possibly of a new bug")
+    return Deviation("new-failure", f"failing by the finding '{result.traced_to}', which the baseline lacks")
+
+
 def deviation(
     baseline: Baseline, backend: str, result: ResultLine, library: Library, today: datetime.date
 ) -> Deviation | None:
     """None if the result is what the baseline says. `backend` is `baseline.key_of` the result's backend."""
     if result.outcome == "not-run":
         return Deviation("not-run", f"did not run: {result.message}")
+    if is_graph_id(result.case):
+        return _of_random_graph(baseline, backend, result, today)
     known = baseline.pinned(backend, result.case)
     outcome: str = result.outcome
     if by_first_rules := baseline.is_of_first_rules(backend, result.case):

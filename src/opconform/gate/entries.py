@@ -11,11 +11,13 @@ from opconform.results.signature import outcome_of
 def listed_entries(baseline: Baseline, run: Run, gate: GateLine) -> tuple[ListedEntry, ...]:
     keys = {info.backend: baseline.key_of(info) for info in run.header.backends}
     concerned = [*gate.known.items(), *((departure.backend, departure.cases) for departure in gate.departures)]
+    traced = (result for result in run.results if result.traced_to)
+    by_finding = {(own.backend, own.case): baseline.of_finding(keys[own.backend], own) for own in traced}
     found: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for backend, cases in concerned:
         for case in cases:
             assert backend
-            pinned = baseline.pinned(keys[backend], case)
+            pinned = baseline.pinned(keys[backend], case) or by_finding.get((backend, case))
             for known in [pinned] if pinned else baseline.nondeterministic(keys[backend], case)[:1]:
                 found[backend, known.name][outcome_of(known.signature or "")].append(case)
     entries = []

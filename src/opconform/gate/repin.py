@@ -1,7 +1,7 @@
 """Works out what a baseline pins after a run. What the run did not judge, and what people wrote, is kept."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -14,6 +14,7 @@ from opconform.results.finding import findings
 from opconform.results.model import ResultLine
 from opconform.results.signature import has_named_digests, signature
 from opconform.rules import FIRST_RULES, NEWEST_RULES
+from opconform.sources.fuzz.ids import index_in, is_graph_id
 from opconform.text import printable, shorten
 from opconform.worker.processor import INSTRUCTION_SET
 
@@ -54,8 +55,10 @@ class Repinning:
         for key, entries in baseline.entries.items():
             self.pins[key] = {name: self.pins[key].get(name, {}) for name in entries}
         for result in run.results:
-            if result.backend in keys:
+            if result.backend in keys and not is_graph_id(result.case):
                 self._take_in(keys[result.backend], result)
+        for backend, key in keys.items():
+            self._take_in_random_graphs(key, [r for r in run.results if r.backend == backend and is_graph_id(r.case)])
         self._instruction_sets = {**baseline.instruction_sets} | {
             keys[info.backend]: info.details[INSTRUCTION_SET]
             for info in run.header.backends
@@ -87,6 +90,18 @@ class Repinning:
             name = self._returns_to(key, result) or self._new_entry(key, result)
             self.pins[key].setdefault(name, {})[case] = signature(result)
             self._former[key].get(name, {}).pop(case, None)
+
+    def _take_in_random_graphs(self, key: str, results: Sequence[ResultLine]) -> None:
+        """A finding is known by its name, so one pin is enough. What was not traced is never accepted."""
+        for result in results:
+            known = self._baseline.pinned(key, result.case)
+            is_mended = known and result.outcome == "pass" and not known.entry.nondeterministic
+            if known and (is_mended or result.traced_to not in (None, known.name)):
+                del self.pins[key][known.name][result.case]
+                self._changed |= {(key, known.name)} if is_mended else set()
+        for result in sorted(results, key=lambda result: index_in(result.case)):
+            if result.traced_to and not self.pins[key].get(result.traced_to):
+                self.pins[key][self._new_entry(key, result)] = {result.case: signature(result)}
 
     def _forget_former(self, key: str, case: str) -> None:
         for name, cases in self._former[key].items():

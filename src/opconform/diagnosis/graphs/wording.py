@@ -31,9 +31,8 @@ def _how(failing: Failing, hypothesis: str | None) -> tuple[str, str]:
     if failing.kind:
         return _WRONG_VALUES[failing.kind], ""
     if failing.outcome == "error":
-        return "does not load" if getattr(
-            examination.observation, "while_compiling", False
-        ) else "raises an error", f': "{gist(message)}"'
+        verb = "does not load" if examination.observation.while_compiling else "raises an error"
+        return verb, f': "{gist(message)}"'
     if failing.outcome == "crash" and (signal := re.search(r"\bSIG[A-Z]+", message.partition("\n")[0])):
         return f"kills the process with {signal[0]}", ""
     verb, bracket, detail = what_happens([result_line("", examination)]).partition(" (")
