@@ -51,7 +51,7 @@ GRAPHS = {
     "error-1": ("size = Abs(x); y = Relu(size)", {}),
     "error-with-other-names": ("n = Neg(x); other = Abs(n); r = Relu(other); y = Add(r, b)", {}),
     "sqrt-1": ("a = Abs(x); y = Sqrt(a)", {}),
-    "sqrt-magnified": ("r = Sqrt(x); y = Floor(r)", {"x": np.float32([4, 9])}),
+    "sqrt-magnified": ("r = Sqrt(x); y = Floor(r)", {"x": np.float32([4.0001, 9.0001])}),
     "perm-1": ("t = Transpose<perm=[0, 1]>(x); y = Neg(t)", {}),
     "perm-then-an-error": ("t = Transpose<perm=[0, 1]>(x); y = Add(t, b)", {}),
 }

@@ -15,6 +15,7 @@ from opconform.diagnosis.graphs.needs import Need, with_needs
 from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing, Trials, symptom_in
 from opconform.diagnosis.reruns import Reruns
 from opconform.graph.case import Case
+from opconform.results.messages import symptom
 from opconform.results.model import ResultLine
 
 _RERUNS_PER_GRAPH = 1_000
@@ -89,14 +90,13 @@ class Faults:
         """All the faults that the failure shows, or none if it does not come back. May raise `NoMoreReruns`."""
         self._reruns.begin_step(_RERUNS_PER_GRAPH)
         graph, trials = Graph(with_plain_names(case), self._reruns.library), Trials(self._reruns)
-        seen = symptom_in(case, result)
-        if known := self._by_its_error(graph, seen) or self._by_its_crash(graph, seen, trials):
-            faults = [known]
-        else:
-            faults = list(dict.fromkeys(self._by_shrinking(result, graph)))
+        message = symptom(result)
+        known = self._by_its_error(graph, message) or self._by_its_crash(graph, symptom_in(case, result), trials)
+        faults = [known] if known else list(dict.fromkeys(self._by_shrinking(result, graph)))
         for fault in faults:
             fault.graphs += 1
-            fault.errors |= {seen} if result.outcome == "error" else set()
+            # What a wrong shape makes a later node say could come of any other wrong shape too.
+            fault.errors |= {message} if result.outcome == fault.example.outcome == "error" else set()
         return faults
 
     def _known_in(self, graph: Graph) -> Iterator[tuple[Fault, tuple[int, ...]]]:

@@ -9,7 +9,7 @@ from opconform import dtypes
 from opconform.diagnosis import variations
 from opconform.diagnosis.graphs import edits
 from opconform.diagnosis.graphs.graph import Graph
-from opconform.diagnosis.graphs.trials import Failing, Trials, is_same_fault
+from opconform.diagnosis.graphs.trials import Failing, Trials, is_same_fault, is_wrong_otherwise
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.text import shorten
 
@@ -47,6 +47,15 @@ class _Search:
             return False
         return True
 
+    def _is_needed_for(self, dtype: str, plain: str) -> bool:
+        """The plainer dtype may have a bug of its own in these ops, so it must give the same wrong numbers."""
+        before = self.failing
+        if self._is_needed(partial(edits.in_dtype, self._graph, dtype, plain)):
+            return True
+        if is_wrong_otherwise(before.examination, self.failing.examination):
+            self.failing = before
+        return self.failing is before
+
     def _try(self, build: Callable[[], Graph], need: Need) -> None:
         with suppress(InvalidVariation):
             self.needs += [need] if self._is_needed(build) else []
@@ -81,13 +90,13 @@ class _Search:
         """An integer that can be a float is data, whose plainest is int32. Any other is an index, best as int64."""
         passing = []
         with suppress(InvalidVariation):
-            if not self._is_needed(partial(edits.in_dtype, self._graph, dtype, _PLAIN_FLOAT)):
+            if not self._is_needed_for(dtype, _PLAIN_FLOAT):
                 return
             passing.append(_PLAIN_FLOAT)
         plain = _PLAIN_INTEGER if passing else _PLAIN_INDEX
         if dtype in dtypes.INTEGERS and dtype != plain:
             with suppress(InvalidVariation):
-                is_needed = self._is_needed(partial(edits.in_dtype, self._graph, dtype, plain))
+                is_needed = self._is_needed_for(dtype, plain)
                 passing, dtype = ([*passing, plain], dtype) if is_needed else (passing, plain)
         if passing:
             evidence = f"It does not fail so with {' or '.join(passing)} in place of {dtype}."

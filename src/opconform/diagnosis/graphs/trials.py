@@ -1,12 +1,15 @@
 """Runs graphs on the backend, and says whether two of them show the same fault."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 import onnx
 
+from opconform.adapter import Array
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.reruns import Reruns
 from opconform.diagnosis.shrinking import is_less_certain
@@ -17,6 +20,7 @@ from opconform.graph.case import Case
 from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.results.messages import symptom
+from opconform.spec import numbers
 from opconform.verdict.judge import compare, judge
 from opconform.verdict.model import Verdict
 
@@ -29,15 +33,41 @@ def symptom_in(case: Case, verdict: Verdict) -> str:
     return symptom(verdict.model_copy(update={"message": re.sub(rf"\b(?:{ops})\b", "", verdict.message)}))
 
 
+class _Elements(NamedTuple):
+    """Those of one output, flat."""
+
+    expected: Array
+    actual: Array
+    wrong: Array
+
+
+def _elements(examination: Examination) -> Iterator[_Elements]:
+    if examination.verdict.mismatch and examination.expectation:
+        for own in compare(examination.case, examination.expectation, examination.observation.runs):
+            expected = np.broadcast_to(own.alternatives[0].answers[own.output].value, own.actual.shape)
+            yield _Elements(expected.ravel(), own.actual.ravel(), own.wrong.ravel())
+
+
 def kinds_in(examination: Examination) -> list[Wrongness]:
     """Those of its wrong elements, in all outputs, gravest first."""
-    if not (examination.verdict.mismatch and examination.expectation):
-        return []
-    found = set()
-    for own in compare(examination.case, examination.expectation, examination.observation.runs):
-        if own.wrong.any():
-            found |= set(wrongness(own.alternatives[0].answers[own.output].value, own.actual)[own.wrong].tolist())
+    found = {kind for own in _elements(examination) for kind in wrongness(own.expected, own.actual)[own.wrong].tolist()}
     return [kind for kind in GRAVEST_FIRST if kind in found]
+
+
+def _are_close(first: Array, second: Array) -> Array:
+    first, second = (numbers.as_float(numbers.widen(array)) for array in (first, second))
+    return np.asarray(numbers.same(first, second) | (wrongness(first, second) == "slight"))
+
+
+def is_wrong_otherwise(first: Examination, second: Examination) -> bool:
+    """For one graph in two dtypes: where the right answers agree, none of the first's wrong ones is repeated."""
+    compared = repeated = False
+    for one, other in zip(_elements(first), _elements(second), strict=False):
+        if one.actual.shape == other.actual.shape:
+            telling = one.wrong & _are_close(one.expected, other.expected)
+            compared |= bool(telling.any())
+            repeated |= bool((telling & _are_close(one.actual, other.actual)).any())
+    return compared and not repeated
 
 
 def _is_valid(graph: Graph) -> bool:
