@@ -9,7 +9,7 @@ import pytest
 
 from opconform.results.file import read_run
 from support.commands import opconform, results
-from support.models import ORT, accused, check, layers, normal, parsed, planted, whole
+from support.models import ORT, accused, check, encoder, layers, normal, parsed, planted, whole
 
 
 def test_a_scaled_node_is_one_finding_with_its_cause_and_a_script(tmp_path):
@@ -53,10 +53,44 @@ def test_a_fault_that_needs_a_fusion_is_blamed_on_the_node_and_one_neighbour():
     assert whole(report).outcome == "wrong-value"
 
 
-def test_a_fault_in_a_value_that_several_nodes_read_is_found_by_cutting_the_model():
-    report = check(layers(4), planted("shrink1", "scale", "fused"))
-    ((first, _),) = accused(report)
-    assert (report.status, first) == (1, "shrink1")
+def test_a_fault_that_needs_several_readers_of_a_value_is_found_by_cutting_the_model():
+    report = check(layers(3), planted("shrink0", "scale", "shared"))
+    ((first, *readers),) = accused(report)
+    assert (report.status, first, readers[0], readers[-1]) == (1, "shrink0", "up1", "skip1")
+
+
+def test_a_fault_that_needs_open_sizes_is_shown_on_a_part_that_has_them(tmp_path):
+    report = check(layers(2), planted("act1", "scale", "dynamic"), out=tmp_path)
+    assert (report.status, accused(report), whole(report).blamed) == (1, [("act1",)], ("node/act1/free-sizes",))
+    (model,) = tmp_path.glob("findings/*/model.onnx")
+    assert onnx.load(model).graph.input[0].type.tensor_type.shape.dim[0].dim_param
+
+
+def test_one_fault_does_not_hide_another_that_only_cuts_can_find():
+    report = check(layers(2), planted("act1+shrink0", "half+scale", "always+shared"))
+    assert sorted(nodes[0] for nodes in accused(report)) == ["act1", "shrink0"]
+    assert len(whole(report).blamed) == len(report.findings) == 2
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("node", "fault", "when", "size"),
+    [
+        ("down1", "element", "always", 1),
+        ("down2", "tf32", "prepacked", 1),
+        ("gate2", "crash", "always", 1),
+        ("soft1", "axis", "fused", 2),
+        ("bias1", "dropped", "second", 2),
+        ("mean1", "scale", "fused", 2),
+        ("up1", "shape", "fused", 2),
+        ("up1", "tf32", "between", 3),
+        ("h1", "half", "shared", 3),
+    ],
+)
+def test_each_kind_of_fault_is_traced_to_its_node_and_the_neighbours_that_it_needs(node, fault, when, size):
+    report = check(encoder(), planted(node, fault, when))
+    (nodes,) = accused(report)
+    assert (report.status, node in nodes, len(nodes), whole(report).failed) == (1, True, size, True)
 
 
 def test_a_fault_that_hides_in_the_bound_of_a_long_sum_shows_on_thinned_operands():

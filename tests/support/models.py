@@ -49,6 +49,32 @@ def layers(count, width=48, hidden=96):
     return parsed(graph, factor=np.float32(0.8), **weights)
 
 
+def encoder(count=2, width=64):
+    """Layers of attention, GELU and a layer norm that is spelled out. Each node is named like its output."""
+    layer = """
+        q@ = MatMul(h$, Q@)  k@ = MatMul(h$, K@)  v@ = MatMul(h$, V@)  kt@ = Transpose<perm=[0, 2, 1]>(k@)
+        scores@ = MatMul(q@, kt@)  scaled@ = Div(scores@, eight)  soft@ = Softmax<axis=-1>(scaled@)
+        mixed@ = MatMul(soft@, v@)  up@ = MatMul(mixed@, U@)  bias@ = Add(up@, B@)
+        arg@ = Div(bias@, root)  erf@ = Erf(arg@)  plus@ = Add(erf@, one)  gate@ = Mul(bias@, plus@)
+        gelu@ = Mul(gate@, half)  down@ = MatMul(gelu@, D@)  skip@ = Add(down@, h$)
+        mean@ = ReduceMean<axes=[-1]>(skip@)  centred@ = Sub(skip@, mean@)  square@ = Pow(centred@, two)
+        variance@ = ReduceMean<axes=[-1]>(square@)  padded@ = Add(variance@, tiny)  deviation@ = Sqrt(padded@)
+        normed@ = Div(centred@, deviation@)  h@ = Mul(normed@, G@)
+    """
+    scalars = {"eight": 8, "root": 2**0.5, "one": 1, "half": 0.5, "two": 2, "tiny": 1e-5}
+    weights = {name: np.float32(value) for name, value in scalars.items()}
+    shapes = dict.fromkeys("QKV", (width, width)) | {"U": (width, 4 * width), "D": (4 * width, width)}
+    for n in range(1, count + 1):
+        for name, shape in (shapes | {"B": (4 * width,), "G": (width,)}).items():
+            weights[f"{name}{n}"] = normal(*shape, seed=len(weights), scale=shape[0] ** -0.5 if shape[1:] else 1)
+    lines = "".join(layer.replace("@", str(n + 1)).replace("$", str(n)) for n in range(count))
+    shape = f"float[batch, length, {width}]"
+    model = parsed(f"({shape} h0) => ({shape} h{count}) {{ {lines} }}", **weights)
+    for node in model.graph.node:
+        node.name = node.output[0]
+    return model
+
+
 def planted(node, fault="scale", when="always"):
     return f"{Path(__file__).with_name('planted_models.py')},node={node},fault={fault},when={when}"
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError, EncodeError  # type: ignore[imp
 from onnx import GraphProto, ModelProto, NodeProto, ValueInfoProto, helper, inliner
 
 from opconform import limits
-from opconform.adapter import Array, Constant, dtype_name
+from opconform.adapter import MODEL_FILE, Array, Constant, Program, dtype_name
 from opconform.errors import InputError
 from opconform.graph.attributes import dense_array
 from opconform.graph.from_onnx import DEFAULT_DOMAIN, constant_of
@@ -51,6 +51,12 @@ class Model:
     def needed_inputs(self) -> list[ValueInfoProto]:
         """An initializer that is listed as an input is only its default."""
         return [value for value in self.skeleton.graph.input if value.name not in self.constants]
+
+    def within(self, program: Program) -> Program:
+        """The program with the user's bytes, or for a large model with its path."""
+        if self.content:
+            return replace(program, onnx=self.content)
+        return replace(program, onnx_file=str(self.file), extension=MODEL_FILE)
 
     def with_values_fed(self, fed: Mapping[str, Array]) -> bytes:
         """The model with inputs in place of the nodes that give these values. Empty if that is too large."""

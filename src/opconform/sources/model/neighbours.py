@@ -1,6 +1,7 @@
 """Chooses the short runs of neighbours that an optimiser may fuse.
 
-A fusion removes the values between its nodes, so no other node may read those. No op is known by name.
+A fusion removes the values between its nodes, so a run grows only over those that no other node reads.
+No op is known by name.
 """
 
 from collections.abc import Iterator
@@ -42,6 +43,12 @@ def _around(parts: Parts, contraction: int) -> set[int]:
     return run
 
 
+def _best_witness(parts: Parts, place: int, readers: list[int]) -> int:
+    """The reader through which most of a value can be seen: not its shape alone, and if possible not a sum of it."""
+    size = parts.elements_given(place)
+    return max(readers, key=lambda reader: (min(parts.elements_given(reader), size), not parts.is_contraction(reader)))
+
+
 def _runs(parts: Parts) -> Iterator[set[int]]:
     hidden: set[int] = set()
     plain = [place for place in reversed(range(len(parts.steps))) if parts.is_plain(place)]
@@ -59,14 +66,18 @@ def _runs(parts: Parts) -> Iterator[set[int]]:
             yield run
     # Where one run ends and the next begins.
     for place in plain:
-        after = parts.after(place)
-        if place not in hidden and len(after) == 1 and parts.is_plain(after[0]) and not parts.leaves_the_model(place):
+        after = list(filter(parts.is_plain, parts.after(place)))
+        if place in hidden or not after or parts.leaves_the_model(place):
+            continue
+        if len(parts.after(place)) > 1:
+            yield {place, _best_witness(parts, place, after)}
+        else:
             yield {place, after[0]} if parts.is_contraction(after[0]) else _stretch(parts, after[0]) | {place}
     if len(plain) <= LONGEST_RUN:
         yield set(plain)
 
 
 def fusable_runs(parts: Parts) -> list[tuple[int, ...]]:
-    """Every value that only one node reads lies inside some run. They number at most a few for each node."""
+    """Every value between two nodes lies inside some run. They number at most a few for each node."""
     runs = {tuple(sorted(run)) for run in _runs(parts) if len(run) > 1}
     return sorted(run for run in runs if not parts.why_uncuttable(run))

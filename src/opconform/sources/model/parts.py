@@ -6,13 +6,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from opconform import dtypes, limits
-from opconform.adapter import MODEL_FILE, Array, Node, Program, Value, dtype_name
+from opconform.adapter import Array, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
+from opconform.sources.model.free_sizes import compiled_shapes
+from opconform.sources.model.spread import Spread
 from opconform.sources.model.trace import Trace
 from opconform.spec.library import Library
 from opconform.spec.sizing import is_sized_by
@@ -81,6 +84,14 @@ class Parts:
             seen.update(new)
         return order
 
+    def neighbours(self, root: int, most: int) -> list[int]:
+        """With the root, and the nearest first, whichever way the values between them flow."""
+        order = [root]
+        for place in order:
+            if len(order) < most:
+                order += [other for other in (*self.before(place), *self.after(place)) if other not in order][:most]
+        return order
+
     def closed(self, places: Iterable[int]) -> tuple[int, ...]:
         """With every node to which one of them passes a sequence or an optional, since a case has only tensors."""
         found = list(places)
@@ -101,6 +112,18 @@ class Parts:
 
     def names(self, places: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.steps[place].name for place in places)
+
+    @cached_property
+    def rough_spreads(self) -> dict[str, Spread]:
+        return self.trace.rough_spreads(self.library)
+
+    @cached_property
+    def _compiled_shapes(self) -> dict[str, tuple[int | str, ...]]:
+        return compiled_shapes(self.trace)
+
+    @property
+    def has_free_sizes(self) -> bool:
+        return any(shape != self.trace.values.shape(name) for name, shape in self._compiled_shapes.items())
 
     def case_id(self, places: tuple[int, ...] | None) -> str:
         """For None, that of the whole model. It follows the nodes' names, and so outlasts a change elsewhere."""
@@ -141,6 +164,9 @@ class Parts:
     def elements(self, places: Collection[int]) -> int:
         return sum(math.prod(self._shape(name)) for name in self._taken(places))
 
+    def elements_given(self, place: int) -> int:
+        return sum(math.prod(self._shape(name)) for name in self._given([place]))
+
     def constant_bytes(self, places: Collection[int]) -> int:
         return sum(
             self.trace.constants[name].array.nbytes for name in self._taken(places) if name in self.trace.constants
@@ -168,8 +194,11 @@ class Parts:
         varying = frozenset(operand for operand, name in node.inputs.items() if name not in constants)
         return not spec.file.meaning or any(is_sized_by(spec, output, varying) for output in node.outputs)
 
-    def case(self, places: tuple[int, ...], thinning: Thinning | None = None) -> Case:
-        """An initializer stays one, because runtimes prepack and fold constants. So do all the names."""
+    def case(self, places: tuple[int, ...], thinning: Thinning | None = None, *, free: bool = False) -> Case:
+        """An initializer stays one, because runtimes prepack and fold constants. So do all the names.
+
+        With `free`, a size that is open when the whole model is compiled is open here too.
+        """
         trace, taken = self.trace, self._taken(places)
         constants = {name: trace.constants[name] for name in taken if name in trace.constants}
         fed = {name: trace.values[name] for name in taken if name not in constants}
@@ -183,12 +212,22 @@ class Parts:
                 unsized.update(node.outputs.values())
         outputs = []
         for number, name in enumerate(self._given(places)):
-            shape = self._shape(name)
-            free = tuple(f"size_{number}_{axis}" for axis in range(len(shape)))
-            outputs.append(Value(name, self._dtype(name), free if name in unsized else shape))
-        program = Program(trace.model.opset, _declared(fed), tuple(constants.values()), nodes, tuple(outputs))
+            shape = self._compiled_shapes[name] if free and name in trace.values else self._shape(name)
+            sizes = (
+                f"size_{number}_{axis}" if name in unsized or isinstance(size, str) else size
+                for axis, size in enumerate(shape)
+            )
+            outputs.append(Value(name, self._dtype(name), tuple(sizes)))
+        inputs = tuple(replace(v, shape=self._compiled_shapes[v.name]) if free else v for v in _declared(fed))
+        dimensions = {
+            size: (own, own)
+            for value in inputs
+            for size, own in zip(value.shape, fed[value.name].shape, strict=True)
+            if isinstance(size, str)
+        }
+        program = Program(trace.model.opset, inputs, tuple(constants.values()), nodes, tuple(outputs), dimensions)
         op, tested = (nodes[0].op, 0) if len(nodes) == 1 else (SEVERAL, None)
-        case_id = "/".join([self.case_id(places), *([str(thinning)] if thinning else [])])
+        case_id = "/".join([self.case_id(places), *([str(thinning)] if thinning else []), *["free-sizes"] * free])
         return Case(case_id, op, outputs[0].dtype, program, (fed,), tested, nodes=self.names(places))
 
     def unjudged_case(self, places: tuple[int, ...], reason: str) -> Case:
@@ -218,7 +257,7 @@ class Parts:
         outputs = tuple(Value(name, self._dtype(name), self._shape(name)) for name in trace.outputs)
         program = Program(model.opset, _declared(fed), (), (), outputs, onnx=content)
         if not content:
-            program = replace(program, onnx_file=str(model.file), extension=MODEL_FILE)
+            program = model.within(program)
         elif all(step.node for step in self.steps):
             places = [place for place, step in enumerate(self.steps) if not step.is_random]
             held = dict.fromkeys(

@@ -112,6 +112,13 @@ class Trace:
         dtype = inputs[0].dtype if inputs else "none"
         return Case(case_id, proto.op_type, dtype, program, (fed,), None, nodes=(label_of(proto),), opaque=reason)
 
+    def stored_case(self) -> Case:
+        """The model as it is stored, to learn whether a backend runs it."""
+        model = self.model
+        inputs = tuple(Value(name, dtype_name(array), array.shape) for name, array in self.inputs.items())
+        program = Program(model.opset, inputs, (), (), tuple(Value(name, "", ()) for name in self.outputs))
+        return Case("model", "model", "none", model.within(program), (self.inputs,), None, nodes=(), opaque="a trial")
+
     def rough_spreads(self, library: Library) -> dict[str, Spread]:
         """As `spreads`, for the least accurate backends that are still right. A few flipped roundings show here."""
         # A small model has few roundings that can flip, so it takes more passes to meet one.
@@ -189,7 +196,7 @@ class _Tracer:
             if "the limit of" in str(error):
                 raise InputError(f"the {step.op} node '{name}' is too large for these inputs: {error}") from None
             if isinstance(error, InvalidOperands) and not inherited:
-                raise InputError(f"the {step.op} node '{name}' is not valid on these inputs: {error}") from None
+                return self._invalid(place, step, error)
             return self._unspecified(place, step, f"{step.op} cannot be evaluated on its operands: {error}")
         self._keep(node, operands, evaluated)
         if corner := evaluated.open_corner:
@@ -214,12 +221,22 @@ class _Tracer:
         else:
             self._passes.follow(node, operands, evaluated.values, evaluated)
 
-    def _unspecified(self, place: int, step: Step, reason: str) -> Step:
+    def _invalid(self, place: int, step: Step, error: InvalidOperands) -> Step:
+        """Exporters write what one runtime takes. If a backend runs the node or the model, the rest is still judged."""
+        trace, words = self.trace, f"the {step.op} node '{step.name}' is not valid on these inputs: {error}"
+        if not any(self._borrow(case) for case in (trace.unspecified_case(place, words), trace.stored_case())):
+            raise InputError(words)
+        trace.first_open = trace.first_open or words
+        return self._unspecified(
+            place, step, f"by ONNX's text it is not valid on its operands: {error}", is_valid=False
+        )
+
+    def _unspecified(self, place: int, step: Step, reason: str, *, is_valid: bool = True) -> Step:
         """Its outputs only serve as operands for the nodes after it, so any backend's will do, or else a guess."""
         trace = self.trace
         arrays = self._borrow(case := trace.unspecified_case(place, reason))
         if arrays is None:
-            if not trace.has_guesses:
+            if is_valid and not trace.has_guesses:
                 _refuse_if_invalid(case, step)
             arrays, trace.has_guesses = list(self._guesses(step)), True
             reason += ". No backend ran it, so the nodes after it get made-up operands"
