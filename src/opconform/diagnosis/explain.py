@@ -13,6 +13,7 @@ from opconform import dtypes
 from opconform.backends.registry import Backend
 from opconform.diagnosis.attribution import Attribution
 from opconform.diagnosis.graphs.triage import Triage
+from opconform.diagnosis.issue.finishing import with_issue_texts
 from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.writeup import undiagnosed, written_up
 from opconform.results.file import Run
@@ -32,23 +33,23 @@ class _Diagnosis:
         self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
         for entry in source.entries():
             self._entries[entry.op][entry.id] = entry
-        self._interrupted = False
+        self.interrupted = False
         self.settled: dict[tuple[str, str], ResultLine] = {}
         self.lines: list[FindingLine] = []
 
     def _attempt(self, step: Callable[[], T], reruns: Reruns) -> T | Exception:
         """The run itself is whole, so neither a fault here nor a first Ctrl-C may cost it its reports."""
         while True:
-            if self._interrupted:
+            if self.interrupted:
                 reruns.stop("they were interrupted")
             try:
                 return step()
             except Exception as error:
                 return error
             except KeyboardInterrupt:
-                if self._interrupted:
+                if self.interrupted:
                     raise
-                self._interrupted = True
+                self.interrupted = True
 
     def _attributed(self, failures: Sequence[ResultLine], reruns: Reruns) -> Attribution:
         attribution = Attribution(failures, self._source, self._entries[failures[0].op], reruns)
@@ -116,4 +117,5 @@ def explain(
             work.triage(info, [own for own in run.results if own.is_graph and own.backend == info.backend], reruns)
             work.diagnose(info, failures[info.backend], reruns)
     results = [work.settled.get((result.backend, result.case), result) for result in run.results]
-    return labelled(replace(run, results=results, findings=work.lines))
+    run = labelled(replace(run, results=results, findings=work.lines))
+    return with_issue_texts(run, () if work.interrupted else backends, source.library, settings)

@@ -64,13 +64,13 @@ def reruns_backends(run: Run, options: RunOptions | None) -> bool:
 
 def diagnosed(run: Run, source: Source, options: RunOptions | None) -> Run:
     """The run with its causes settled and its findings written. Without reruns, causes come from hypotheses alone."""
-    failing = list(dict.fromkeys(result.backend for result in run.results if result.failed))
-    if not failing:
+    if not any(result.failed for result in run.results):
         return run
     if options is None or not reruns_backends(run, options):
         return explain(run, source)
     if options.scheduler is None:
-        return explain(run, source, choose_backends(failing, options.python), _settings(run, options))
+        usable = [info.backend for info in run.header.backends if info.usable and not info.simulates]
+        return explain(run, source, choose_backends(usable, options.python), _settings(run, options))
     try:
         return _on_the_cluster(run, source, options)
     except (InputError, KeyboardInterrupt):  # the run itself is whole, so it still gets its reports

@@ -14,6 +14,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import NARROW_BITS, NO_DEVICE, STRING, Array, Program
 from opconform.diagnosis.literals import dtype_literal, literal
+from opconform.diagnosis.model_code import model_code
 from opconform.diagnosis.reruns import Reruns
 from opconform.engine.examiner import Examination
 from opconform.errors import InputError
@@ -28,6 +29,7 @@ from opconform.verdict.whole_tensor import measurable
 TEMPLATE = "reproduce.py.jinja"
 _FALLBACK = "through_adapter.py.jinja"
 _IMPORTED_WHEN_USED = ("base64", "faulthandler", "os", "re", "sys", "tempfile", "zlib", "ml_dtypes")
+_FROM_ONNX = ("TensorProto", "helper", "numpy_helper")
 _TRIES_IF_UNSTEADY = 50
 # Runtimes number their variables as they go, so a new process prints other names.
 COUNTERS = r"(?<=[A-Za-z]_)\d+"
@@ -178,6 +180,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
         Path(reruns.backend.location),
         {
             "title": title,
+            "model_code": model_code(program.onnx) if program.onnx else None,
             "listing": describe_program(case.program),
             "backend": reruns.backend,
             "relative_adapter": _relative_adapter(reruns.backend.name, reruns.backend.location),
@@ -207,5 +210,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
     )
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     imports = "".join(f"import {name}\n" for name in _IMPORTED_WHEN_USED if name in names)
-    text = text.replace("\nimport numpy as np\n", f"\n{imports}import numpy as np\n", 1)
+    from_onnx = ", ".join(name for name in _FROM_ONNX if name in names) if program.onnx else ""
+    imports += "import numpy as np\n" + (f"from onnx import {from_onnx}\n" if from_onnx else "")
+    text = text.replace("\nimport numpy as np\n", f"\n{imports}", 1)
     return re.sub(r"\n{4,}", "\n\n\n", text).rstrip() + "\n"

@@ -4,6 +4,8 @@ import base64
 import binascii
 from typing import Any, Literal
 
+from pydantic import Field
+
 from opconform.errors import InputError
 from opconform.results.sweep import Swept
 from opconform.rules import FIRST_RULES
@@ -180,6 +182,8 @@ class Reproduction(Stored):
     markdown: str
     pinned: str | None = None
     """For a graph, YAML that `--specs` takes."""
+    draft: Any = Field(default=None, exclude=True)
+    """What diagnosis needs to complete `markdown` at its end. It is never stored."""
 
     def files(self) -> dict[str, bytes]:
         """What its finding's folder holds, by name."""
