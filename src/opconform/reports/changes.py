@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -35,14 +36,20 @@ _TITLES: dict[Kind, tuple[str, Tone]] = {
 }
 
 
+class _ChangedCase(NamedTuple):
+    id: str
+    old: str
+    new: str
+
+
 @dataclass(frozen=True)
 class _Entry:
     title: str
     sentence: str
     """Of the finding that came or went."""
-    old: str
-    new: str
-    cases: list[str]
+    old_sentence: str
+    """Of the finding that it was before, if that was another."""
+    cases: list[_ChangedCase]
 
 
 def _versions(pair: Pair) -> str:
@@ -51,22 +58,42 @@ def _versions(pair: Pair) -> str:
     return f"{label} {new}" if old == new else f"{label} {old} to {new}"
 
 
+def _failure(result: ResultLine, other: ResultLine) -> str:
+    """Two failures that begin alike are told apart by a later element, their counts, or at worst their digests."""
+    words = wording.what_happened(result)
+    if words != wording.what_happened(other):
+        return words
+    if (own := result.mismatch) and (others := other.mismatch):
+        seen = {(element.run, element.index, element.actual) for element in others.elements}
+        for element in own.elements:
+            if (element.run, element.index, element.actual) not in seen:
+                return one_line(wording.wrong_element(own, element, indexed=True), 400)
+        if own.count != others.count:
+            return f"{words}; {counted(own.count, 'wrong element')} in all"
+    if result.digest != other.digest:
+        return f"{words}; the change is in elements that were not recorded (output digest {result.digest})"
+    return one_line(f"{result.outcome}: {result.message}", 4_000) if result.message != other.message else words
+
+
 def _state(result: ResultLine, other: ResultLine) -> str:
     """What sets a result apart from its counterpart in the other run."""
-    output = f" (output digest {result.digest})" if result.digest else ""
     if result.sweep and result.outcome in ("pass", "wrong-value"):
-        return one_line(f"{result.outcome}: {result.sweep}", 400)
+        return one_line(f"{result.outcome}: {wording.swept(result)}", 400)
     if result.outcome != "pass":
-        words = wording.what_happened(result)
-        return f"{words}{output}" if words == wording.what_happened(other) else words
+        return _failure(result, other)
     if other.outcome != "pass":
         return "pass"
+    others = [(used.corner, used.reading, used.inputs, used.actual) for used in other.readings]
     for used in result.readings:
-        if used not in other.readings:
-            given = ", ".join(f"{name} = {value}" for name, value in used.inputs.items())
+        if (used.corner, used.reading, used.inputs, used.actual) not in others:
+            given = wording.assignments(used.inputs, used.omitted)
             return one_line(f"pass: {given} gives {used.actual} ({used.corner}/{used.reading})")
+    if (leeway := result.leeway) and other.leeway and leeway != other.leeway:
+        return one_line(
+            f"pass: {wording.assignments(leeway.inputs, leeway.omitted) or leeway.place} gives {leeway.actual}"
+        )
     error = f", worst error {wording.worst_error(result.accuracy)}" if result.accuracy else ""
-    return f"pass{error}{output}"
+    return f"pass{error}{f' (output digest {result.digest})' if result.digest else ''}"
 
 
 def _entries(difference: Difference) -> dict[Kind, list[_Entry]]:
@@ -75,12 +102,11 @@ def _entries(difference: Difference) -> dict[Kind, list[_Entry]]:
     entries: dict[Kind, list[_Entry]] = {}
     for change in difference.changes:
         old, new = change.results[0]
-        dtypes = {result.dtype for result, _ in change.results}
-        affected = wording.listed(sorted(dtypes, key=wording.dtype_order))
+        affected = wording.dtypes_of(result for result, _ in change.results)
         title = f"{_versions(change.backends)}: {counted(len(change.results), f'{change.op} case')}, in {affected}"
-        sentence = sentences.get(id(new)) or sentences.get(id(old), "")
-        cases = [result.case for result, _ in change.results]
-        entry = _Entry(one_line(title), one_line(sentence, 400), _state(old, new), _state(new, old), cases)
+        before, now = (one_line(sentences.get(id(result), ""), 400) for result in (old, new))
+        cases = [_ChangedCase(was.case, _state(was, got), _state(got, was)) for was, got in change.results]
+        entry = _Entry(one_line(title), now or before, before if now and now != before else "", cases)
         entries.setdefault(change.kind, []).append(entry)
     return entries
 
@@ -106,8 +132,9 @@ def _lines(difference: Difference, entries: dict[Kind, list[_Entry]]) -> Iterato
         yield Text(title, f"bold {STYLES[tone]}")
         for entry in group[:_ON_TERMINAL]:
             yield Text(f"  {entry.title}{'. ' if entry.sentence else ''}{entry.sentence}")
-            yield Text(f"      such as {one_line(entry.cases[0])}", "dim")
-            yield Text(f"      old: {entry.old}\n      new: {entry.new}")
+            yield from [Text(f"      It was: {entry.old_sentence}")] if entry.old_sentence else []
+            yield Text(f"      such as {one_line(entry.cases[0].id)}", "dim")
+            yield Text(f"      old: {entry.cases[0].old}\n      new: {entry.cases[0].new}")
         if len(group) > _ON_TERMINAL:
             yield Text(f"  and {len(group) - _ON_TERMINAL:,} more on the page")
         yield Text()

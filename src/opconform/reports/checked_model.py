@@ -19,9 +19,10 @@ def _quoted(names: list[str], most: int = _MOST_NAMED) -> str:
     return listed([f"'{one_line(name, 120)}'" for name in dict.fromkeys(names)], most)
 
 
-def where(finding: Finding) -> str:
-    """The nodes at which a finding shows, as words that follow its sentence. Empty outside `check`."""
-    names = list(dict.fromkeys(name for result in (finding.example, *finding.results) for name in result.nodes or ()))
+def where(*findings: Finding) -> str:
+    """The nodes at which they show, as words that follow a sentence. Empty outside `check`."""
+    results = (result for finding in findings for result in (finding.example, *finding.results))
+    names = list(dict.fromkeys(name for result in results for name in result.nodes or ()))
     return f"At the node{'s' * (len(names) > 1)} {_quoted(names, 12)}." if names else ""
 
 

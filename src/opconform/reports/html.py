@@ -1,26 +1,28 @@
 """`report.html`: the data that its scripts show. `web/scripts/types.d.ts` describes it for them.
 
-An index of all outcomes is unpacked when the page opens, and the evidence in chunks, as cases are visited.
+An index of all outcomes is unpacked when the page opens, and the rest as it is visited.
 """
 
 import base64
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from markupsafe import Markup
 
 from opconform.reports import wording
 from opconform.reports.accuracy import MeasuredError, measured_errors
-from opconform.reports.checked_model import where
+from opconform.reports.baseline_notes import pinned_words
 from opconform.reports.evidence import CASES_A_CHUNK, CaseResults, evidence_chunks
-from opconform.reports.overview import LabelledFinding, Overview
+from opconform.reports.labelled import KINDS
+from opconform.reports.overview import Overview
 from opconform.reports.page import render
-from opconform.reports.portability import Corner, corners
+from opconform.reports.page_parts import Numbers, case_numbers, corner_data, error_data, error_detail, findings_data
+from opconform.reports.portability import MEANINGS, corners
 from opconform.reports.rerun import rerun_commands, show_command
 from opconform.reports.terminal import summary_lines
 from opconform.results.file import strict_json
-from opconform.results.folder import FINDINGS
 from opconform.results.messages import HOLDS_USER_DATA
 from opconform.results.model import Part, ResultLine
 from opconform.rules import NEWEST_RULES
@@ -71,54 +73,31 @@ def _backends(overview: Overview, by_case: dict[str, CaseResults]) -> Iterator[d
             }
 
 
-def _finding(labelled: LabelledFinding, overview: Overview, numbers: dict[str, int]) -> dict[str, Any]:
-    finding, detail = labelled.finding, labelled.finding.detail
-    return {
-        **{name: getattr(labelled, name) for name in ("name", "label", "reach", "known", "uncovered")},
-        **{name: getattr(finding, name) for name in ("backend", "op", "cause", "sentence")},
-        "outcome": finding.example.outcome,
-        "example": finding.example.case,
-        "happened": wording.what_happened(finding.example),
-        "cases": sorted(numbers[result.case] for result in finding.results),
-        "executed": overview.tally(finding.backend, finding.op).executed,
-        "where": where(finding),
-        "how_seen": wording.how_seen(finding),
-        "evidence": detail.evidence if detail else (),
-        "reproduction": detail.reproduction.model_dump() if detail and detail.reproduction else None,
-        "folder": f"{FINDINGS}/{labelled.name}",
-    }
-
-
-def _corner(corner: Corner, numbers: dict[str, int]) -> dict[str, Any]:
-    answers = {
-        result.backend: {
-            "readings": [used.model_dump() for used in result.readings if used.corner == corner.name],
-            "error": result.accuracy and result.accuracy.model_dump(include={"worst_ulps", "bound"}),
-            "same_as": [
-                other.backend
-                for other in corner.example
-                if other is not result and other.digest and other.digest == result.digest
-            ],
-        }
-        for result in corner.example
-    }
-    cases = [numbers[case] for case in corner.diverging]
-    return {"op": corner.op, "name": corner.name, "cases": cases, "example": corner.example[0].case, "answers": answers}
-
-
-def _error(error: MeasuredError) -> dict[str, Any]:
-    fields = {name: getattr(error.result, name) for name in ("op", "dtype", "backend", "case")}
-    return fields | {"bound": error.accuracy.bound, "worst_ulps": error.accuracy.worst_ulps, "failed": error.failed}
-
-
 def _part(part: Part) -> dict[str, Any]:
     selection = wording.selection_words(part.selection, part.selection.profile, part.shard, most=100)
     return part.model_dump(include={"backend", "finished", "environment"}) | {"selection": selection}
 
 
-def _featured(overview: Overview, reached: Sequence[Corner], errors: Sequence[MeasuredError]) -> set[str]:
+def _baseline(overview: Overview, numbers: Numbers) -> dict[str, Any]:
+    departures = [
+        departure.model_dump()
+        | dict(zip(("before", "now"), overview.baseline.before_and_now(departure), strict=True))
+        | {"cases": case_numbers(departure.cases, numbers)}
+        for departure in overview.departures
+    ]
+    entries = [
+        entry.model_dump(include={"backend", "name", "reason", "upstream", "expires"})
+        | {"did": pinned_words(entry, outcome), "cases": case_numbers(cases, numbers)}
+        for entry in overview.baseline.entries
+        for outcome, cases in entry.cases.items()
+    ]
+    return {"departures": departures, "entries": entries}
+
+
+def _featured(overview: Overview, reached: Sequence[dict[str, Any]], errors: Sequence[MeasuredError]) -> set[str]:
     """The cases that some view leads to as an example."""
-    cases = {corner.example[0].case for corner in reached} | {error.result.case for error in errors}
+    cases = {taken["example"]["case"] for corner in reached for taken in corner["taken"]}
+    cases.update(result.case for error in errors for result in (error.result, *error.failures[:1]))
     for labelled in overview.findings:
         cases.update(result.case for result in (labelled.finding.example, *labelled.finding.results[:_FEATURED]))
     return cases
@@ -142,6 +121,9 @@ def _about_the_run(overview: Overview) -> dict[str, Any]:
             "rules": wording.rules(header),
             "elements": wording.element_noun(header),
         },
+        "kinds": {kind: phrase._asdict() for kind, phrase in KINDS.items()},
+        "meanings": MEANINGS,
+        "scoreboard": overview.scoreboard and asdict(overview.scoreboard),
         "earlierRules": header.rules < NEWEST_RULES,
         "baseline": overview.gate and overview.gate.baseline,
         "baselineNotes": overview.gate_notes,
@@ -170,26 +152,22 @@ def page_data(overview: Overview) -> Iterator[tuple[str, str]]:
     """The blocks of JSON in the page, each with its id."""
     by_case, errors = _by_case(overview), measured_errors(overview.run.results)
     numbers = {case: number for number, case in enumerate(by_case)}
-    reached = corners(by_case.values())
+    reached = [corner_data(corner, numbers) for corner in corners(by_case.values())]
     abridged = len(overview.run.results) > _FULL_UP_TO
     index = _about_the_run(overview) | _about_the_cases(overview, by_case)
+    index |= _baseline(overview, numbers) | findings_data(overview.groups, numbers)
     index |= {
-        "departures": [
-            departure.model_dump() | {"cases": sorted(numbers[case] for case in departure.cases if case in numbers)}
-            for departure in overview.departures
-        ],
-        "findings": [_finding(labelled, overview, numbers) for labelled in overview.findings],
-        "corners": [_corner(corner, numbers) for corner in reached],
-        "accuracy": list(map(_error, errors)),
+        "corners": reached,
+        "accuracy": list(map(error_data, errors)),
         "model": overview.model and overview.model.page_data(numbers),
         "chunk": CASES_A_CHUNK,
         "abridged": abridged,
     }
     yield "index", strict_json(index)
-    worst = [
-        {"worst": error.accuracy.worst.model_dump(exclude_defaults=True), "curve": error.curve} for error in errors
-    ]
-    yield "errors", strict_json(worst)
+    yield "errors", strict_json(list(map(error_detail, errors)))
+    details = [labelled.finding.detail for labelled in overview.findings]
+    reproductions = [detail and detail.reproduction and detail.reproduction.model_dump() for detail in details]
+    yield "reproductions", strict_json(reproductions)
     in_full = _featured(overview, reached, errors) if abridged else by_case
     for number, chunk in enumerate(evidence_chunks(by_case, in_full)):
         yield f"chunk-{number}", chunk

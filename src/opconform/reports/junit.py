@@ -41,7 +41,7 @@ def _departure(departure: Departure, detail: str = "") -> _Mark:
 
 def _evidence(result: ResultLine, header: RunLine) -> str:
     lines = [f"cause: {result.cause}" if result.cause else "", shorten(result.message, _DETAIL // 2)]
-    lines.append(str(result.sweep or ""))
+    lines.append(wording.swept(result))
     if mismatch := result.mismatch:
         lines.append(wording.wrong_count(result, mismatch, header))
         for element in mismatch.elements:
@@ -54,7 +54,8 @@ def _mark(result: ResultLine, overview: Overview) -> _Mark | None:
     if result.outcome == "not-run":
         return _Mark("error", "not-run", wording.what_happened(result))
     if departure := overview.departed.get((result.backend, result.case)):
-        return _departure(departure, _evidence(result, overview.header))
+        before = overview.baseline.did_before(result)
+        return _departure(departure, (before and f"before: {before}\n") + _evidence(result, overview.header))
     if result.outcome == "pass":
         return None
     if result.outcome == "unjudged":
@@ -62,7 +63,8 @@ def _mark(result: ResultLine, overview: Overview) -> _Mark | None:
     if result.outcome == "unsupported":
         return _Mark("skipped", "unsupported", wording.what_happened(result))
     if overview.is_known(result):
-        return _Mark("skipped", "known-failure", f"known failure: {wording.what_happened(result)}")
+        notes = "\n".join(overview.baseline.notes_on([result]))
+        return _Mark("skipped", "known-failure", f"known failure: {wording.what_happened(result)}", notes)
     if overview.is_uncovered(result):
         message = f"a failure that the baseline does not cover: {wording.what_happened(result)}"
         return _Mark("skipped", "uncovered-failure", message, _evidence(result, overview.header))

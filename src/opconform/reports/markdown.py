@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from opconform.reports import wording
 from opconform.reports.checked_model import where
+from opconform.reports.labelled import KINDS, LabelledGroup
 from opconform.reports.overview import Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
@@ -13,6 +15,7 @@ from opconform.text import counted
 _BYTES = 1_000_000  # GitHub drops a step's summary that is over 1 MiB
 _LISTED = 100
 _OPEN_ROWS = 15
+_NOTES = 3
 _MARKS: dict[Tone, str] = {
     "pass": "✅",
     "unjudged": "⚪",
@@ -29,7 +32,7 @@ def _text(text: str, limit: int = 400) -> str:
 
 
 def _code(text: str) -> str:
-    text = one_line(text)
+    text = one_line(text, 400)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
@@ -53,21 +56,43 @@ def _departures(overview: Overview) -> Iterator[str]:
             backend = f" on {_text(departure.backend)}" if departure.backend else ""
             what = f"{_text(departure.message)}{example}"
             yield f"- **{_text(departure.kind)}**{backend}: {what}. {_text(departure.advice)}"
+            pair = zip(("Before", "Now"), overview.baseline.before_and_now(departure), strict=True)
+            yield from (f"  - {title}: {_code(words)}" for title, words in pair if words)
         yield from _more(len(overview.departures))
 
 
+def _group(overview: Overview, number: int, group: LabelledGroup) -> Iterator[str]:
+    finding, indent = group.lead.finding, " " * len(f"{number}. ")
+    found = [labelled.finding for labelled in group.findings]
+    gated = " (known to the baseline)" if group.known else f" ({wording.UNCOVERED})" * group.uncovered
+    yield f"{number}. **{_text(group.backend)}** {group.label.words}{gated}: {_text(group.title)}"
+    if nodes := where(*found):
+        yield f"{indent}- {_text(nodes, 1500)}"
+    subject = f"{_text(finding.op)}: " if found[1:] else ""
+    yield f"{indent}- {subject}{_code(wording.what_happened(finding.example))}"
+    yield f"{indent}- {_text(group.extent)}; such as {_code(finding.example.case)}"
+    for note in overview.baseline.notes_on(result for own in found for result in own.results)[:_NOTES]:
+        yield f"{indent}- The baseline says: {_text(note, 600)}"
+
+
 def _findings(overview: Overview) -> Iterator[str]:
-    if overview.findings:
-        yield from ("## Findings", "")
-        for number, labelled in enumerate(overview.findings[:_LISTED], 1):
-            finding, indent = labelled.finding, " " * len(f"{number}. ")
-            gated = " (known to the baseline)" if labelled.known else f" ({wording.UNCOVERED})" * labelled.uncovered
-            yield f"{number}. **{_text(finding.backend)}** {labelled.label}{gated}: {_text(finding.sentence)}"
-            if nodes := where(finding):
-                yield f"{indent}- {_text(nodes, 1500)}"
-            yield f"{indent}- {_code(wording.what_happened(finding.example))}"
-            yield f"{indent}- {_text(labelled.reach)}; such as {_code(finding.example.case)}"
-        yield from _more(len(overview.findings))
+    def heading(numbered: tuple[int, LabelledGroup]) -> str:
+        return "Known to the baseline" if numbered[1].known else KINDS[numbered[1].lead.kind].words
+
+    if overview.groups:
+        yield "## Findings"
+        for title, section in groupby(enumerate(overview.groups[:_LISTED], 1), heading):
+            yield from ("", f"### {title}", "")
+            for number, group in section:
+                yield from _group(overview, number, group)
+        yield from _more(len(overview.groups))
+
+
+def _ranking(overview: Overview) -> Iterator[str]:
+    if board := overview.scoreboard:
+        rows = [[str(own.rank or "none"), _text(own.backend), *board.cells(own)] for own in board.standings]
+        yield from ("## Ranking", "", *_table(["Rank", "Backend", "Score", *board.titles.values()], rows, 2))
+        yield from (board.method, "")
 
 
 def _sweeps(overview: Overview) -> Iterator[str]:
@@ -114,7 +139,7 @@ def _lines(overview: Overview) -> Iterator[str]:
         yield from (f"> **Incomplete:** {_text(reason, 1000)}", "")
     for note in overview.gate_notes[:_LISTED]:
         yield from (f"> **Baseline:** {_text(note, 1000)}", "")
-    for section in (_departures, _findings, _sweeps, _backends):
+    for section in (_departures, _ranking, _findings, _sweeps, _backends):
         yield from section(overview)
     yield from (f"- {_text(note, 1500)}" for note in overview.notes)
     yield from (f"- Did not run: {_text(f'{info.backend}: {info.reason}')}" for info in overview.absent)

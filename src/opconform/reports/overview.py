@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from opconform.reports import wording
+from opconform.reports.baseline_notes import BaselineNotes
 from opconform.reports.checked_model import CheckedModel
+from opconform.reports.labelled import findings_in_groups, labelled_groups
 from opconform.reports.portability import count_diverging
+from opconform.reports.scoreboard import Scoreboard, scoreboard
 from opconform.reports.tally import Tally, Tone
 from opconform.results.file import Run
-from opconform.results.finding import Finding, findings, folder_name
 from opconform.results.joining import joined
 from opconform.results.messages import BREAKS_A_CHAIN, HOLDS_USER_DATA
 from opconform.results.model import BackendInfo, Departure, ResultLine
@@ -19,23 +22,6 @@ from opconform.sources.sweep.parts import PART
 from opconform.text import counted
 
 _COUNTED_ONLY_IF_ANY = ("unjudged", "not run")
-
-
-@dataclass(frozen=True)
-class LabelledFinding:
-    """A finding, with the words that the reports give it."""
-
-    finding: Finding
-    name: str
-    """Unique in the run, and safe as a folder's name and in a URL."""
-    label: str
-    """Whose rule was broken, as in `violates ONNX`."""
-    reach: str
-    """How many cases fail, and in which dtypes."""
-    known: bool
-    """Whether the baseline expects all of its failures."""
-    uncovered: bool
-    """Whether the baseline says nothing of some of its failures, and expects the rest. It then fails no gate."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +46,7 @@ def _sweeps(run: Run) -> Iterator[SweepSummary]:
         # The counts are of the inputs that were judged, so they must not hide what became of the others.
         rest = "" if whole.outcome in ("pass", "wrong-value") else f"; otherwise {wording.what_happened(whole)}"
         example = max(results, key=lambda result: result.failed)
-        yield SweepSummary(backend, title, example.case, tone, f"{whole.sweep}{rest}")
-
-
-def _was_held_to_a_bound(result: ResultLine) -> bool:
-    """No error is measured for an op that is made of others, or for a chain, but its answers are ranges."""
-    elements = result.mismatch.elements if result.mismatch else ()
-    ranged = [any(allowed.low for allowed in element.expected) for element in elements]
-    return bool(result.accuracy or (ranged and all(ranged)))
+        yield SweepSummary(backend, title, example.case, tone, f"{wording.swept(whole)}{rest}")
 
 
 class Overview:
@@ -93,7 +72,9 @@ class Overview:
             info.backend: sum((self.tally(info.backend, op) for op in self.ops), Tally()) for info in self.backends
         }
         self.total = sum(self.totals.values(), Tally())
-        self.findings = self._labelled_findings()
+        self.groups = labelled_groups(run, lambda *key: self.tally(*key).executed, self.known, self.uncovered)
+        self.findings = [labelled for group in self.groups for labelled in group.findings]
+        self.baseline = BaselineNotes(run)
         self.sweeps = list(_sweeps(run))
         self.model = CheckedModel(run) if run.header.model else None
 
@@ -106,35 +87,9 @@ class Overview:
             tallies[result.backend, result.op].uncovered += self.is_uncovered(result)
         return dict(tallies)
 
-    def _label(self, finding: Finding) -> str:
-        for info in self.header.backends:
-            if info.backend == finding.backend and info.simulates:
-                return "needs float32"
-        standard = wording.standard(self.header, finding.op, finding.results)
-        reads_onnx = any(info.backend == finding.backend and info.reads_onnx for info in self.header.backends)
-        if standard != "ONNX" or not reads_onnx:
-            return f"differs from {standard}"
-        # ONNX sets no tolerances, so a backend that is only imprecise has not broken its rules.
-        return "outside the suite's bounds" if all(map(_was_held_to_a_bound, finding.results)) else "violates ONNX"
-
-    def _labelled_findings(self) -> list[LabelledFinding]:
-        """Those that the baseline knows come last."""
-        labelled, uses = [], Counter[str]()
-        for finding in findings(self.run):
-            name = folder_name(finding.backend, finding.op, finding.key)
-            uses[name] += 1
-            unknown = [result for result in finding.results if not self.is_known(result)]
-            labelled.append(
-                LabelledFinding(
-                    finding,
-                    name if uses[name] == 1 else f"{name}_{uses[name]}",
-                    self._label(finding),
-                    wording.reach(finding, self.tally(finding.backend, finding.op).executed),
-                    not unknown,
-                    bool(unknown) and all(map(self.is_uncovered, unknown)),
-                )
-            )
-        return sorted(labelled, key=lambda finding: finding.known)
+    @cached_property
+    def scoreboard(self) -> Scoreboard | None:
+        return scoreboard(self.run, list(self.totals), self.groups)
 
     def tally(self, backend: str, op: str) -> Tally:
         return self.tallies.get((backend, op)) or Tally()
@@ -157,7 +112,7 @@ class Overview:
         if departures := sum(departure.backend == info.backend for departure in self.departures):
             return "fail", f"{counted(departures, 'departure')} from the baseline"
         if total.unexcused:
-            found = counted(sum(labelled.finding.backend == info.backend for labelled in self.findings), "finding")
+            found = findings_in_groups([group for group in self.groups if group.backend == info.backend])
             return "fail", f"{'Fails' if info.reads_onnx else 'Differs'}: {found}"
         if not total.executed:
             return "not-run", "Executed no case"
@@ -187,7 +142,7 @@ class Overview:
         if self.departures:
             return "fail", f"{counted(len(self.departures), 'departure')} from the baseline: {counts}"
         if total.unexcused:
-            return "fail", f"{counted(len(self.findings), 'finding')}: {counts}"
+            return "fail", f"{findings_in_groups(self.groups)}: {counts}"
         if total.uncovered:
             return (
                 "known",

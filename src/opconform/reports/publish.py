@@ -1,6 +1,8 @@
 """Writes a run's reports, and prints its summary."""
 
+import shlex
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from rich.console import Console
@@ -14,6 +16,7 @@ from opconform.reports.overview import Overview
 from opconform.reports.reproductions import write_reproductions
 from opconform.reports.terminal import print_lines, summary_lines, usable_width
 from opconform.results.file import Run
+from opconform.results.folder import FINDINGS
 
 REPORT = "report.html"
 
@@ -32,11 +35,18 @@ def write_reports(overview: Overview, out: Path) -> list[Path]:
     return kept
 
 
+def _how_to_pin(overview: Overview, out: Path) -> list[Text]:
+    files = (out / FINDINGS / labelled.name / "pinned.yaml" for labelled in overview.findings if not labelled.known)
+    pinned = (shlex.quote(str(file)) for file in files if file.is_file())
+    return [Text(f"To keep a finding as a test: opconform run --specs {file}", "dim") for file in islice(pinned, 1)]
+
+
 def print_summary(overview: Overview, out: Path, kept: Sequence[Path] = ()) -> None:
     """`kept` is what `write_reports` returned."""
     console = Console()
     notices = [Text(f"Kept {path}, which is not as opconform wrote it. The report has the new one.") for path in kept]
     lines = [*notices, *summary_lines(overview, usable_width(console))]
+    lines[-1:-1] = _how_to_pin(overview, out)
     lines.insert(-1 if overview.model else len(lines), Text(str(out / REPORT)))  # `check` ends with its answer
     print_lines(lines, console)
 

@@ -2,22 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
 from opconform.reports import wording
 from opconform.reports.checked_model import where
-from opconform.reports.overview import LabelledFinding, Overview
+from opconform.reports.labelled import KINDS, Kind, LabelledGroup
+from opconform.reports.overview import Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
 from opconform.results.model import ResultLine
 from opconform.text import counted, printable
 
-_FINDINGS = 8
+_GROUPS = 8
 _DEPARTURES = 10
 _SWEEPS = 12
 _OP_ROWS = 10
+_SHORT_KINDS: dict[Kind, str] = {
+    "silent": "silently wrong",
+    "crash": "crashing or hanging",
+    "error": "raising errors",
+    "corner": "on unusual inputs",
+}
 STYLES: dict[Tone, str] = {
     "pass": "green",
     "unjudged": "dim",
@@ -41,6 +49,8 @@ def _departures(overview: Overview) -> Iterator[Text]:
         yield Text.assemble("  ", (one_line(departure.kind), "red"), what)
         if departure.cases:
             yield Text(f"      case {one_line(departure.cases[0])}", "dim")
+        for title, words in zip(("before", "now"), overview.baseline.before_and_now(departure), strict=True):
+            yield from [Text(f"      {title}: {words}")] if words else []
         if departure.advice and not (following and following.advice == departure.advice):
             yield Text(f"      {one_line(departure.advice)}")
     if hidden := len(overview.departures) - len(shown):
@@ -48,13 +58,11 @@ def _departures(overview: Overview) -> Iterator[Text]:
     yield Text()
 
 
-def _worst_of_each_backend(found: Sequence[LabelledFinding]) -> list[LabelledFinding]:
-    """So that one very bad backend does not crowd out the others."""
-    seen, ranks = Counter[str](), []
-    for labelled in found:
-        seen[labelled.finding.backend] += 1
-        ranks.append(seen[labelled.finding.backend])
-    return [found[place] for place in sorted(sorted(range(len(found)), key=ranks.__getitem__)[:_FINDINGS])]
+def _worst_of_each_backend(groups: Sequence[LabelledGroup]) -> list[LabelledGroup]:
+    """The worst of all, but with each backend's own worst, so that a very bad one does not crowd out the others."""
+    own_worst = {group.backend: place for place, group in reversed(list(enumerate(groups)))}.values()
+    chosen = sorted(range(len(groups)), key=lambda place: place not in own_worst)[:_GROUPS]
+    return [groups[place] for place in sorted(chosen)]
 
 
 def _has_inputs(result: ResultLine) -> bool:
@@ -63,26 +71,46 @@ def _has_inputs(result: ResultLine) -> bool:
     return bool(mismatch and not mismatch.whole_tensor and mismatch.elements and mismatch.elements[0].inputs)
 
 
+def _group(number: int, group: LabelledGroup) -> Iterator[Text]:
+    finding = group.lead.finding
+    label = (f"{group.label.words} ({wording.UNCOVERED})", "yellow") if group.uncovered else (group.label.words, "red")
+    yield Text.assemble(f"{number:>3}. ", (one_line(group.backend), "bold"), " ", label, f": {one_line(group.title)}")
+    if nodes := where(*(labelled.finding for labelled in group.findings)):
+        yield Text(f"     {nodes}")
+    subject = f"{one_line(finding.op)} " if group.findings[1:] else ""
+    joint = "with " if _has_inputs(finding.example) else "gives " if subject and not finding.example.mismatch else ""
+    yield Text(f"     {subject}{joint}{wording.what_happened(finding.example)}")
+    yield Text(f"     {one_line(f'{group.extent}; such as {finding.example.case}')}", "dim")
+
+
 def _findings(overview: Overview) -> Iterator[Text]:
-    fresh = [labelled for labelled in overview.findings if not labelled.known]
+    fresh = [group for group in overview.groups if not group.known]
     shown = _worst_of_each_backend(fresh)
     if fresh:
         yield Text("Findings, worst first", "bold")
-    for number, labelled in enumerate(shown, 1):
-        finding = labelled.finding
-        backend = (one_line(finding.backend), "bold")
-        label = (f"{labelled.label} ({wording.UNCOVERED})", "yellow") if labelled.uncovered else (labelled.label, "red")
-        yield Text.assemble(f"{number:>3}. ", backend, " ", label, f": {one_line(finding.sentence)}")
-        if nodes := where(finding):
-            yield Text(f"     {nodes}")
-        yield Text(f"     {'with ' if _has_inputs(finding.example) else ''}{wording.what_happened(finding.example)}")
-        yield Text(f"     {one_line(f'{labelled.reach}; such as {finding.example.case}')}", "dim")
-    if hidden := len(fresh) - len(shown):
-        yield Text(f"     and {hidden:,} more in the report")
-    if known := len(overview.findings) - len(fresh):
+    for kind, numbered in groupby(enumerate(shown, 1), lambda item: item[1].lead.kind):
+        yield Text(f"  {KINDS[kind].words}", "underline")
+        for number, group in numbered:
+            yield from _group(number, group)
+    if hidden := Counter(group.lead.kind for group in fresh) - Counter(group.lead.kind for group in shown):
+        kinds = ", ".join(f"{count:,} {_SHORT_KINDS[kind]}" for kind, count in hidden.items())
+        yield Text(f"     and {hidden.total():,} more in the report: {kinds}")
+    if known := sum(labelled.known for labelled in overview.findings):
         yield Text(f"{counted(known, 'finding')} known to the baseline: see the report.", "yellow")
     if overview.findings:
         yield Text()
+
+
+def _ranking(overview: Overview) -> Iterator[Text]:
+    if not (board := overview.scoreboard) or not overview.groups:
+        return
+    rows = [["", "score", "supported", *(board.titles[kind].lower() for kind in board.standings[0].faults)]]
+    rows += [[f"{own.rank or '-'}. {one_line(own.backend, 60)}", *board.cells(own)] for own in board.standings]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for place, (name, *cells) in enumerate(rows):
+        line = "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        yield Text(line, "" if place else "bold")
+    yield Text()
 
 
 def _sweeps(overview: Overview) -> Iterator[Text]:
@@ -165,6 +193,7 @@ def summary_lines(overview: Overview, width: int) -> Iterator[Text]:
     yield from _findings(overview)
     yield from _sweeps(overview)
     yield from _table(overview, width)
+    yield from _ranking(overview)
     yield from (Text(f"Note: {one_line(note, 1500 if overview.model else 240)}", "dim") for note in overview.notes)
     if left_out := [info.backend for info in overview.absent if not info.requested]:
         yield Text(f"Did not run: {one_line(', '.join(left_out), 600)}. `opconform backends` says why.", "dim")

@@ -1,11 +1,11 @@
 """The phrases that all reports share, as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 
 from opconform import dtypes
 from opconform.results.finding import Finding
 from opconform.results.messages import is_read_back
-from opconform.results.model import BackendInfo, ResultLine, RunLine
+from opconform.results.model import BackendInfo, ListedEntry, ResultLine, RunLine
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.text import counted, printable
@@ -13,6 +13,7 @@ from opconform.text import listed as listed
 from opconform.verdict.model import Accuracy, Element, Mismatch
 
 _SELECTIONS_LISTED = 3
+_ELEMENTS_IN_A_LINE = 4
 
 TOLERANCE_POLICY = "ONNX sets no tolerances: the accuracy bounds are this suite's policy."
 UNCOVERED = "not covered by the baseline"
@@ -38,7 +39,8 @@ def release(info: BackendInfo) -> str:
 
 def selection_words(chosen: Selection, profile: str | None, shard: tuple[int, int] | None, most: int = 4) -> str:
     """What was asked for, as in `core@1, float16, shard 1/4`. `most` limits each list."""
-    parts = [profile, listed(chosen.ops, most), listed(chosen.dtypes, most), listed(chosen.cases, most // 2)]
+    globs = listed(chosen.cases, most) if len(chosen.cases) <= most // 2 else counted(len(chosen.cases), "case filter")
+    parts = [profile, listed(chosen.ops, most), listed(chosen.dtypes, most), globs]
     parts = parts if any(parts) else ["the default profile"]
     parts += [f"opset {chosen.opset}" if chosen.opset else ""]
     parts += [f"seed {chosen.seed}" if chosen.seed else "", shard and "shard {}/{}".format(*shard)]
@@ -71,13 +73,41 @@ def element_noun(header: RunLine) -> str:
     return "element" if header.rules == FIRST_RULES else "judged element"
 
 
+def dtypes_of(results: Iterable[ResultLine]) -> str:
+    return listed(sorted({result.dtype for result in results}, key=dtype_order))
+
+
 def worst_error(accuracy: Accuracy) -> str:
     """In the unit of its bound."""
-    return f"{accuracy.worst_ulps:.3g} {'units of roundoff' if 'units of roundoff' in accuracy.bound else 'ULP'}"
+    return f"{accuracy.worst_ulps:.3g} {accuracy.unit}"
 
 
-def wrong_element(mismatch: Mismatch, element: Element, *, indexed: bool) -> str:
-    given = ", ".join(f"{name} = {number.text}" for name, number in element.inputs.items())
+def swept(result: ResultLine) -> str:
+    """Empty unless it is a sweep."""
+    return result.sweep.in_words(result.accuracy.unit if result.accuracy else "ULP") if result.sweep else ""
+
+
+def assignments(inputs: Mapping[str, str], omitted: int | None, most: int = 100) -> str:
+    """With a sign where the result comes from more elements than these. `omitted` is as in `Element`."""
+    elements = [name for name in inputs if "[" in name]
+    shown = [f"{name} = {value}" for name, value in inputs.items() if name not in elements[most:]]
+    if more := len(elements[most:]) + (omitted or 0):
+        shown.append(f"and {'at least ' * (omitted is None)}{counted(more, 'more element')}")
+    elif elements and omitted is None:
+        shown.append("and perhaps more")
+    return ", ".join(shown)
+
+
+def inputs_of(element: Element, most: int = _ELEMENTS_IN_A_LINE) -> str:
+    """A line has room for few of a slice's elements, and a NaN or an infinity among them says most."""
+    texts = {name: number.text for name, number in element.inputs.items()}
+    if sum("[" in name for name in texts) > most:
+        texts = dict(sorted(texts.items(), key=lambda item: item[1] not in ("nan", "inf", "-inf")))
+    return assignments(texts, element.omitted, most)
+
+
+def wrong_element(mismatch: Mismatch, element: Element, *, indexed: bool, most: int = 100) -> str:
+    given = inputs_of(element, most)
     name = f"{mismatch.output}{list(element.index)}" if indexed and element.index else mismatch.output
     expected = " or ".join(map(str, element.expected))
     verb = "typical is" if mismatch.whole_tensor else "expected"
@@ -105,7 +135,8 @@ def what_happened(result: ResultLine) -> str:
         return one_line(f"in {mismatch.output}, {result.message}")
     if mismatch and mismatch.elements:
         first = mismatch.elements[0]
-        return one_line(wrong_element(mismatch, first, indexed=not _names_its_inputs(result, first)))
+        indexed = not _names_its_inputs(result, first)
+        return one_line(wrong_element(mismatch, first, indexed=indexed, most=_ELEMENTS_IN_A_LINE), 320)
     return one_line(f"{result.outcome}: {result.message}" if result.message else result.outcome)
 
 
@@ -114,14 +145,7 @@ def how_seen(finding: Finding) -> str:
     return "judged" if any(map(is_read_back, finding.results)) else "executed"
 
 
-def reach(finding: Finding, executed: int) -> str:
-    """`executed` counts the op's cases that the backend passed, failed or left unjudged."""
-    affected = sorted({result.dtype for result in finding.results}, key=dtype_order)
-    return f"{len(finding.results):,} of {counted(executed, f'{how_seen(finding)} case')}, in {listed(affected)}"
-
-
-def standard(header: RunLine, op: str, results: Sequence[ResultLine]) -> str:
-    """Whose rule the results broke."""
-    info = header.ops.get(op)
-    foreign = (info and info.exported_as) or (header.coverage and op not in header.coverage)
-    return "the spec" if foreign or all(result.extension for result in results) else "ONNX"
+def entry_notes(entry: ListedEntry) -> str:
+    """What people wrote in a baseline of a failure."""
+    until = entry.expires and f"until {entry.expires}"
+    return one_line("; ".join(filter(None, [entry.reason, entry.upstream, until])), 600)

@@ -1,68 +1,104 @@
 // The worst measured error, op by dtype by backend, and its course over the input.
 
-/** @import { Address, Curve, ErrorDetail, MeasuredError } from "./types.js" */
+/** @import { Address, BoundedCurve, ErrorDetail, MeasuredError } from "./types.js" */
 
-import { link } from "./address.js";
+import { FILTERS, link, only } from "./address.js";
 import { errorDetails, run } from "./data.js";
 import { h } from "./dom.js";
 import { grid, opGroups } from "./grid.js";
 import { errorPlot } from "./plots.js";
-import { chosenBackends, matchesSearch } from "./selection.js";
-import { assignments, cell, empty, errorText, facts, legend, quiet, SIGNS, ulpText, unitOf } from "./widgets.js";
+import { matchesSearch } from "./search.js";
+import { chosenBackends } from "./selection.js";
+import { errorText, ulpText, unitMeanings, unitOf } from "./units.js";
+import { assignments, cell, count, counted, empty, facts, howMany, legend, quiet, SIGNS, upLink } from "./widgets.js";
 
 /** @param {MeasuredError} measured */
-const toneOfError = (measured) => (measured.failed ? "fail" : "pass");
+const toneOfError = ({ reason }) => (reason ? "fail" : "pass");
 
-/** @param {MeasuredError} measured */
-const errorWords = (measured) => `${SIGNS[toneOfError(measured)]} ${ulpText(measured.worst_ulps)}`;
+/** @type {(measured: MeasuredError) => [string, string]} What matters most, and what qualifies it. */
+function errorLines(measured) {
+  const { reason, bound_ulps: bound } = measured;
+  const figure = errorText(measured).replace("units of roundoff", "roundoffs");
+  if (reason && !measured.past_bound) return [`${SIGNS.fail} ${reason.words}`, `measured: ${figure}`];
+  return [`${SIGNS[toneOfError(measured)]} ${figure}`, `bound ${ulpText(bound)}`];
+}
 
-/** @param {MeasuredError | undefined} measured */
-function errorCell(measured) {
+/** @type {(at: Address, measured: MeasuredError | undefined) => HTMLElement} */
+function errorCell(at, measured) {
   if (!measured) return cell("none", SIGNS.none);
-  const { op, dtype, backend, bound } = measured;
-  const label = `${op} ${dtype} on ${backend}: ${errorText(measured)}. Bound: ${bound}`;
-  return cell(toneOfError(measured), errorWords(measured), { href: link("error", { op, dtype }), label });
+  const { op, dtype, backend, bound, reason } = measured;
+  const [first, second] = errorLines(measured);
+  return cell(toneOfError(measured), [first, h("small", {}, second)], {
+    href: link("error", { of: `${op}/${dtype}`, ...only(at, FILTERS) }),
+    label: `${op} ${dtype} on ${backend}: ${errorText(measured)}. Bound: ${bound}. ${reason?.meaning ?? ""}`.trim(),
+  });
 }
 
 /** @param {Address} at */
 export function accuracyView(at) {
   const chosen = run.accuracy.filter(
-    ({ op, dtype }) => (!at.op || op === at.op) && (!at.dtype || dtype === at.dtype) && matchesSearch(at, op, dtype),
+    ({ op, dtype, backend, bound, reason, case: id }) =>
+      (!at.op || op === at.op) &&
+      (!at.dtype || dtype === at.dtype) &&
+      (!at.backend || backend === at.backend) &&
+      matchesSearch(at, backend, id, op, dtype, bound, reason?.words ?? ""),
   );
   const dtypes = run.dtypes.filter((dtype) => chosen.some((measured) => measured.dtype === dtype));
   const backends = chosenBackends(at);
   const byOp = Map.groupBy(chosen, (measured) => measured.op);
   const groups = opGroups([...byOp.keys()], backends, (op, { backend }) => {
     const own = byOp.get(op)?.filter((measured) => measured.backend === backend);
-    return dtypes.map((dtype) => errorCell(own?.find((measured) => measured.dtype === dtype)));
+    return dtypes.map((dtype) =>
+      errorCell(
+        at,
+        own?.find((measured) => measured.dtype === dtype),
+      ),
+    );
   });
   return [
     h("h1", {}, backends.length === 1 ? `Accuracy of ${backends[0]?.backend}` : "Accuracy"),
-    quiet(
-      `The worst error, pass or fail, in ULP. For long sums it is in units of roundoff, as a cell's bound says. ${run.phrases.tolerancePolicy} `,
-      "A large error can pass where a bound has an absolute floor.",
-    ),
-    legend({ pass: "within the bound", fail: "some values are not allowed", none: "not measured" }),
-    groups.length ? grid(dtypes, groups) : empty(),
+    quiet(`The worst error of each approximate op, in the unit of its bound. ${run.phrases.tolerancePolicy}`),
+    unitMeanings(chosen.map(({ bound }) => bound)),
+    howMany(chosen.length, run.accuracy.length, "measurement"),
+    legend({ pass: "no wrong value", fail: "some values are wrong", none: "not measured" }),
+    groups.length ? grid(dtypes, groups, 150, 220) : empty(),
+  ];
+}
+
+/** @param {MeasuredError & ErrorDetail} measured */
+function failureWords({ reason, failure, backend }) {
+  if (!(reason && failure)) return null;
+  const href = link("case", { case: failure.case, backend });
+  return [
+    h("p", {}, `Wrong values in ${counted(failure.count, "case")}. ${reason.meaning}`),
+    quiet("Such as ", h("a", { class: "mono", href }, failure.case), ": ", h("code", {}, failure.happened)),
   ];
 }
 
 /**
  * @param {MeasuredError & ErrorDetail} measured
- * @param {Curve[]} peers the curves of all backends, which share their axes
+ * @param {BoundedCurve[]} peers the curves of the backends with which it shares its axes
  */
 function errorCard(measured, peers) {
-  const { backend, worst, bound, curve } = measured;
+  const { backend, worst, bound, curve, plain_ulps: plain } = measured;
   const tone = toneOfError(measured);
-  const error = h("span", { class: `badge ${tone}` }, `${errorWords(measured)} ${unitOf(bound)}`);
+  const isScaled = unitOf(bound) !== "ULP" && plain !== null;
+  const steps = plain !== null && (plain < 1e6 ? count(plain) : ulpText(plain));
   return h(
     "article",
     { class: `card edged ${tone}` },
-    h("div", { class: "row spread" }, h("h3", {}, backend), error),
+    h(
+      "div",
+      { class: "row spread" },
+      h("h3", {}, backend),
+      h("span", { class: `badge ${tone}` }, errorLines(measured)[0]),
+    ),
+    failureWords(measured),
     curve.length > 0 && errorPlot(curve, unitOf(bound), peers),
     facts([
+      ["Worst error", [errorText(measured), isScaled && `, which there is ${steps} ULP from the rounded result`]],
       ["Bound", bound],
-      ["Worst at", h("code", {}, assignments(worst.inputs) || `index [${worst.index.join(", ")}]`)],
+      ["At", h("code", {}, assignments(worst) || `index [${worst.index.join(", ")}]`)],
       ["Expected", h("code", {}, worst.expected.map((allowed) => allowed.value.text).join(" or "))],
       ["Actual", h("code", {}, worst.actual.text)],
       ["Case", h("a", { class: "mono", href: link("case", { case: measured.case, backend }) }, measured.case)],
@@ -72,13 +108,14 @@ function errorCard(measured, peers) {
 
 /** @param {Address} at */
 export async function errorView(at) {
-  const chosen = (await errorDetails()).filter(({ op, dtype }) => op === at.op && dtype === at.dtype);
-  const curves = chosen.map(({ curve }) => curve);
-  const cards = chosen.map((measured) => errorCard(measured, curves));
+  const chosen = (await errorDetails()).filter(({ op, dtype }) => `${op}/${dtype}` === at.of);
+  const byUnit = Map.groupBy(chosen, ({ bound }) => unitOf(bound));
+  const cards = chosen.map((own) => errorCard(own, byUnit.get(unitOf(own.bound))?.map(({ curve }) => curve) ?? []));
   return [
-    h("p", { class: "screen-only" }, h("a", { href: link("accuracy") }, "← Accuracy")),
-    h("h1", {}, `Error of ${at.op} in ${at.dtype}`),
+    h("p", { class: "screen-only" }, upLink(link("accuracy", only(at, FILTERS)), "Accuracy")),
+    h("h1", {}, `Error of ${(at.of ?? "").replace(/\/(?=[^/]*$)/, " in ")}`),
     quiet(run.phrases.tolerancePolicy),
+    unitMeanings(chosen.map(({ bound }) => bound)),
     cards.length ? h("section", { class: "cards wide" }, cards) : empty("No error was measured here."),
   ];
 }

@@ -3,15 +3,15 @@
 /** @import { Address, AddressField, FilterName, SubsetName } from "./types.js" */
 
 /** @type {FilterName[]} */
-export const FILTERS = ["q", "backend", "op", "dtype", "outcome"];
+export const FILTERS = ["q", "backend", "op", "dtype", "outcome", "harm"];
 /** @type {SubsetName[]} */
-export const SUBSETS = ["finding", "corner", "departure"];
+export const SUBSETS = ["finding", "group", "corner", "reading", "departure"];
 
 /** @returns {Address} */
 export const address = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 /** @param {Address} fields */
-function fragment(fields) {
+export function fragment(fields) {
   const given = Object.entries(fields).filter(([, value]) => value);
   return `#${new URLSearchParams(given).toString().replaceAll("%2F", "/")}`;
 }
@@ -34,4 +34,12 @@ export function link(view, fields = {}) {
  */
 export function amend(fields) {
   history.replaceState(history.state, "", fragment({ ...address(), ...fields }));
+}
+
+/**
+ * Changes the address so that Back undoes it.
+ * @param {Address} fields
+ */
+export function advance(fields) {
+  history.pushState({}, "", fragment({ ...address(), ...fields }));
 }

@@ -1,15 +1,16 @@
 // One case: its rule and program, and what each backend made of it.
 
-/** @import { Address, CaseResults, Child, Tone } from "./types.js" */
+/** @import { Address, CaseResults, Tone } from "./types.js" */
 
 import { FILTERS, link, only, SUBSETS } from "./address.js";
+import { CASES_A_PAGE } from "./cases.js";
 import { showCommand } from "./commands.js";
 import { findingNamed, idOf, opOf, resultsOf, run, specOf, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
 import { ELEMENTS_NOTE, elementTables } from "./elements.js";
 import { answerCard } from "./evidence.js";
 import { listedCases } from "./selection.js";
-import { counted, empty, quiet, ruleCard } from "./widgets.js";
+import { counted, empty, pageOf, quiet, ruleCard, stepper, upLink } from "./widgets.js";
 
 /** @type {{ title: string, tones: Tone[], note?: string }[]} */
 const CASE_SECTIONS = [
@@ -25,22 +26,14 @@ const CASE_SECTIONS = [
  * @param {Address} at
  * @param {number} number
  */
-function stepper(at, number) {
+function caseStepper(at, number) {
   const filters = only(at, [...FILTERS, ...SUBSETS]);
   const numbers = listedCases(at);
   const place = numbers.indexOf(number);
-  /** @type {(to: number | undefined, rel: string, words: string, key: string) => Child} */
-  const step = (to, rel, words, key) =>
-    place >= 0 &&
-    to !== undefined &&
-    h("a", { class: "button", rel, title: `Key: ${key}`, href: link("case", { case: idOf(to), ...filters }) }, words);
-  const steps = [step(numbers[place - 1], "prev", "Previous", "k"), step(numbers[place + 1], "next", "Next", "j")];
-  return h(
-    "div",
-    { class: "row spread screen-only" },
-    h("p", {}, h("a", { href: link("cases", filters) }, `← ${counted(numbers.length, "case")}`)),
-    h("div", { class: "row" }, steps),
-  );
+  /** @param {number | undefined} to */
+  const step = (to) => place >= 0 && to !== undefined && link("case", { case: idOf(to), ...filters });
+  const up = upLink(link("cases", { ...filters, page: pageOf(place, CASES_A_PAGE) }), counted(numbers.length, "case"));
+  return stepper(up, step(numbers[place - 1]), step(numbers[place + 1]));
 }
 
 /**
@@ -79,7 +72,7 @@ export async function caseView(at) {
   const nodes = results.find((result) => result?.nodes)?.nodes ?? [];
   const { leading, further } = elementTables(number, results, at.backend ?? findingNamed(at.finding)?.backend);
   return [
-    stepper(at, number),
+    caseStepper(at, number),
     h("h1", { class: "id" }, id),
     nodes.length > 0 && quiet(`${nodes.length > 1 ? "Nodes" : "Node"}: `, h("code", {}, nodes.join(", "))),
     quiet(scenarioOf(op, id), extension && ` This case is outside ONNX (the extension '${extension}').`),

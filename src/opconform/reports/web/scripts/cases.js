@@ -6,9 +6,9 @@ import { FILTERS, link, only, SUBSETS } from "./address.js";
 import { idOf, run, stateOf } from "./data.js";
 import { h } from "./dom.js";
 import { listedCases, subsetOf } from "./selection.js";
-import { badge, counted, empty, paged, quiet, table } from "./widgets.js";
+import { badge, counted, empty, howMany, paged, quiet, table } from "./widgets.js";
 
-const CASES_A_PAGE = 50;
+export const CASES_A_PAGE = 50;
 
 /**
  * @param {number[]} numbers
@@ -33,6 +33,7 @@ export function casesView(at) {
   const subset = subsetOf(at);
   return [
     h("h1", {}, counted(numbers.length, "case")),
+    numbers.length < run.cases.length && howMany(numbers.length, run.cases.length, "case"),
     quiet(at.outcome === "unjudged" ? run.phrases.unjudged : "Failures come first."),
     subset && quiet(subset.title, " ", h("a", { href: link("cases", only(at, FILTERS)) }, "Show the others too")),
     numbers.length ? caseTable(shown, only(at, [...FILTERS, ...SUBSETS])) : empty(),

@@ -1,6 +1,6 @@
 // The run, as html.py packed it.
 
-/** @import { Backend, CaseResults, ErrorDetail, Index, OpInfo, State, Tone } from "./types.js" */
+/** @import { Backend, CaseResults, ErrorDetail, Finding, Index, OpInfo, Reproduction, State, Tone } from "./types.js" */
 
 import { required } from "./required.js";
 
@@ -58,6 +58,17 @@ export const dtypeOf = (number) => required(run.dtypes[required(run.caseDtypes[n
 export const specOf = (op) =>
   run.header.ops[op] ?? { rule: "", source: "", exported_as: null, readings: {}, scenarios: {} };
 
+/** @type {(op: string, name: string) => string} Of a reading as `corner/reading`, or of a corner that has none. */
+export const meaningOf = (op, name) => specOf(op).readings[name] ?? run.meanings[name] ?? "";
+
+/** @param {Finding} finding */
+export const groupOf = ({ group }) => required(run.groups[group]);
+
+const findingsByGroup = Map.groupBy(run.findings, ({ group }) => group);
+
+/** @param {Finding} finding All findings of its group, itself among them. */
+export const siblingsOf = ({ group }) => required(findingsByGroup.get(group));
+
 /** @param {string} name */
 export const backendNamed = (name) => required(run.backends.find((backend) => backend.backend === name));
 
@@ -84,6 +95,12 @@ function unpackOnce(id) {
 export async function resultsOf(number) {
   const chunk = /** @type {CaseResults[]} */ (await unpackOnce(`chunk-${Math.floor(number / run.chunk)}`));
   return required(chunk[number % run.chunk]);
+}
+
+/** @param {Finding} finding */
+export async function reproductionOf(finding) {
+  const all = /** @type {(Reproduction | null)[]} */ (await unpackOnce("reproductions"));
+  return all[run.findings.indexOf(finding)] ?? null;
 }
 
 /** The entries of `run.accuracy`, each with its worst element and its curve. */

@@ -6,7 +6,8 @@ import { answerAt, placeOf, wrongElements } from "./answers.js";
 import { run, stateOf } from "./data.js";
 import { h } from "./dom.js";
 import { required } from "./required.js";
-import { aside, assignments, badge, count, table, ulpText } from "./widgets.js";
+import { ulpText } from "./units.js";
+import { aside, assignments, badge, count, table } from "./widgets.js";
 
 const COLUMNS = ["Decimal", "Bits", "ULP distance"];
 const WITHOUT_OUTPUT = ["unsupported", "not-run", "error", "crash", "timeout"];
@@ -70,18 +71,19 @@ function backendRow(backend, number, result, element, held) {
   if (answer.kind === "wrong") {
     const { actual, expected, ulps, typical } = answer.element;
     const distance = ulps === undefined ? aside("none") : ulps < 1e15 ? count(ulps) : ulpText(ulps);
-    const values = [h("b", { class: "toned fail" }, actual.text), markedBits(actual, expected[0]?.value), distance];
-    return answerRow("", backend.backend, values, [
-      outcome,
-      typical && aside(" as a whole: this one is within its bound"),
-    ]);
+    const text = h("b", { class: !typical && "toned fail" }, actual.text);
+    const remark = typical ? aside("the output fails as a whole, and this one is within its bound") : outcome;
+    return answerRow("", backend.backend, [text, markedBits(actual, expected[0]?.value), distance], remark);
   }
+  // A badge beside an element reads as a verdict on it, so a case that is wrong elsewhere gets words.
+  const isWrong = result.outcome.startsWith("wrong");
   if (answer.kind === "unknown") {
     const words = WITHOUT_OUTPUT.includes(result.outcome) ? "no answer recorded" : "not recorded";
-    return answerRow("", backend.backend, [aside(words)], outcome);
+    const remark = isWrong ? aside(`the case is ${result.outcome}, and this element may be right`) : outcome;
+    return answerRow("", backend.backend, [aside(words)], remark);
   }
   const values = answer.value ? deducedCells(answer.value) : [aside("not recorded")];
-  return answerRow("", backend.backend, values, result.mismatch ? aside("wrong elsewhere, not here") : outcome);
+  return answerRow("", backend.backend, values, isWrong ? aside("wrong elsewhere, not here") : outcome);
 }
 
 /**
@@ -105,7 +107,7 @@ export function elementTables(number, results, first) {
     if (shown.has(placeOf(element))) return [];
     shown.add(placeOf(element));
     const rows = answering.map(({ backend, result }) => backendRow(backend, number, result, element, held));
-    const given = assignments(element.inputs);
+    const given = assignments(element);
     const caption = [h("b", { class: "mono" }, placeOf(element)), given && [" where ", h("code", {}, given)]];
     return [table("elements", ["", ...COLUMNS, ""], [expectedRows(element), rows], caption)];
   }

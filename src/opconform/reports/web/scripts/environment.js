@@ -66,7 +66,7 @@ export function environmentView() {
       facts([
         ["1 to 7", "the tabs"],
         ["/", "search"],
-        ["j and k", "the next and the previous case or page"],
+        ["j and k", "the next and the previous case, finding or page"],
         ["arrows", "move between the cells of a table"],
       ]),
     ),

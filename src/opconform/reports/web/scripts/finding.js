@@ -2,16 +2,28 @@
 
 /** @import { Address, Finding, Reproduction } from "./types.js" */
 
-import { link } from "./address.js";
+import { FILTERS, link, only } from "./address.js";
+import { baselineNotes } from "./baseline.js";
 import { caseTable } from "./cases.js";
 import { rerunCommand } from "./commands.js";
-import { backendNamed, dtypeOf, findingNamed, resultsOf, run } from "./data.js";
+import {
+  backendNamed,
+  dtypeOf,
+  findingNamed,
+  opOf,
+  reproductionOf,
+  resultsOf,
+  run,
+  siblingsOf,
+  specOf,
+} from "./data.js";
 import { h } from "./dom.js";
 import { ELEMENTS_NOTE, elementTables } from "./elements.js";
 import { mismatchDetail } from "./evidence.js";
-import { findingLabels } from "./overview.js";
+import { findingLabels, findingLink, GROUPS_A_PAGE, memberTags } from "./overview.js";
 import { required } from "./required.js";
-import { copyable, count, counted, empty, facts, quiet, ruleCard } from "./widgets.js";
+import { chosenGroups } from "./selection.js";
+import { copyable, count, counted, empty, facts, pageOf, quiet, ruleCard, stepper, upLink } from "./widgets.js";
 
 const CASES_PREVIEWED = 8;
 
@@ -21,17 +33,13 @@ const download = (name, href) => h("a", { class: "button screen-only", download:
 /** @param {string} text */
 const textUrl = (text) => `data:text/plain;charset=utf-8,${encodeURIComponent(text.toWellFormed())}`;
 
-/**
- * @param {Reproduction} reproduction
- * @param {string} folder
- */
-function reproductionSection({ script, markdown, onnx, program, elements }, folder) {
+/** @param {Reproduction} reproduction */
+function reproductionSection({ script, markdown, onnx, program, elements, pinned }) {
+  const needs = /^(from|import) opconform\b/m.test(script)
+    ? "needs opconform, for the adapter"
+    : "does not need opconform";
   return [
-    h(
-      "p",
-      {},
-      `The smallest failing input found has ${counted(elements, "element")}. The script does not need opconform.`,
-    ),
+    h("p", {}, `The smallest failing input found has ${counted(elements, "element")}. The script ${needs}.`),
     run.model && h("p", { class: "banner known" }, run.phrases.userData),
     h("pre", {}, program),
     h(
@@ -40,15 +48,17 @@ function reproductionSection({ script, markdown, onnx, program, elements }, fold
       download("reproduce.py", textUrl(script)),
       onnx && download("model.onnx", `data:application/octet-stream;base64,${onnx}`),
       download("issue.md", textUrl(markdown)),
-      quiet("The run also wrote them to ", h("code", {}, folder)),
+      pinned && download("pinned.yaml", textUrl(pinned)),
     ),
+    pinned && quiet("To keep it as a test: ", h("code", {}, "opconform run --specs pinned.yaml")),
     copyable(script),
     h("details", {}, h("summary", {}, "Text for the upstream tracker"), copyable(markdown)),
   ];
 }
 
 /** @param {Finding} finding */
-function findingFacts({ name, backend, op, cases, executed, how_seen: howSeen, evidence, cause }) {
+function findingFacts({ name, backend, cases, executed, how_seen: howSeen, evidence, cause, label, kind, reach }) {
+  const ops = [...new Set(cases.map(opOf))];
   const byDtype = Map.groupBy(cases, dtypeOf);
   const tags = run.dtypes.map((dtype) => {
     const own = byDtype.get(dtype);
@@ -58,10 +68,34 @@ function findingFacts({ name, backend, op, cases, executed, how_seen: howSeen, e
   const steps = evidence.map((step) => h("div", {}, step));
   return facts([
     ["Backend", backendNamed(backend).about],
-    ["Reach", `${count(cases.length)} of ${counted(executed, `${howSeen} ${op} case`)}`],
+    ["Whose rule", label.meaning],
+    ["Harm", [run.kinds[kind].meaning, kind === "crash" && reach === "corner" && ` ${run.kinds.corner.meaning}`]],
+    ["Fails", `${count(cases.length)} of ${counted(executed, `${howSeen} case`)} of ${ops.join(", ")}`],
     ["Dtypes", h("div", { class: "row tags" }, tags)],
     ["Evidence", steps.length ? steps : !cause && "None was recorded."],
   ]);
+}
+
+/** @type {(finding: Finding, at: Address) => HTMLElement} */
+function findingStepper(finding, at) {
+  const groups = chosenGroups(at);
+  const findings = groups.flat();
+  const place = findings.indexOf(finding);
+  const page = pageOf(
+    groups.findIndex(([lead]) => lead?.group === finding.group),
+    GROUPS_A_PAGE,
+  );
+  const words = findings.length < run.findings.length ? counted(findings.length, "finding") : "All findings";
+  /** @param {Finding | undefined} to */
+  const step = (to) => place >= 0 && to && findingLink(to, at);
+  const up = upLink(link("overview", { ...only(at, FILTERS), page }), words);
+  return stepper(up, step(findings[place - 1]), step(findings[place + 1]));
+}
+
+/** @type {(finding: Finding, example: number) => import("./types.js").Child} Of the ops at fault, or else of the case. */
+function ruleCards({ op }, example) {
+  const ops = [...new Set(op.split("+"))].filter((name) => specOf(name).rule);
+  return (ops.length ? ops : [opOf(example)]).map(ruleCard);
 }
 
 /** @param {Address} at */
@@ -70,16 +104,23 @@ export async function findingView(at) {
   if (!finding) return empty(`This report has no finding ${at.finding ?? ""}.`);
   const backend = backendNamed(finding.backend);
   const number = run.cases.indexOf(finding.example);
-  const results = await resultsOf(number);
+  const [results, reproduction] = await Promise.all([resultsOf(number), reproductionOf(finding)]);
+  const others = siblingsOf(finding).filter((other) => other !== finding);
   const result = required(results[backend.column]);
   const { mismatch } = result;
   const filters = { finding: finding.name };
   return [
-    h("p", { class: "screen-only" }, h("a", { href: link("overview") }, "← All findings")),
-    findingLabels(finding),
+    findingStepper(finding, at),
+    findingLabels([finding], finding.label),
     h("h1", {}, finding.sentence),
     finding.where && h("p", {}, finding.where),
-    h("section", { class: "cards wide" }, h("article", { class: "card" }, findingFacts(finding)), ruleCard(finding.op)),
+    h(
+      "section",
+      { class: "cards wide" },
+      h("article", { class: "card" }, findingFacts(finding), baselineNotes([finding])),
+      ruleCards(finding, number),
+    ),
+    others.length > 0 && [h("h4", {}, "Findings with the same root cause"), memberTags(others, at)],
     h("h2", {}, "An example"),
     h("p", {}, h("a", { class: "mono", href: link("case", { case: finding.example, ...filters }) }, finding.example)),
     mismatch?.elements[0] && [elementTables(number, results, finding.backend).leading[0], quiet(ELEMENTS_NOTE)],
@@ -88,7 +129,7 @@ export async function findingView(at) {
     mismatch?.plot && mismatch.plot.size > 3 && h("div", { class: "card" }, mismatchDetail(result)),
     result.mapping && [h("h4", {}, "Mapping"), h("pre", {}, result.mapping)],
     h("h2", {}, "Reproduce it"),
-    finding.reproduction && reproductionSection(finding.reproduction, finding.folder),
+    reproduction && reproductionSection(reproduction),
     h("h4", {}, "Run the example again"),
     rerunCommand(backend, finding.example),
     h("h2", {}, "Cases"),

@@ -28,26 +28,37 @@ function gridRows(columns, { title, names, cells }) {
   return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, title), heads), rows];
 }
 
+/** @type {(most: number) => void} Fills more rows of the newest grid. */
+let fillRows = () => {};
+
+/** For what needs every row now, such as a return to one of them. */
+export const finishGrids = () => fillRows(Infinity);
+
 /**
  * The first screenful is made at once and the rest in later turns, so that filtering never has to wait for it.
  * @param {string[]} columns
  * @param {RowGroup[]} groups
+ * @param {number} least the width of a column, in pixels
+ * @param {number} most
  */
-export function grid(columns, groups) {
+export function grid(columns, groups, least = 60, most = 150) {
   const unfilled = groups.map((group) => ({ group, body: h("tbody", { style: `--rows: ${group.names.length}` }) }));
   const longest = Math.max(...groups.flatMap(({ title = "", names }) => [title, ...names]).map((name) => name.length));
   const bodies = unfilled.map(({ body }) => body);
-  const element = h("table", { class: "grid", style: `--columns: ${columns.length}; --longest: ${longest}ch` }, bodies);
-  function fillSome() {
-    for (let rows = 0; rows < ROWS_AT_ONCE; ) {
+  const style = `--columns: ${columns.length}; --longest: ${longest}ch; --narrowest: ${least}px; --widest: ${most}px`;
+  const element = h("table", { class: "grid", style }, bodies);
+  /** @param {number} wanted */
+  function fillSome(wanted) {
+    for (let rows = 0; rows < wanted; ) {
       const next = unfilled.shift();
       if (!next) return;
       fill(next.body, gridRows(columns, next.group));
       rows += next.group.names.length;
     }
-    setTimeout(() => element.isConnected && fillSome(), 30);
+    setTimeout(() => element.isConnected && fillSome(ROWS_AT_ONCE), 30);
   }
-  fillSome();
+  fillRows = (wanted) => element.isConnected && fillSome(wanted);
+  fillSome(ROWS_AT_ONCE);
   element.querySelector("a.cell")?.setAttribute("tabindex", "0");
   return h("div", { class: "scroll" }, element);
 }

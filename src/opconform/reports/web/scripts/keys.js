@@ -1,5 +1,6 @@
 // The keyboard.
 
+import { matching } from "./places.js";
 import { required } from "./required.js";
 
 /** @type {Record<string, [down: number, across: number]>} */
@@ -20,9 +21,6 @@ function neighbour(from, [down, across]) {
   }
   return null;
 }
-
-/** @type {(selector: string) => NodeListOf<HTMLElement>} */
-const matching = (selector) => document.querySelectorAll(selector);
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {

@@ -3,7 +3,7 @@
 /** @import { Address, Child, FilterName } from "./types.js" */
 
 import { accuracyView, errorView } from "./accuracy.js";
-import { address, amend, FILTERS, link, only } from "./address.js";
+import { address, advance, amend, FILTERS, link, only } from "./address.js";
 import { caseView } from "./case.js";
 import { casesView } from "./cases.js";
 import { coverageView } from "./coverage.js";
@@ -14,6 +14,7 @@ import { findingView } from "./finding.js";
 import { onKey } from "./keys.js";
 import { matrixView } from "./matrix.js";
 import { overviewView } from "./overview.js";
+import { lastPlace, rememberPlace, returnTo } from "./places.js";
 import { portabilityView } from "./portability.js";
 import { required } from "./required.js";
 
@@ -26,16 +27,16 @@ import { required } from "./required.js";
  */
 
 /** @type {FilterName[]} */
-const ALL_BUT_OUTCOME = ["q", "backend", "op", "dtype"];
+const USUAL_FILTERS = ["q", "backend", "op", "dtype"];
 const hasCoverage = Object.keys(run.header.coverage).length > 0;
 
 /** @type {Record<string, View>} */
 const VIEWS = {
-  overview: { show: overviewView, title: "Findings", filters: ALL_BUT_OUTCOME },
-  matrix: { show: matrixView, title: "Matrix", filters: FILTERS },
-  cases: { show: casesView, title: "Cases", filters: FILTERS },
-  portability: { show: portabilityView, title: "Portability", filters: ["q", "op"] },
-  accuracy: { show: accuracyView, title: run.accuracy.length > 0 && "Accuracy", filters: ALL_BUT_OUTCOME },
+  overview: { show: overviewView, title: "Findings", filters: [...USUAL_FILTERS, "harm"] },
+  matrix: { show: matrixView, title: "Matrix", filters: [...USUAL_FILTERS, "outcome"] },
+  cases: { show: casesView, title: "Cases", filters: [...USUAL_FILTERS, "outcome"] },
+  portability: { show: portabilityView, title: "Portability", filters: ["q", "backend", "op"] },
+  accuracy: { show: accuracyView, title: run.accuracy.length > 0 && "Accuracy", filters: USUAL_FILTERS },
   coverage: { show: coverageView, title: hasCoverage && "Coverage", filters: ["q"] },
   environment: { show: environmentView, title: "Environment" },
   finding: { show: findingView, under: "overview" },
@@ -50,15 +51,28 @@ const mainArea = required(document.getElementById("main"));
 /**
  * @param {FilterName} name
  * @param {string[]} values
+ * @param {string[]} titles
  */
-function filterChoice(name, values) {
-  const options = values.map((value) => h("option", { value }, value));
+function filterChoice(name, values, titles = values) {
+  const options = values.map((value, place) => h("option", { value }, titles[place]));
   return h("select", { name, "aria-label": name }, new Option(`Any ${name}`, ""), options);
 }
 
-function clearFilters() {
-  amend(only({}, [...FILTERS, "page"]));
-  show();
+/** Whether the newest entry of the history is a search that is still being typed. Back undoes all of it at once. */
+let isTyping = false;
+
+/** @param {Address} fields */
+function filterBy(fields) {
+  const isSearch = Object.keys(fields).join() === "q";
+  if (!(isSearch && isTyping)) rememberPlace();
+  (isSearch && isTyping ? amend : advance)({ ...fields, page: undefined });
+  isTyping = isSearch;
+  return show();
+}
+
+async function clearFilters() {
+  await filterBy(only({}, FILTERS));
+  mainArea.focus({ preventScroll: true });
 }
 
 const backendNames = run.backends.map(({ backend }) => backend);
@@ -74,6 +88,11 @@ const filterControls = {
   op: filterChoice("op", run.ops),
   dtype: filterChoice("dtype", run.dtypes),
   outcome: filterChoice("outcome", ["fail", ...run.stateNames.filter((state) => state !== "none")]),
+  harm: filterChoice(
+    "harm",
+    Object.keys(run.kinds),
+    Object.values(run.kinds).map(({ words }) => words),
+  ),
 };
 const clearButton = h("button", { type: "button", name: "clear", onclick: clearFilters }, "Clear");
 
@@ -96,9 +115,9 @@ function themeButton() {
   const chosen = document.documentElement.dataset.theme;
   const other = (chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches) ? "light" : "dark";
   async function switchTheme() {
-    amend({ theme: other });
-    await show();
-    frameTop.querySelector("button")?.focus();
+    const place = rememberPlace();
+    document.documentElement.dataset.theme = other;
+    if (await show()) returnTo(place);
   }
   return h("button", { type: "button", onclick: switchTheme }, other === "dark" ? "Dark" : "Light");
 }
@@ -115,39 +134,68 @@ function showTop(at, current) {
   fill(frameTop, h("a", { class: "brand", href: link("overview") }, "opconform"), h("nav", {}, tabs), themeButton());
 }
 
+/** The address of what is on the screen. It lags behind the URL while a view is being made. */
+let shownAddress = "";
+
+/** Returns false if the reader moved on while a chunk was unpacked. */
 async function show() {
-  const [at, asked] = [address(), location.hash];
-  const name = at.view && Object.hasOwn(VIEWS, at.view) ? at.view : "overview";
+  amend({ theme: document.documentElement.dataset.theme });
+  const [given, asked] = [address(), location.hash];
+  const name = given.view && Object.hasOwn(VIEWS, given.view) ? given.view : "overview";
   const view = required(VIEWS[name]);
-  document.documentElement.dataset.theme = at.theme === "light" || at.theme === "dark" ? at.theme : "";
+  // A filter that has no control in this view must not narrow it unseen.
+  const at = {
+    ...given,
+    ...only(
+      {},
+      FILTERS.filter((filter) => view.filters?.includes(filter) === false),
+    ),
+  };
   const content = await view.show(at);
-  if (location.hash !== asked) return; // the reader has moved on while a chunk was unpacked
+  if (location.hash !== asked) return false;
   showTop(at, view.under ?? name);
   showFilters(at, view.filters);
   fill(mainArea, content);
   mainArea.dataset.view = name;
   document.title = `${mainArea.querySelector("h1")?.textContent ?? "Not found"} · opconform`;
+  shownAddress = asked;
+  return true;
+}
+
+/** Whether the last click was on a link that leads back to a list. */
+let isGoingUp = false;
+
+/** @param {boolean} isFirst */
+async function arrive(isFirst) {
+  // The theme is the reader's and not an entry's, so Back and Forward keep it.
+  const { theme } = address();
+  if ((isFirst || !history.state) && (theme === "light" || theme === "dark"))
+    document.documentElement.dataset.theme = theme;
+  const place = history.state?.place ?? (isGoingUp ? lastPlace() : undefined);
+  isTyping = isGoingUp = false;
+  history.replaceState({ place }, "");
+  if ((await show()) && (place || !isFirst)) returnTo(place);
 }
 
 fill(filterForm, Object.values(filterControls), clearButton);
 filterForm.addEventListener("submit", (event) => event.preventDefault());
 for (const control of Object.values(filterControls)) {
-  control.addEventListener("input", () => {
-    amend({ [control.name]: control.value, page: undefined });
-    show();
-  });
+  control.addEventListener("input", () => filterBy({ [control.name]: control.value }));
 }
-addEventListener("keydown", onKey);
-
-/** @type {Map<string, number>} By address, so that going back returns to where the reader was. */
-const scrollPositions = new Map();
-addEventListener("hashchange", async ({ newURL }) => {
-  await show();
-  scrollTo(0, history.state?.visited ? (scrollPositions.get(newURL) ?? 0) : 0);
-  history.replaceState({ visited: true }, "");
-  mainArea.focus({ preventScroll: true });
+filterControls.q.addEventListener("change", () => {
+  isTyping = false;
 });
-addEventListener("click", () => scrollPositions.set(location.href, scrollY), { capture: true });
+addEventListener("keydown", onKey);
+addEventListener("hashchange", () => arrive(false));
+addEventListener("scrollend", () => location.hash === shownAddress && rememberPlace());
+addEventListener(
+  "click",
+  ({ target }) => {
+    if (!(target instanceof Element) || location.hash !== shownAddress) return;
+    isGoingUp = Boolean(target.closest("[rel=up]"));
+    rememberPlace(target);
+  },
+  { capture: true },
+);
 history.scrollRestoration = "manual";
-history.replaceState({ visited: true }, "");
-await show();
+await arrive(true);

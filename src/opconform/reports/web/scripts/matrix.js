@@ -1,13 +1,13 @@
 // Op by dtype by backend.
 
-/** @import { Address, Backend, Tone } from "./types.js" */
+/** @import { Address, Backend, State, Tone } from "./types.js" */
 
 import { link } from "./address.js";
 import { dtypeOf, opOf, run, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
 import { grid, opGroups } from "./grid.js";
-import { chosenBackends, chosenCases } from "./selection.js";
-import { cell, count, empty, legend, quiet, SIGNS } from "./widgets.js";
+import { chosenBackends, chosenCases, hasOutcome } from "./selection.js";
+import { cell, count, empty, howMany, legend, quiet, SIGNS } from "./widgets.js";
 
 /** @type {[Tone | "allowed", string][]} */
 const TALLY_WORDS = [
@@ -23,6 +23,7 @@ const TALLY_WORDS = [
 const CELL_TONES = ["fail", "not-run", "known", "pass", "unjudged"];
 
 /**
+ * The outcome filter chooses the cells. It never changes their colour, which is that of all their cases.
  * @param {Address} at
  * @param {Backend} backend
  * @param {string} op
@@ -30,19 +31,24 @@ const CELL_TONES = ["fail", "not-run", "known", "pass", "unjudged"];
  * @param {number[]} numbers of the cases
  */
 function matrixCell(at, backend, op, dtype, numbers = []) {
-  const kinds = Map.groupBy(numbers, (number) => {
-    const state = stateOf(backend, number);
-    return state === "allowed" ? state : toneOf(state);
-  });
+  const states = numbers.map((number) => stateOf(backend, number)).filter((state) => state !== "none");
+  const wanted = states.filter((state) => hasOutcome(state, at.outcome)).length;
+  if (!wanted) return cell("none", SIGNS.none);
+  const kinds = Map.groupBy(states, (/** @type {State} */ state) => (state === "allowed" ? state : toneOf(state)));
   /** @param {Tone | "allowed"} kind */
-  const tally = (kind) => count(kinds.get(kind)?.length ?? 0);
-  const counts = TALLY_WORDS.filter(([kind]) => kinds.has(kind)).map(([kind, words]) => `${tally(kind)} ${words}`);
-  if (!counts.length) return cell("none", SIGNS.none);
+  const tally = (kind) => kinds.get(kind)?.length ?? 0;
+  const counts = TALLY_WORDS.filter(([kind]) => kinds.has(kind)).map(
+    ([kind, words]) => `${count(tally(kind))} ${words}`,
+  );
   const shown = CELL_TONES.find((kind) => kinds.has(kind)) ?? "unsupported";
-  const tone = shown === "pass" && (kinds.has("unsupported") || kinds.has("unjudged")) ? "partial" : shown;
-  return cell(tone, shown === "unsupported" ? SIGNS[tone] : `${SIGNS[tone]} ${tally(shown)}`, {
+  const isWhole = tally(shown) === states.length;
+  const tone = shown === "pass" && !isWhole ? "partial" : shown;
+  const figure = isWhole ? count(states.length) : `${count(tally(shown))}/${count(states.length)}`;
+  const words = shown === "unsupported" ? SIGNS[tone] : `${SIGNS[tone]} ${figure}`;
+  return cell(tone, [words, at.outcome && h("small", {}, `${count(wanted)} ${at.outcome}`)], {
     href: link("cases", { q: at.q, backend: backend.backend, op, dtype, outcome: at.outcome }),
     label: `${op} ${dtype} on ${backend.backend}: ${counts.join(", ")}`,
+    share: tally("pass") / states.length,
   });
 }
 
@@ -52,26 +58,30 @@ export function matrixView(at) {
   const occurring = new Set(numbers.map(dtypeOf));
   const dtypes = run.dtypes.filter((dtype) => occurring.has(dtype));
   const backends = chosenBackends(at);
-  const byOp = Map.groupBy(numbers, opOf);
-  const groups = opGroups([...byOp.keys()], backends, (op, backend) => {
+  const byOp = Map.groupBy(at.outcome ? chosenCases({ ...at, outcome: undefined }) : numbers, opOf);
+  const groups = opGroups([...new Set(numbers.map(opOf))], backends, (op, backend) => {
     const byDtype = Map.groupBy(byOp.get(op) ?? [], dtypeOf);
     return dtypes.map((dtype) => matrixCell(at, backend, op, dtype, byDtype.get(dtype)));
   });
   const someUnjudged = run.backends.some(({ total }) => total.unjudged);
   return [
     h("h1", {}, backends.length === 1 ? `Matrix of ${backends[0]?.backend}` : "Matrix"),
+    howMany(numbers.length, run.cases.length, "case"),
     legend({
-      pass: "passed",
-      partial: `passed, and others unsupported${someUnjudged ? " or unjudged" : ""}`,
-      fail: "failed",
+      pass: "all passed",
+      partial: `some passed, and the rest were declined${someUnjudged ? " or unjudged" : ""}`,
+      fail: "some failed",
       known: run.baseline !== null && "known failures",
       unjudged: someUnjudged && "unjudged",
-      unsupported: "unsupported",
-      "not-run": "not run",
-      none: "no case",
+      unsupported: "all declined",
+      "not-run": run.backends.some(({ total }) => total.not_run) && "not run",
+      none: at.outcome ? "no such case" : "no case",
     }),
-    groups.length ? grid(dtypes, groups) : empty(),
-    quiet("A cell counts the cases that its sign stands for, and leads to all. The arrow keys move between cells."),
+    groups.length ? grid(dtypes, groups, at.outcome ? 104 : 76) : empty(),
+    quiet(
+      "A cell counts the cases that its sign stands for, out of all. The outcome filter chooses cells, and leaves ",
+      "their colours. The arrow keys move between cells.",
+    ),
     run.notes.map((note) => quiet(note)),
   ];
 }

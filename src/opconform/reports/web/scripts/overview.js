@@ -1,89 +1,122 @@
-// The first view: each backend's verdict, and the findings.
+// The first view: the backends, then the findings in groups that share a root cause, in the order of harm.
 
-/** @import { Address, Backend, Departure, Finding, Sweep } from "./types.js" */
+/** @import { Address, Child, Finding, Phrase, Sweep } from "./types.js" */
 
-import { link } from "./address.js";
-import { dtypeOf, run } from "./data.js";
+import { FILTERS, link, only } from "./address.js";
+import { baselineNotes, departureCard } from "./baseline.js";
+import { groupOf, run, siblingsOf } from "./data.js";
 import { h } from "./dom.js";
 import { modelSection } from "./model.js";
-import { chosenBackends, matchesSearch } from "./selection.js";
-import { count, counted, empty, paged, quiet, SIGNS } from "./widgets.js";
+import { required } from "./required.js";
+import { backendsSection } from "./scoreboard.js";
+import { matchShows } from "./search.js";
+import { chosenGroups } from "./selection.js";
+import { aside, count, counted, empty, howMany, paged, quiet, SIGNS } from "./widgets.js";
 
-const FINDINGS_A_PAGE = 50;
+export const GROUPS_A_PAGE = 50;
+const KNOWN_SECTION = { words: "Known to the baseline", meaning: "These do not fail the run." };
 
-/** @param {Backend} backend */
-function verdictCard({ backend, about, tone, verdict, total }) {
-  const shares = [
-    { outcome: "pass", cases: total.passed, words: "passed" },
-    { outcome: "fail", cases: total.failed, words: "failed" },
-    { outcome: "unjudged", cases: total.unjudged, words: "unjudged" },
-    { outcome: "unsupported", cases: total.unsupported, words: "unsupported" },
-    { outcome: "not-run", cases: total.not_run, words: "not run" },
-  ].filter(({ cases }) => cases);
-  const segments = shares.map(({ outcome, cases }) => h("span", { class: outcome, style: `flex-grow: ${cases}` }));
-  const tallies = shares.map(({ outcome, cases, words }) =>
-    h("a", { href: link("cases", { backend, outcome }) }, `${count(cases)} ${words}`),
-  );
+/**
+ * @param {Finding[]} findings of one group, the worst first
+ * @param {Phrase} label
+ */
+export function findingLabels(findings, label) {
+  const { backend, known, outcome, cause } = required(findings[0]);
+  const uncovered = !known && findings.every((finding) => finding.known || finding.uncovered);
   return h(
-    "article",
-    { class: `card ${tone}` },
-    h("h3", {}, h("a", { href: link("overview", { backend }) }, backend)),
-    quiet(about),
-    h("p", { class: "toned" }, `${SIGNS[tone]} ${verdict}`),
-    h("div", { class: "bar" }, segments),
-    h("div", { class: "counts" }, tallies),
+    "div",
+    { class: "row" },
+    h("b", {}, backend),
+    h("span", { class: `badge ${known ? "known" : "fail"}`, title: label.meaning }, label.words),
+    known && h("span", { class: "badge known" }, "known to the baseline"),
+    uncovered && h("span", { class: "badge known" }, "not covered by the baseline"),
+    h("span", { class: "tag" }, outcome),
+    h("span", { class: "tag" }, cause ?? "unexplained"),
   );
 }
 
-/** @param {Finding} finding */
-export const findingLabels = (finding) =>
+/** @type {(finding: Finding, at: Address) => string} The address keeps the filters, for the way back. */
+export const findingLink = ({ name }, at) => link("finding", { finding: name, ...only(at, FILTERS) });
+
+/** @type {(findings: Finding[], at: Address) => HTMLElement} */
+export const memberTags = (findings, at) =>
   h(
     "div",
-    { class: "row" },
-    h("b", {}, finding.backend),
-    h("span", { class: `badge ${finding.known ? "known" : "fail"}` }, finding.label),
-    finding.known && h("span", { class: "badge known" }, "known to the baseline"),
-    finding.uncovered && h("span", { class: "badge known" }, "not covered by the baseline"),
-    h("span", { class: "tag" }, finding.outcome),
-    h("span", { class: "tag" }, finding.cause ?? "unexplained"),
+    { class: "row tags members" },
+    findings.map((own) =>
+      h(
+        "a",
+        { class: "tag", href: findingLink(own, at), title: own.sentence },
+        own.op,
+        " ",
+        aside(count(own.cases.length)),
+      ),
+    ),
   );
 
-/** @param {Finding} finding */
-function findingCard(finding) {
-  const share = h("span", { style: `width: ${(100 * finding.cases.length) / finding.executed}%` });
-  return h(
-    "article",
-    { class: `card edged finding ${finding.known ? "known" : "fail"}` },
-    h(
-      "div",
-      {},
-      findingLabels(finding),
-      h("h3", {}, h("a", { href: link("finding", { finding: finding.name }) }, finding.sentence)),
-      finding.where && h("p", {}, finding.where),
-      quiet(h("code", {}, finding.happened)),
-    ),
-    h(
-      "aside",
-      {},
-      h("div", { class: "meter" }, share),
-      quiet(h("a", { href: link("cases", { finding: finding.name }) }, finding.reach)),
-    ),
-  );
+/** @type {(findings: Finding[], all: Finding[]) => Child} */
+function groupExtent(findings, all) {
+  const lead = required(findings[0]);
+  if (findings.length === 1) {
+    const share = h("span", { style: `width: ${(100 * lead.cases.length) / lead.executed}%` });
+    const href = link("cases", { finding: lead.name });
+    return [h("div", { class: "meter" }, share), quiet(h("a", { href }, lead.extent))];
+  }
+  const cases = counted(all.flatMap((finding) => finding.cases).length, "failing case");
+  const words = `${cases} of ${counted(new Set(all.map(({ op }) => op)).size, "op")}`;
+  return quiet(h("a", { href: link("cases", { group: lead.name }) }, words));
 }
 
 /**
- * @param {Departure} departure
- * @param {number} place
+ * @param {Finding[]} findings those of one group that pass the filters
+ * @param {Address} at
  */
-function departureCard({ kind, backend, message, advice, cases }, place) {
-  const href = link("cases", { departure: String(place + 1) });
+function groupCard(findings, at) {
+  const lead = required(findings[0]);
+  const all = siblingsOf(lead);
+  const isWhole = findings.length === all.length;
+  const { title, label } = isWhole ? groupOf(lead) : { title: lead.sentence, label: lead.label };
+  const nodes = new Set(findings.map(({ where }) => where).filter(Boolean));
   return h(
     "article",
-    { class: "card edged fail" },
-    h("div", { class: "row" }, backend && h("b", {}, backend), h("span", { class: "badge fail" }, kind)),
-    h("p", {}, message, cases.length > 0 && [" ", h("a", { href }, `See ${counted(cases.length, "case")}`)]),
-    quiet(advice),
+    { class: `card edged finding ${lead.known ? "known" : "fail"}` },
+    h(
+      "div",
+      {},
+      findingLabels(findings, label),
+      h("h3", {}, h("a", { href: findingLink(lead, at) }, title)),
+      nodes.size > 0 && h("p", {}, [...nodes].join(" ")),
+      quiet(all.length > 1 && `${lead.op}: `, h("code", {}, lead.happened)),
+      findings.length > 1 && memberTags(findings, at),
+      !isWhole && quiet(`${count(findings.length)} of the ${count(all.length)} findings with this root cause.`),
+      !matchShows(at, lead) && quiet("The search matches its cases or its evidence."),
+      baselineNotes(findings),
+    ),
+    h("aside", {}, groupExtent(findings, all)),
   );
+}
+
+/** @param {Finding[]} findings */
+const sectionOf = ([lead]) => (lead?.known ? KNOWN_SECTION : run.kinds[required(lead).kind]);
+
+/** @param {Address} at */
+function groupSections(at) {
+  const groups = chosenGroups(at);
+  const { shown, pager } = paged("overview", at, groups, GROUPS_A_PAGE);
+  const sizes = Map.groupBy(groups, sectionOf);
+  const sections = [...Map.groupBy(shown, sectionOf)].map(([section, members]) => [
+    h("h2", {}, section.words, " ", aside(counted(required(sizes.get(section)).length, "group"))),
+    h("p", { class: "quiet lead" }, section.meaning),
+    members.map((findings) => groupCard(findings, at)),
+  ]);
+  const none = run.incomplete.length ? "No finding in what did run." : "No finding: every case that was judged passed.";
+  const isFiltered = FILTERS.some((name) => at[name]) && run.findings.length > 0;
+  return [
+    isFiltered &&
+      howMany(groups.flat().length, run.findings.length, "finding", `, in ${counted(groups.length, "group")}`),
+    shown.length ? sections : empty(run.findings.length ? undefined : none),
+    pager,
+  ];
 }
 
 /** @param {Sweep} sweep */
@@ -96,34 +129,32 @@ function sweepCard({ backend, title, case: id, tone, words }) {
   );
 }
 
-/** @param {Address} at */
-const chosenFindings = (at) =>
-  run.findings.filter(
-    ({ backend, op, cases, cause, outcome, sentence, happened, reach }) =>
-      (!at.backend || backend === at.backend) &&
-      (!at.op || op === at.op) &&
-      (!at.dtype || cases.some((number) => dtypeOf(number) === at.dtype)) &&
-      matchesSearch(at, backend, op, cause ?? "", outcome, sentence, happened, reach),
-  );
+/** @param {Address} at What is said of the run as a whole, which only the choice of a backend can narrow. */
+function wholeRun(at) {
+  /** @param {{ backend: string | null }} item */
+  const isChosen = ({ backend }) => !at.backend || !backend || backend === at.backend;
+  const departures = run.departures.flatMap((own, place) => (isChosen(own) ? [departureCard(own, place)] : []));
+  const sweeps = run.sweeps.filter(isChosen).map(sweepCard);
+  return [
+    backendsSection(at),
+    run.model && modelSection(run.model, at),
+    departures.length > 0 && [h("h2", {}, `Departures from ${run.baseline}`), departures],
+    sweeps.length > 0 && [h("h2", {}, "Sweeps"), sweeps],
+  ];
+}
 
 /** @param {Address} at */
 export function overviewView(at) {
   const [verdict, counts] = run.headline.split(/: (.*)/s);
-  const { shown, pager } = paged("overview", at, chosenFindings(at), FINDINGS_A_PAGE);
   const absent = run.absent.map(({ backend }) => backend).join(", ");
-  const none = run.incomplete.length ? "None in what did run." : "None: every case that was judged passed.";
+  const isNarrowed = at.q || at.op || at.dtype || at.harm || Number(at.page) > 1;
   return [
     h("h1", { class: run.tone }, `${SIGNS[run.tone]} ${verdict}`),
     quiet(`${counts} · ${run.selection} · ${counted(run.cases.length, "case")} · ${run.header.started.slice(0, 10)}`),
     run.incomplete.map((reason) => h("p", { class: "banner not-run" }, h("b", {}, "Incomplete: "), reason)),
     run.baselineNotes.map((note) => h("p", { class: "banner known" }, h("b", {}, "Baseline: "), note)),
-    h("section", { class: "cards verdicts" }, chosenBackends(at).map(verdictCard)),
-    run.model && modelSection(run.model, at),
-    run.departures.length > 0 && [h("h2", {}, `Departures from ${run.baseline}`), run.departures.map(departureCard)],
-    run.sweeps.length > 0 && [h("h2", {}, "Sweeps"), run.sweeps.map(sweepCard)],
-    h("h2", {}, "Findings, worst first"),
-    shown.length ? shown.map(findingCard) : empty(run.findings.length ? undefined : none),
-    pager,
+    !isNarrowed && wholeRun(at),
+    groupSections(at),
     run.notes.map((note) => quiet(note)),
     absent && quiet(`Did not run: ${absent}. `, h("a", { href: link("environment") }, "Why")),
   ];

@@ -1,10 +1,11 @@
 // Plots, as SVG. Inputs span from subnormals to infinity and NaN, so an axis ranks its values and is not to scale.
 
-/** @import { Child, Curve, Plot } from "./types.js" */
+/** @import { BoundedCurve, Child, Plot } from "./types.js" */
 
 import { h, svg } from "./dom.js";
 import { required } from "./required.js";
-import { count, counted, ulpText } from "./widgets.js";
+import { ulpText } from "./units.js";
+import { count, counted } from "./widgets.js";
 
 /**
  * @typedef {object} Axis
@@ -121,9 +122,9 @@ export function spreadPlot(plot) {
 }
 
 /**
- * @param {Curve} curve
+ * @param {BoundedCurve} curve
  * @param {string} unit of the errors
- * @param {Curve[]} peers the curves that this one is compared with, and shares its axes with
+ * @param {BoundedCurve[]} peers the curves that this one is compared with, and shares its axes with
  */
 export function errorPlot(curve, unit, peers = [curve]) {
   const points = peers.flat();
@@ -131,24 +132,38 @@ export function errorPlot(curve, unit, peers = [curve]) {
   const x = rankedAxis(inputs, BOX.left, BOX.right, 7);
   /** @param {number} ulps */
   const height = (ulps) => Math.min(Math.log2(1 + ulps), 64);
-  const top = Math.max(1, ...points.map(([, ulps]) => Math.ceil(Math.min(Math.log2(ulps), 64))));
+  const top = Math.max(
+    1,
+    ...points.map(([, ulps, bound]) => Math.ceil(Math.min(Math.log2(Math.max(ulps, bound || 0)), 64))),
+  );
   const step = Math.ceil(top / 4);
   const powers = Array.from({ length: Math.floor(top / step) + 1 }, (_, n) => 2 ** (top - n * step));
   /** @param {number} ulps */
   const place = (ulps) => BOX.bottom - ((BOX.bottom - BOX.top) * height(ulps)) / height(2 ** top);
   const y = { place, ticks: [...powers.filter((power) => BOX.bottom - place(power) > 14), 0], text: ulpText };
-  const marks = curve.map(([input, ulps]) => {
+  const marks = curve.map(([input, ulps, bound]) => {
     const [cx, cy] = [x.place(input), place(ulps)];
-    const words = svg("title", {}, `${ulpText(ulps)} ${unit} at ${tickText(input)}`);
+    const words = svg(
+      "title",
+      {},
+      `${ulpText(ulps)} ${unit} at ${tickText(input)}, where the bound is ${ulpText(bound)}`,
+    );
     return [
       svg("line", { class: "stem", x1: cx, x2: cx, y1: BOX.bottom, y2: cy }),
-      svg("circle", { class: "error", cx, cy, r: 3 }, words),
+      svg("circle", { class: ulps > bound ? "error past" : "error", cx, cy, r: 3 }, words),
     ];
   });
+  const bounded = curve.filter(([, , bound]) => bound > 0);
+  const bounds = new Set(bounded.map(([, , bound]) => bound));
+  const line = bounded.map(([input, , bound]) => `${x.place(input)},${place(bound)}`);
+  const ends = [bounded[0], bounded.at(-1)].map((point) => place(point?.[2] ?? 0));
+  const trace = [`${BOX.left - 6},${ends[0]}`, ...line, `${BOX.right + 6},${ends[1]}`].join(" ");
+  const which = bounds.size > 1 ? "the bound at each point" : `the bound, ${ulpText([...bounds][0] ?? 0)}`;
   return figure(
-    `Worst error in ${unit} over the first input, in order and not to scale.`,
+    `Worst error in ${unit} over the first input, in order and not to scale.${bounds.size ? ` The dashed line is ${which}.` : ""}`,
     BOX.height,
     axes(x, y),
+    bounds.size > 0 && svg("polyline", { class: "bound", points: trace }),
     marks,
   );
 }

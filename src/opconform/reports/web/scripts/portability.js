@@ -1,91 +1,106 @@
 // Divergences: legal, and a hazard for a model that moves between backends.
 
-/** @import { Address, Corner, CornerAnswer } from "./types.js" */
+/** @import { Address, Corner, Taken } from "./types.js" */
 
 import { link } from "./address.js";
-import { run, specOf, stateOf } from "./data.js";
+import { meaningOf, run } from "./data.js";
 import { h } from "./dom.js";
-import { matchesSearch } from "./selection.js";
-import { aside, assignments, badge, counted, empty, errorText, quiet, table } from "./widgets.js";
+import { matchesSearchOrCase } from "./search.js";
+import { aside, counted, empty, facts, howMany, paged, quiet, table } from "./widgets.js";
 
-/** @type {Record<string, string>} */
-const GENERAL_CORNERS = {
-  rounding: "Each answer is within the tolerance.",
-  "zero-sign": "The sign of a zero is not judged.",
-  "unspecified-value": "No reading tells these answers apart.",
-};
+const CORNERS_A_PAGE = 30;
 
-/** @param {Corner} corner A spec may give a corner of its own the name of a general one, as Cast does. */
-const isOfTheSpec = ({ op, name }) =>
-  Object.keys(specOf(op).readings).some((reading) => reading.startsWith(`${name}/`));
+/** @param {Taken} taken */
+function exampleCell({ backend, example, others }) {
+  const { inputs, answer, remark } = example;
+  const href = link("case", { case: example.case, backend });
+  if (!answer) return [aside("No value was recorded. "), h("a", { href }, "A case")];
+  return [
+    h("a", { class: "mono example", href, title: example.case }, inputs && `${inputs} → `, h("b", {}, answer)),
+    remark && h("div", { class: "quiet" }, remark),
+    others && h("div", { class: "quiet" }, `In other cases: ${others}`),
+  ];
+}
 
 /**
  * @param {Corner} corner
- * @param {CornerAnswer} answer
- * @param {string} sharedInputs those that the row's link shows
+ * @param {Taken} taken
+ * @param {number} place among the backend's readings
  */
-function cornerAnswer({ op, name }, { readings, error, same_as: sameAs }, sharedInputs) {
-  if (name === "rounding" && !readings.length && error) return [aside("at worst "), errorText(error)];
-  if (!readings.length) {
-    const same = sameAs.length > 0 && h("div", { class: "quiet" }, `same output as ${sameAs.join(", ")}`);
-    return [aside(name === "zero-sign" ? "the spec's sign" : "not recorded"), same];
-  }
-  return readings.map(({ reading, inputs, actual }) => {
-    const given = assignments(inputs);
-    return [
-      h("div", {}, h("b", { class: "mono" }, actual), given !== sharedInputs && h("code", {}, ` at ${given}`)),
-      h("div", { class: "quiet", title: specOf(op).readings[`${name}/${reading}`] }, reading),
-    ];
-  });
-}
-
-/** @param {Corner} corner */
-function cornerRow(corner) {
-  const { op, name, cases, example, answers } = corner;
-  const [shown] = Object.values(answers).flatMap((answer) => answer.readings);
-  const inputs = shown ? assignments(shown.inputs) : "";
-  const cells = run.backends.map((backend) => {
-    const answer = answers[backend.backend];
-    const content = answer ? cornerAnswer(corner, answer, inputs) : badge(stateOf(backend, run.cases.indexOf(example)));
-    return h("td", { "data-title": backend.backend }, content);
-  });
+function takenRow({ op, name }, taken, place) {
+  const { backend, reading, cases, dtypes } = taken;
+  const href = link("cases", { corner: `${op}/${name}`, reading, backend, outcome: "pass" });
   return h(
     "tr",
-    {},
-    h(
-      "td",
-      {},
-      h("b", {}, `${op}: ${name}`),
-      !isOfTheSpec(corner) && h("div", { class: "quiet" }, GENERAL_CORNERS[name]),
-      cases.length > 0 && h("a", { href: link("cases", { corner: `${op}/${name}` }) }, counted(cases.length, "case")),
-    ),
-    h("td", {}, h("a", { class: "mono", href: link("case", { case: example }) }, inputs || "a case")),
-    cells,
+    { class: place > 0 && "further" },
+    h("th", { scope: "row" }, backend),
+    reading && h("td", {}, h("span", { class: "tag" }, reading)),
+    h("td", {}, h("a", { href }, counted(cases.length, "case")), " ", aside(`in ${dtypes}`)),
+    h("td", {}, exampleCell(taken)),
   );
 }
 
-/** @param {Corner[]} corners */
-const cornerTable = (corners) =>
-  table("portability", ["Corner", "Example", ...run.backends.map(({ backend }) => backend)], corners.map(cornerRow));
+/** @param {Corner} corner */
+const readingsOf = ({ taken }) => [...new Set(taken.map(({ reading }) => reading))].filter(Boolean);
+
+/** @param {Corner} corner */
+function cornerCard(corner) {
+  const { op, name, cases } = corner;
+  const readings = readingsOf(corner);
+  const byBackend = Map.groupBy(corner.taken, ({ backend }) => backend);
+  const rows = run.backends.map(({ backend }) => byBackend.get(backend)?.map((own, n) => takenRow(corner, own, n)));
+  const missing = run.backends.map(({ backend }) => backend).filter((backend) => !byBackend.has(backend));
+  const href = link("cases", { corner: `${op}/${name}` });
+  return h(
+    "article",
+    { class: "card corner" },
+    h(
+      "div",
+      { class: "row spread" },
+      h("h3", {}, `${op}: ${name}`),
+      cases.length > 0 && h("a", { href }, `Backends differ in ${counted(cases.length, "case")}`),
+    ),
+    readings.length
+      ? facts(readings.map((reading) => [reading, meaningOf(op, `${name}/${reading}`)]))
+      : quiet(meaningOf(op, name)),
+    table("portability", ["Backend", ...(readings.length ? ["Reading"] : []), "Cases", "Such as"], rows),
+    missing.length > 0 && quiet(`No pass shows what ${missing.join(" or ")} does here.`),
+  );
+}
+
+/** @type {(at: Address, corner: Corner) => boolean} */
+function isChosenCorner(at, corner) {
+  const { op, name } = corner;
+  const taken = corner.taken.filter(({ backend }) => !at.backend || backend === at.backend);
+  const texts = taken.flatMap(({ backend, reading, dtypes, example, others }) => {
+    const full = `${name}/${reading}`;
+    return [backend, full, meaningOf(op, full), dtypes, example.inputs, example.answer, others];
+  });
+  const caseLists = taken.map(({ cases }) => cases);
+  return taken.length > 0 && (!at.op || op === at.op) && matchesSearchOrCase(at, [op, ...texts], caseLists);
+}
 
 /** @param {Address} at */
 export function portabilityView(at) {
-  const corners = run.corners.filter(({ op, name }) => (!at.op || op === at.op) && matchesSearch(at, op, name));
-  const diverging = corners.filter(({ cases }) => cases.length);
-  const others = corners.filter(({ cases }) => !cases.length);
+  const corners = run.corners.filter((corner) => isChosenCorner(at, corner));
+  const { shown, pager } = paged("portability", at, corners, CORNERS_A_PAGE);
+  const others = shown.filter(({ cases }) => !cases.length);
+  const none = run.backends.length < 2 ? "A divergence takes two backends." : "None.";
+  const hasDivergences = run.corners.some(({ cases }) => cases.length);
   return [
     h("h1", {}, "Divergences"),
     quiet(
-      "These backends pass the same case with different answers. Each is legal, and a model that moves between them ",
-      "may change. A row shows one example: in other cases a backend may answer otherwise.",
+      "Backends pass these cases with different answers. Each answer is legal, so a model that moves between them may ",
+      "change. Every reading that a backend takes is listed, with the cases in which it takes it.",
     ),
-    diverging.length
-      ? cornerTable(diverging)
-      : empty(run.backends.length < 2 ? "A divergence takes two backends." : "None."),
+    run.corners.length > 0 && howMany(corners.length, run.corners.length, "corner"),
+    hasDivergences ? !corners.length && empty() : empty(none),
+    shown.filter(({ cases }) => cases.length).map(cornerCard),
     others.length > 0 && [
       h("h2", {}, "Other readings taken"),
-      quiet("The standard allows several answers here too, and no two backends of this run took different readings."),
-      cornerTable(others),
+      quiet("Several answers are allowed here too, and in no case did two backends take different readings."),
+      others.map(cornerCard),
     ],
+    pager,
   ];
 }

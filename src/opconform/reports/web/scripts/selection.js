@@ -1,27 +1,16 @@
 // Applies the address's filters.
 
-/** @import { Address, State, Tone } from "./types.js" */
+/** @import { Address, Finding, State, Tone } from "./types.js" */
 
-import { dtypeOf, findingNamed, opOf, run, statePlace, toneOf } from "./data.js";
+import { dtypeOf, findingNamed, groupOf, opOf, run, siblingsOf, statePlace, toneOf } from "./data.js";
 import { required } from "./required.js";
-
-/** @param {Address} at */
-const searchWords = (at) => (at.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-
-/**
- * @param {Address} at
- * @param {...string} texts
- */
-export function matchesSearch(at, ...texts) {
-  const text = texts.join(" ").toLowerCase();
-  return searchWords(at).every((word) => text.includes(word));
-}
+import { caseSearch, findingMatches } from "./search.js";
 
 /** @param {Address} at */
 export const chosenBackends = (at) => run.backends.filter(({ backend }) => !at.backend || backend === at.backend);
 
 /**
- * The finding, corner or departure to whose cases the address is narrowed.
+ * The finding, group, corner or departure to whose cases the address is narrowed.
  * @param {Address} at
  */
 export function subsetOf(at) {
@@ -29,9 +18,16 @@ export function subsetOf(at) {
     const finding = findingNamed(at.finding);
     return { title: finding?.sentence ?? at.finding, cases: finding?.cases ?? [] };
   }
+  if (at.group) {
+    const member = findingNamed(at.group);
+    const cases = member ? siblingsOf(member).flatMap((finding) => finding.cases) : [];
+    return { title: member ? groupOf(member).title : at.group, cases };
+  }
   if (at.corner) {
     const corner = run.corners.find(({ op, name }) => `${op}/${name}` === at.corner);
-    return { title: `Divergences at ${at.corner}`, cases: corner?.cases ?? [] };
+    if (!at.reading) return { title: `Backends differ at ${at.corner}.`, cases: corner?.cases ?? [] };
+    const taken = corner?.taken.find(({ backend, reading }) => backend === at.backend && reading === at.reading);
+    return { title: `${at.backend} takes the reading ${at.reading} at ${at.corner}.`, cases: taken?.cases ?? [] };
   }
   if (at.departure) {
     const departure = run.departures[Number(at.departure) - 1];
@@ -40,10 +36,8 @@ export function subsetOf(at) {
   return null;
 }
 
-const foldedIds = run.cases.map((id) => id.toLowerCase());
-
 /** @type {(state: State, wanted: string | undefined) => boolean} */
-const hasOutcome = (state, wanted) =>
+export const hasOutcome = (state, wanted) =>
   wanted ? state === wanted || toneOf(state) === wanted || (wanted === "fail" && state === "known") : state !== "none";
 
 /**
@@ -51,15 +45,15 @@ const hasOutcome = (state, wanted) =>
  * @param {Address} at
  */
 export function chosenCases(at) {
-  const words = searchWords(at);
   const backends = chosenBackends(at);
+  const isFound = caseSearch(at, backends);
   const wanted = run.stateNames.map((state) => hasOutcome(state, at.outcome));
   return (subsetOf(at)?.cases ?? [...run.cases.keys()]).filter(
     (number) =>
       (!at.op || opOf(number) === at.op) &&
       (!at.dtype || dtypeOf(number) === at.dtype) &&
       backends.some((backend) => wanted[statePlace(backend, number)]) &&
-      words.every((word) => foldedIds[number]?.includes(word)),
+      isFound(number),
   );
 }
 
@@ -81,4 +75,26 @@ export function listedCases(at) {
     required(ranks[rank]).push(number);
   }
   return ranks.flat();
+}
+
+/** @type {(finding: Finding, op: string) => boolean} One that was traced from graphs is named by the ops at fault. */
+const isOfOp = (finding, op) => finding.op.split("+").includes(op) || finding.cases.some((n) => opOf(n) === op);
+
+/** @param {Finding[]} members of a group, the worst first */
+const harmRank = ([lead]) => (lead?.known ? Infinity : Object.keys(run.kinds).indexOf(lead?.kind ?? ""));
+
+/**
+ * For each group, its findings that pass the filters. The groups are in the order of the harm that those do.
+ * @param {Address} at
+ */
+export function chosenGroups(at) {
+  const findings = run.findings.filter(
+    (finding) =>
+      (!at.backend || finding.backend === at.backend) &&
+      (!at.harm || finding.kind === at.harm) &&
+      (!at.op || isOfOp(finding, at.op)) &&
+      (!at.dtype || finding.cases.some((number) => dtypeOf(number) === at.dtype)) &&
+      findingMatches(at, finding),
+  );
+  return [...Map.groupBy(findings, ({ group }) => group).values()].sort((a, b) => harmRank(a) - harmRank(b) || 0);
 }

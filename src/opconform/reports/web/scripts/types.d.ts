@@ -40,6 +40,7 @@ export interface OutputElement {
   all_allowed?: Allowed[];
   actual: StoredNumber;
   ulps?: number;
+  omitted?: number;
 }
 
 export interface Plot {
@@ -65,16 +66,28 @@ export interface ReadingUsed {
   reading: string;
   inputs: Record<string, string>;
   actual: string;
+  omitted?: number;
+}
+
+export interface Leeway {
+  place: string;
+  inputs: Record<string, string>;
+  actual: string;
+  nominal: string;
+  omitted?: number;
 }
 
 /** Points of an input and the error there, in the unit of the bound. */
 export type Curve = [number, number][];
+/** With the bound at each point too. */
+export type BoundedCurve = [number, number, number][];
 
 export interface Accuracy {
   bound: string;
   worst_ulps: number;
   worst?: OutputElement;
   curve?: Curve;
+  other_bounds?: [number, number][];
 }
 
 export interface Swept {
@@ -93,6 +106,7 @@ export interface Result {
   mismatch?: Mismatch;
   readings?: ReadingUsed[];
   accuracy?: Accuracy;
+  leeway?: Leeway;
   sweep?: Swept;
   retried?: string;
   stdout?: string;
@@ -108,7 +122,10 @@ export type CaseResults = (Result | null)[];
 /** What a plot of error needs, beside the entry of `Index.accuracy` at the same place. */
 export interface ErrorDetail {
   worst: OutputElement;
-  curve: Curve;
+  /** The worst element's distance from the correctly rounded result. */
+  plain_ulps: number | null;
+  curve: BoundedCurve;
+  failure: { count: number; case: string; happened: string } | null;
 }
 
 // The index, which is unpacked when the page opens. A case's number is its place in `Index.cases`.
@@ -176,18 +193,43 @@ export interface Backend {
   rerun: Rerun;
 }
 
+/** The block `reproductions` has one, or null, for each of `Index.findings`. */
 export interface Reproduction {
   program: string;
   elements: number;
   script: string;
   onnx: string | null;
   markdown: string;
+  pinned?: string | null;
+}
+
+export interface Phrase {
+  words: string;
+  /** A sentence for a reader who does not know the words. */
+  meaning: string;
+}
+
+/** The harm that a finding does. */
+export type Kind = "silent" | "crash" | "error" | "corner";
+
+/** One backend's findings that share a root cause. */
+export interface Group {
+  title: string;
+  label: Phrase;
 }
 
 export interface Finding {
   name: string;
-  label: string;
+  /** Its place in `Index.groups`. */
+  group: number;
+  label: Phrase;
+  kind: Kind;
+  basis: string;
   reach: string;
+  /** How many cases fail, and in which dtypes. */
+  extent: string;
+  /** For the search: words that are true of some of its cases, each with those. */
+  terms: Record<string, number[]>;
   known: boolean;
   uncovered: boolean;
   backend: string;
@@ -203,8 +245,6 @@ export interface Finding {
   /** The nodes of a model at which it shows, as a sentence. */
   where: string;
   evidence: string[];
-  reproduction: Reproduction | null;
-  folder: string;
 }
 
 export interface Departure {
@@ -213,23 +253,63 @@ export interface Departure {
   advice: string;
   backend: string | null;
   cases: number[];
+  /** What its first case did by the baseline, and does now. Either is empty where it is not known. */
+  before: string;
+  now: string;
 }
 
-/** What was recorded of one backend's answer in a corner's example. */
-export interface CornerAnswer {
-  readings: ReadingUsed[];
-  /** The worst error, where one was measured. */
-  error: { worst_ulps: number; bound: string } | null;
-  /** The backends whose whole output is the same. */
-  same_as: string[];
+/** An entry of the baseline, with those cases of this run for which it pins one outcome. */
+export interface BaselineEntry {
+  backend: string;
+  name: string;
+  did: string;
+  reason: string;
+  upstream: string;
+  expires: string;
+  cases: number[];
+}
+
+// reports/scoreboard.py describes these three.
+
+export interface Faults {
+  groups: number;
+  ops: number;
+  elsewhere: number;
+}
+
+export interface Standing {
+  backend: string;
+  rank: number | null;
+  score: number;
+  supported: number;
+  faults: Record<Exclude<Kind, "corner">, Faults>;
+}
+
+export interface Scoreboard {
+  standings: Standing[];
+  ops: number;
+  titles: Record<"supported" | Exclude<Kind, "corner">, string>;
+  method: string;
+}
+
+/** One reading that one backend takes. The reading is empty where the corner has none. */
+export interface Taken {
+  backend: string;
+  reading: string;
+  cases: number[];
+  dtypes: string;
+  /** The answer is empty where the results do not tell it. */
+  example: { case: string; inputs: string; answer: string; remark: string };
+  /** The answers that other cases show. */
+  others: string;
 }
 
 export interface Corner {
   op: string;
   name: string;
+  /** Those in which backends differ. */
   cases: number[];
-  example: string;
-  answers: Record<string, CornerAnswer>;
+  taken: Taken[];
 }
 
 export interface MeasuredError {
@@ -238,8 +318,12 @@ export interface MeasuredError {
   backend: string;
   case: string;
   bound: string;
+  bound_ulps: number;
   worst_ulps: number;
-  failed: boolean;
+  /** Why some of its cases fail, if any does. */
+  reason: Phrase | null;
+  /** Whether the worst error is what fails. If not, a red figure would mislead. */
+  past_bound: boolean;
 }
 
 export interface Sweep {
@@ -287,11 +371,17 @@ export interface Index {
   notes: string[];
   /** Sentences that the page shares with the other reports. */
   phrases: { tolerancePolicy: string; unjudged: string; rules: string; elements: string; userData: string };
+  /** In the order of harm. */
+  kinds: Record<Kind, Phrase>;
+  /** Of the corners and readings that no spec describes. */
+  meanings: Record<string, string>;
+  scoreboard: Scoreboard | null;
   /** Whether `opconform run` now judges by other rules than this run did. */
   earlierRules: boolean;
   baseline: string | null;
   baselineNotes: string[];
   departures: Departure[];
+  entries: BaselineEntry[];
   stateNames: State[];
   backends: Backend[];
   absent: { backend: string; reason: string }[];
@@ -303,6 +393,8 @@ export interface Index {
   /** For each case, its place in `ops`. */
   caseOps: number[];
   caseDtypes: number[];
+  groups: Group[];
+  /** Group by group. */
   findings: Finding[];
   corners: Corner[];
   accuracy: MeasuredError[];
@@ -317,9 +409,9 @@ export interface Index {
 
 // The page's own types.
 
-export type FilterName = "q" | "backend" | "op" | "dtype" | "outcome";
-export type SubsetName = "finding" | "corner" | "departure";
-export type AddressField = FilterName | SubsetName | "view" | "case" | "page" | "theme";
+export type FilterName = "q" | "backend" | "op" | "dtype" | "outcome" | "harm";
+export type SubsetName = "finding" | "group" | "corner" | "reading" | "departure";
+export type AddressField = FilterName | SubsetName | "view" | "case" | "of" | "page" | "theme";
 /** The fields of the URL's fragment. */
 export type Address = Partial<Record<AddressField, string>>;
 

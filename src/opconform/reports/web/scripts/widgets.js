@@ -31,24 +31,19 @@ export const count = (number) => THOUSANDS.format(number);
 /** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {number} ulps An unbounded error is stored as the largest float. */
-export function ulpText(ulps) {
-  if (ulps > 1e300) return "∞";
-  if (ulps >= 1e6) return ulps.toExponential(1).replace("+", "");
-  return ulps >= 100 ? count(Math.round(ulps)) : String(Number(ulps.toPrecision(2)));
+/**
+ * With a sign where the result comes from more elements than these.
+ * @param {{ inputs: Record<string, StoredNumber | string>, omitted?: number }} element
+ */
+export function assignments({ inputs, omitted }) {
+  const given = Object.entries(inputs).map(
+    ([name, value]) => `${name} = ${typeof value === "string" ? value : value.text}`,
+  );
+  if (omitted) given.push(`and ${counted(omitted, "more element")}`);
+  // Results of earlier releases do not say how many they left out.
+  if (omitted === undefined && Object.keys(inputs).some((name) => name.includes("["))) given.push("and perhaps more");
+  return given.join(", ");
 }
-
-/** @param {string} bound in words, as in `4 ULP` or `258 units of roundoff, with an absolute floor` */
-export const unitOf = (bound) => (bound.includes("units of roundoff") ? "units of roundoff" : "ULP");
-
-/** @param {{ worst_ulps: number, bound: string }} measured The error is in the unit of its bound. */
-export const errorText = ({ worst_ulps: worst, bound }) => `${ulpText(worst)} ${unitOf(bound)}`;
-
-/** @param {Record<string, StoredNumber | string>} values */
-export const assignments = (values) =>
-  Object.entries(values)
-    .map(([name, value]) => `${name} = ${typeof value === "string" ? value : value.text}`)
-    .join(", ");
 
 /** @param {State} state */
 export const badge = (state) =>
@@ -103,13 +98,46 @@ export function paged(view, at, items, size) {
   return { shown: items.slice((page - 1) * size, page * size), pager: pages > 1 && h("div", { class: "row" }, links) };
 }
 
-/** @type {(tone: CellTone, words: string, more?: { href?: string, label?: string }) => HTMLElement} */
-export const cell = (tone, words, { href, label } = {}) =>
-  h(
-    href ? "a" : "span",
-    { class: `cell ${tone}`, href, title: label, "aria-label": label, tabindex: href && -1 },
-    words,
-  );
+/**
+ * @param {CellTone} tone
+ * @param {Child} words
+ * @param {{ href?: string, label?: string, share?: number }} more `share` is how much of a partial cell is filled.
+ */
+export function cell(tone, words, { href, label, share } = {}) {
+  const style = tone === "partial" && `--share: ${100 * (share ?? 0.5)}%`;
+  const attributes = { class: `cell ${tone}`, href, style, title: label, "aria-label": label, tabindex: href && -1 };
+  return h(href ? "a" : "span", attributes, words);
+}
+
+/** @type {(shown: number, all: number, noun: string, more?: string) => HTMLElement} The size of a filtered list. */
+export const howMany = (shown, all, noun, more = "") =>
+  h("p", { class: "how-many", role: "status" }, shown < all && `${count(shown)} of `, counted(all, noun), more);
+
+/** @type {(href: string, words: string) => HTMLElement} It leads to where the reader last was in that list. */
+export const upLink = (href, words) => h("a", { href, rel: "up" }, `← ${words}`);
+
+/**
+ * The way back to a list, and the links to an item's neighbours in it.
+ * @param {HTMLElement} up
+ * @param {string | false | undefined} previous
+ * @param {string | false | undefined} next
+ */
+export function stepper(up, previous, next) {
+  const steps = [
+    previous && h("a", { class: "button", rel: "prev", title: "Key: k", href: previous }, "Previous"),
+    next && h("a", { class: "button", rel: "next", title: "Key: j", href: next }, "Next"),
+  ];
+  return h("div", { class: "row spread screen-only" }, h("p", {}, up), h("div", { class: "row" }, steps));
+}
+
+/** @type {(place: number, size: number) => string | undefined} The page of a list that has the item at this place. */
+export const pageOf = (place, size) => (place < size ? undefined : String(Math.floor(place / size) + 1));
+
+/** @param {string} text Web addresses in it become links. */
+export const linked = (text) =>
+  text
+    .split(/(https?:\/\/[^\s<>"]*[^\s<>".,;)])/)
+    .map((part, n) => (n % 2 ? h("a", { href: part, rel: "noreferrer" }, part) : part));
 
 /** @param {Partial<Record<CellTone, string | false>>} meanings */
 export function legend(meanings) {
@@ -139,6 +167,7 @@ export function copyable(text) {
 /** @param {string} op */
 export function ruleCard(op) {
   const { rule, source } = specOf(op);
-  const cited = /^https?:\/\/\S+$/.test(source) ? h("a", { href: source, rel: "noreferrer" }, source) : source;
-  return h("article", { class: "card" }, h("h3", {}, `The rule of ${op}`), h("p", {}, rule), quiet(cited));
+  return (
+    rule && h("article", { class: "card" }, h("h3", {}, `The rule of ${op}`), h("p", {}, rule), quiet(linked(source)))
+  );
 }

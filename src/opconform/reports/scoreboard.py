@@ -1,0 +1,108 @@
+"""Ranks the backends of a run on the cases that each of them was given. What one did not run earns it nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+
+from opconform.reports.labelled import Kind, LabelledGroup
+from opconform.results.file import Run
+from opconform.text import counted
+
+_RANKED_KINDS: tuple[Kind, ...] = ("silent", "crash", "error")
+_DISQUALIFYING: tuple[Kind, ...] = ("silent", "crash")
+
+
+@dataclass(frozen=True)
+class Faults:
+    """One backend's findings of one kind."""
+
+    groups: int
+    ops: int
+    elsewhere: int
+    """More groups, which show only in cases that not every backend was given."""
+
+    def __str__(self) -> str:
+        more = f" (+{self.elsewhere:,} in other cases)" if self.elsewhere else ""
+        return (f"{counted(self.groups, 'group')}, {counted(self.ops, 'op')}" if self.groups else "0") + more
+
+
+@dataclass(frozen=True)
+class Standing:
+    backend: str
+    score: int
+    """A percentage, rounded down."""
+    supported: int
+    """The ops of which it passed a case."""
+    faults: dict[Kind, Faults]
+    rank: int | None = None
+    """None for one that passed nothing. Equals share one."""
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    standings: list[Standing]
+    """Best first."""
+    ops: int
+    titles: dict[str, str]
+    """Of the columns for `supported` and for each kind of fault."""
+    method: str
+
+    def cells(self, standing: Standing) -> list[str]:
+        """The score, then one for each of the titles."""
+        return [f"{standing.score}%", f"{standing.supported:,} of {self.ops:,}", *map(str, standing.faults.values())]
+
+
+def _faults(
+    backend: str, kind: Kind, groups: Sequence[LabelledGroup], shared: Container[str]
+) -> tuple[Faults, set[str]]:
+    """With the ops whose shared cases show them."""
+    found = [
+        {result.op for own in findings for result in own.finding.results if result.case in shared}
+        for group in groups
+        if group.backend == backend and (findings := [own for own in group.findings if own.kind == kind])
+    ]
+    ops, showing = set[str]().union(*found), sum(map(bool, found))
+    return Faults(showing, len(ops), len(found) - showing), ops
+
+
+def _method(shared: int, cases: int) -> str:
+    which = f"all {counted(cases, 'case')}"
+    if shared < cases:
+        which = f"the {counted(shared, 'case')} of {cases:,} that every backend was given"
+    return (
+        f"Backends are compared on {which}. The score is the share of an op's cases that pass, averaged over the ops. "
+        "What a backend declined or did not run earns nothing, nor does an op in which it crashes or is silently "
+        "wrong on ordinary inputs. Faults are counted in groups that share a root cause."
+    )
+
+
+def scoreboard(run: Run, backends: Sequence[str], groups: Sequence[LabelledGroup]) -> Scoreboard | None:
+    """None unless several backends have cases in common."""
+    given = Counter(result.case for result in run.results)
+    shared = {case for case, count in given.items() if count == len(backends)}
+    if len(backends) < 2 or not shared or run.header.model:
+        return None
+    cases, passes = Counter[str](), defaultdict[str, Counter[str]](Counter)
+    for result in run.results:
+        if result.case in shared:
+            cases[result.op] += result.backend == backends[0]
+            if result.outcome == "pass":
+                passes[result.backend][result.op] += 1
+    # Patterns and random graphs count in the score, but are no ops.
+    of_onnx = cases.keys() & run.header.coverage.keys()
+    standings, merits = [], {}
+    for backend in backends:
+        found = {kind: _faults(backend, kind, groups, shared) for kind in _RANKED_KINDS}
+        spoiled = {op for kind in _DISQUALIFYING for op in found[kind][1]}
+        shares = {op: passes[backend][op] / count / len(cases) for op, count in sorted(cases.items())}
+        score = round(sum(share for op, share in shares.items() if op not in spoiled), 9)
+        merits[backend] = (score, round(sum(shares.values()), 9), *(-own.groups for own, _ in found.values()))
+        supported = sum(bool(passes[backend][op]) for op in of_onnx or cases)
+        faults = {kind: own for kind, (own, _) in found.items()}
+        standings.append(Standing(backend, int(round(100 * score, 6)), supported, faults))
+    standings.sort(key=lambda standing: merits[standing.backend], reverse=True)
+    ranks = {backend: 1 + sum(other > merit for other in merits.values()) for backend, merit in merits.items()}
+    ranked = [replace(own, rank=ranks[own.backend] if passes[own.backend] else None) for own in standings]
+    supported_title = "ONNX ops supported" if of_onnx else "Supported"
+    titles = {"supported": supported_title, "silent": "Silently wrong", "crash": "Crashes", "error": "Errors"}
+    return Scoreboard(ranked, len(of_onnx or cases), titles, _method(len(shared), len(given)))

@@ -1,0 +1,84 @@
+// The backends side by side: ranked where they have cases in common, and otherwise a card for each.
+
+/** @import { Address, Backend, Faults, Kind, Scoreboard, Standing } from "./types.js" */
+
+import { link } from "./address.js";
+import { backendNamed, run } from "./data.js";
+import { h } from "./dom.js";
+import { chosenBackends } from "./selection.js";
+import { count, counted, quiet, SIGNS, table } from "./widgets.js";
+
+/** @param {Backend} backend */
+function outcomeBar({ backend, total }) {
+  const shares = [
+    { outcome: "pass", cases: total.passed, words: "passed" },
+    { outcome: "fail", cases: total.failed, words: "failed" },
+    { outcome: "unjudged", cases: total.unjudged, words: "unjudged" },
+    { outcome: "unsupported", cases: total.unsupported, words: "unsupported" },
+    { outcome: "not-run", cases: total.not_run, words: "not run" },
+  ].filter(({ cases }) => cases);
+  const segments = shares.map(({ outcome, cases }) => h("span", { class: outcome, style: `flex-grow: ${cases}` }));
+  const tallies = shares.map(({ outcome, cases, words }) =>
+    h("a", { href: link("cases", { backend, outcome }) }, `${count(cases)} ${words}`),
+  );
+  return [h("div", { class: "bar" }, segments), h("div", { class: "counts" }, tallies)];
+}
+
+/** @param {Backend} backend */
+const backendTitle = ({ backend, about }) => [
+  h("h3", {}, h("a", { href: link("overview", { backend }) }, backend)),
+  quiet(about),
+];
+
+/** @param {Backend} backend */
+const verdictLine = ({ tone, verdict }) => h("p", { class: `toned ${tone}` }, `${SIGNS[tone]} ${verdict}`);
+
+/** @param {Backend} backend */
+const verdictCard = (backend) =>
+  h("article", { class: "card" }, backendTitle(backend), verdictLine(backend), outcomeBar(backend));
+
+/** @type {(backend: string, harm: Kind, faults: Faults) => import("./types.js").Child} */
+function faultsCell(backend, harm, { groups, ops, elsewhere }) {
+  const href = link("overview", { backend, harm });
+  return [
+    groups
+      ? [h("a", { class: "figure fail", href }, count(groups)), quiet(`in ${counted(ops, "op")}`)]
+      : h("span", { class: "figure" }, "0"),
+    elsewhere > 0 && quiet(h("a", { href }, `${count(elsewhere)} ${groups ? "more " : ""}in other cases`)),
+  ];
+}
+
+/** @type {(board: Scoreboard, standing: Standing) => HTMLElement} */
+function standingRow({ ops, titles }, { backend: name, rank, score, supported, faults }) {
+  const backend = backendNamed(name);
+  const harms = /** @type {(keyof typeof faults)[]} */ (Object.keys(faults));
+  return h(
+    "tr",
+    {},
+    h(
+      "th",
+      { scope: "row" },
+      h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–"),
+      h("div", {}, backendTitle(backend)),
+    ),
+    h("td", { "data-title": "Score" }, h("span", { class: "figure" }, `${score}%`)),
+    h(
+      "td",
+      { "data-title": titles.supported },
+      h("span", { class: "figure" }, count(supported)),
+      quiet(`of ${count(ops)}`),
+    ),
+    harms.map((harm) => h("td", { "data-title": titles[harm] }, faultsCell(name, harm, faults[harm]))),
+    h("td", {}, verdictLine(backend), outcomeBar(backend)),
+  );
+}
+
+/** @param {Address} at */
+export function backendsSection(at) {
+  const board = run.scoreboard;
+  if (!board) return h("section", { class: "cards verdicts" }, chosenBackends(at).map(verdictCard));
+  const standings = board.standings.filter(({ backend }) => !at.backend || backend === at.backend);
+  const rows = standings.map((standing) => standingRow(board, standing));
+  const titles = ["Backend", "Score", ...Object.values(board.titles), "All of its cases"];
+  return h("section", { class: "verdicts" }, table("scoreboard", titles, rows), quiet(board.method));
+}
