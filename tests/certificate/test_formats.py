@@ -69,7 +69,9 @@ def test_a_new_certificate_holds_the_specs_that_made_its_cases_and_those_that_ju
     assert bundle.files[f"specs/rules-{NEWEST_RULES}/Conv.yaml"] == (ROOT / "specs/Conv.yaml").read_bytes()
     assert f"specs/rules-{NEWEST_RULES}/Conv.yaml" in bundle.certificate["judging_specs"]
     assert f"Rules {NEWEST_RULES}".encode() in bundle.files["certificate.html"]
-    assert str(ROOT).encode() not in bundle.files["certificate.html"]
+    assert bundle.certificate["implementation"]["name"] == "acme_npu"
+    for signed in (bundle.files["certificate.html"].decode(), bundle.files["results.jsonl"].decode(), bundle.statement):
+        assert str(ROOT) not in str(signed)
 
 
 def test_the_specs_that_judge_include_those_that_a_meaning_calls(library):

@@ -29,7 +29,7 @@ def report(tmp_path_factory):
 
 def test_it_opens_on_each_backends_verdict_and_the_findings(page, report):
     page.goto(report)
-    expect(page.locator(".verdicts .toned")).to_have_text(["✕ Fails: 1 finding", "✓ Passes"])
+    expect(page.locator(".verdicts .toned")).to_have_text(["✓ Passes", "✕ Fails: 1 finding"])
     expect(page.locator(".finding")).to_contain_text("x = nan")
     expect(page.locator(".finding")).to_contain_text("1 of 3 executed cases, in float32")
 
@@ -88,13 +88,6 @@ def test_the_keyboard_reaches_a_case(page, report):
     expect(page.locator("h1")).to_contain_text("min-only")
 
 
-def test_no_view_is_wider_than_a_phone(page, report):
-    page.set_viewport_size({"width": 360, "height": 700})
-    for view, rest in [*((view, "") for view in VIEWS), ("case", f"&case={CASE}")]:
-        show(page, report, view, rest)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
-
-
 def test_the_theme_follows_the_system_or_the_button_and_print_is_light(page, report):
     def is_dark():
         return page.evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]) < 128")
@@ -109,19 +102,6 @@ def test_the_theme_follows_the_system_or_the_button_and_print_is_light(page, rep
     page.reload()
     expect(page.get_by_role("button", name="Dark")).to_be_visible()
     assert not is_dark()
-
-
-def test_coverage_lists_ops_with_and_without_specs(page, report):
-    show(page, report, "coverage")
-    expect(page.locator(".grid tr", has_text="Clip").locator(".pass")).to_have_count(12)
-    expect(page.locator("h2:has-text('did not select') + div")).to_contain_text("Exp")
-
-
-def test_coverage_gives_the_reason_for_an_op_without_a_spec(page, tmp_path):
-    coverage = {"Lossy": {"allowed": [], "reason": "Its answer is open."}, "OnSequences": {"allowed": [], "reason": ""}}
-    show(page, written(run_of(result(A), coverage=coverage), tmp_path), "coverage")
-    expect(page.locator("h2:has-text('No spec') + div td")).to_have_text(["Lossy", "Its answer is open."])
-    expect(page.locator(".grid")).to_contain_text("OnSequences")
 
 
 def test_without_scripts_the_summary_is_left(browser, report):
@@ -159,20 +139,6 @@ def test_a_failure_that_the_baseline_does_not_cover_is_marked(page, tmp_path):
     expect(page.locator(".finding")).to_contain_text("not covered by the baseline")
 
 
-def test_portability_shows_no_error_or_value_that_was_not_recorded(page, tmp_path):
-    accuracy = {"bound": "4 ULP", "worst_ulps": 1.5, "worst": element()}
-    used = [{"corner": "bound", "reading": "high", "inputs": {}, "actual": "2.0"}]
-    results = [result(A, digest="1", accuracy=accuracy), *(result(A, backend=name, digest="2") for name in "bc")]
-    results += [result(B, digest="1", readings=used), result(B, backend="b", digest="2")]
-    show(page, written(run_of(*results), tmp_path), "portability")
-    expect(page.locator("tr", has_text="Clip: rounding").locator("[data-title]")).to_have_text(
-        ["at worst 1.5 ULP", "not recordedsame output as c", "not recordedsame output as b"]
-    )
-    expect(page.locator("tr", has_text="Clip: bound").locator("[data-title]")).to_have_text(
-        ["2.0high", "not recorded", "· no result"]
-    )
-
-
 def test_an_unjudged_case_is_counted_apart_and_never_shown_as_a_pass(page, tmp_path):
     unjudged = [result(case, "unjudged", message="every element is undefined") for case in (A, f"{B}b")]
     uri = written(run_of(*unjudged, result(B), result(A, "unjudged", "two")), tmp_path)
@@ -184,7 +150,7 @@ def test_an_unjudged_case_is_counted_apart_and_never_shown_as_a_pass(page, tmp_p
     show(page, uri, "cases", "&outcome=pass")
     expect(page.locator(".cases a")).to_have_text([B])
     show(page, uri, "matrix")
-    expect(page.locator("a.cell")).to_have_text(["○ 1", "◐ 1", "○ 1"])
+    expect(page.locator("a.cell")).to_have_text(["○ 1", "◐ 1/2", "○ 1"])
     show(page, uri, "case", f"&case={A}")
     expect(page.locator("h2")).to_have_text(["Unjudged"])
     expect(page.locator("main")).to_contain_text("neither a pass nor a failure")
@@ -238,7 +204,7 @@ def test_the_error_of_a_real_sum_is_given_in_the_unit_of_its_bound(page, tmp_pat
     opconform("run", "-b", RIGHT, "--case", "ReduceSum/13/float32/last/constant/3x131", "--out", tmp_path)
     (line,) = read_run(tmp_path).results
     assert "ULP" not in line.accuracy.bound
-    for view, rest in (("case", f"&case={line.case}"), ("error", "&op=ReduceSum&dtype=float32")):
+    for view, rest in (("case", f"&case={line.case}"), ("error", "&of=ReduceSum/float32")):
         show(page, (tmp_path / "report.html").as_uri(), view, rest)
         assert "ULP" not in page.inner_text("main")
 

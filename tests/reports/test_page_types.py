@@ -14,7 +14,7 @@ from support.runs import backend, element, number, result, run_of
 
 TSC = ROOT / "node_modules/.bin/tsc"
 TYPES = ROOT / "src/opconform/reports/web/scripts/types.js"
-BLOCK_TYPES = {"index": "Index", "errors": "ErrorDetail[]", "chunk-0": "CaseResults[]"}
+BLOCK_TYPES = {"index": "Index", "errors": "ErrorDetail[]", "findings": "FindingDetail[]", "chunk-0": "CaseResults[]"}
 pytestmark = pytest.mark.skipif(not TSC.exists(), reason="scripts/check-javascript installs tsc")
 
 
@@ -32,20 +32,24 @@ def run_with_every_part():
         "worst_input": number("1"),
     }
     mismatch = {"output": "y", "count": 1, "elements": [ranged], "held_to": ["a/b"]}
+    entry = {"backend": "one", "name": "Exp/x", "cases": {"wrong-value": [c]}}
     return run_of(
         result(a, digest="1", accuracy=accuracy, stdout="", extension="lod"),
-        result(a, backend="two", digest="2"),
+        result(a, backend="two", digest="2", leeway={"place": "y", "inputs": {}, "actual": "1", "nominal": "2"}),
+        result(b, "unsupported", "two", declined_by="adapter"),
         result(b, "unjudged"),
         result(c, "wrong-value", sweep=sweep, mismatch=mismatch),
         backends=[backend(), backend("two", export="folder"), backend("absent", usable=False)],
-        gate=GateLine(baseline="b", departures=[Departure(kind="k", message="m", cases=[a])], known={"one": [c]}),
+        gate=GateLine(
+            baseline="b", departures=[Departure(kind="k", message="m", cases=[a])], known={"one": [c]}, entries=[entry]
+        ),
         coverage={"Exp": {"allowed": ["float16"], "specified": None}},
         parts=[{"backend": "one", "selection": {}, "shard": (1, 1), "finished": True}],
     )
 
 
 def type_errors(folder, blocks):
-    lines = [f"import type {{ CaseResults, ErrorDetail, Index }} from {json.dumps(str(TYPES))};"]
+    lines = [f"import type {{ CaseResults, ErrorDetail, FindingDetail, Index }} from {json.dumps(str(TYPES))};"]
     lines.append("type Frozen<T> = { readonly [K in keyof T]: Frozen<T[K]> };")
     # By way of a variable, so that fields which the page does not read are allowed.
     lines += [

@@ -20,6 +20,8 @@ from opconform.results.model import Departure, FindingLine, GateLine
 from support.runs import HOSTILE, backend, element, number, result, run_of
 
 A, B, C = (f"Clip/13/float32/{name}" for name in "abc")
+RANGED = element() | {"expected": [{"value": number("1.0"), "low": number("0.9"), "high": number("1.1")}]}
+OUT_OF_RANGE = {"output": "y", "count": 1, "elements": [RANGED]}
 
 
 def terminal(run, width=120):
@@ -42,7 +44,8 @@ def test_the_summary_leads_with_a_concrete_finding_and_ends_with_the_report(tmp_
     publish(run_of(result(A), result(B, "wrong-value"), result(C, "unsupported")), tmp_path)
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith("Findings")
-    assert "x = nan: expected y = 0.0, got 7.0" in lines[2]
+    assert lines[1] == "  Only on unusual inputs"
+    assert "x = nan: expected y = 0.0, got 7.0" in lines[3]
     assert ["Clip", "1", "of", "2", "fail"] in [line.split() for line in lines]
     assert lines[-2:] == ["1 finding: 1 passed, 1 failed, 1 unsupported", str(tmp_path / "report.html")]
     assert {path.name for path in tmp_path.iterdir()} == {"report.html", "junit.xml", "summary.md"}
@@ -92,13 +95,12 @@ class TestWording:
 
     def test_tolerances_are_called_policy(self, render):
         accuracy = {"bound": "1 ULP", "worst_ulps": 3, "worst": element()}
-        text = render(run_of(result(A, "wrong-value", accuracy=accuracy)))
+        text = render(run_of(result(A, "wrong-value", accuracy=accuracy, mismatch=OUT_OF_RANGE)))
         assert "this suite's policy" in text
         assert "violates ONNX" not in text
 
     def test_a_miss_of_a_range_is_not_called_a_violation_even_if_no_error_was_measured(self, render):
-        ranged = element() | {"expected": [{"value": number("1.0"), "low": number("0.9"), "high": number("1.1")}]}
-        text = render(run_of(result(A, "wrong-value", mismatch={"output": "y", "count": 1, "elements": [ranged]})))
+        text = render(run_of(result(A, "wrong-value", mismatch=OUT_OF_RANGE)))
         assert "outside the suite's bounds" in text
 
     def test_unjudged_cases_are_counted_apart_and_explained(self, render):
@@ -268,7 +270,7 @@ def test_a_divergence_is_put_down_to_the_corner_on_which_the_backends_differ():
             [passing(C, "one", "1"), passing(C, "two", "2")],
         ]
     )
-    assert [(each.name, each.diverging) for each in found] == [("bound", [A]), ("unspecified-value", [C]), ("nan", [])]
+    assert [(each.name, each.diverging) for each in found] == [("bound", [A]), ("open-value", [C]), ("nan", [])]
 
 
 def test_the_summaries_count_the_cases_that_backends_pass_with_different_answers():
@@ -285,7 +287,7 @@ def test_faults_read_back_from_a_build_are_kept_apart_and_not_called_executed():
     said[C] = "min is -inf, and the layer has -3.4e+38"
     read_back = {"elements": 0, "digest": "", "mismatch": None}
     run = run_of(*(result(case, "wrong-value", message=text, **read_back) for case, text in said.items()))
-    assert [each.reach for each in Overview(run).findings] == [f"{n} of 3 judged cases, in float32" for n in (2, 1)]
+    assert [each.extent for each in Overview(run).findings] == [f"{n} of 3 judged cases, in float32" for n in (2, 1)]
 
 
 def test_thinning_an_error_curve_keeps_its_peak():
@@ -294,4 +296,4 @@ def test_thinning_an_error_curve_keeps_its_peak():
         return result(case, accuracy={"bound": "", "worst_ulps": worst, "worst": element(), "curve": curve})
 
     (one,) = measured_errors([with_errors(A, [(x, 0.5) for x in range(500)]), with_errors(B, [(123, 9.0)])])
-    assert (one.result.case, len(one.curve) <= 48, (123, 9.0) in one.curve) == (B, True, True)
+    assert (one.result.case, len(one.curve) <= 48, (123, 9.0, 0) in one.curve) == (B, True, True)

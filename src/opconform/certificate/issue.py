@@ -1,5 +1,6 @@
 """Runs a claim, and writes the bundle if nothing denies it."""
 
+import re
 import tempfile
 import zipfile
 from contextlib import closing
@@ -37,9 +38,11 @@ from opconform.graph.digest import joint_digest
 from opconform.results.file import FILE_NAME, Run, write_run
 from opconform.results.folder import HeldFolder
 from opconform.results.listener import Listener
-from opconform.results.model import RunLine
+from opconform.results.model import BackendInfo, RunLine
 
 _FORMAT: Final = 2
+# Of an absolute path that starts a text or follows `=`. A device's name is kept.
+_FOLDERS = re.compile(r"(?<![^=])~?/(?!dev/)(?:[^,/]+/)*(?=[^,/])")
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,24 @@ class _OutputCollector:
             self._writer.append(archive.OBSERVATIONS, line)
 
 
+def _without_folders(text: str) -> str:
+    return _FOLDERS.sub("", text)
+
+
+def _to_sign(info: BackendInfo) -> BackendInfo:
+    """An adapter and its options may be given by their paths, which are the signer's own business."""
+    update: dict[str, object] = {"python": None, "export": None}
+    update |= {field: _without_folders(getattr(info, field)) for field in ("backend", "name")}
+    for field in ("options", "settings"):
+        values = getattr(info, field).items()
+        update[field] = {name: _without_folders(value) if isinstance(value, str) else value for name, value in values}
+    return info.model_copy(update=update)
+
+
 def _results_to_sign(run: Run, scratch: Path) -> bytes:
     """Without timings, which depend on how many cases ran at once, or the paths of the signer's machine."""
-    backends = [info.model_copy(update={"python": None, "export": None}) for info in run.header.backends]
-    results = [result.model_copy(update={"seconds": 0.0}) for result in run.results]
+    (info,) = backends = [_to_sign(info) for info in run.header.backends]
+    results = [result.model_copy(update={"seconds": 0.0, "backend": info.backend}) for result in run.results]
     write_run(replace(run, header=run.header.model_copy(update={"backends": backends}), results=results), scratch)
     return (scratch / FILE_NAME).read_bytes()
 
@@ -124,6 +141,7 @@ class Certification:
     def _certificate(self, header: RunLine, case_digests: list[str]) -> Certificate:
         (info,), scope = header.backends, self._scope
         route: Route = "files" if info.export else "onnx" if info.reads_onnx else "mapping"
+        info = _to_sign(info)
         summary = self._tally.summary(_FORMAT)
         certificate = Certificate(
             format=_FORMAT,

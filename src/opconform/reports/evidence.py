@@ -16,7 +16,7 @@ CASES_A_CHUNK = 512
 
 # These name whole fields only: pydantic wraps an index that is past the end of a list, and drops another item.
 _NEVER_SHOWN: dict[str, Any] = dict.fromkeys(
-    ("type", "first_verdict", "backend", "case", "op", "dtype", "seconds", "digest"), True
+    ("type", "first_verdict", "backend", "case", "op", "dtype", "seconds", "digest", "models", "sightings"), True
 )
 _LEFT_OUT = _NEVER_SHOWN | {"mismatch": {"digest"}}
 _LEFT_OUT_IF_ABRIDGED = _NEVER_SHOWN | {"mismatch": {"digest", "plot"}, "accuracy": {"worst", "curve"}}

@@ -18,7 +18,15 @@ from opconform.reports.evidence import CASES_A_CHUNK, CaseResults, evidence_chun
 from opconform.reports.labelled import KINDS
 from opconform.reports.overview import Overview
 from opconform.reports.page import render
-from opconform.reports.page_parts import Numbers, case_numbers, corner_data, error_data, error_detail, findings_data
+from opconform.reports.page_parts import (
+    Numbers,
+    case_numbers,
+    corner_data,
+    error_data,
+    error_detail,
+    finding_detail,
+    findings_data,
+)
 from opconform.reports.portability import MEANINGS, corners
 from opconform.reports.rerun import rerun_commands, show_command
 from opconform.reports.terminal import summary_lines
@@ -30,7 +38,7 @@ from opconform.rules import NEWEST_RULES
 _FULL_UP_TO = 40_000  # results. A larger run keeps plots only for the cases that the report features.
 _FEATURED = 3  # cases of each finding
 _STATES = (
-    *("none", "pass", "unjudged", "unsupported", "allowed", "not-run", "known"),
+    *("none", "pass", "unjudged", "unsupported", "refused", "allowed", "not-attempted", "not-run", "known"),
     *("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "error", "crash", "timeout"),
 )
 _LETTERS = {state: chr(ord("a") + place) for place, state in enumerate(_STATES)}
@@ -53,8 +61,10 @@ def _by_case(overview: Overview) -> dict[str, CaseResults]:
 def _state_letter(result: ResultLine | None, overview: Overview) -> str:
     if result is None:
         return _LETTERS["none"]
-    if result.outcome == "unsupported" and result.allowed:
-        return _LETTERS["allowed"]
+    if result.declined_by == "adapter":
+        return _LETTERS["not-attempted"]
+    if result.outcome == "unsupported" and (result.allowed or result.declined_by):
+        return _LETTERS["allowed" if result.allowed else "refused"]
     return _LETTERS["known" if overview.known and overview.is_known(result) else result.outcome]
 
 
@@ -165,9 +175,7 @@ def page_data(overview: Overview) -> Iterator[tuple[str, str]]:
     }
     yield "index", strict_json(index)
     yield "errors", strict_json(list(map(error_detail, errors)))
-    details = [labelled.finding.detail for labelled in overview.findings]
-    reproductions = [detail and detail.reproduction and detail.reproduction.model_dump() for detail in details]
-    yield "reproductions", strict_json(reproductions)
+    yield "findings", strict_json([finding_detail(labelled.finding) for labelled in overview.findings])
     in_full = _featured(overview, reached, errors) if abridged else by_case
     for number, chunk in enumerate(evidence_chunks(by_case, in_full)):
         yield f"chunk-{number}", chunk

@@ -61,7 +61,8 @@ def _mark(result: ResultLine, overview: Overview) -> _Mark | None:
     if result.outcome == "unjudged":
         return _Mark("skipped", "unjudged", wording.what_happened(result), wording.UNJUDGED)
     if result.outcome == "unsupported":
-        return _Mark("skipped", "unsupported", wording.what_happened(result))
+        who = {"adapter": "Not attempted by the adapter.", "runtime": "Refused by the runtime.", None: ""}
+        return _Mark("skipped", "unsupported", wording.what_happened(result), who[result.declined_by])
     if overview.is_known(result):
         notes = "\n".join(overview.baseline.notes_on([result]))
         return _Mark("skipped", "known-failure", f"known failure: {wording.what_happened(result)}", notes)

@@ -119,7 +119,7 @@ def _was_held_to_a_bound(result: ResultLine) -> bool:
 
 def _is_outside_onnx(header: RunLine, result: ResultLine) -> bool:
     info = header.ops.get(result.op)
-    is_own_op = info and info.digest and header.coverage and result.op not in header.coverage
+    is_own_op = info and not result.is_graph and header.coverage and result.op not in header.coverage
     return bool(result.extension or is_own_op or (info and info.exported_as))
 
 

@@ -108,20 +108,19 @@ def _marked(tone: Tone, words: str) -> str:
 
 
 def _backends(overview: Overview) -> Iterator[str]:
-    def counts(total: Tally) -> list[str]:
-        return [f"{total.counts[title]:,}" for title in overview.count_titles]
-
     def cell(tally: Tally) -> str:
         return _marked(tally.tone, str(tally))
 
     if not overview.backends:
         return
     yield from ("## Backends", "")
+    counts = {backend: overview.count_rows(backend) for backend in overview.totals}
     rows = [
-        [_text(info.backend), _text(wording.release(info)), _marked(*overview.verdict(info)), *counts(total)]
-        for info, total in zip(overview.backends, overview.totals.values(), strict=True)
+        [_text(info.backend), _text(wording.release(info)), _marked(*overview.verdict(info))]
+        + [f"{count:,}" for count in counts[info.backend].values()]
+        for info in overview.backends
     ]
-    yield from _table(["backend", "runtime", "verdict", *overview.count_titles], rows, 3)
+    yield from _table(["backend", "runtime", "verdict", *next(iter(counts.values()))], rows, 3)
     rows = [[_text(op), *(cell(overview.tally(name, op)) for name in overview.totals)] for op in overview.ops]
     table = _table(["op", *map(_text, overview.totals)], rows, 1)
     if len(rows) > _OPEN_ROWS:

@@ -82,6 +82,9 @@ class Overview:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
         for (backend, op, outcome), count in self.run.outcomes().items():
             tallies[backend, op] += Tally.of(outcome, count)
+        declines = Counter((own.backend, own.op, own.declined_by) for own in self.run.results if own.declined_by)
+        for (backend, op, decliner), count in declines.items():
+            tallies[backend, op] += Tally(refused=count) if decliner == "runtime" else Tally(not_attempted=count)
         for result in self.run.results if self.gate else ():
             tallies[result.backend, result.op].known += self.is_known(result)
             tallies[result.backend, result.op].uncovered += self.is_uncovered(result)
@@ -98,6 +101,15 @@ class Overview:
     def count_titles(self) -> list[str]:
         """The keys of `Tally.counts` that are worth showing for this run."""
         return [title for title, count in self.total.counts.items() if count or title not in _COUNTED_ONLY_IF_ANY]
+
+    def count_rows(self, backend: str) -> dict[str, int]:
+        """For a table: the counts that are worth showing, with the parts of the unsupported if some were never run."""
+        total, rows = self.totals[backend], {}
+        for title in self.count_titles:
+            rows[title] = total.counts[title]
+            if title == "unsupported" and self.total.not_attempted:
+                rows |= {f"({words})": count for words, count in total.declines.items()}
+        return rows
 
     def is_known(self, result: ResultLine) -> bool:
         return result.failed and (result.backend, result.case) in self.known
@@ -186,6 +198,10 @@ class Overview:
             notes.append(HOLDS_USER_DATA.replace("This reproduction", "Each reproduction"))
         if self.header.rules < NEWEST_RULES:
             notes.append(f"These results were judged by rules {self.header.rules}: {wording.rules(self.header)}.")
+        if self.total.not_attempted:
+            notes.append(wording.NOT_ATTEMPTED)
+        if summed := self.run.summed:
+            notes.append(f"The counts take in {summed.counts.total():,} results that did not fail and are not listed.")
         notes += self._stand_in_notes()
         if foreign := [
             info.backend for info in self.backends if self.totals[info.backend].failed and not info.reads_onnx

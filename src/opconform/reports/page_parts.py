@@ -9,6 +9,7 @@ from opconform.reports.accuracy import PAST_THE_BOUND, MeasuredError, bound_of, 
 from opconform.reports.checked_model import where
 from opconform.reports.labelled import LabelledFinding, LabelledGroup
 from opconform.reports.portability import Corner, Sighting, best_example
+from opconform.results.finding import Finding
 from opconform.results.model import ResultLine
 
 Numbers = Mapping[str, int]
@@ -65,6 +66,15 @@ def findings_data(groups: Sequence[LabelledGroup], numbers: Numbers) -> dict[str
     return {
         "groups": [{"title": group.title, "label": group.label._asdict()} for group in groups],
         "findings": [_finding(own, place, numbers) for place, group in enumerate(groups) for own in group.findings],
+    }
+
+
+def finding_detail(finding: Finding) -> dict[str, Any]:
+    """The element that shows a finding best need not be among those that its example records."""
+    mismatch, reproduction = finding.example.mismatch, finding.detail and finding.detail.reproduction
+    return {
+        "element": mismatch.elements[0].model_dump(exclude_defaults=True) if mismatch and mismatch.elements else None,
+        "reproduction": reproduction and reproduction.model_dump(),
     }
 
 

@@ -82,7 +82,8 @@ def _readings_of_the_spec(result: ResultLine) -> set[tuple[str, str]]:
 
 def _implied(result: ResultLine, corner: str, passes: Sequence[ResultLine]) -> Iterator[Sighting]:
     """A flipped zero or a flushed result is recorded, and its absence tells what this backend gave at that element."""
-    for other, used in ((other, used) for other in passes for used in other.readings if used.corner == corner):
+    recorded = [(other, used) for other in passes for used in other.readings if used.corner == corner]
+    for other, used in recorded:
         is_alike = _readings_of_the_spec(other) == _readings_of_the_spec(result)
         if corner == FLUSHED.corner and is_alike:
             yield Sighting(result, used.model_copy(update={"actual": "not 0"}))

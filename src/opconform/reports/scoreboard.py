@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from opconform.reports.labelled import Kind, LabelledGroup
 from opconform.results.file import Run
+from opconform.results.model import ResultLine, RunLine
+from opconform.sources.model.parts import SEVERAL
 from opconform.text import counted
 
 _RANKED_KINDS: tuple[Kind, ...] = ("silent", "crash", "error")
@@ -52,28 +54,38 @@ class Scoreboard:
         return [f"{standing.score}%", f"{standing.supported:,} of {self.ops:,}", *map(str, standing.faults.values())]
 
 
+def _unit(result: ResultLine) -> str:
+    """What earns a share of the score: an op or a pattern, or one random graph."""
+    return result.case if result.op == SEVERAL else result.op
+
+
 def _faults(
     backend: str, kind: Kind, groups: Sequence[LabelledGroup], shared: Container[str]
 ) -> tuple[Faults, set[str]]:
-    """With the ops whose shared cases show them."""
-    found = [
-        {result.op for own in findings for result in own.finding.results if result.case in shared}
-        for group in groups
-        if group.backend == backend and (findings := [own for own in group.findings if own.kind == kind])
+    """With the units whose shared cases show them."""
+    findings = [
+        (place, own.finding)
+        for place, group in enumerate(groups)
+        for own in group.findings
+        if group.backend == backend and own.kind == kind
     ]
-    ops, showing = set[str]().union(*found), sum(map(bool, found))
-    return Faults(showing, len(ops), len(found) - showing), ops
+    seen = [(place, own.op, result) for place, own in findings for result in own.results if result.case in shared]
+    showing, ops = {place for place, _, _ in seen}, {op for _, op, _ in seen}
+    elsewhere = {place for place, _ in findings} - showing
+    return Faults(len(showing), len(ops), len(elsewhere)), {_unit(result) for _, _, result in seen}
 
 
-def _method(shared: int, cases: int) -> str:
+def _method(header: RunLine, shared: int, cases: int) -> str:
     which = f"all {counted(cases, 'case')}"
     if shared < cases:
-        which = f"the {counted(shared, 'case')} of {cases:,} that every backend was given"
-    return (
-        f"Backends are compared on {which}. The score is the share of an op's cases that pass, averaged over the ops. "
-        "What a backend declined or did not run earns nothing, nor does an op in which it crashes or is silently "
-        "wrong on ordinary inputs. Faults are counted in groups that share a root cause."
+        which = f"the {counted(shared, 'case')} of {cases:,} for which each has a result"
+    score = (
+        "The score is the share of an op's cases that pass, averaged over the ops. What a backend declined or did not "
+        "run earns nothing, nor does an op in which it crashes or is silently wrong on ordinary inputs."
     )
+    if header.fuzz:
+        score = "The score is the share of them that pass. What a backend declined or did not run earns nothing."
+    return f"Backends are compared on {which}. {score} Faults are counted in groups that share a root cause."
 
 
 def scoreboard(run: Run, backends: Sequence[str], groups: Sequence[LabelledGroup]) -> Scoreboard | None:
@@ -85,24 +97,23 @@ def scoreboard(run: Run, backends: Sequence[str], groups: Sequence[LabelledGroup
     cases, passes = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for result in run.results:
         if result.case in shared:
-            cases[result.op] += result.backend == backends[0]
+            cases[_unit(result)] += result.backend == backends[0]
             if result.outcome == "pass":
-                passes[result.backend][result.op] += 1
-    # Patterns and random graphs count in the score, but are no ops.
-    of_onnx = cases.keys() & run.header.coverage.keys()
+                passes[result.backend][_unit(result)] += 1
+    of_onnx = cases.keys() & run.header.coverage.keys()  # patterns count in the score, but are no ops
     standings, merits = [], {}
     for backend in backends:
         found = {kind: _faults(backend, kind, groups, shared) for kind in _RANKED_KINDS}
-        spoiled = {op for kind in _DISQUALIFYING for op in found[kind][1]}
-        shares = {op: passes[backend][op] / count / len(cases) for op, count in sorted(cases.items())}
-        score = round(sum(share for op, share in shares.items() if op not in spoiled), 9)
-        merits[backend] = (score, round(sum(shares.values()), 9), *(-own.groups for own, _ in found.values()))
-        supported = sum(bool(passes[backend][op]) for op in of_onnx or cases)
+        spoiled = {unit for kind in _DISQUALIFYING for unit in found[kind][1]}
+        shares = {unit: passes[backend][unit] / count / len(cases) for unit, count in cases.items()}
+        score = round(sum(share for unit, share in shares.items() if unit not in spoiled), 9)
         faults = {kind: own for kind, (own, _) in found.items()}
+        merits[backend] = (score, round(sum(shares.values()), 9), *(-own.groups for own in faults.values()))
+        supported = sum(bool(passes[backend][unit]) for unit in of_onnx or cases)
         standings.append(Standing(backend, int(round(100 * score, 6)), supported, faults))
     standings.sort(key=lambda standing: merits[standing.backend], reverse=True)
     ranks = {backend: 1 + sum(other > merit for other in merits.values()) for backend, merit in merits.items()}
     ranked = [replace(own, rank=ranks[own.backend] if passes[own.backend] else None) for own in standings]
-    supported_title = "ONNX ops supported" if of_onnx else "Supported"
+    supported_title = "Ops supported" if of_onnx else "Graphs passed" if run.header.fuzz else "Supported"
     titles = {"supported": supported_title, "silent": "Silently wrong", "crash": "Crashes", "error": "Errors"}
-    return Scoreboard(ranked, len(of_onnx or cases), titles, _method(len(shared), len(given)))
+    return Scoreboard(ranked, len(of_onnx or cases), titles, _method(run.header, len(shared), len(given)))

@@ -22,6 +22,10 @@ class Tally:
     """Those among the failed that the baseline expects."""
     uncovered: int = 0
     """Those among the failed of which the baseline says nothing. They do not fail the gate."""
+    refused: int = 0
+    """Those among the unsupported that the runtime was given."""
+    not_attempted: int = 0
+    """Those among the unsupported that its adapter kept from it. Earlier results count in neither."""
 
     @classmethod
     def of(cls, outcome: Outcome, count: int = 1) -> "Tally":
@@ -59,6 +63,11 @@ class Tally:
             "unsupported": self.unsupported,
             "not run": self.not_run,
         }
+
+    @property
+    def declines(self) -> dict[str, int]:
+        """The parts of the unsupported, by the words for them."""
+        return {"refused": self.refused, "not attempted": self.not_attempted}
 
     def __str__(self) -> str:
         """Its most important fact, for a table's cell."""

@@ -19,7 +19,7 @@ from opconform.text import counted, printable
 _GROUPS = 8
 _DEPARTURES = 10
 _SWEEPS = 12
-_OP_ROWS = 10
+_OP_ROWS = 8
 _SHORT_KINDS: dict[Kind, str] = {
     "silent": "silently wrong",
     "crash": "crashing or hanging",
@@ -104,7 +104,7 @@ def _findings(overview: Overview) -> Iterator[Text]:
 def _ranking(overview: Overview) -> Iterator[Text]:
     if not (board := overview.scoreboard) or not overview.groups:
         return
-    rows = [["", "score", "supported", *(board.titles[kind].lower() for kind in board.standings[0].faults)]]
+    rows = [["", "score", *(title.lower() for title in board.titles.values())]]
     rows += [[f"{own.rank or '-'}. {one_line(own.backend, 60)}", *board.cells(own)] for own in board.standings]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for place, (name, *cells) in enumerate(rows):
@@ -137,7 +137,8 @@ def _op_rows(overview: Overview, most: int) -> dict[str, list[str]]:
 def _columns(overview: Overview, most_rows: int) -> list[list[Cell]]:
     """The titles of the rows, then a column for each backend."""
     rows = _op_rows(overview, most_rows)
-    titles = [*((one_line(title, 40), "") for title in rows), *((title, "bold") for title in overview.count_titles)]
+    counts = {info.backend: overview.count_rows(info.backend) for info in overview.backends}
+    titles = [(one_line(title, 40), "") for title in rows] + [(title, "bold") for title in next(iter(counts.values()))]
     columns = [[("", ""), ("", ""), *titles]]
     for info in overview.backends:
         tallies = [sum((overview.tally(info.backend, op) for op in ops), Tally()) for ops in rows.values()]
@@ -146,7 +147,7 @@ def _columns(overview: Overview, most_rows: int) -> list[list[Cell]]:
                 (one_line(info.backend, 60), "bold"),
                 (one_line(info.version, 30), "dim"),
                 *((str(tally), STYLES[tally.tone]) for tally in tallies),
-                *((f"{overview.totals[info.backend].counts[title]:,}", "") for title in overview.count_titles),
+                *((f"{count:,}", "") for count in counts[info.backend].values()),
             ]
         )
     return columns

@@ -17,6 +17,10 @@ _ELEMENTS_IN_A_LINE = 4
 
 TOLERANCE_POLICY = "ONNX sets no tolerances: the accuracy bounds are this suite's policy."
 UNCOVERED = "not covered by the baseline"
+NOT_ATTEMPTED = (
+    "Of the unsupported cases, those that were not attempted never reached the runtime, because its adapter cannot "
+    "express them. They say nothing of the runtime."
+)
 UNJUDGED = (
     "An unjudged case ran, but none of its elements could be held to a value or a range, "
     "as where the answer is undefined. It is neither a pass nor a failure."
@@ -49,8 +53,12 @@ def selection_words(chosen: Selection, profile: str | None, shard: tuple[int, in
 
 def selection(header: RunLine) -> str:
     """What a run was asked for. Where the parts of a merged run differ, what each backend was asked for."""
+    shard = ", shard {}/{}".format(*header.shard) if header.shard else ""
+    if fuzz := header.fuzz:
+        ops, opset = f" with {listed(fuzz.ops)}" * bool(fuzz.ops), f", opset {fuzz.opset}" * bool(fuzz.opset)
+        return f"random graphs{ops}{opset}, seed {fuzz.seed}{shard}"
     if header.model:
-        return one_line(header.model.name) + (", shard {}/{}".format(*header.shard) if header.shard else "")
+        return one_line(header.model.name) + shard
     if len({part.selection for part in header.parts}) < 2:
         return selection_words(header.selection, header.profile, header.shard)
     backends: dict[str, dict[str, None]] = {}

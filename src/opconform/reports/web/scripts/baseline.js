@@ -1,6 +1,6 @@
 // What a baseline says: departures from it, and why a failure is known.
 
-/** @import { Backend, BaselineEntry, Departure, Finding } from "./types.js" */
+/** @import { Backend, BaselineEntry, Child, Departure, Finding } from "./types.js" */
 
 import { link } from "./address.js";
 import { idOf, run } from "./data.js";
@@ -22,7 +22,7 @@ function entriesOf(backend, numbers) {
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
 }
 
-/** @type {(entry: BaselineEntry) => [string, import("./types.js").Child][]} */
+/** @type {(entry: BaselineEntry) => [string, Child][]} */
 const entryFacts = ({ reason, upstream, expires }) => [
   ["Reason", reason],
   ["Upstream", upstream && linked(upstream)],
@@ -43,7 +43,7 @@ export function baselineNotes(findings) {
   return h("div", { class: "baseline" }, noted.length ? noted : quiet("The baseline gives no reason."));
 }
 
-/** @type {(backend: Backend, number: number) => import("./types.js").Child} */
+/** @type {(backend: Backend, number: number) => Child} */
 export function baselineOfCase({ backend }, number) {
   const departure = run.departures.find((own) => own.backend === backend && own.cases.includes(number));
   return entriesOf(backend, [number]).map((entry) => [

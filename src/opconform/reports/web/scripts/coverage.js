@@ -1,6 +1,6 @@
 // Which of ONNX's ops and dtypes have specs. What has none comes first.
 
-/** @import { Address } from "./types.js" */
+/** @import { Address, Child } from "./types.js" */
 
 import { link } from "./address.js";
 import { dtypeOf, opOf, run } from "./data.js";
@@ -38,7 +38,7 @@ function coverageCell(op, dtype, ran) {
 /** @type {(title: string, ops: string[]) => HTMLElement} */
 const opsHeading = (title, ops) => h("h2", {}, `${title} `, aside(counted(ops.length, "op")));
 
-/** @type {(title: string, column: string, ops: string[], words: (op: string) => string) => import("./types.js").Child} */
+/** @type {(title: string, column: string, ops: string[], words: (op: string) => string) => Child} */
 function opsBy(title, column, ops, words) {
   const rows = [...Map.groupBy(ops, words)].map(([said, named]) =>
     h("tr", {}, h("td", {}, named.join(", ")), h("td", {}, said)),

@@ -1,6 +1,6 @@
 // The run, as html.py packed it.
 
-/** @import { Backend, CaseResults, ErrorDetail, Finding, Index, OpInfo, Reproduction, State, Tone } from "./types.js" */
+/** @import { Backend, CaseResults, ErrorDetail, Finding, FindingDetail, Index, OpInfo, State, Tone } from "./types.js" */
 
 import { required } from "./required.js";
 
@@ -37,7 +37,9 @@ const TONE_OF_STATE = {
   timeout: "fail",
   known: "known",
   unsupported: "unsupported",
+  refused: "unsupported",
   allowed: "unsupported",
+  "not-attempted": "unsupported",
   "not-run": "not-run",
   none: "none",
 };
@@ -98,9 +100,9 @@ export async function resultsOf(number) {
 }
 
 /** @param {Finding} finding */
-export async function reproductionOf(finding) {
-  const all = /** @type {(Reproduction | null)[]} */ (await unpackOnce("reproductions"));
-  return all[run.findings.indexOf(finding)] ?? null;
+export async function detailOf(finding) {
+  const all = /** @type {FindingDetail[]} */ (await unpackOnce("findings"));
+  return required(all[run.findings.indexOf(finding)]);
 }
 
 /** The entries of `run.accuracy`, each with its worst element and its curve. */

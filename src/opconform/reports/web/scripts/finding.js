@@ -1,22 +1,12 @@
 // One finding: its evidence, and what is needed to report it upstream.
 
-/** @import { Address, Finding, Reproduction } from "./types.js" */
+/** @import { Address, Child, Finding, Reproduction } from "./types.js" */
 
 import { FILTERS, link, only } from "./address.js";
 import { baselineNotes } from "./baseline.js";
 import { caseTable } from "./cases.js";
 import { rerunCommand } from "./commands.js";
-import {
-  backendNamed,
-  dtypeOf,
-  findingNamed,
-  opOf,
-  reproductionOf,
-  resultsOf,
-  run,
-  siblingsOf,
-  specOf,
-} from "./data.js";
+import { backendNamed, detailOf, dtypeOf, findingNamed, opOf, resultsOf, run, siblingsOf, specOf } from "./data.js";
 import { h } from "./dom.js";
 import { ELEMENTS_NOTE, elementTables } from "./elements.js";
 import { mismatchDetail } from "./evidence.js";
@@ -92,7 +82,7 @@ function findingStepper(finding, at) {
   return stepper(up, step(findings[place - 1]), step(findings[place + 1]));
 }
 
-/** @type {(finding: Finding, example: number) => import("./types.js").Child} Of the ops at fault, or else of the case. */
+/** @type {(finding: Finding, example: number) => Child} Of the ops at fault, or else of the case. */
 function ruleCards({ op }, example) {
   const ops = [...new Set(op.split("+"))].filter((name) => specOf(name).rule);
   return (ops.length ? ops : [opOf(example)]).map(ruleCard);
@@ -104,10 +94,11 @@ export async function findingView(at) {
   if (!finding) return empty(`This report has no finding ${at.finding ?? ""}.`);
   const backend = backendNamed(finding.backend);
   const number = run.cases.indexOf(finding.example);
-  const [results, reproduction] = await Promise.all([resultsOf(number), reproductionOf(finding)]);
+  const [results, { element, reproduction }] = await Promise.all([resultsOf(number), detailOf(finding)]);
   const others = siblingsOf(finding).filter((other) => other !== finding);
   const result = required(results[backend.column]);
   const { mismatch } = result;
+  const leading = mismatch && element && { ...result, mismatch: { ...mismatch, elements: [element] } };
   const filters = { finding: finding.name };
   return [
     findingStepper(finding, at),
@@ -123,7 +114,10 @@ export async function findingView(at) {
     others.length > 0 && [h("h4", {}, "Findings with the same root cause"), memberTags(others, at)],
     h("h2", {}, "An example"),
     h("p", {}, h("a", { class: "mono", href: link("case", { case: finding.example, ...filters }) }, finding.example)),
-    mismatch?.elements[0] && [elementTables(number, results, finding.backend).leading[0], quiet(ELEMENTS_NOTE)],
+    leading && [
+      elementTables(number, results.with(backend.column, leading), finding.backend).leading[0],
+      quiet(ELEMENTS_NOTE),
+    ],
     result.message && h("pre", {}, result.message),
     result.stdout && h("pre", {}, result.stdout),
     mismatch?.plot && mismatch.plot.size > 3 && h("div", { class: "card" }, mismatchDetail(result)),

@@ -9,14 +9,16 @@ import { grid, opGroups } from "./grid.js";
 import { chosenBackends, chosenCases, hasOutcome } from "./selection.js";
 import { cell, count, empty, howMany, legend, quiet, SIGNS } from "./widgets.js";
 
-/** @type {[Tone | "allowed", string][]} */
+/** @type {[Tone | State, string][]} */
 const TALLY_WORDS = [
   ["pass", "passed"],
   ["fail", "failed"],
   ["known", "known failures"],
   ["unjudged", "unjudged"],
   ["unsupported", "unsupported"],
+  ["refused", "refused"],
   ["allowed", "allowed refusals"],
+  ["not-attempted", "not attempted"],
   ["not-run", "not run"],
 ];
 /** @type {Tone[]} The first that any of its cases has is what a cell shows. */
@@ -34,8 +36,9 @@ function matrixCell(at, backend, op, dtype, numbers = []) {
   const states = numbers.map((number) => stateOf(backend, number)).filter((state) => state !== "none");
   const wanted = states.filter((state) => hasOutcome(state, at.outcome)).length;
   if (!wanted) return cell("none", SIGNS.none);
-  const kinds = Map.groupBy(states, (/** @type {State} */ state) => (state === "allowed" ? state : toneOf(state)));
-  /** @param {Tone | "allowed"} kind */
+  /** @type {Map<Tone | State, State[]>} */
+  const kinds = Map.groupBy(states, (state) => (toneOf(state) === "fail" ? "fail" : state));
+  /** @param {Tone | State} kind */
   const tally = (kind) => kinds.get(kind)?.length ?? 0;
   const counts = TALLY_WORDS.filter(([kind]) => kinds.has(kind)).map(
     ([kind, words]) => `${count(tally(kind))} ${words}`,

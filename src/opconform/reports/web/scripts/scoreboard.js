@@ -1,6 +1,6 @@
 // The backends side by side: ranked where they have cases in common, and otherwise a card for each.
 
-/** @import { Address, Backend, Faults, Kind, Scoreboard, Standing } from "./types.js" */
+/** @import { Address, Backend, Child, Faults, Kind, Scoreboard, Standing } from "./types.js" */
 
 import { link } from "./address.js";
 import { backendNamed, run } from "./data.js";
@@ -14,7 +14,12 @@ function outcomeBar({ backend, total }) {
     { outcome: "pass", cases: total.passed, words: "passed" },
     { outcome: "fail", cases: total.failed, words: "failed" },
     { outcome: "unjudged", cases: total.unjudged, words: "unjudged" },
-    { outcome: "unsupported", cases: total.unsupported, words: "unsupported" },
+    ...(total.refused + total.not_attempted < total.unsupported
+      ? [{ outcome: "unsupported", cases: total.unsupported, words: "unsupported" }]
+      : [
+          { outcome: "refused", cases: total.refused, words: "refused" },
+          { outcome: "not-attempted", cases: total.not_attempted, words: "not attempted" },
+        ]),
     { outcome: "not-run", cases: total.not_run, words: "not run" },
   ].filter(({ cases }) => cases);
   const segments = shares.map(({ outcome, cases }) => h("span", { class: outcome, style: `flex-grow: ${cases}` }));
@@ -37,7 +42,7 @@ const verdictLine = ({ tone, verdict }) => h("p", { class: `toned ${tone}` }, `$
 const verdictCard = (backend) =>
   h("article", { class: "card" }, backendTitle(backend), verdictLine(backend), outcomeBar(backend));
 
-/** @type {(backend: string, harm: Kind, faults: Faults) => import("./types.js").Child} */
+/** @type {(backend: string, harm: Kind, faults: Faults) => Child} */
 function faultsCell(backend, harm, { groups, ops, elsewhere }) {
   const href = link("overview", { backend, harm });
   return [
@@ -51,16 +56,12 @@ function faultsCell(backend, harm, { groups, ops, elsewhere }) {
 /** @type {(board: Scoreboard, standing: Standing) => HTMLElement} */
 function standingRow({ ops, titles }, { backend: name, rank, score, supported, faults }) {
   const backend = backendNamed(name);
+  const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–");
   const harms = /** @type {(keyof typeof faults)[]} */ (Object.keys(faults));
   return h(
     "tr",
     {},
-    h(
-      "th",
-      { scope: "row" },
-      h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–"),
-      h("div", {}, backendTitle(backend)),
-    ),
+    h("th", { scope: "row" }, h("div", { class: "ranked" }, place, h("div", {}, backendTitle(backend)))),
     h("td", { "data-title": "Score" }, h("span", { class: "figure" }, `${score}%`)),
     h(
       "td",

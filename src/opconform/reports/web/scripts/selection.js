@@ -36,9 +36,12 @@ export function subsetOf(at) {
   return null;
 }
 
+/** @type {Partial<Record<State, string>>} The choice of the outcome filter that takes in a state, beside its tone. */
+const WIDER_OUTCOME = { known: "fail", allowed: "refused" };
+
 /** @type {(state: State, wanted: string | undefined) => boolean} */
 export const hasOutcome = (state, wanted) =>
-  wanted ? state === wanted || toneOf(state) === wanted || (wanted === "fail" && state === "known") : state !== "none";
+  wanted ? [state, toneOf(state), WIDER_OUTCOME[state]].includes(wanted) : state !== "none";
 
 /**
  * The numbers of the cases that pass every filter, on at least one of the chosen backends.

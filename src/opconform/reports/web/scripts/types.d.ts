@@ -1,8 +1,11 @@
 // The data that the page reads, as reports/html.py packs it. A test holds a real report against these types.
 // A field is optional where the page leaves out a default value.
 
-/** An outcome, or `allowed` for a permitted refusal, `known` for a failure in the baseline, `none` for no result. */
-export type State = Outcome | "allowed" | "known" | "none";
+/**
+ * An outcome, or a kind of `unsupported` (`allowed` is a permitted refusal), or `known` for a failure in the baseline,
+ * or `none` for no result.
+ */
+export type State = Outcome | "refused" | "allowed" | "not-attempted" | "known" | "none";
 export type Outcome =
   | "pass"
   | "unjudged"
@@ -189,11 +192,17 @@ export interface Backend {
   states: string;
   tone: Tone;
   verdict: string;
-  total: { passed: number; unjudged: number; failed: number; unsupported: number; not_run: number };
+  total: Record<"passed" | "unjudged" | "failed" | "unsupported" | "refused" | "not_attempted" | "not_run", number>;
   rerun: Rerun;
 }
 
-/** The block `reproductions` has one, or null, for each of `Index.findings`. */
+/** The block `findings` has one for each of `Index.findings`. */
+export interface FindingDetail {
+  /** The element of its example that shows it best. */
+  element: OutputElement | null;
+  reproduction: Reproduction | null;
+}
+
 export interface Reproduction {
   program: string;
   elements: number;

@@ -21,7 +21,13 @@ export const SIGNS = {
 };
 
 /** @type {Partial<Record<State, string>>} */
-const STATE_WORDS = { allowed: "allowed refusal", known: "known failure", "not-run": "not run", none: "no result" };
+const STATE_WORDS = {
+  allowed: "allowed refusal",
+  known: "known failure",
+  "not-run": "not run",
+  "not-attempted": "not attempted",
+  none: "no result",
+};
 
 const THOUSANDS = new Intl.NumberFormat("en");
 
