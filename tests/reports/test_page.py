@@ -1,5 +1,7 @@
 """report.html in real Chromium."""
 
+import re
+
 import pytest
 
 from opconform.reports import html
@@ -206,7 +208,7 @@ def test_the_error_of_a_real_sum_is_given_in_the_unit_of_its_bound(page, tmp_pat
     assert "ULP" not in line.accuracy.bound
     for view, rest in (("case", f"&case={line.case}"), ("error", "&of=ReduceSum/float32")):
         show(page, (tmp_path / "report.html").as_uri(), view, rest)
-        assert "ULP" not in page.inner_text("main")
+        assert re.search(r"worst error\s+(is )?[\d.]+ units of roundoff", page.inner_text("main"), re.IGNORECASE)
 
 
 def test_a_sweep_shows_its_failing_ranges(page, tmp_path):

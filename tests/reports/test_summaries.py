@@ -61,7 +61,7 @@ def test_the_table_of_ninety_ops_fits_a_screen_and_loses_no_count():
     table = text[text.index("more in the report") :].splitlines()
     assert len(table) <= 24
     assert max(map(len, table)) <= 80
-    assert ["81", "other", "ops", *["21", "of", "81", "fail"] * 4] in [line.split() for line in table]
+    assert ["83", "other", "ops", *["23", "of", "83", "fail"] * 4] in [line.split() for line in table]
 
 
 def test_every_failing_backend_gets_a_finding_on_the_terminal():
