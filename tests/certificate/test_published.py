@@ -26,11 +26,11 @@ def test_a_published_version_has_the_cases_that_it_was_published_with(kept, thor
     digests = {}
     for label in [label for label in LABELS if load_profile(label).kept == kept]:
         (suite, record), by_op = published_suite(label, seed=0), defaultdict(list)
-        assert Counter(plan.spec.op for plan in suite.plans) == {op: of.cases for op, of in record.ops.items()}, label
-        tried = set(record.ops) & set(suite.library.ops[:: 1 if thorough else 12])
-        for plan in sorted((plan for plan in suite.plans if plan.spec.op in tried), key=lambda plan: plan.id):
+        assert Counter(plan.op for plan in suite.plans) == {op: of.cases for op, of in record.ops.items()}, label
+        tried = set(record.ops) & set([*suite.library.ops, *suite.library.patterns][:: 1 if thorough else 12])
+        for plan in sorted((plan for plan in suite.plans if plan.op in tried), key=lambda plan: plan.id):
             digests[plan.id] = digests.get(plan.id) or case_digest(suite.build(plan))
-            by_op[plan.spec.op].append(digests[plan.id])
+            by_op[plan.op].append(digests[plan.id])
         found = {op: OpCases(cases=len(of_op), digest=joint_digest(of_op)) for op, of_op in by_op.items()}
         assert found == {op: record.ops[op] for op in tried}, (
             f"The cases of {label} changed. See 'Versions of profiles' in docs/certification.md."

@@ -1,5 +1,6 @@
 """Checks a pattern: that all it writes is valid, and that a wrong answer fails its cases."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -7,7 +8,6 @@ from opconform.errors import InputError
 from opconform.lint.empty_passes import Trial
 from opconform.sources.patterns.planning import PLAIN, valid_graphs
 from opconform.sources.patterns.plans import pattern_plans
-from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.pattern import Combination, Filled, Pattern
 from opconform.text import counted
@@ -28,14 +28,14 @@ def _parts(pattern: Pattern, combination: Combination) -> Iterator[tuple[str, tu
 def preflight_pattern(pattern: Pattern, library: Library) -> list[InputError]:
     """Raises on the first fault, and returns warnings."""
     document = pattern.document
-    try:
-        valid, invalid = valid_graphs(pattern, library)
-    except ExpressionError as error:
-        raise document.error(str(error), "graph") from None
+    valid, invalid = valid_graphs(pattern, library)
     used = {part for combination in valid for part in _parts(pattern, combination)}
     for combination, reason in invalid.items():
         for words, keys in (part for part in _parts(pattern, combination) if part not in used):
-            raise document.error(f"{words} gives no valid case: {reason}", *keys)
+            cause, node = f"{words} gives no valid case: {reason}", re.search(r" node '(\w+)'", reason)
+            if node and keys == ("graph",):
+                raise Filled(pattern, combination).error_in_graph(cause, rf"\b{node[1]}\b[^=(]*=")
+            raise document.error(cause, *keys)
     for label, count in Counter((one.label.lower(), one.dtype, one.opset) for one in valid).items():
         if count > 1:
             raise document.error(f"two of its graphs have the options '{label[0]}' in their ids", "choices")

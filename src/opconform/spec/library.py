@@ -28,8 +28,12 @@ def load_spec(path: Path) -> Spec:
 def load_user_file(path: Path) -> Spec | Pattern:
     """Its keys tell what it is."""
     document = read_yaml(path)
-    is_pattern = "op" not in document.data and document.data.keys() & {"pattern", "graph"}
-    return Pattern(document) if is_pattern else _checked_spec(document)
+    if "op" in document.data or document.data.keys().isdisjoint({"pattern", "graph"}):
+        return _checked_spec(document)
+    pattern = Pattern(document)
+    if fold(pattern.name) in _shipped_paths(NEWEST_RULES):
+        raise document.error(f"'{pattern.name}' is the name of an op, and so cannot be a pattern's", "pattern")
+    return pattern
 
 
 def files_digest(paths: Iterable[Path]) -> str:
@@ -120,8 +124,6 @@ class Library:
                 raise loaded.document.error(f"{name} is also defined in {twin.document.path}", key)
             if isinstance(loaded, Spec):
                 self._own[fold(name)] = loaded
-            elif name in self:
-                raise loaded.document.error(f"'{name}' is the name of an op, and so cannot be a pattern's", key)
             else:
                 self._own_patterns[fold(name)] = loaded
         self.user_specs = list(self._own.values())

@@ -189,6 +189,13 @@ class Filled:
     def error(self, cause: str, *keys: str) -> InputError:
         return self._pattern.document.error(cause, *self.keys(*keys))
 
+    def error_in_graph(self, cause: str, *marks: str) -> InputError:
+        """At the first line of the graph on which one of these regular expressions is found, or else at its key."""
+        place = self._pattern.document.place(*self.keys("graph"))
+        lines = self._pattern.document.text.splitlines()[place.line - 1 : place.line + self.part.graph.count("\n")]
+        found = (number for mark in marks for number, line in enumerate(lines) if re.search(mark, line))
+        return InputError(cause, place._replace(line=place.line + next(found, 0)))
+
     def tensor(self, key: str, name: str) -> WrittenTensor:
         written = self.tensors[key, name]
         written = written if isinstance(written, dict) else {"shape" if key == "inputs" else "value": written}

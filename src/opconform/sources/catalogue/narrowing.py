@@ -46,12 +46,10 @@ def check_opset(opset: int | None) -> None:
 
 
 def is_in_force(plan: Plan | GraphPlan, library: Library, opset: int) -> bool:
-    """Whether the opset has this version of the op, and the case's model imports no later one.
-
-    A graph only has to load there. Few of them hold just the ops that stay the same from one opset to another.
-    """
+    """Whether the opset has this version of the op, and the case's model imports no later one."""
     if isinstance(plan, GraphPlan):
-        return plan.opset <= opset
+        specs = map(library.__getitem__, plan.ops)
+        return plan.opset <= opset and all(spec.version_at(opset) == spec.version_at(plan.opset) for spec in specs)
     op = plan.spec.op
     if not plan.spec.file.onnx:
         version = plan.spec.version_at(opset)

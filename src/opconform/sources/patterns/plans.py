@@ -50,7 +50,7 @@ class PatternPlan(GraphPlan):
 
     def traced(self, library: Library, seed: int = 0) -> Traced:
         labels = () if self.change == PLAIN else tuple(self.change.split(THEN))
-        library = _under(library, self.rules)
+        library = library.under(self.rules)
         traced = _after(self.op, self.combination, labels, library).traced
         return trace(traced.sketch, library, data_key(self.op, seed)) if seed else traced
 
@@ -58,18 +58,13 @@ class PatternPlan(GraphPlan):
         return self.traced(library, seed).case(self.id, self.op)
 
     def origin(self, library: Library) -> Origin:
-        pattern = _under(library, self.rules).pattern(self.op)
+        pattern = library.under(self.rules).pattern(self.op)
         return Origin(pattern.file.why, " ".join(pattern.file.source), (pattern.document, common_document(self.rules)))
 
     def remarks(self, library: Library) -> list[str]:
-        variant = _under(library, self.rules).pattern(self.op).file.variants.get(self.combination.variant)
+        variant = library.under(self.rules).pattern(self.op).file.variants.get(self.combination.variant)
         written = _id(self.op, self.combination, self.combination.opset, self.combination.dtype, PLAIN)
         return [variant.why if variant else "", "" if self.change == PLAIN else f"A near miss of {written}."]
-
-
-@lru_cache(maxsize=8)
-def _under(library: Library, rules: int) -> Library:
-    return library if library.rules == rules else library.under(rules)
 
 
 def _id(name: str, combination: Combination, opset: int, dtype: str, change: str) -> str:

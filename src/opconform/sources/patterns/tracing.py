@@ -108,7 +108,10 @@ def trace(sketch: Sketch, library: Library, key: str = "") -> Traced:
     tensors = sketch.read_tensors
     if any(tensor.size > limits.PATTERN_ELEMENTS for tensor in tensors.values()):
         raise InvalidSketch(f"a tensor has more than {limits.PATTERN_ELEMENTS:,} elements")
-    values: dict[str, Point] = {name: tensor.array(f"{key}/{name}") for name, tensor in tensors.items()}
+    try:
+        values: dict[str, Point] = {name: tensor.array(f"{key}/{name}") for name, tensor in tensors.items()}
+    except ValueError as error:  # a fill that does not fit a changed shape or dtype
+        raise InvalidSketch(str(error)) from None
     reader = NodeReader(ChainMap({name: tensor.dtype for name, tensor in tensors.items()}), sketch.opset, library)
     evaluator, nodes, open_corner = Evaluator(library), [], ""
     for written in sketch.nodes:

@@ -1,10 +1,12 @@
 """The sketch of a graph that a pattern writes in ONNX's text."""
 
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import onnx
 from onnx import AttributeProto, NodeProto, helper
 
 from opconform import dtypes, limits
@@ -62,7 +64,14 @@ def _tensor(filled: Filled, key: str, name: str, needed: str, main: str) -> Tens
         except ValueError as error:  # another of the pattern's dtypes may hold it
             raise InvalidSketch(f"{name}: {error}") from None
     dynamic = tuple(sorted({axis % len(shape) for axis in written.dynamic}))
-    return Tensor(dtype, shape, "fed" if key == "inputs" else "constant", values, data, written.fill, dynamic=dynamic)
+    tensor = Tensor(dtype, shape, "fed" if key == "inputs" else "constant", values, data, written.fill, dynamic=dynamic)
+    try:
+        if tensor.size > limits.PATTERN_ELEMENTS:
+            raise ValueError(f"it is past the limit of {limits.PATTERN_ELEMENTS:,} elements")
+        tensor.array(name)
+    except ValueError as error:
+        raise filled.error(f"{name}: {error}", key, name) from None
+    return tensor
 
 
 def _with_floats(proto: NodeProto, spec: Spec) -> None:
@@ -122,10 +131,13 @@ def _sketch_at(filled: Filled, protos: Sequence[NodeProto], opset: int, main: st
 def written_sketch(pattern: Pattern, combination: Combination, library: Library) -> Sketch:
     """Raises InputError for a fault of the file, and InvalidSketch if only this combination is no graph."""
     filled = Filled(pattern, combination, element_type)
+    if combination.opset > (newest := onnx.defs.onnx_opset_version()):
+        raise filled.error(f"opset {combination.opset} is past the newest that onnx knows, {newest}", "opsets")
     try:
         protos = parsed_nodes(filled.graph, library)
     except ValueError as error:
-        raise filled.error(str(error), "graph") from None
+        op = re.match(r"unknown op '(\w+)'", str(error))
+        raise filled.error_in_graph(str(error), *([rf"=\s*{op[1]}\b", r"=\s*\$"] if op else [])) from None
     made = [*(name for _, name in filled.tensors), *(name for proto in protos for name in proto.output if name)]
     for name in (name for name in made if made.count(name) > 1):
         raise filled.error(f"two values have the name '{name}'", "graph")

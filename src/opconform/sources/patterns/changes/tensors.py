@@ -14,13 +14,16 @@ from opconform.spec import numbers
 
 _NEARLY = 1 + 1 / 64
 """Near enough for a matcher with a loose tolerance, and far past any rounding."""
-_TINY = 2.0**-10
+_SIZES = {"tiny": 2.0**-10, "large": 2.0**5}
+
+
+def _lists(traced: Traced) -> set[str | None]:
+    return {node.inputs.get(name) for node in traced.sketch.nodes for name in traced.spec(node).list_inputs}
 
 
 def _data_tensors(traced: Traced) -> dict[str, Tensor]:
     """Those that hold numbers to compute with, and no axes or sizes."""
-    sketch = traced.sketch
-    lists = {node.inputs.get(name) for node in sketch.nodes for name in traced.spec(node).list_inputs}
+    sketch, lists = traced.sketch, _lists(traced)
     return {
         name: tensor
         for name, tensor in sketch.read_tensors.items()
@@ -64,12 +67,14 @@ def other_constants(traced: Traced) -> Iterator[Change]:
             others = {"reversed": replace(tensor, values=tensor.values[::-1])} if tensor.values else {}
             others |= {"negated": tensor.times(-1)} if dtypes.finite_range(tensor.dtype)[0] < 0 else {}
             others |= {"0": replace(tensor, values=(0,))}
+        if name in _lists(traced):  # a list of floats holds scales, which are positive
+            others = {label: other for label, other in others.items() if min(other.values or (1,)) > 0}
         for label, other in others.items():
             yield Change(f"{name}.value={label}", sketch.with_tensors({name: other}))
 
 
 def other_data(traced: Traced) -> Iterator[Change]:
-    """Inputs that are all negative, and so small that an epsilon or a threshold matters."""
+    """Inputs that are all negative; so small that an epsilon matters; so large that a bound does."""
     sketch = traced.sketch
     fed = {name: t for name, t in _data_tensors(traced).items() if t.form == "fed" and t.values is None and not t.fill}
     signed = {name: t for name, t in fed.items() if t.dtype in (*dtypes.FLOATS, *dtypes.SIGNED)}
@@ -77,7 +82,8 @@ def other_data(traced: Traced) -> Iterator[Change]:
         "data=negative", sketch.with_tensors({name: replace(t, data="negative") for name, t in signed.items()})
     )
     wide = {name: t for name, t in fed.items() if t.dtype in ("float32", "float64")}
-    yield Change("data=tiny", sketch.with_tensors({name: t.times(_TINY) for name, t in wide.items()}))
+    for word, factor in _SIZES.items():
+        yield Change(f"data={word}", sketch.with_tensors({name: t.times(factor) for name, t in wide.items()}))
 
 
 def _reshaped(traced: Traced, name: str, shape: tuple[int, ...]) -> Tensor:
