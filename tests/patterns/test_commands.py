@@ -1,5 +1,8 @@
 """Patterns through the commands, on ONNX Runtime."""
 
+import subprocess
+import sys
+
 import pytest
 
 from support.commands import ROOT, opconform, results
@@ -35,7 +38,7 @@ def test_shards_share_the_cases_out_and_a_baseline_holds_them(tmp_path):
 def test_a_users_pattern_is_exported_with_its_cases(tmp_path):
     chosen = (*SAMPLE, "--case", "pad-pool-sample/13/*/plain")
     assert opconform("export", *chosen, "--out", tmp_path / "cases").returncode == 0
-    run_exported(tmp_path / "cases")
+    subprocess.run([sys.executable, ROOT / "examples/run_exported.py", tmp_path / "cases"], check=True)
     process = opconform("judge", tmp_path / "cases", "--out", tmp_path / "judged")
     assert opconform(*RUN, *chosen, "--out", tmp_path / "run").returncode == process.returncode
     assert outcomes(tmp_path / "judged") == outcomes(tmp_path / "run") != {}

@@ -64,7 +64,11 @@ def planned(name, library):
     ("name", "change", "shown"),
     [
         ("centred", "square+mean.keepdims=0", ["x: float32[4, 4]", "mean = ReduceMean-13(x, axes=(1,), keepdims=0)"]),
-        ("centred", "square+every-ReduceMean.keepdims=0", ["(x, axes=(1,), keepdims=0)", "(x=d, axes=(1,), keepdims=0)"]),
+        (
+            "centred",
+            "square+every-ReduceMean.keepdims=0",
+            ["(x, axes=(1,), keepdims=0)", "(x=d, axes=(1,), keepdims=0)"],
+        ),
         ("centred", "mean.axes=0", ["ReduceMean-13(x, axes=(0,))", "(x=d, axes=(1,))"]),
         ("centred", "mean.no-axes", ["ReduceMean-13(x)"]),
         ("centred", "defaults-spelled-out", ["(x, axes=(1,), keepdims=1)"]),

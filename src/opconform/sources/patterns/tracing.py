@@ -1,9 +1,11 @@
 """Takes a sketch through the specs once. That tells whether it is valid, and gives its case."""
 
+import pickle
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +14,15 @@ from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
 from opconform.graph.from_onnx import NodeReader
 from opconform.graph.onnx_model import checkers_objection, node_proto
-from opconform.oracle.pointwise import Evaluator, Point
+from opconform.oracle.pointwise import Evaluated, Evaluator, Point
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.spec.sizing import is_sized_by
 from opconform.spec.spec import Spec
+
+_REMEMBERED_STEPS = 512
+_REMEMBERED_ELEMENTS = 4_096
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +108,47 @@ def _check_shapes(spec: Spec, node: Node, values: Mapping[str, Point]) -> None:
             raise ValueError("the shapes of its inputs do not fit")
 
 
+class _Step(NamedTuple):
+    node: Node
+    """With its types."""
+    types: Mapping[str, str]
+    """Those of its outputs."""
+    held: Mapping[str, Array]
+    """The scalars that stand for inputs of which only the dtype matters."""
+    evaluated: Evaluated
+
+
+def _step(node: Node, opset: int, types: Mapping[str, str], values: Mapping[str, Point], library: Library) -> _Step:
+    reader = NodeReader(ChainMap({}, dict(types)), opset, library)
+    node = reader.read_one(node_proto(node, library))
+    held = {constant.name: constant.array for constant in reader.constants}
+    _check_shapes(library[node.op], node, {**values, **held})
+    evaluated = Evaluator(library).evaluate(node, {**values, **held})
+    if any(isinstance(one, np.ndarray) and one.size > limits.PATTERN_ELEMENTS for one in evaluated.values.values()):
+        raise ValueError(f"its result has more than {limits.PATTERN_ELEMENTS:,} elements")
+    return _Step(node, reader.dtypes.maps[0], held, evaluated)
+
+
+_steps: dict[tuple[object, ...], _Step] = {}
+
+
+def _remembered_step(
+    node: Node, opset: int, types: Mapping[str, str], values: Mapping[str, Point], library: Library
+) -> _Step:
+    """A near miss leaves most nodes of its graph with the operands that they had."""
+    read = [values.get(name) for name in node.reads]
+    small = [one for one in read if isinstance(one, np.ndarray) and one.size <= _REMEMBERED_ELEMENTS]
+    if len(small) < len(read):
+        return _step(node, opset, types, values, library)
+    written = pickle.dumps((node.op, node.version, node.inputs, node.outputs, node.attributes))
+    key = (library, opset, written, *((one.dtype, one.shape, one.tobytes()) for one in small))
+    if key not in _steps:
+        if len(_steps) >= _REMEMBERED_STEPS:
+            _steps.clear()
+        _steps[key] = _step(node, opset, types, values, library)
+    return _steps[key]
+
+
 def trace(sketch: Sketch, library: Library, key: str = "") -> Traced:
     """`key` seeds the random tensors. Raises InvalidSketch."""
     tensors = sketch.read_tensors
@@ -112,26 +158,18 @@ def trace(sketch: Sketch, library: Library, key: str = "") -> Traced:
         values: dict[str, Point] = {name: tensor.array(f"{key}/{name}") for name, tensor in tensors.items()}
     except ValueError as error:  # a fill that does not fit a changed shape or dtype
         raise InvalidSketch(str(error)) from None
-    reader = NodeReader(ChainMap({name: tensor.dtype for name, tensor in tensors.items()}), sketch.opset, library)
-    evaluator, nodes, open_corner = Evaluator(library), [], ""
-    for written in sketch.nodes:
+    types, steps = {name: tensor.dtype for name, tensor in tensors.items()}, []
+    for node in sketch.nodes:
         try:
-            read = reader.read_one(node_proto(written, library))
-            # The reader puts a scalar in the place of an input of which only the dtype matters.
-            values |= {constant.name: constant.array for constant in reader.constants}
-            _check_shapes(library[read.op], read, values)
-            evaluated = evaluator.evaluate(read, values)
-            if any(
-                np.size(v) > limits.PATTERN_ELEMENTS for v in evaluated.values.values() if isinstance(v, np.ndarray)
-            ):
-                raise ValueError(f"its result has more than {limits.PATTERN_ELEMENTS:,} elements")
+            steps.append(step := _remembered_step(node, sketch.opset, types, values, library))
         except ValueError as error:
-            raise InvalidSketch(f"the {written.op} node '{site(written)}' is not valid: {error}") from None
-        nodes.append(read)
-        values |= evaluated.values
-        open_corner = open_corner or evaluated.open_corner or "random" * evaluated.is_random
+            raise InvalidSketch(f"the {node.op} node '{site(node)}' is not valid: {error}") from None
+        types |= step.types
+        values |= {**step.held, **step.evaluated.values}
     for name in sketch.outputs:
         if name in tensors or not isinstance(values.get(name), np.ndarray):
             raise InvalidSketch(f"no node gives the output '{name}' as a tensor")
-    typed = replace(sketch, nodes=tuple(nodes)).with_tensors({c.name: Tensor.of(c.array) for c in reader.constants})
-    return Traced(typed, library, values, open_corner)
+    held = {name: Tensor.of(array) for step in steps for name, array in step.held.items()}
+    corners = (step.evaluated.open_corner or "random" * step.evaluated.is_random for step in steps)
+    typed = replace(sketch, nodes=tuple(step.node for step in steps)).with_tensors(held)
+    return Traced(typed, library, values, next(filter(None, corners), ""))
