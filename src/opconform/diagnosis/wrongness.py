@@ -18,8 +18,11 @@ _SLIGHT_NEAR_ZERO = 2.0**-16  # what is left when everyday numbers cancel
 _SLIGHT_SHARE_OF_INTEGERS = 2.0**-20  # going through float32
 
 
-def wrongness(expected: Array, actual: Array) -> Array:
-    """The kind of each element, as text. It means nothing for one that is right."""
+def wrongness(expected: Array, actual: Array, *, among_others: bool = False) -> Array:
+    """The kind of each element, as text. It means nothing for one that is right.
+
+    With `among_others`, an error is also slight if it is so for the tensor's typical element, as where terms cancel.
+    """
     dtype = dtype_name(actual)
     if dtype == STRING:
         return np.full(actual.shape, "far")
@@ -27,6 +30,8 @@ def wrongness(expected: Array, actual: Array) -> Array:
     share, floor = _SLIGHT_SHARE_OF_INTEGERS, 0.0
     if dtype in dtypes.FLOATS:
         share, floor = max(_SLIGHT_SHARE, _SLIGHT_ULPS * float(dtypes.float_info(dtype).eps)), _SLIGHT_NEAR_ZERO
+    if among_others and np.isfinite(right).any():
+        floor = max(floor, share * float(np.median(np.abs(right[np.isfinite(right)]))))
     with np.errstate(all="ignore"):
         is_near = np.abs(given - right) <= np.maximum(share * np.abs(right), floor)
     tests = {

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from opconform.diagnosis.graphs.graph import Edge, Graph
-from opconform.text import listed
 
 _ANY = "any"
 
@@ -15,8 +14,7 @@ class Core:
     """Each comes after those whose results it reads."""
     edges: frozenset[Edge]
     """Between places in `ops`."""
-    before: bool = False
-    after: bool = False
+    needs_neighbours: bool
     """Some node must give the ops a value, or take one, and it does not matter which op that node is."""
 
     @classmethod
@@ -28,13 +26,8 @@ class Core:
         return cls(
             tuple(graph.nodes[place].op for place in kept),
             frozenset(Edge(kept.index(edge.producer), kept.index(edge.consumer), edge.parameter) for edge in inner),
-            before=any(edge.producer in incidental for edge in graph.edges),
-            after=any(edge.consumer in incidental for edge in graph.edges),
+            needs_neighbours=bool(incidental),
         )
-
-    @property
-    def needs_neighbours(self) -> bool:
-        return self.before or self.after
 
     @property
     def name(self) -> str:
@@ -45,23 +38,6 @@ class Core:
         """Equal for the cores of one bug. Which side has the neighbour is left out, since often either will do."""
         joins = sorted((self.ops[edge.producer], self.ops[edge.consumer], edge.parameter) for edge in self.edges)
         return [sorted(self.ops), joins]
-
-    @property
-    def words(self) -> str:
-        """The subject of a sentence, in the singular."""
-        if not self.ops:
-            return "A graph of any ops"
-        in_a_row = {edge[:2] for edge in self.edges} == {(place, place + 1) for place in range(len(self.ops) - 1)}
-        if not in_a_row:
-            return f"A graph of {listed(list(dict.fromkeys(self.ops)), 12)}"
-        first, *others = self.ops
-        named = f"{first} followed by {listed(others, 12)}" if others else first
-        where = {(True, True): "between other nodes", (True, False): "after another node"}
-        return (
-            f"{named}, {where.get((self.before, self.after), 'before another node')},"
-            if self.needs_neighbours
-            else named
-        )
 
     def places_in(self, graph: Graph, found: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
         """Each way in which the graph has these ops, joined at least as they are here."""

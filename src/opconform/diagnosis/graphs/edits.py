@@ -1,6 +1,6 @@
 """Graphs with one thing made plainer. Each function raises `InvalidVariation` where that gives no valid graph."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,6 +31,10 @@ _STAND_INS = (
 )
 
 
+NO_OP, MOVER = "Identity", "Transpose"
+"""The plainest of the ops that an optimiser removes, and of those that it moves other nodes across."""
+
+
 def _with_node(graph: Graph, place: int, node: Node) -> tuple[Node, ...]:
     return (*graph.nodes[:place], node, *graph.nodes[place + 1 :])
 
@@ -54,6 +58,16 @@ def computes_nothing(graph: Graph, place: int, operand: str) -> bool:
     return bool((np.isin(made, given) | (made != made)).all())
 
 
+def rearranges(graph: Graph, place: int) -> bool:
+    """Whether the node has one operand, and gives just its elements."""
+    node, values = graph.nodes[place], graph.values[0]
+    tensors = [values[name] for name in (*node.reads, *node.outputs.values()) if name in values]
+    if (len(node.reads), len(tensors)) != (1, 2) or graph.library[node.op].tolerance:
+        return False
+    given, made = (np.sort(numbers.widen(array), axis=None) for array in tensors)
+    return given.shape == made.shape and bool(numbers.same(given, made).all())
+
+
 def bypassed(graph: Graph, place: int, operand: str) -> Graph:
     """Those that read the node's output read this value instead."""
     output = _sole_output(graph, place)
@@ -65,18 +79,35 @@ def bypassed(graph: Graph, place: int, operand: str) -> Graph:
     return graph.changed(nodes=nodes, outputs=tuple(replace(value, name=name) for name, value in wanted.items()))
 
 
+def _plain_node(graph: Graph, place: int, op: str, operands: Sequence[str], dtype: str) -> Node | None:
+    """One with no attributes that gives the output of the node at this place, if the op takes the dtype."""
+    spec = graph.library[op]
+    if (version := spec.version_at(graph.program.opset)) is None:
+        return None
+    variable, allowed = next(iter(spec.file.signatures[version].items()))
+    inputs = dict(zip(spec.inputs(version), operands, strict=False))
+    outputs = {next(iter(spec.file.outputs)): _sole_output(graph, place)}
+    return Node(spec.op, version, inputs, outputs, types={variable: dtype}) if dtype in allowed else None
+
+
 def _stand_in(graph: Graph, place: int, operand: str, dtype: str) -> tuple[Node, _StandIn]:
-    for stand_in in _STAND_INS:
-        spec = graph.library[stand_in.op]
-        version = spec.version_at(graph.program.opset)
-        if version is None or stand_in.op == graph.nodes[place].op:
-            continue
-        variable, allowed = next(iter(spec.file.signatures[version].items()))
-        if dtype in allowed:
-            inputs = dict.fromkeys(list(spec.inputs(version))[: stand_in.operands], operand)
-            outputs = {next(iter(spec.file.outputs)): _sole_output(graph, place)}
-            return Node(spec.op, version, inputs, outputs, types={variable: dtype}), stand_in
+    for stand_in in (stand_in for stand_in in _STAND_INS if stand_in.op != graph.nodes[place].op):
+        if node := _plain_node(graph, place, stand_in.op, [operand] * stand_in.operands, dtype):
+            return node, stand_in
     raise InvalidVariation(f"no stand-in takes {dtype}")
+
+
+def with_plainer_twin(graph: Graph, place: int, op: str) -> Graph:
+    """`NO_OP` in place of a node that changes nothing, or `MOVER` in place of one that only moves elements."""
+    output, operand = _sole_output(graph, place), next(iter(graph.nodes[place].reads), "")
+    dtype = _dtype(graph, operand)
+    node = _plain_node(graph, place, op, [operand], dtype)
+    if not (node and dtype == _dtype(graph, output) and computes_nothing(graph, place, operand)):
+        raise InvalidVariation("the node computes something")
+    given, made = graph.values[0][operand], graph.values[0][output]
+    if op == NO_OP and (given.shape, given.tobytes()) != (made.shape, made.tobytes()):
+        raise InvalidVariation("the node moves elements")
+    return graph.changed(nodes=_with_node(graph, place, node))
 
 
 def with_stand_in(graph: Graph, place: int, operand: str | None) -> Graph:
@@ -170,10 +201,12 @@ def resized(graph: Graph, lengths: Mapping[int, int]) -> Graph:
     def changed(name: str, array: Array) -> Array:
         if name in data:
             shape = [lengths.get(length, length) for length in array.shape]
-            if array.size:
+            if all(new <= old for new, old in zip(shape, array.shape, strict=True)):
                 return np.array(array[tuple(map(slice, shape))])
+            if array.size:
+                return np.asarray(np.random.default_rng(0).choice(array.ravel(), shape))
             return numbers.narrow(np.arange(np.prod(shape)).reshape(shape) % 3 + 1, dtype_name(array))
-        if (array.dtype, array.ndim) == (np.int64, 1) and 0 not in lengths:
+        if (array.dtype, array.ndim) == (np.int64, 1) and min(lengths) > 1:
             return np.array([lengths.get(size, size) for size in array.tolist()], np.int64)
         return array
 

@@ -126,6 +126,26 @@ def _without_bystanders(failing: Failing, trials: Trials) -> Failing:
     return failing
 
 
+def _with_plainer_twins(failing: Failing, trials: Trials, incidental: Collection[str]) -> Failing:
+    """A rewrite often takes all ops of a kind. Those could each have a bug too, so it must give the same numbers."""
+
+    def numbers_of(seen: Failing) -> set[object]:
+        arrays = [output.array for run in seen.examination.observation.runs for output in run.outputs]
+        return {element.tobytes() for array in arrays if array is not None for element in array.ravel()[:, None]}
+
+    for place in failing.graph.places if len(failing.graph.nodes) > 1 else ():
+        node = failing.graph.nodes[place]
+        for op in (edits.NO_OP, edits.MOVER) if set(incidental).isdisjoint(node.outputs.values()) else ():
+            if node.op == op:
+                break
+            found = trials.alike(failing, partial(edits.with_plainer_twin, failing.graph, place, op))
+            is_whole = found and len(found.graph.nodes) == len(failing.graph.nodes)
+            if found and is_whole and numbers_of(failing) <= numbers_of(found):
+                failing = found
+                break
+    return failing
+
+
 def plainest(failing: Failing, trials: Trials) -> tuple[Failing, frozenset[int]]:
     """Without the nodes that the fault reaches across. Also the places of those for which any op will do."""
     failing, incidental = _without_bystanders(failing, trials), set[str]()
@@ -138,6 +158,7 @@ def plainest(failing: Failing, trials: Trials) -> tuple[Failing, frozenset[int]]
                     failing = _fewest_nodes(found, trials)
                     incidental.add(name)
                     break
+    failing = _with_plainer_twins(failing, trials, incidental)
     producers = failing.graph.producers
     places = frozenset(producers[name] for name in incidental if name in producers)
     return failing, places if len(failing.graph.nodes) > 1 else frozenset()

@@ -14,6 +14,7 @@ from opconform.diagnosis.variations import InvalidVariation
 from opconform.text import shorten
 
 _PLAIN_FLOAT, _PLAIN_INTEGER, _PLAIN_INDEX = "float32", "int32", "int64"
+_AXES = ("axis", "axes")
 
 
 class Need(NamedTuple):
@@ -114,11 +115,21 @@ class _Search:
         for attribute in held:
             self._try_without(*attribute)
 
+    def _is_attribute_needed(self, place: int, name: str) -> bool:
+        """The default axis may hide the fault only because it has one element."""
+        if not self._is_needed(partial(edits.without_attribute, self._graph, place, name)):
+            return False
+        if name in _AXES and 1 in edits.data_lengths(self._graph):
+            with suppress(InvalidVariation):
+                return self._is_needed(lambda: edits.without_attribute(edits.resized(self._graph, {1: 3}), place, name))
+        return True
+
     def _try_without(self, place: int, name: str) -> bool:
-        node = self._graph.nodes[place]
+        node, value = self._graph.nodes[place], self._graph.nodes[place].attributes[name]
+        # Which order of axes shows a fault in the nodes around a transposition is mostly chance.
+        is_layout = len(self._graph.nodes) > 1 and isinstance(value, tuple) and edits.rearranges(self._graph, place)
         try:
-            if self._is_needed(partial(edits.without_attribute, self._graph, place, name)):
-                value = node.attributes[name]
+            if self._is_attribute_needed(place, name) and not is_layout:
                 shown = list(value) if isinstance(value, tuple) else int(value) if isinstance(value, bool) else value
                 shown = f"{shown:.7g}" if isinstance(shown, float) else shorten(str(shown), 30)
                 words = f"with {name}={shown}" + (f" on {node.op}" if len(self._graph.nodes) > 1 else "")

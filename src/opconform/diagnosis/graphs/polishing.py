@@ -20,8 +20,11 @@ _FEW_ELEMENTS = 8
 
 
 def _rounded(array: Array) -> Array:
-    dtype = dtype_name(array)
-    return np.asarray(numbers.narrow(np.rint(numbers.widen(array)), dtype)) if dtype in dtypes.FLOATS else array
+    """But not to 0, which as a scale or a divisor would make nonsense of the example."""
+    if dtype_name(array) not in dtypes.FLOATS:
+        return array
+    whole = np.rint(numbers.widen(array))
+    return np.where(whole == 0, array, numbers.narrow(whole, dtype_name(array)))
 
 
 def _ones(array: Array) -> Array:

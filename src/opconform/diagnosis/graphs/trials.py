@@ -28,9 +28,10 @@ OPTIMIZER = "optimize"
 
 
 def symptom_in(case: Case, verdict: Verdict) -> str:
-    """Without the names of the graph's ops. A message may name a node that only stands next to the fault."""
+    """Without capitalised names. A message may name a node next to the fault, or one of several fused kernels."""
     ops = "|".join(re.escape(node.op) for node in case.program.nodes)
-    return symptom(verdict.model_copy(update={"message": re.sub(rf"\b(?:{ops})\b", "", verdict.message)}))
+    message = re.sub(rf"\b(?:{ops}|[A-Z]+[a-z]\w*)\b", "", verdict.message)
+    return symptom(verdict.model_copy(update={"message": message}))
 
 
 class _Elements(NamedTuple):
@@ -50,7 +51,10 @@ def _elements(examination: Examination) -> Iterator[_Elements]:
 
 def kinds_in(examination: Examination) -> list[Wrongness]:
     """Those of its wrong elements, in all outputs, gravest first."""
-    found = {kind for own in _elements(examination) for kind in wrongness(own.expected, own.actual)[own.wrong].tolist()}
+    found = set()
+    for own in _elements(examination):
+        if own.wrong.any():
+            found.update(wrongness(own.expected, own.actual, among_others=True)[own.wrong].tolist())
     return [kind for kind in GRAVEST_FIRST if kind in found]
 
 

@@ -1,9 +1,11 @@
 """What a finding of graphs says: which ops fail, how and when, and whether a rewrite or a kernel is at fault."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
-from opconform.diagnosis.graphs.core import Core
+from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.needs import Need
 from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing
 from opconform.engine.examiner import result_line
@@ -12,6 +14,7 @@ from opconform.results.finding import what_happens
 from opconform.results.messages import gist
 from opconform.text import listed
 
+_MOST_OPS = 16
 _WRONG_VALUES = {
     "far": "gives wrong values",
     "nan": "gives NaN where a number is required",
@@ -20,6 +23,18 @@ _WRONG_VALUES = {
     "lost-infinity": "gives a finite number where an infinity is required",
     "slight": "is slightly further off than rounding explains",
 }
+
+
+def _subject(graph: Graph, incidental: Collection[int]) -> str:
+    first, *others = ["another op" if place in incidental else node.op for place, node in enumerate(graph.nodes)]
+    if {edge[:2] for edge in graph.edges} != set(pairwise(graph.places)):
+        counts = Counter([first, *others]).items()
+        named = [op if count == 1 else f"{op} ({'twice' if count == 2 else f'{count} times'})" for op, count in counts]
+        return f"A graph of {listed(named, _MOST_OPS)}"
+    if len(others) > 2:
+        return f"The chain {listed([first, *others], _MOST_OPS)}"
+    first = "Some op" if 0 in incidental else first
+    return f"{first} followed by {' and then '.join(others)}" if others else first
 
 
 def _how(failing: Failing, hypothesis: str | None) -> tuple[str, str]:
@@ -46,6 +61,8 @@ def _blame(failing: Failing, *, is_right_alone: bool) -> str:
         off = "the optimiser off" if switch == OPTIMIZER else f"the option {switch} off"
         if verdict.outcome == "unsupported":
             return f"With {off}, the runtime declines the graph."
+        if verdict.failed:
+            return f"With {off}, it fails in another way."
         said = f"It is right with {off}" if verdict.outcome == "pass" else f"It does not do so with {off}"
         return f"{said}, so a rewrite is at fault." if switch == OPTIMIZER else f"{said}."
     if is_one_op:
@@ -57,7 +74,12 @@ def _blame(failing: Failing, *, is_right_alone: bool) -> str:
 
 
 def sentence(
-    core: Core, failing: Failing, needs: Sequence[Need], hypothesis: str | None, *, is_right_alone: bool
+    failing: Failing,
+    incidental: Collection[int],
+    needs: Sequence[Need],
+    hypothesis: str | None,
+    *,
+    is_right_alone: bool,
 ) -> str:
     verb, detail = _how(failing, hypothesis)
     conditions = list(dict.fromkeys(need.words for need in needs))
@@ -66,7 +88,8 @@ def sentence(
     conditions += [f"with {listed(given, len(given))}"] if given else []
     when = "".join(f" {words}" for words in conditions)
     separator = "," if when and hypothesis else ""
-    return f"{core.words} {verb}{separator}{when}{detail}. {_blame(failing, is_right_alone=is_right_alone)}"
+    subject = _subject(failing.graph, incidental)
+    return f"{subject} {verb}{separator}{when}{detail}. {_blame(failing, is_right_alone=is_right_alone)}"
 
 
 def switch_evidence(failing: Failing) -> str:

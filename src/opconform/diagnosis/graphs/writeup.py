@@ -120,7 +120,8 @@ class Writeup:
         """`others` is more evidence."""
         fault, failing = self._fault, self._shrinker.failing
         op, _, key = fault.name.partition("/")
-        said = wording.sentence(fault.core, failing, self._needs, self._hypothesis, is_right_alone=self._is_right_alone)
+        incidental = self._showing.incidental
+        said = wording.sentence(failing, incidental, self._needs, self._hypothesis, is_right_alone=self._is_right_alone)
         evidence = [*self._evidence(), *others]
         line = FindingLine(backend=backend.backend, op=op, key=key, sentence=said, evidence=tuple(evidence))
         try:
