@@ -109,7 +109,7 @@ def test_graphs_share_a_finding_just_when_they_share_a_bug(found):
         ("relu-1", "Add followed by Relu gives wrong values. It is right with the optimiser off, so a rewrite is at"),
         ("alpha-1", "Mul followed by LeakyRelu gives wrong values with alpha=0.5 on LeakyRelu. It is right with"),
         ("double-1", "Mul followed by LeakyRelu gives wrong values in float64. It is right with"),
-        ("ceil-1", "Ceil, before another node, gives wrong values. It is right with"),
+        ("ceil-1", "Ceil followed by another op gives wrong values. It is right with"),
         ("crash-1", "Sub followed by Abs kills the process with SIGSEGV. It is right with"),
         ("error-1", 'Abs followed by Relu does not load: "'),
         (
