@@ -11,16 +11,19 @@ from typing import NamedTuple
 from opconform.graph.case import Case
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.draft import Misfit
+from opconform.sources.fuzz.recipes import Recipe
 from opconform.sources.patterns.changes.versions import at_opset
 from opconform.sources.patterns.near_misses import KINDS, near_misses
 from opconform.sources.patterns.planning import traced_as_written
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch
 from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
+from opconform.spec.model import Attribute
 from opconform.spec.pattern import Combination, Filled
 
-_SOURCES_OF_OPS = {"follower": 42, "touched": 52, "any": 6}
-_NODE = re.compile(r"([\w, ]+)=\s*([A-Za-z]\w*)\s*(?:<[^>]*>)?\s*\(([^)]*)\)")
+_SOURCES_OF_OPS = {"follower": 42, "touched": 54, "any": 4}
+_NODE = re.compile(r"([\w, ]+)=\s*([A-Za-z]\w*)\s*(<[^>]*>)?\s*\(([^)]*)\)")
+_MODE = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
 _USERS_SHARE = 0.15
 _KINDS_TRIED = 3
 _REMEMBERED = 4_096
@@ -43,9 +46,13 @@ _Outline = tuple[tuple[str, ...], tuple[tuple[str, str], ...]]
 def _outline(text: str) -> _Outline:
     """The ops and edges of a graph in ONNX's text. They only set odds, so a rough reading will do, and is quick."""
     nodes = _NODE.findall(text)
-    makers = {name.strip(): op for outputs, op, _ in nodes for name in outputs.split(",")}
-    reads = ((name.strip(), op) for _, op, inputs in nodes for name in inputs.split(","))
-    return tuple(op for _, op, _ in nodes), tuple((makers[name], op) for name, op in reads if name in makers)
+    makers = {name.strip(): op for outputs, op, _, _ in nodes for name in outputs.split(",")}
+    reads = ((name.strip(), op) for _, op, _, inputs in nodes for name in inputs.split(","))
+    return tuple(op for _, op, _, _ in nodes), tuple((makers[name], op) for name, op in reads if name in makers)
+
+
+def _is_default(attribute: Attribute, value: str) -> bool:
+    return attribute.default is not None and attribute.default.text.strip("'") == value
 
 
 class Corpus:
@@ -77,6 +84,28 @@ class Corpus:
                 for op in dict.fromkeys(graph.ops):
                     holding[op].setdefault(name, []).append(graph)
         return dict(holding)
+
+    @cached_property
+    def _habits(self) -> set[tuple[str, object]]:
+        """Each op's modes and numbers of outputs in the patterns' own graphs. Their variants are unusual by design."""
+        habits: set[tuple[str, object]] = set()
+        for name, graphs in self._graphs.items():
+            for one in {g.combination.options: g.combination for g in graphs if not g.combination.variant}.values():
+                for outputs, op, attributes, _ in _NODE.findall(Filled(self._library.pattern(name), one).graph):
+                    habits.update((op, habit) for habit in (*_MODE.findall(attributes), outputs.count(",") + 1))
+        return habits
+
+    def is_everyday(self, recipe: Recipe) -> bool:
+        """Whether it has no mode and no optional output but those that optimisers meet. The rest are for `run`."""
+        spec, declared = recipe.spec, recipe.spec.attributes(recipe.version)
+        habits: list[object] = [
+            (name, value)
+            for name, value in recipe.parameters.items()
+            if isinstance(value, str) and not declared[name].required and not _is_default(declared[name], value)
+        ]
+        if not spec.variadic_outputs and not set(recipe.outputs[1:]).isdisjoint(spec.file.optional_outputs):
+            habits.append(len(recipe.outputs))
+        return spec in self._library.user_specs or all((spec.op, habit) in self._habits for habit in habits)
 
     @cached_property
     def _op_weights(self) -> dict[str, float]:

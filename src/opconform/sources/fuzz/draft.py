@@ -42,8 +42,9 @@ def _stored(values: Array, dtype: str) -> Array:
 
 
 class Draft:
-    def __init__(self, library: Library, opset: int, chance: Chance) -> None:
-        self.library, self.opset, self.chance = library, opset, chance
+    def __init__(self, library: Library, opset: int, chance: Chance, focus: tuple[str, ...]) -> None:
+        """`focus` has the ops that were asked for."""
+        self.library, self.opset, self.chance, self.focus = library, opset, chance, focus
         self.nodes: list[Node] = []
         self.values: dict[str, Point] = {}
         self.leaves: dict[str, Leaf] = {}

@@ -39,14 +39,15 @@ _GRAPHS_REMEMBERED = 20_000
 
 class Generator:
     def __init__(self, library: Library) -> None:
-        self._library, self._recipes, self._corpus = library, Recipes(library), Corpus(library)
+        self._library, self._corpus = library, Corpus(library)
+        self._recipes = Recipes(library, self._corpus.is_everyday)
         self._plans: dict[Spec, list[Plan]] = {}
         self._made = 0
 
     def case(self, graph: GraphId) -> Case:
         self._made += 1
         if self._made % _GRAPHS_REMEMBERED == 0:  # a family remembers each row that it was asked for
-            self._recipes = Recipes(self._library)
+            self._recipes = Recipes(self._library, self._corpus.is_everyday)
         chance = Chance(graph.key)
         for attempt in range(_ATTEMPTS):
             with suppress(Misfit):
@@ -70,7 +71,7 @@ class Generator:
             return self._from_the_catalogue(chance, graph, with_bodies)
         if focus and (not focus.file.meaning or attempt % 8 == 7):
             return self._from_the_catalogue(chance, graph, focus)
-        draft = Draft(self._library, graph.opset or _opset_for(chance, focus), chance)
+        draft = Draft(self._library, graph.opset or _opset_for(chance, focus), chance, graph.ops)
         count, source = chance.weighted(_NODES), None
         if focus is None or chance.happens(0.6):
             start = operands.new_data(draft, first_dtype(chance), values.random_shape(chance), 0.04)
@@ -114,7 +115,7 @@ class Generator:
         """Changed, perhaps between random nodes, and perhaps followed by itself or by another."""
         opset = graph.opset or (None if chance.happens(0.7) else chance.weighted(OPSETS))
         pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
-        draft = Draft(self._library, pattern.program.opset, chance)
+        draft = Draft(self._library, pattern.program.opset, chance, graph.ops)
         replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
         start = None
         if pattern.program.inputs:
@@ -143,7 +144,7 @@ class Generator:
         if not plans:
             raise Misfit
         case = build_case(chance.one_of(plans), self._library, chance.below(1_000))
-        draft = Draft(self._library, graph.opset or case.program.opset, chance)
+        draft = Draft(self._library, graph.opset or case.program.opset, chance, graph.ops)
         if graph.opset and not _is_the_same_at(case.program.nodes, graph.opset, self._library):
             raise Misfit
         copy_whole(draft, case)

@@ -44,14 +44,14 @@ def grow(draft: Draft, recipes: Recipes, spec: Spec, source: Operand | None, *, 
     chance, version = draft.chance, version_in(spec, draft.opset)
     if version is None:
         raise Misfit
-    role, bound, ranks = None, {}, {}
+    role, bound, shapes = None, {}, {}
     if source is not None:
         array = draft.array(source)
         role = _role_for(chance, spec, version, dtype_name(array), as_first)
-        bound, ranks = {spec.file.inputs[role].type: dtype_name(array)}, {role: array.ndim}
+        bound, shapes = {spec.file.inputs[role].type: dtype_name(array)}, {role: array.shape}
     if (types := random_types(chance, spec, version, bound)) is None:
         raise Misfit
-    recipe = recipes.draw(chance, spec, version, types, ranks)
+    recipe = recipes.draw(chance, spec, version, types, shapes, any_use=spec.op in draft.focus)
     guesses = _general_guesses if spec.general else _simple_guesses
     for parameters, given in guesses(draft, recipe, role, source):
         with suppress(Misfit):

@@ -1,6 +1,6 @@
 """Draws one valid use of an op from its spec: from its settings, or from a row of one of its families."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -23,7 +23,7 @@ from opconform.spec.library import Library
 from opconform.spec.spec import OUTPUT_COUNT, Parameters, Spec, Types, attribute_value, dtype_of
 
 _ROWS_TRIED = 24
-_ROWS_BEFORE_LOWER_RANKS = 14
+_ROWS_BEFORE_ANY_SHAPE = 10
 _MOST_OPERANDS = 4
 _USUAL_OPTION = 0.25
 
@@ -126,15 +126,15 @@ def _option(chance: Chance, count: int) -> int:
 class Recipes:
     """It remembers what it has worked out, which changes no draw."""
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, is_everyday: Callable[[Recipe], bool]) -> None:
+        self._library, self._is_everyday = library, is_everyday
         self._families: dict[Spec, list[_OpenFamily]] = {}
         self._settings: dict[tuple[object, ...], list[Parameters]] = {}
 
-    def draw(self, chance: Chance, spec: Spec, version: int, types: Types, ranks: Mapping[str, int]) -> Recipe:
-        """`ranks` are those that some inputs should have."""
+    def draw(self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], *, any_use: bool) -> Recipe:
+        """`shapes` are those that some inputs will have. Without `any_use`, it is an everyday one."""
         if spec.general:
-            return self._from_a_family(chance, spec, version, types, ranks)
+            return self._from_a_family(chance, spec, version, types, shapes, any_use)
         key = (spec, version, *types.values())
         if key not in self._settings:
             resolved = (spec.parameters(setting, version, types) for setting in spec.settings.values())
@@ -144,7 +144,7 @@ class Recipes:
         return Recipe(spec, version, types, chance.one_of(self._settings[key]))
 
     def _from_a_family(
-        self, chance: Chance, spec: Spec, version: int, types: Types, ranks: Mapping[str, int]
+        self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], any_use: bool
     ) -> Recipe:
         if spec not in self._families:
             written = [(name, family) for name, family in spec.file.families.items() if not family.graph]
@@ -152,9 +152,11 @@ class Recipes:
         families = [family for family in self._families[spec] if family.suits(version, types)]
         for tried in range(_ROWS_TRIED if families else 0):
             combination = chance.one_of(families).combination(chance, version, types)
-            if combination is None or not _has_ranks(combination, ranks, tried >= _ROWS_BEFORE_LOWER_RANKS):
+            is_lax = tried >= _ROWS_BEFORE_ANY_SHAPE and (any_use or _only_moves_data(spec))
+            if combination is None or not _takes_shapes_like(combination, shapes, is_lax):
                 continue
-            if (recipe := _recipe(combination, types)) and recipe.slots.keys() >= ranks.keys():
+            recipe = _recipe(combination, types)
+            if recipe and recipe.slots.keys() >= shapes.keys() and (any_use or self._is_everyday(recipe)):
                 return recipe
         raise Misfit
 
@@ -167,15 +169,19 @@ def _are_ordinary(parameters: Parameters) -> bool:
     return all(isinstance(value, str) or is_plain(value) for value in parameters.values())
 
 
-def _has_ranks(combination: Combination, ranks: Mapping[str, int], or_lower: bool) -> bool:
-    """A use is carried over to more axes, but never to fewer, for which the op may not be meant."""
+def _only_moves_data(spec: Spec) -> bool:
+    return spec.tolerance is None and not spec.inherits_accuracy and "windows" not in spec.functions_used
+
+
+def _takes_shapes_like(combination: Combination, shapes: Mapping[str, Shape], is_lax: bool) -> bool:
+    """With as many axes, and empty in the same ones. If lax, more axes will do, but never fewer than the op may need."""
     spec, family = combination.choices.spec, combination.choices.family
-    for name, rank in ranks.items():
+    for name, shape in shapes.items():
         tensor = family.inputs.get(str(spec.variadic) if spec.file.inputs[name].variadic else name, family.other_inputs)
         if tensor is None or (tensor.when and not combination.holds(tensor.when)):
             return False
-        own = 1 if tensor.shape is None else np.size(combination.value(tensor.shape))
-        if own > rank or (own < rank and not or_lower):
+        own = [1] if tensor.shape is None else np.ravel(combination.value(tensor.shape)).tolist()
+        if len(own) > len(shape) or not (is_lax or [not size for size in own] == [not size for size in shape]):
             return False
     return True
 
