@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -25,6 +25,7 @@ _SOURCES_OF_OPS = {"follower": 42, "touched": 54, "any": 4}
 _NODE = re.compile(r"([\w, ]+)=\s*([A-Za-z]\w*)\s*(<[^>]*>)?\s*\(([^)]*)\)")
 _MODE = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
 _USERS_SHARE = 0.15
+_OWN_GRAPH = 0.3
 _KINDS_TRIED = 3
 _REMEMBERED = 4_096
 
@@ -155,7 +156,12 @@ class Corpus:
             patterns = self._graphs
         if not patterns:
             return None
-        return chance.one_of(patterns[chance.weighted({name: self._pattern_weights[name] for name in patterns})])
+        graphs = patterns[chance.weighted({name: self._pattern_weights[name] for name in patterns})]
+        # A variant with many options would crowd out the others.
+        counts = Counter(graph.combination.variant for graph in graphs)
+        weights = {variant: math.sqrt(count) for variant, count in counts.items()}
+        variant = "" if "" in counts and chance.happens(_OWN_GRAPH) else chance.weighted(weights)
+        return chance.one_of([graph for graph in graphs if graph.combination.variant == variant])
 
     def near_miss(self, chance: Chance, graph: Written, opset: int | None, changes: int, most_nodes: int) -> Case:
         """The graph at this opset, if one is given, after some of the changes that the profile makes one at a time."""

@@ -145,7 +145,7 @@ class Draft:
         sizes = sorted({size for array in fed.values() for size in array.shape if size})
         named = {size: f"n{size}" for size in sizes if chance.happens(0.6)} if chance.happens(0.12) else {}
         names = list(dict.fromkeys([*filter(self._is_wanted, self.unread), *self.exposed]))
-        names += [name for name in self.producers if name not in names and chance.happens(0.06)]
+        names += [name for name in self.producers if name not in names and chance.happens(0.1)]
 
         def output(name: str) -> Value:
             array = self.array(name)

@@ -131,7 +131,9 @@ class Recipes:
         self._families: dict[Spec, list[_OpenFamily]] = {}
         self._settings: dict[tuple[object, ...], list[Parameters]] = {}
 
-    def draw(self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], *, any_use: bool) -> Recipe:
+    def draw(
+        self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], *, any_use: bool
+    ) -> Recipe:
         """`shapes` are those that some inputs will have. Without `any_use`, it is an everyday one."""
         if spec.general:
             return self._from_a_family(chance, spec, version, types, shapes, any_use)
