@@ -3,22 +3,21 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from opconform.graph.case import Case
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.draft import Misfit
-from opconform.sources.fuzz.recipes import Recipe
 from opconform.sources.patterns.changes.versions import at_opset
 from opconform.sources.patterns.near_misses import KINDS, near_misses
 from opconform.sources.patterns.planning import traced_as_written
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch
 from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
-from opconform.spec.model import Attribute
 from opconform.spec.pattern import Combination, Filled
 
 _SOURCES_OF_OPS = {"follower": 42, "touched": 54, "any": 4}
@@ -30,30 +29,36 @@ _KINDS_TRIED = 3
 _REMEMBERED = 4_096
 
 
+class Outline(NamedTuple):
+    """Of a graph in ONNX's text. It only sets odds, so a rough reading will do, and that is quick."""
+
+    ops: tuple[str, ...]
+    """That of each node."""
+    edges: tuple[tuple[str, str], ...]
+    """The op that makes a value, and one that reads it."""
+    habits: tuple[tuple[str, object], ...]
+    """An op with a text attribute and its value, or with its number of outputs."""
+
+    @staticmethod
+    def of(text: str) -> "Outline":
+        nodes = _NODE.findall(text)
+        makers = {name.strip(): op for outputs, op, _, _ in nodes for name in outputs.split(",")}
+        reads = ((name.strip(), op) for _, op, _, inputs in nodes for name in inputs.split(","))
+        return Outline(
+            tuple(op for _, op, _, _ in nodes),
+            tuple((makers[name], op) for name, op in reads if name in makers),
+            tuple(
+                (op, habit) for made, op, given, _ in nodes for habit in (*_MODE.findall(given), made.count(",") + 1)
+            ),
+        )
+
+
 class Written(NamedTuple):
     """One graph of a pattern."""
 
     pattern: str
     combination: Combination
-    ops: tuple[str, ...]
-    """That of each node."""
-    edges: tuple[tuple[str, str], ...]
-    """The op that makes a value, and one that reads it."""
-
-
-_Outline = tuple[tuple[str, ...], tuple[tuple[str, str], ...]]
-
-
-def _outline(text: str) -> _Outline:
-    """The ops and edges of a graph in ONNX's text. They only set odds, so a rough reading will do, and is quick."""
-    nodes = _NODE.findall(text)
-    makers = {name.strip(): op for outputs, op, _, _ in nodes for name in outputs.split(",")}
-    reads = ((name.strip(), op) for _, op, _, inputs in nodes for name in inputs.split(","))
-    return tuple(op for _, op, _, _ in nodes), tuple((makers[name], op) for name, op in reads if name in makers)
-
-
-def _is_default(attribute: Attribute, value: str) -> bool:
-    return attribute.default is not None and attribute.default.text.strip("'") == value
+    outline: Outline
 
 
 class Corpus:
@@ -68,13 +73,13 @@ class Corpus:
     def _graphs_of(self, name: str) -> list[Written]:
         """Some may be no valid graph, which shows only when one is used."""
         pattern = self._library.pattern(name)
-        outlines: dict[object, _Outline] = {}
+        outlines: dict[object, Outline] = {}
         graphs = []
         for one in pattern.combinations():
             if (key := (one.variant, one.options)) not in outlines:
-                outlines[key] = _outline(Filled(pattern, one).graph)
-            graphs.append(Written(name, one, *outlines[key]))
-        return [graph for graph in graphs if all(op in self._library for op in graph.ops)]
+                outlines[key] = Outline.of(Filled(pattern, one).graph)
+            graphs.append(Written(name, one, outlines[key]))
+        return [graph for graph in graphs if all(op in self._library for op in graph.outline.ops)]
 
     @cached_property
     def _holding(self) -> dict[str, dict[str, list[Written]]]:
@@ -82,31 +87,15 @@ class Corpus:
         holding: dict[str, dict[str, list[Written]]] = defaultdict(dict)
         for name, graphs in self._graphs.items():
             for graph in graphs:
-                for op in dict.fromkeys(graph.ops):
+                for op in dict.fromkeys(graph.outline.ops):
                     holding[op].setdefault(name, []).append(graph)
         return dict(holding)
 
-    @cached_property
-    def _habits(self) -> set[tuple[str, object]]:
-        """Each op's modes and numbers of outputs in the patterns' own graphs. Their variants are unusual by design."""
-        habits: set[tuple[str, object]] = set()
-        for name, graphs in self._graphs.items():
-            for one in {g.combination.options: g.combination for g in graphs if not g.combination.variant}.values():
-                for outputs, op, attributes, _ in _NODE.findall(Filled(self._library.pattern(name), one).graph):
-                    habits.update((op, habit) for habit in (*_MODE.findall(attributes), outputs.count(",") + 1))
-        return habits
+    def graphs(self) -> Iterator[Written]:
+        return chain.from_iterable(self._graphs.values())
 
-    def is_everyday(self, recipe: Recipe) -> bool:
-        """Whether it has no mode and no optional output but those that optimisers meet. The rest are for `run`."""
-        spec, declared = recipe.spec, recipe.spec.attributes(recipe.version)
-        habits: list[object] = [
-            (name, value)
-            for name, value in recipe.parameters.items()
-            if isinstance(value, str) and not declared[name].required and not _is_default(declared[name], value)
-        ]
-        if not spec.variadic_outputs and not set(recipe.outputs[1:]).isdisjoint(spec.file.optional_outputs):
-            habits.append(len(recipe.outputs))
-        return spec in self._library.user_specs or all((spec.op, habit) in self._habits for habit in habits)
+    def touches(self, op: str) -> bool:
+        return op in self._holding
 
     @cached_property
     def _op_weights(self) -> dict[str, float]:
@@ -120,7 +109,7 @@ class Corpus:
     @cached_property
     def _pattern_weights(self) -> dict[str, float]:
         """Short ones come more often. They cost less, and a change is less likely to keep their rewrite from firing."""
-        return {name: 1 / max(3, len(graphs[0].ops)) for name, graphs in self._graphs.items()}
+        return {name: 1 / max(2.5, len(graphs[0].outline.ops)) ** 2 for name, graphs in self._graphs.items()}
 
     def _trace(self, graph: Written) -> Traced | None:
         try:
@@ -143,7 +132,7 @@ class Corpus:
 
     def _followers(self, chance: Chance, op: str) -> list[str]:
         graph = chance.one_of(chance.one_of(list(self._holding[op].values())))
-        return [second for first, second in graph.edges if first == op]
+        return [second for first, second in graph.outline.edges if first == op]
 
     def written(self, chance: Chance, ops: Collection[str] = ()) -> Written | None:
         """With `ops`, one that holds one of them."""
@@ -165,7 +154,7 @@ class Corpus:
 
     def near_miss(self, chance: Chance, graph: Written, opset: int | None, changes: int, most_nodes: int) -> Case:
         """The graph at this opset, if one is given, after some of the changes that the profile makes one at a time."""
-        if len(graph.ops) > most_nodes or not (traced := self._traced(graph)):
+        if len(graph.outline.ops) > most_nodes or not (traced := self._traced(graph)):
             raise Misfit
         if opset is not None and opset != traced.sketch.opset:
             try:

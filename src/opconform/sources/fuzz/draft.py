@@ -1,6 +1,6 @@
 """A graph while it is being made. Each node is evaluated as it is added, and turned away if it is not plainly valid."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,6 +32,7 @@ class Leaf:
     """`fed`, `constant` or `node`."""
 
 
+IsPlain = Callable[[Node, Mapping[str, Array]], bool]
 Operand = str | Leaf
 """The name of one of the graph's values, or a new tensor."""
 
@@ -42,9 +43,9 @@ def _stored(values: Array, dtype: str) -> Array:
 
 
 class Draft:
-    def __init__(self, library: Library, opset: int, chance: Chance, focus: tuple[str, ...]) -> None:
-        """`focus` has the ops that were asked for."""
-        self.library, self.opset, self.chance, self.focus = library, opset, chance, focus
+    def __init__(self, library: Library, opset: int, chance: Chance, is_plain: IsPlain | None) -> None:
+        """With `is_plain`, it takes no unusual node."""
+        self.library, self.opset, self.chance, self.is_plain = library, opset, chance, is_plain
         self.nodes: list[Node] = []
         self.values: dict[str, Point] = {}
         self.leaves: dict[str, Leaf] = {}
@@ -100,6 +101,9 @@ class Draft:
     def add_named(self, node: Node, new: Mapping[str, Leaf], *, picky: bool = False) -> Node:
         values = self.values | {name: leaf.array for name, leaf in new.items()}
         if not values.keys().isdisjoint(node.outputs.values()) or not self.values.keys().isdisjoint(new):
+            raise Misfit
+        given = {role: value for role, name in node.inputs.items() if isinstance(value := values[name], np.ndarray)}
+        if self.is_plain and not self.is_plain(node, given):
             raise Misfit
         try:
             made = self._evaluator.evaluate(node, values)

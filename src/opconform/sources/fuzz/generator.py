@@ -17,6 +17,7 @@ from opconform.sources.fuzz.corpus import Corpus, Written
 from opconform.sources.fuzz.draft import Draft, Leaf, Misfit, Operand
 from opconform.sources.fuzz.growth import grow, version_in
 from opconform.sources.fuzz.ids import GraphId
+from opconform.sources.fuzz.plain import PlainUses
 from opconform.sources.fuzz.recipes import Recipes
 from opconform.sources.fuzz.replay import Replay, copy_whole, first_output
 from opconform.sources.fuzz.typings import OPSETS, first_dtype
@@ -25,6 +26,8 @@ from opconform.spec.library import Library
 from opconform.spec.spec import Spec
 
 FEWEST_NODES, MOST_NODES = 2, 12
+PLAIN_GRAPHS = 50_000
+"""The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
 _NODES = {2: 22, 3: 27, 4: 20, 5: 12, 6: 7, 7: 4, 8: 3, 9: 2, 10: 1, 11: 1, 12: 1}
 _NEAR_MISSES = {0: 50, 1: 38, 2: 12}
 _CHANGES = {0: 42, 1: 42, 2: 16}
@@ -40,14 +43,15 @@ _GRAPHS_REMEMBERED = 20_000
 class Generator:
     def __init__(self, library: Library) -> None:
         self._library, self._corpus = library, Corpus(library)
-        self._recipes = Recipes(library, self._corpus.is_everyday)
+        self._plain = PlainUses(library, self._corpus)
+        self._recipes = Recipes(library, self._plain.has_plain_modes)
         self._plans: dict[Spec, list[Plan]] = {}
         self._made = 0
 
     def case(self, graph: GraphId) -> Case:
         self._made += 1
         if self._made % _GRAPHS_REMEMBERED == 0:  # a family remembers each row that it was asked for
-            self._recipes = Recipes(self._library, self._corpus.is_everyday)
+            self._recipes = Recipes(self._library, self._plain.has_plain_modes)
         chance = Chance(graph.key)
         for attempt in range(_ATTEMPTS):
             with suppress(Misfit):
@@ -62,6 +66,10 @@ class Generator:
         at = f" at opset {graph.opset}" if graph.opset else ""
         raise InputError(f"no random graph{wanted} can be made{at} whose answer the specs settle")
 
+    def _new_draft(self, chance: Chance, graph: GraphId, opset: int) -> Draft:
+        is_free = (graph.ops or graph.index >= PLAIN_GRAPHS) and chance.happens(0.5)
+        return Draft(self._library, opset, chance, None if is_free else self._plain.is_plain)
+
     def _draft(self, chance: Chance, graph: GraphId, attempt: int) -> Draft:
         focus = self._library[chance.one_of(graph.ops)] if graph.ops else None
         if chance.happens(_FROM_A_PATTERN) and (written := self._corpus.written(chance, graph.ops)):
@@ -71,7 +79,7 @@ class Generator:
             return self._from_the_catalogue(chance, graph, with_bodies)
         if focus and (not focus.file.meaning or attempt % 8 == 7):
             return self._from_the_catalogue(chance, graph, focus)
-        draft = Draft(self._library, graph.opset or _opset_for(chance, focus), chance, graph.ops)
+        draft = self._new_draft(chance, graph, graph.opset or _opset_for(chance, focus))
         count, source = chance.weighted(_NODES), None
         if focus is None or chance.happens(0.6):
             start = operands.new_data(draft, first_dtype(chance), values.random_shape(chance), 0.04)
@@ -115,7 +123,7 @@ class Generator:
         """Changed, perhaps between random nodes, and perhaps followed by itself or by another."""
         opset = graph.opset or (None if chance.happens(0.7) else chance.weighted(OPSETS))
         pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
-        draft = Draft(self._library, pattern.program.opset, chance, graph.ops)
+        draft = self._new_draft(chance, graph, pattern.program.opset)
         replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
         start = None
         if pattern.program.inputs:
@@ -144,7 +152,7 @@ class Generator:
         if not plans:
             raise Misfit
         case = build_case(chance.one_of(plans), self._library, chance.below(1_000))
-        draft = Draft(self._library, graph.opset or case.program.opset, chance, graph.ops)
+        draft = self._new_draft(chance, graph, graph.opset or case.program.opset)
         if graph.opset and not _is_the_same_at(case.program.nodes, graph.opset, self._library):
             raise Misfit
         copy_whole(draft, case)

@@ -51,7 +51,7 @@ def grow(draft: Draft, recipes: Recipes, spec: Spec, source: Operand | None, *, 
         bound, shapes = {spec.file.inputs[role].type: dtype_name(array)}, {role: array.shape}
     if (types := random_types(chance, spec, version, bound)) is None:
         raise Misfit
-    recipe = recipes.draw(chance, spec, version, types, shapes, any_use=spec.op in draft.focus)
+    recipe = recipes.draw(chance, spec, version, types, shapes, any_use=draft.is_plain is None)
     guesses = _general_guesses if spec.general else _simple_guesses
     for parameters, given in guesses(draft, recipe, role, source):
         with suppress(Misfit):

@@ -1,6 +1,6 @@
 """Draws one valid use of an op from its spec: from its settings, or from a row of one of its families."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -126,15 +126,17 @@ def _option(chance: Chance, count: int) -> int:
 class Recipes:
     """It remembers what it has worked out, which changes no draw."""
 
-    def __init__(self, library: Library, is_everyday: Callable[[Recipe], bool]) -> None:
-        self._library, self._is_everyday = library, is_everyday
+    def __init__(
+        self, library: Library, has_plain_modes: Callable[[Spec, int, Parameters, Collection[str]], bool]
+    ) -> None:
+        self._library, self._has_plain_modes = library, has_plain_modes
         self._families: dict[Spec, list[_OpenFamily]] = {}
         self._settings: dict[tuple[object, ...], list[Parameters]] = {}
 
     def draw(
         self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], *, any_use: bool
     ) -> Recipe:
-        """`shapes` are those that some inputs will have. Without `any_use`, it is an everyday one."""
+        """`shapes` are those that some inputs will have. Without `any_use`, it is a plain one."""
         if spec.general:
             return self._from_a_family(chance, spec, version, types, shapes, any_use)
         key = (spec, version, *types.values())
@@ -154,11 +156,15 @@ class Recipes:
         families = [family for family in self._families[spec] if family.suits(version, types)]
         for tried in range(_ROWS_TRIED if families else 0):
             combination = chance.one_of(families).combination(chance, version, types)
-            is_lax = tried >= _ROWS_BEFORE_ANY_SHAPE and (any_use or _only_moves_data(spec))
+            is_lax = tried >= _ROWS_BEFORE_ANY_SHAPE and (any_use or only_moves_data(spec))
             if combination is None or not _takes_shapes_like(combination, shapes, is_lax):
                 continue
             recipe = _recipe(combination, types)
-            if recipe and recipe.slots.keys() >= shapes.keys() and (any_use or self._is_everyday(recipe)):
+            if (
+                recipe
+                and recipe.slots.keys() >= shapes.keys()
+                and (any_use or self._has_plain_modes(spec, version, recipe.parameters, recipe.outputs))
+            ):
                 return recipe
         raise Misfit
 
@@ -171,7 +177,7 @@ def _are_ordinary(parameters: Parameters) -> bool:
     return all(isinstance(value, str) or is_plain(value) for value in parameters.values())
 
 
-def _only_moves_data(spec: Spec) -> bool:
+def only_moves_data(spec: Spec) -> bool:
     return spec.tolerance is None and not spec.inherits_accuracy and "windows" not in spec.functions_used
 
 
