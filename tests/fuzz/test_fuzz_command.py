@@ -12,6 +12,8 @@ from opconform.api.stored_runs import merge_runs
 from opconform.errors import InputError
 from opconform.results import summing
 from opconform.results.listener import Listener
+from opconform.sources.fuzz.generator import Generator
+from opconform.sources.fuzz.ids import GraphId
 from support.commands import lines, opconform, results
 
 ORT = "onnxruntime-cpu"
@@ -33,7 +35,11 @@ class Interrupter(Listener):
 
 
 @pytest.fixture(scope="module")
-def whole(tmp_path_factory):
+def whole(tmp_path_factory, library):
+    # Runners are forked from this process, so the specs that it has read they need not read again.
+    generator = Generator(library)
+    for index in range(60):
+        generator.case(GraphId("", 0, index, ("Clip", "Relu")))
     return fuzz(ORT, graphs=60, out=tmp_path_factory.mktemp("whole"), **QUICK)
 
 

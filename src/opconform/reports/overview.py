@@ -82,7 +82,8 @@ class Overview:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
         for (backend, op, outcome), count in self.run.outcomes().items():
             tallies[backend, op] += Tally.of(outcome, count)
-        declines = Counter((own.backend, own.op, own.declined_by) for own in self.run.results if own.declined_by)
+        declines = Counter[tuple[str, str, str]](self.run.summed.declines if self.run.summed else ())
+        declines.update((own.backend, own.op, own.declined_by) for own in self.run.results if own.declined_by)
         for (backend, op, decliner), count in declines.items():
             tallies[backend, op] += Tally(refused=count) if decliner == "runtime" else Tally(not_attempted=count)
         for result in self.run.results if self.gate else ():

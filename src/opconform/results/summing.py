@@ -21,6 +21,8 @@ class Summed:
     def __init__(self, folder: Path, shards: int) -> None:
         self.counts = Counter[tuple[str, str, Outcome]]()
         """By backend, op and outcome."""
+        self.declines = Counter[tuple[str, str, str]]()
+        """By backend, op and who declined."""
         self._first = LISTED_GRAPHS * shards
         self._lines = tempfile.TemporaryFile("w+", encoding="utf-8", dir=folder)  # noqa: SIM115 - it lives as long as this
         weakref.finalize(self, self._lines.close)
@@ -29,6 +31,8 @@ class Summed:
         if result.outcome not in _UNEVENTFUL or result.retried or index_in(result.case) < self._first:
             return False
         self.counts[result.backend, result.op, result.outcome] += 1
+        if result.declined_by:
+            self.declines[result.backend, result.op, result.declined_by] += 1
         self._lines.write(line if line.endswith("\n") else line + "\n")
         return True
 

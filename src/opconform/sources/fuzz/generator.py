@@ -124,6 +124,8 @@ class Generator:
         opset = graph.opset or (None if chance.happens(0.7) else chance.weighted(OPSETS))
         pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
         draft = self._new_draft(chance, graph, pattern.program.opset)
+        if any(node.bodies for node in pattern.program.nodes):
+            return self._whole(draft, graph, pattern)
         replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
         start = None
         if pattern.program.inputs:
@@ -155,9 +157,12 @@ class Generator:
         draft = self._new_draft(chance, graph, graph.opset or case.program.opset)
         if graph.opset and not _is_the_same_at(case.program.nodes, graph.opset, self._library):
             raise Misfit
+        return self._whole(draft, graph, case)
+
+    def _whole(self, draft: Draft, graph: GraphId, case: Case) -> Draft:
         copy_whole(draft, case)
         if draft.unread:
-            self._grown(draft, graph, draft.unread[-1], chance.one_of((1, 1, 2)))
+            self._grown(draft, graph, draft.unread[-1], draft.chance.one_of((0, 1, 1, 2)))
         return draft
 
 

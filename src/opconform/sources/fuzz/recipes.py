@@ -182,7 +182,7 @@ def only_moves_data(spec: Spec) -> bool:
 
 
 def _takes_shapes_like(combination: Combination, shapes: Mapping[str, Shape], is_lax: bool) -> bool:
-    """With as many axes, and empty in the same ones. If lax, more axes will do, but never fewer than the op may need."""
+    """With as many axes, and empty in the same ones. If lax, more axes will do, but never fewer."""
     spec, family = combination.choices.spec, combination.choices.family
     for name, shape in shapes.items():
         tensor = family.inputs.get(str(spec.variadic) if spec.file.inputs[name].variadic else name, family.other_inputs)
