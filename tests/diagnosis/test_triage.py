@@ -190,7 +190,7 @@ def test_real_bugs_have_a_script_and_a_pinned_case_that_show_them(library, tmp_p
     ]
     found = by_case(failures_of(cases, library, "onnxruntime-cpu"), cases, library)
     assert found["double"] is found["integer"]
-    assert found["double"].sentence.startswith("Relu followed by Clip does not load in float64")
+    assert found["double"].sentence.startswith("Relu followed by Clip does not load in float64 when Clip's min is a")
     assert found["twice"].op == "QuantizeLinear+DequantizeLinear"
     for name in ("double", "twice"):
         (tmp_path / f"{name}.yaml").write_text(found[name].detail.reproduction.pinned)

@@ -13,7 +13,7 @@ Wrongness = Literal["far", "nan", "infinite", "lost-nan", "lost-infinity", "slig
 GRAVEST_FIRST: tuple[Wrongness, ...] = get_args(Wrongness)
 
 _SLIGHT_SHARE = 2.0**-7  # what going through any 16-bit float can do
-_SLIGHT_ULPS = 4
+_SLIGHT_SHARE_OF_BFLOAT16 = 2.0**-5  # a few of its own steps
 _SLIGHT_NEAR_ZERO = 2.0**-16  # what is left when everyday numbers cancel
 _SLIGHT_SHARE_OF_INTEGERS = 2.0**-20  # going through float32
 
@@ -29,7 +29,7 @@ def wrongness(expected: Array, actual: Array, *, among_others: bool = False) -> 
     right, given = (numbers.as_float(numbers.widen(array)) for array in (expected, actual))
     share, floor = _SLIGHT_SHARE_OF_INTEGERS, 0.0
     if dtype in dtypes.FLOATS:
-        share, floor = max(_SLIGHT_SHARE, _SLIGHT_ULPS * float(dtypes.float_info(dtype).eps)), _SLIGHT_NEAR_ZERO
+        share, floor = _SLIGHT_SHARE_OF_BFLOAT16 if dtype == "bfloat16" else _SLIGHT_SHARE, _SLIGHT_NEAR_ZERO
     if among_others and np.isfinite(right).any():
         floor = max(floor, share * float(np.median(np.abs(right[np.isfinite(right)]))))
     with np.errstate(all="ignore"):

@@ -135,6 +135,17 @@ def without_output(graph: Graph, name: str) -> Graph:
     return Graph(replace(graph.case, program=replace(graph.program, outputs=outputs)), graph.library, graph.values)
 
 
+def with_fed(graph: Graph, name: str) -> Graph:
+    """An input in place of this constant."""
+    array, program = graph.given[name], graph.program
+    constants = tuple(constant for constant in program.constants if constant.name != name)
+    program = replace(
+        program, inputs=(*program.inputs, Value(name, dtype_name(array), array.shape)), constants=constants
+    )
+    runs = tuple({**run, name: array} for run in graph.case.runs)
+    return Graph(replace(graph.case, program=program, runs=runs), graph.library, graph.values)
+
+
 def optional_attributes(graph: Graph, place: int) -> list[str]:
     """Those that the node has and can do without."""
     node = graph.nodes[place]

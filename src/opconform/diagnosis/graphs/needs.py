@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from opconform import dtypes
@@ -11,9 +11,10 @@ from opconform.diagnosis.graphs import edits
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.trials import Failing, Trials, is_same_fault, is_wrong_otherwise
 from opconform.diagnosis.variations import InvalidVariation
-from opconform.text import shorten
+from opconform.text import listed, shorten
 
 _PLAIN_FLOAT, _PLAIN_INTEGER, _PLAIN_INDEX = "float32", "int32", "int64"
+_MOST_CONSTANTS_NAMED = 2
 _AXES = ("axis", "axes")
 
 
@@ -137,6 +138,21 @@ class _Search:
         except InvalidVariation:
             return False
         return True
+
+
+def needed_constants(failing: Failing, trials: Trials) -> list[Need]:
+    """The operands that an optimiser must be able to see. They are for the reader, and no part of a key."""
+    graph = failing.graph
+    names = [constant.name for constant in graph.program.constants]
+    if not names or trials.alike(failing, lambda: reduce(edits.with_fed, names, graph)):
+        return []
+    needed = {name for name in names if not trials.alike(failing, partial(edits.with_fed, graph, name))}
+    operands = [f"{node.op}'s {own}" for node in graph.nodes for own, name in node.inputs.items() if name in needed]
+    if not (operands := list(dict.fromkeys(operands))):
+        return [Need("constants", "", "It does not fail so when all its constants are fed as inputs.")]
+    words = f"when {listed(operands)} {'is a constant' if len(operands) == 1 else 'are constants'}"
+    evidence = f"It does not fail so when one of these is fed as an input: {', '.join(operands)}."
+    return [Need("constants", words if len(operands) <= _MOST_CONSTANTS_NAMED else "", evidence)]
 
 
 def with_needs(failing: Failing, incidental: Collection[int], trials: Trials) -> tuple[Failing, list[Need]]:

@@ -91,9 +91,7 @@ class GraphShrinker(Shrinker):
         """A graph of constants alone would suggest that they matter."""
         graph = self._graph
         if not graph.program.inputs and graph.program.constants:
-            first, *others = graph.program.constants
-            fed = partial(variations.with_operands, graph.case, [{first.name: first.array}], others, self._library)
-            self._takes(lambda: Graph(fed(), self._library))
+            self._takes(partial(edits.with_fed, graph, graph.program.constants[0].name))
 
     def _shortest_axes(self) -> None:
         """All the axes of one length at once, which takes few reruns and gets past a Reshape."""

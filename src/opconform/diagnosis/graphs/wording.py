@@ -82,11 +82,12 @@ def sentence(
     is_right_alone: bool,
 ) -> str:
     verb, detail = _how(failing, hypothesis)
-    conditions = list(dict.fromkeys(need.words for need in needs))
+    conditions = list(dict.fromkeys(need.words for need in needs if need.words))
     given = [words.removeprefix("with ") for words in conditions if words.startswith("with ")]
-    conditions = [words for words in conditions if not words.startswith("with ")]
-    conditions += [f"with {listed(given, len(given))}"] if given else []
-    when = "".join(f" {words}" for words in conditions)
+    clauses = [words.removeprefix("when ") for words in conditions if words.startswith("when ")]
+    phrases = [words for words in conditions if not words.startswith(("with ", "when "))]
+    phrases += [f"{word} {listed(own, len(own))}" for word, own in (("with", given), ("when", clauses)) if own]
+    when = "".join(f" {words}" for words in phrases)
     separator = "," if when and hypothesis else ""
     subject = _subject(failing.graph, incidental)
     return f"{subject} {verb}{separator}{when}{detail}. {_blame(failing, is_right_alone=is_right_alone)}"

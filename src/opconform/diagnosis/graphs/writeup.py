@@ -2,14 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
-from opconform.diagnosis import variations
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.graphs import wording
 from opconform.diagnosis.graphs.faults import Fault
-from opconform.diagnosis.graphs.graph import Graph
-from opconform.diagnosis.graphs.needs import Need, with_needs
+from opconform.diagnosis.graphs.needs import Need, needed_constants, with_needs
 from opconform.diagnosis.graphs.pinning import pinned_text
 from opconform.diagnosis.graphs.polishing import GraphShrinker
 from opconform.diagnosis.graphs.trials import OPTIMIZER, Trials
@@ -69,7 +66,7 @@ class Writeup:
             shrinker.polish()
             self._reruns.begin_step(_RERUNS)
             self._find_needs()  # with shorter axes, more attributes can go
-            self._try_fed()
+            self._needs = [*self._needs, *needed_constants(shrinker.failing, self._trials)]
             shrinker.name_plainly()
         except NoMoreReruns as reason:
             self._notes.append(f"Its shapes and values may not be the smallest: {reason}.")
@@ -89,14 +86,6 @@ class Writeup:
         except InvalidVariation:
             return
         self._is_right_alone = bool(parts) and all(map(self._reruns.passes, parts))
-
-    def _try_fed(self) -> None:
-        failing = self._shrinker.failing
-        case, library = failing.graph.case, self._reruns.library
-        if case.program.constants and len(case.runs) == 1 and not case.program.dimensions:
-            fed = partial(variations.with_constants_fed, case, library)
-            alike = self._trials.alike(failing, lambda: Graph(fed(), library))
-            self._notes.append(f"It {'fails alike' if alike else 'does not fail so'} when its constants are fed.")
 
     def _evidence(self) -> list[str]:
         failing, showing = self._shrinker.failing, self._showing
