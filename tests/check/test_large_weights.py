@@ -11,10 +11,11 @@ from opconform.graph.onnx_model import onnx_bytes, to_onnx
 from opconform.oracle.answers import expect
 from opconform.sources.model.loading import load_model
 from opconform.sources.model.parts import Parts
+from opconform.sources.model.slabs import slabs_of
 from opconform.sources.model.trace import trace_of
 from opconform.spec.library import Library
 from opconform.worker import wire
-from support.models import normal, parsed
+from support.models import accused, check, normal, parsed, planted
 
 
 def heavy_program():
@@ -70,3 +71,37 @@ def test_they_give_the_answers_that_widened_ones_give(node, given, monkeypatch):
     spared = answers()
     monkeypatch.setattr("opconform.oracle.large_operands._LARGE", 2**40)
     np.testing.assert_equal(spared, answers())
+
+
+def cut_axes(nodes, **weights):
+    """For each tensor of a model of `x`, the axes along which its slabs are cut."""
+    loaded = load_model(parsed(f"(float[4, 4, 4] x) => (y) {{ {nodes} }}", **weights))
+    trace = trace_of(loaded, {"x": normal(4, 4, 4)}, Library(), None)
+    cuts = slabs_of(trace, Library(), trace.steps, ["y"])[0].cuts
+    return {name: [axis for axis, own in enumerate(cuts[name]) if own.stop] for name in ("x", *weights, "y")}
+
+
+def test_slabs_are_cut_only_along_axes_that_no_node_mixes(monkeypatch):
+    monkeypatch.setattr("opconform.sources.model.slabs._SLAB_ELEMENTS", 1)
+    assert cut_axes("y = Softmax<axis=1>(x)") == {"x": [0, 2], "y": [0, 2]}
+    assert cut_axes("y = CumSum(x, axis)", axis=0) == {"x": [1, 2], "axis": [], "y": [1, 2]}
+    assert cut_axes("y = MatMul(x, w)", w=normal(4, 4)) == {"x": [0, 1], "w": [1], "y": [0, 1, 2]}
+    assert cut_axes("t = Transpose<perm=[0, 2, 1]>(x)  y = Add(x, t)") == {"x": [0], "y": [0]}
+    convolved = cut_axes("c = Conv<pads=[1, 1]>(x, w)  y = Relu(c)", w=normal(4, 4, 3))
+    assert convolved == {"x": [0], "w": [0], "y": [0, 1]}
+
+
+def test_slabs_give_the_verdicts_of_the_uncut_parts(monkeypatch):
+    nodes = "[up] a = MatMul(x, w)  [soft] b = Softmax(a)  [log] y = Log(b)"
+    model = parsed(f"(float[6, 40] x) => (y) {{ {nodes} }}", w=normal(40, 30, scale=0.2))
+
+    def verdicts():
+        report = check(model, planted("log", "element"), diagnosis_time=0)
+        assert ("log",) in accused(report)
+        return {
+            r.case: (r.outcome, r.elements, r.digest, r.accuracy and r.accuracy.worst.index) for r in report.results
+        }
+
+    uncut = verdicts()
+    monkeypatch.setattr("opconform.sources.model.slabs._SLAB_ELEMENTS", 100)
+    assert verdicts() == uncut

@@ -6,7 +6,7 @@ import pytest
 from onnx import numpy_helper
 
 from opconform.sources.model import loading, value_store
-from support.models import ORT, check, layers, normal, outcomes, parsed, whole
+from support.models import ORT, accused, check, layers, normal, outcomes, parsed, whole
 
 
 def is_cleared(report):
@@ -152,3 +152,19 @@ def test_a_model_of_more_than_2_gb(tmp_path):
         file.truncate(count * rows * width * 4)
     onnx.save(model, tmp_path / "model.onnx")
     assert is_cleared(check(tmp_path / "model.onnx", inputs={"ids": np.arange(8)}))
+
+
+def test_a_node_that_only_a_runtime_takes_is_named_and_the_rest_is_judged():
+    """ONNX wants each axis once."""
+    graph = """(float[2, 4] x) => (y, z) { [total] r = ReduceSum(x, axes)  [sum] y = Add(x, r)  [root] z = Exp(x) }"""
+    assert outcomes(check(parsed(graph, axes=[1, 1]))) == {"total": "unjudged", "sum": "pass", "root": "pass"}
+
+
+def test_an_unbind_that_counts_on_keepdims_beside_a_split_is_a_finding_and_no_refusal():
+    """ONNX says that keepdims is then ignored, and ONNX Runtime heeds it."""
+    graph = """(float[2, 3] x) => (y) {
+        [unbind] rows = SplitToSequence<keepdims=0>(x, one)  [pick] row = SequenceAt(rows, one)
+        [join] y = Concat<axis=0>(row, tail)
+    }"""
+    report = check(parsed(graph, one=np.int64(1), tail=normal(2)), diagnosis_time=0)
+    assert (report.status, accused(report)) == (1, [("unbind", "pick")])

@@ -61,7 +61,8 @@ class PartTrials:
             known = None if thinning or free else self.results.get(self.parts.case_id(part))
             if known and not known.failed:
                 return None
-            examination = self.examine(self.parts.case(part, thinning, free=free))
+            case = self.parts.case(part, thinning, free=free) if thinning else self.parts.traced_case(part, free=free)
+            examination = self.examine(case)
             # Thinned operands are there to tighten a bound, and must not bring in faults of their own.
             return examination if (examination.verdict.mismatch if thinning else examination.verdict.failed) else None
 

@@ -21,6 +21,7 @@ from opconform.value_class import value_class
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
 from opconform.verdict.periodic import periodic_pass
+from opconform.verdict.traced import traced_verdict
 
 
 @value_class
@@ -69,7 +70,7 @@ def _verdict_by_short_cut(case: Case, observation: Observation, library: Library
         return Verdict(outcome="unsupported", allowed=True, message=observation.message)
     if _is_one_node(case) and observation.status == "unsupported" and not observation.runs:
         return Verdict(outcome="unsupported", allowed=may_refuse_alone(case, library), message=observation.message)
-    return periodic_pass(case, observation, library)
+    return traced_verdict(case, observation, library) or periodic_pass(case, observation, library)
 
 
 def examine_observation(

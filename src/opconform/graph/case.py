@@ -1,11 +1,21 @@
 """A case: a graph and its inputs, wherever it came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from opconform.adapter import Array, Node, Program
 
 Inputs = Mapping[str, Array]
+
+
+class Slab(NamedTuple):
+    """A block of a large case's tensors that seems to depend on no other."""
+
+    cuts: Mapping[str, tuple[slice, ...]]
+    """For each value, a slice of each axis."""
+    traced: Mapping[str, Array]
+    """That block of each output, as it was worked out from the uncut operands."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,10 @@ class Case:
     """For a part of a user's model, the names of its nodes. Empty for the model as a whole."""
     opaque: str = ""
     """Why the oracle's intervals say nothing of it, if so. It is then run, and not judged. It may have no runs."""
+    right_outputs: list[Array] = field(default_factory=list, init=False, compare=False, repr=False)
+    """One right answer for its only run, if that is at hand. `replace` leaves it behind, so it is never stale."""
+    slabs: list[Slab] = field(default_factory=list, init=False, compare=False, repr=False)
+    """If it has any, the oracle may take them one at a time. `replace` leaves these behind too."""
 
     @property
     def tested_node(self) -> Node | None:

@@ -15,6 +15,7 @@ from opconform.spec.expression import silently
 from opconform.verdict.whole_tensor import excess_of
 
 _TENTH = 0.1
+_GLANCE = 64  # elements
 _SHARE_OF_INPUT = 1 / 64
 """A result of exactly 0 has no tenth, so its range is compared with the largest input."""
 
@@ -96,20 +97,29 @@ def _plainly_tight(answer: Answer) -> bool:
     return float(ideal.bound.max(initial=0)) * float(dtypes.float_info(answer.dtype).eps) < _TENTH / 2
 
 
+def _tightness(answers: list[Answer], alone: bool) -> tuple[Array, Array, Array, list[Array]]:
+    """The elements that are judged, those of them that are numbers other than 0, the tight ones, and the reaches."""
+    judged, spreads = judged_mask(answers), [_spread(answer, alone) for answer in answers]
+    largest = reduce(np.maximum, [np.where(np.isfinite(size), size, 0.0) for size, _ in spreads])
+    if not alone:  # the answers of one op are its readings, but in a graph they may be the two sides of a step
+        spreads.append((largest, _scatter(answers)))
+    tight = reduce(np.logical_and, [(reach == 0) | (reach < _TENTH * size) for size, reach in spreads])
+    return judged, judged & (largest > 0), tight, [reach for _, reach in spreads]
+
+
 def _is_tight(case: Case, expectation: Expectation) -> bool:
     """Whether results that are off by a tenth would fail. If all are 0 or not finite, whether one is held closely."""
     has_numbers, least_reach, alone = False, np.inf, case.is_one_op
     for _, answers in _outputs(case, expectation):
-        judged, spreads = judged_mask(answers), [_spread(answer, alone) for answer in answers]
-        largest = reduce(np.maximum, [np.where(np.isfinite(size), size, 0.0) for size, _ in spreads])
-        if not alone:  # the answers of one op are its readings, but in a graph they may be the two sides of a step
-            spreads.append((largest, _scatter(answers)))
-        numeric = judged & (largest > 0)
-        tight = reduce(np.logical_and, [(reach == 0) | (reach < _TENTH * size) for size, reach in spreads])
+        if answers[0].value.size > _GLANCE**2:  # one tight element is enough, and is seldom far from the start
+            _, numeric, tight, _ = _tightness([a.map(lambda array: array.flat[:_GLANCE]) for a in answers], alone)
+            if (numeric & tight).any():
+                return True
+        judged, numeric, tight, reaches = _tightness(answers, alone)
         if (numeric & tight).any() or (numeric.any() and _rejects_a_tenth_as_a_whole(answers[0])):
             return True
         has_numbers |= bool(numeric.any())
-        widest = reduce(np.maximum, [reach for _, reach in spreads])
+        widest = reduce(np.maximum, reaches)
         least_reach = min(least_reach, float(widest.min(initial=np.inf, where=judged)))
     return not has_numbers and least_reach <= min(_SHARE_OF_INPUT * _largest_input(case), _TENTH)
 

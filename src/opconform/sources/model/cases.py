@@ -78,7 +78,9 @@ class ModelCases:
         parts: Parts = self.parts[number]
         if places is None:
             return parts.whole_case()
-        return parts.unjudged_case(places, reason) if (reason := parts.why_uncuttable(places)) else parts.case(places)
+        if reason := parts.why_uncuttable(places):
+            return parts.unjudged_case(places, reason)
+        return parts.traced_case(places)
 
     def remake(self) -> Callable[[Library], "ModelCases"]:
         return partial(ModelCases, selection=self.selection, traces=self.traces)

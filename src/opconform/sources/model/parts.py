@@ -15,6 +15,7 @@ from opconform import dtypes, limits
 from opconform.adapter import Array, Node, Program, Value, dtype_name
 from opconform.graph.case import Case
 from opconform.sources.model.free_sizes import compiled_shapes
+from opconform.sources.model.slabs import slabs_of
 from opconform.sources.model.spread import Spread
 from opconform.sources.model.trace import Trace
 from opconform.spec.library import Library
@@ -134,10 +135,6 @@ class Parts:
         digest = hashlib.sha256(" ".join(self._slugs[place] for place in places).encode()).hexdigest()[:6]
         return f"nodes/{self._slugs[places[-1]]}/{len(places)}-{digest}{self._suffix}"
 
-    def _shape(self, name: str) -> tuple[int, ...]:
-        trace = self.trace
-        return trace.constants[name].array.shape if name in trace.constants else trace.values.shape(name)
-
     def _dtype(self, name: str) -> str:
         trace = self.trace
         return dtype_name(
@@ -162,10 +159,10 @@ class Parts:
         return given
 
     def elements(self, places: Collection[int]) -> int:
-        return sum(math.prod(self._shape(name)) for name in self._taken(places))
+        return sum(math.prod(self.trace.shape(name)) for name in self._taken(places))
 
     def elements_given(self, place: int) -> int:
-        return sum(math.prod(self._shape(name)) for name in self._given([place]))
+        return sum(math.prod(self.trace.shape(name)) for name in self._given([place]))
 
     def constant_bytes(self, places: Collection[int]) -> int:
         return sum(
@@ -212,7 +209,7 @@ class Parts:
                 unsized.update(node.outputs.values())
         outputs = []
         for number, name in enumerate(self._given(places)):
-            shape = self._compiled_shapes[name] if free and name in trace.values else self._shape(name)
+            shape = self._compiled_shapes[name] if free and name in trace.values else self.trace.shape(name)
             sizes = (
                 f"size_{number}_{axis}" if name in unsized or isinstance(size, str) else size
                 for axis, size in enumerate(shape)
@@ -229,6 +226,16 @@ class Parts:
         op, tested = (nodes[0].op, 0) if len(nodes) == 1 else (SEVERAL, None)
         case_id = "/".join([self.case_id(places), *([str(thinning)] if thinning else []), *["free-sizes"] * free])
         return Case(case_id, op, outputs[0].dtype, program, (fed,), tested, nodes=self.names(places))
+
+    def traced_case(self, places: tuple[int, ...], *, free: bool = False) -> Case:
+        """As `case`, with what the trace knows that makes it cheaper to judge."""
+        case, steps = self.case(places, free=free), [self.steps[place] for place in places]
+        outputs = [value.name for value in case.program.outputs]
+        if all(step.is_surely_right for step in steps):
+            case.right_outputs.extend(map(self.trace.tensor, outputs))
+        if all(map(self.is_plain, places)) and not any(node.bodies for node in case.program.nodes):
+            case.slabs.extend(slabs_of(self.trace, self.library, steps, outputs))
+        return case
 
     def unjudged_case(self, places: tuple[int, ...], reason: str) -> Case:
         """For nodes that `why_uncuttable` has a reason for."""
@@ -254,7 +261,7 @@ class Parts:
         if drawn and not content:
             return self._unsent(None, "it is over 2 GB, so its random nodes cannot be made inputs")
         fed = {**trace.inputs, **drawn}
-        outputs = tuple(Value(name, self._dtype(name), self._shape(name)) for name in trace.outputs)
+        outputs = tuple(Value(name, self._dtype(name), self.trace.shape(name)) for name in trace.outputs)
         program = Program(model.opset, _declared(fed), (), (), outputs, onnx=content)
         if not content:
             program = model.within(program)

@@ -26,7 +26,7 @@ from opconform.spec.library import Library
 Borrow = Callable[[Case], list[Array] | None]
 """Gives what some backend returns for a node that has no spec, or None if none can run it."""
 
-_TYPICAL_PASSES = 2
+_FEW_OUTPUTS = 64  # elements
 _ROUGH_PASSES, _ROUGH_PASSES_IF_SMALL = 4, 16
 _SMALL_NODES, _SMALL_ELEMENTS = 200, 2**21
 
@@ -43,6 +43,8 @@ class Step:
     """None if the oracle cannot evaluate it."""
     why_unjudged: str = ""
     is_random: bool = False
+    is_surely_right: bool = False
+    """It reached no corner, and its traced outputs are correctly rounded. In float64 they need not be."""
 
 
 @dataclass
@@ -71,6 +73,9 @@ class Trace:
 
     def tensor(self, name: str) -> Array:
         return self.constants[name].array if name in self.constants else self.values[name]
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return self.constants[name].array.shape if name in self.constants else self.values.shape(name)
 
     def operands(self, names: tuple[str, ...]) -> dict[str, Point]:
         return {name: self.containers[name] if name in self.containers else self.tensor(name) for name in names}
@@ -145,6 +150,14 @@ def _refuse_if_invalid(case: Case, step: Step) -> None:
             raise InputError(f"the {step.op} node '{step.name}' is not valid: {' '.join(str(error).split())}") from None
 
 
+def _typical_passes(model: Model) -> int:
+    """A root mean square over many roundings and many elements hardly changes from one pass to the next."""
+    shapes = [declared_shape(value.type) or () for value in model.skeleton.graph.output]
+    fewest = min(math.prod(size for size in shape if isinstance(size, int)) for shape in shapes)
+    is_large = sum(constant.array.size for constant in model.constants.values()) > _SMALL_ELEMENTS
+    return 1 if is_large and fewest > _FEW_OUTPUTS else 2
+
+
 class _Tracer:
     def __init__(self, model: Model, inputs: Inputs, library: Library, borrow: Borrow) -> None:
         constants = {name: constant for name, constant in model.constants.items() if name not in inputs}
@@ -154,7 +167,7 @@ class _Tracer:
         given = {name: constant.array for name, constant in constants.items()} | dict(inputs)
         self._reader = NodeReader(ChainMap({name: dtype_name(a) for name, a in given.items()}), model.opset, library)
         self._rounded = Evaluator(library)
-        self._passes = Passes(library, [Noise(seed) for seed in range(1, _TYPICAL_PASSES + 1)])
+        self._passes = Passes(library, [Noise(seed) for seed in range(1, _typical_passes(model) + 1)])
         graph = model.skeleton.graph
         self._declared = {value.name: value.type for value in (*graph.value_info, *graph.output)}
         self._names: set[str] = set()
@@ -204,7 +217,10 @@ class _Tracer:
             trace.first_open = trace.first_open or inherited
         if inherited:
             trace.unknown |= dict.fromkeys(step.writes, inherited)
-        return replace(step, reads=tuple(node.reads), node=node, is_random=evaluated.is_random)
+        is_right = evaluated.scope is not None and "float64" not in node.types.values()
+        return replace(
+            step, reads=tuple(node.reads), node=node, is_random=evaluated.is_random, is_surely_right=is_right
+        )
 
     def _keep(self, node: Node, operands: Mapping[str, Point], evaluated: Evaluated) -> None:
         trace = self.trace
@@ -216,7 +232,9 @@ class _Tracer:
                 trace.constants[name] = Constant(name, np.asarray(value, order="C"))
             else:
                 trace.values.add(name, value)
-        if evaluated.is_random:
+        # One rounding of some weights is not worth three more copies of them in float64.
+        is_heavy = is_folded and sum(np.size(value) for value in evaluated.values.values()) > _SMALL_ELEMENTS  # type: ignore[arg-type,misc]
+        if evaluated.is_random or is_heavy:
             self._passes.measure(evaluated.values)
         else:
             self._passes.follow(node, operands, evaluated.values, evaluated)
