@@ -33,6 +33,7 @@ PATTERN_ELEMENTS = 2**20  # of any value of a pattern's graph
 # Of a model that `check` takes. docs/check.md lists them.
 MODEL_NODES = 250_000  # with those in bodies, and with local functions expanded
 MODEL_TENSOR_ELEMENTS = 2**32  # of a stored tensor
+SENT_MODEL_BYTES = 2**28  # a larger model goes to a backend by its path, where the adapter takes one
 ONNX_BYTES = 2**31 - 2**26  # of the weights in one serialised model, which protobuf keeps under 2 GB
 
 DEFAULT_GRAPHS = 5_000  # that `fuzz` makes

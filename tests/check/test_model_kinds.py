@@ -5,7 +5,7 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-from opconform.sources.model import loading, value_store
+from opconform.sources.model import value_store
 from support.models import ORT, accused, check, layers, normal, outcomes, parsed, whole
 
 
@@ -63,7 +63,7 @@ def test_a_node_with_no_spec_is_named_and_those_after_it_are_judged(op, whole_ou
 @pytest.mark.parametrize("by_path", [False, True])
 def test_external_data_and_a_folder_of_inputs(tmp_path, monkeypatch, by_path):
     if by_path:
-        monkeypatch.setattr(loading, "_SENT_AS_BYTES", 0)
+        monkeypatch.setattr("opconform.limits.SENT_MODEL_BYTES", 0)
     onnx.save(layers(1), tmp_path / "model.onnx", save_as_external_data=True, location="weights.bin")
     (tmp_path / "test_data_set_0").mkdir()
     onnx.save_tensor(numpy_helper.from_array(normal(3, 48)), tmp_path / "test_data_set_0/input_0.pb")

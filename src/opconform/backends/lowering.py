@@ -6,6 +6,7 @@ from functools import reduce
 
 import onnx
 
+from opconform import limits
 from opconform.adapter import MODEL_FILE, Constant, Program
 from opconform.backends.mapping import OUTPUT_COUNT, MappingFile
 from opconform.backends.matching import Declined as Declined
@@ -107,4 +108,7 @@ def lower(case: Case, library: Library, mapping: MappingFile | None, extensions:
         return replace(program, source=_source(case, mapping, library))
     if not has_onnx_form(program, library):
         raise Declined(f"it reads ONNX, which does not define {case.op}", allowed=True)
-    return replace(program, onnx=onnx_bytes(program, library))
+    content = onnx_bytes(program, library)
+    if len(content) > limits.SENT_MODEL_BYTES:  # its weights are not sent twice
+        program = replace(program, constants=tuple(one for one in program.constants if one.array.nbytes < 2**20))
+    return replace(program, onnx=content)

@@ -75,8 +75,9 @@ def _pieces_of(answer: Answer) -> Iterator[Piece]:
     if answer.low is not None and answer.high is not None:
         low, high = numbers.widen(answer.low), numbers.widen(answer.high)
         ranged = np.asarray(low < high)
-        ends = (low, high) if value.kind == "f" else (Interval.of(low).low, Interval.of(high).high)
-        whole = value.reaching(*ends, ranged)
+        if value.kind != "f":  # float64 may round an integer
+            low, high = Interval.of(low).low, Interval.of(high).high
+        whole = value.reaching(low, high, ranged)
     if answer.unrounded:
         low, high = answer.unrounded()
         # A result that overflows is either infinite, or kept in a wider type. It is nothing in between.

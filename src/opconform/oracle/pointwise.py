@@ -36,6 +36,7 @@ Store = Callable[[Array, str], Array]
 """From a float result in float64 and its dtype, what the next node gets."""
 
 _MOST_READINGS = 8
+_BLOCK = 2**20  # elements
 _UNIFORM = 3**0.5  # the reach of uniform noise whose root mean square is 1
 _LATE_BITS = np.uint64(2**40 - 1)
 
@@ -61,8 +62,17 @@ def _root_mean_square(values: Array) -> float:
     return largest * float(np.sqrt(np.mean(np.square(flat / largest)))) if 0 < largest < np.inf else largest
 
 
+def _in_blocks(measure: Callable[..., float], *arrays: Array) -> float:
+    """A root mean square from those of blocks, so that no array is widened as a whole."""
+    rows = [array.reshape(-1) for array in arrays]
+    blocks = [[row[start : start + _BLOCK] for row in rows] for start in range(0, rows[0].size, _BLOCK)]
+    return math.hypot(*(measure(*block) * math.sqrt(block[0].size / rows[0].size) for block in blocks))
+
+
 def size_of(array: Array) -> float:
     """The root mean square of the finite elements."""
+    if array.size > _BLOCK:
+        return _in_blocks(size_of, array)
     with silently():
         values = numbers.as_float(numbers.widen(array))
         size = _root_mean_square(values)
@@ -75,6 +85,8 @@ def distance(first: Array, second: Array) -> float:
         return np.inf
     if first is second or not first.size:
         return 0.0
+    if first.size > _BLOCK:
+        return _in_blocks(distance, first, second)
     with silently():
         a, b = numbers.widen(first), numbers.widen(second)
         gaps = np.asarray(numbers.as_float(a) - numbers.as_float(b))

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from opconform.adapter import Array, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.graph.case import Case, Slab
@@ -32,7 +34,7 @@ def _judged_slab(case: Case, slab: Slab, outputs: list[Array], library: Library)
     program = case.program
 
     def cut(name: str, array: Array) -> Array:
-        return array[(*slab.cuts[name], ...)]
+        return np.asarray(array[slab.cuts[name]])
 
     constants = tuple(replace(constant, array=cut(constant.name, constant.array)) for constant in program.constants)
     inputs = {name: cut(name, array) for name, array in case.runs[0].items()}

@@ -65,7 +65,8 @@ def receive(read: Callable[[int], Any], convert: Callable[[Array], Array] = np.a
     def resolve(item: dict[str, Any]) -> Any:
         if _ARRAY in item:
             offset, dtype, shape = item[_ARRAY]
-            return np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
+            array = np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
+            return array.copy() if body_size > 256 * max(array.nbytes, _HUGE) else array  # or it would keep all of that
         if _TEXTS in item:
             texts, shape = item[_TEXTS]
             return convert(np.array(texts, object).reshape(shape))

@@ -26,9 +26,6 @@ from opconform.sources.model.external_data import (
     tensors_of,
 )
 
-_SENT_AS_BYTES = 2**28
-"""A larger model is given to a backend by its path, where the adapter takes one."""
-
 
 @dataclass(frozen=True)
 class Model:
@@ -220,7 +217,7 @@ def _loaded(name: str, content: bytes, file: Path | None) -> Model:
             external.append(tensor)
             digest.update(data := external_bytes(tensor, file).data)
             size += data.nbytes
-    if file and size > _SENT_AS_BYTES:
+    if file and size > limits.SENT_MODEL_BYTES:
         content, initializers = b"", {tensor.name for tensor in model.graph.initializer}
         for tensor in [tensor for tensor in external if tensor.name not in initializers or not tensor.name]:
             load_into(tensor, file)

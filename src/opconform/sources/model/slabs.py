@@ -45,7 +45,7 @@ def _operand_axes(trace: Trace, library: Library, step: Step, results: Mapping[s
         if all(own is None for own in chosen):
             continue
         try:
-            cut = {name: array[(*_along(axes[name], tried), ...)] for name, array in operands.items()}
+            cut = {name: np.asarray(array[_along(axes[name], tried)]) for name, array in operands.items()}
             made = Evaluator(library).evaluate(step.node, cut).values
         except ValueError:
             continue
