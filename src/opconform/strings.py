@@ -71,7 +71,7 @@ def stored(array: Array) -> Array:
 
 def plain(array: Array) -> Array:
     """The inverse of `stored`: an array of `str` objects, as ONNX and adapters take it."""
-    return each(str, array, object) if array.dtype == STORAGE else array
+    return each(str, array, object) if array.dtype.names and array.dtype == STORAGE else array
 
 
 def to_bytes(array: Array) -> bytes:

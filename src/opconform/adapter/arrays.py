@@ -49,13 +49,16 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
 
 @cache
 def _name(dtype: np.dtype[Any]) -> str:
+    """Empty where the elements decide."""
+    if dtype.kind in "OSTU":
+        return ""
     fields = dtype.names or ()
     return fields[0] if len(fields) == 1 and fields[0] in (*_RECORDS, STRING) else dtype.name
 
 
 def dtype_name(array: Array) -> str:
     """The inverse of `numpy_dtype`, for an array."""
-    return STRING if array.dtype.kind in "OSTU" and _holds_texts(array) else _name(array.dtype)
+    return _name(array.dtype) or (STRING if _holds_texts(array) else array.dtype.name)
 
 
 def _holds_texts(array: Array) -> bool:

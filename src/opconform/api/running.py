@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import islice
@@ -23,6 +22,7 @@ from opconform.api.arguments import (
 from opconform.api.report import Report, report_on
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.placement import diagnosed, reruns_backends
+from opconform.engine.background import meanwhile
 from opconform.engine.run import Interrupted, RunOptions, run_in_memory, run_to_folder
 from opconform.engine.runner import Review
 from opconform.floating_point import standard_floating_point
@@ -213,12 +213,9 @@ def _diagnosed_after_saving(
     if announcement := diagnosis.announcement(run):
         listener.say(announcement)
         # Reruns can hang, and CI may kill them. So reports are written at once, while the workers start.
-        with ThreadPoolExecutor(1) as thread:
-            gate_as_it_is = gate and replace(gate, updating=False)
-            writing = thread.submit(_save, gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)
-            run = diagnosis.settled(run)
-            writing.result()
-        return run
+        gate_as_it_is = gate and replace(gate, updating=False)
+        with meanwhile(lambda: _save(gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)):
+            return diagnosis.settled(run)
     return diagnosis.settled(run)
 
 

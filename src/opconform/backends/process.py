@@ -24,6 +24,7 @@ _POLL_SECONDS = 0.1
 _OUTPUT_BYTES = 64 * 2**20
 _LAST_WORDS_BYTES = 2_000
 _MESSAGE_BYTES = 2**32
+_BUFFERED_BYTES = 2**21  # or the two processes take turns dozens of times for one large tensor
 
 # Set before any runtime is imported, whichever adapter imports it.
 _NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
@@ -73,6 +74,8 @@ class WorkerProcess:
         for file in (self._stdout, self._stderr):
             fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)  # tempfile does not pass the mode's "a" on
         self._channel, far_end = map(hold, socket.socketpair())
+        for end in (self._channel, far_end):
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFERED_BYTES)
         lifeline, held_end = os.pipe()
         resources.callback(os.close, held_end)
         try:

@@ -22,6 +22,7 @@ from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
 from opconform.verdict.periodic import periodic_pass
 from opconform.verdict.traced import traced_verdict
+from opconform.verdict.twins import LastPass
 
 
 @value_class
@@ -125,9 +126,13 @@ class Examiner:
     def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
         """One examination for each case. Those that need a second look come last."""
         packed = self.observer.greeting.pack_size > 1 and len(cases) > 1
-        doubtful = []
+        doubtful, last_pass, mapping = [], LastPass(self.library), self.observer.greeting.mapping
         for case, observation in zip(cases, self.observer.observe(cases, self.library), strict=True):
-            examination = examine_observation(case, observation, self.library, self.observer.greeting.mapping)
+            if verdict := last_pass.verdict_for(case, observation):
+                examination = Examination(case, observation, verdict, self.library, mapping)
+            else:
+                examination = examine_observation(case, observation, self.library, mapping)
+                last_pass.remember(case, observation, examination.verdict)
             if (packed and self._may_be_the_packs_fault(examination)) or self._other_ops(examination):
                 doubtful.append(examination)
             else:

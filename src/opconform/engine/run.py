@@ -1,6 +1,7 @@
 """A whole run, from a suite to its results: in `results.jsonl`, or in memory."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -77,6 +78,15 @@ def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[En
     return [entries[place] for place in sorted(by_size[index - 1 :: count])]
 
 
+def in_running_order(entries: Sequence[Entry]) -> list[Entry]:
+    """Those whose ids differ only in version and form come side by side, since they are often twins."""
+    alike: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        parts = entry.id.split("/")
+        alike[parts[0], *parts[2:4], *parts[5:]].append(entry)
+    return [entry for group in alike.values() for entry in group]
+
+
 @contextmanager
 def _scheduler(workload: Workload[Kept], options: RunOptions, notice: Notice) -> Iterator[Scheduler[Kept]]:
     labels = [backend for backend in options.backends if isinstance(backend, str)]
@@ -118,6 +128,7 @@ def started(
     """With the run's first line. `cases` counts those of its shard."""
     keep = collector.keep if collector else None
     workload = Workload(suite, options.timeout, review, keep, requested=bool(options.backends))
+    header = run_header(suite, [])  # this reads the specs, which the runners then inherit
     with _scheduler(workload, options, listener.say) as scheduler:
         asked = {
             "requested": workload.requested,
@@ -125,8 +136,8 @@ def started(
             "python": options.python,
             "export": options.export,
         }
-        header = run_header(suite, [info.model_copy(update=asked) for info in scheduler.start()])
-        yield scheduler, header.model_copy(update={"cases": cases, "shard": options.shard})
+        backends = [info.model_copy(update=asked) for info in scheduler.start()]
+        yield scheduler, header.model_copy(update={"backends": backends, "cases": cases, "shard": options.shard})
 
 
 def run_in_memory(
@@ -138,7 +149,7 @@ def run_in_memory(
     entries = shard_of(suite.entries(), options.shard)
     with started(suite, len(entries), options, listener, review) as (scheduler, header):
         listener.start(header)
-        for judged in scheduler.results({info.backend: entries for info in header.backends}):
+        for judged in scheduler.results({info.backend: in_running_order(entries) for info in header.backends}):
             results.append(judged.result)
             listener.advance(judged.result)
     return Run(header, results, EndLine(finished=now(), results=len(results)))
@@ -155,6 +166,7 @@ def run_to_folder(
     """Once the listener hears of the start the folder holds this run, and stays readable whatever happens."""
     prepare_folder(out)
     entries, writer = shard_of(suite.entries(), options.shard), None
+    entries = entries if collector else in_running_order(entries)
     try:
         with started(suite, len(entries), options, listener, review, collector) as (scheduler, header):
             kept = earlier_results(out, header, {entry.id for entry in entries}) if options.resume else []

@@ -1,6 +1,5 @@
 """The same as `rounding`, for a meaning that was evaluated on intervals: widens its result by the op's own bound."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,10 @@ from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.model import Tolerance
 from opconform.spec.spec import Spec
+from opconform.value_class import value_class
 
 
-@dataclass(frozen=True)
+@value_class
 class Enclosure:
     """What a result may be, for any operands within their intervals."""
 

@@ -25,6 +25,7 @@ from opconform.spec.families import (
 from opconform.spec.spec import OUTPUT_COUNT, Spec
 
 Keys = tuple[object, ...]
+_DIFFERING_FUNCTIONS = {*reals.TRANSCENDENTAL, "pow"} - {"sqrt"}
 
 
 def operands_by_name(spec: Spec) -> dict[str, str]:
@@ -96,11 +97,12 @@ class _FamilyCheck:
             *(step.op for step in (*self.family.before, *self.family.after)),
         }
         for formula, keys in (*((formula, keys) for _, formula, keys in self.definitions), *self._uses()):
+            names = names_in(formula)
             own = ELEMENT_NAMES if keys[-1] == "fill" else ELEMENT_NAMES[:1] if keys[-1] == "keep" else ()
-            self._require("name", sorted(names_in(formula)), {*self.known, *own}, *keys)
-            used |= names_in(formula)
+            self._require("name", sorted(names), self.known.union(own) if own else self.known, *keys)
+            used |= names
             for expression in expressions_in(formula) if keys[-1] != "values" else ():
-                if rounded := expression.functions & {*reals.TRANSCENDENTAL, "pow"} - {"sqrt"}:
+                if rounded := expression.functions & _DIFFERING_FUNCTIONS:
                     self._fail(f"{min(rounded)}() differs among processors, and a case must not", *keys)
         placeholders = PLACEHOLDER.findall(" ".join([self.family.graph, *self.family.texts.values()]))
         self._require("name", placeholders, {*self.known, *self.family.texts}, "graph")

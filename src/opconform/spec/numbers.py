@@ -16,6 +16,7 @@ from opconform.adapter import STRING, Array, dtype_name
 from opconform.floating_point import is_silent, silently
 
 _EXACT_IN_FLOAT64 = 2**53
+_FEW = 32  # elements, which Python searches sooner than numpy starts to
 
 
 def number(value: float) -> Array:
@@ -46,7 +47,9 @@ def widen(array: Array) -> Array:
 def magnitude(integers: Array) -> int:
     if integers.size == 1:
         return abs(int(integers.item()))
-    return max(abs(int(integers.min())), abs(int(integers.max()))) if integers.size else 0
+    if integers.size <= _FEW:
+        return int(max(map(abs, integers.ravel().tolist()), default=0))
+    return max(abs(int(integers.min())), abs(int(integers.max())))
 
 
 def is_integral(array: Array) -> bool:
@@ -73,7 +76,7 @@ def align(*arrays: Array) -> tuple[Array, ...]:
         common = np.uint64
     elif all(magnitude(array) < 2**63 for array in integers):
         common = np.int64
-    return tuple(array.astype(common, copy=False) for array in arrays)
+    return tuple([array.astype(common, copy=False) for array in arrays])
 
 
 def as_float(array: Array) -> Array:
@@ -220,7 +223,7 @@ def step(values: Array, dtype: str, count: int) -> Array:
 
 def decimal(element: Array) -> str:
     """The shortest decimal that names this element in its own dtype, or a string in quotes."""
-    if element.dtype == strings.STORAGE:
+    if element.dtype.names and element.dtype == strings.STORAGE:
         return strings.quoted(strings.texts_in(element)[0])
     return _decimal(dtype_name(element), element.tobytes())
 

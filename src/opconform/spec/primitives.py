@@ -25,7 +25,7 @@ def integer(operand: Operand) -> int:
 def integers(operand: Operand) -> list[int]:
     if (array := tensor(operand)).ndim != 1 or not numbers.is_integral(array):
         raise TypeError("a list of integers is needed")
-    return [int(item) for item in array]
+    return list(map(int, array.tolist()))
 
 
 def as_list(items: Sequence[int]) -> Array:
@@ -134,13 +134,14 @@ def _spread(items: Operand | Several) -> Array | Several:
         return items
     if (array := tensor(items)).ndim != 1:
         raise TypeError("a list of integers or of floats is needed")
-    return as_list(integers(array)) if numbers.is_integral(array) else array
+    return array if array.dtype.kind in "if" or not numbers.is_integral(array) else as_list(integers(array))
 
 
 def _joined(*parts: Array | Several) -> Array | Several:
-    if parts and all(isinstance(part, Several) for part in parts):
-        return Several(member for part in parts for member in part)
-    if any(isinstance(part, Several) for part in parts):
+    texts = [part for part in parts if isinstance(part, Several)]
+    if texts and len(texts) == len(parts):
+        return Several(member for part in texts for member in part)
+    if texts:
         raise TypeError("a list in brackets holds numbers or texts, not both")
     return np.concatenate([as_list([]), *parts])
 

@@ -16,6 +16,8 @@ def _distances(comparison: Comparison) -> Array | None:
     is_fixed = len(answers) == 1 and answers[0].low is None and answers[0].undefined is None
     if is_fixed or dtype_name(comparison.actual) == STRING or not comparison.actual.size:
         return None
+    if all(answer.low is None and answer.undefined is None and answer.flushable is None for answer in answers):
+        return np.where(comparison.admitted, 0.0, np.inf)  # in a pass, each element is then the value of one of them
     actual, values = numbers.widen(comparison.actual), np.array([numbers.widen(answer.value) for answer in answers])
     with silently():
         apart = np.nan_to_num(np.abs(numbers.as_float(actual) - numbers.as_float(values)), nan=np.inf)

@@ -1,6 +1,7 @@
 """Starts a worker under any interpreter, without lending it the rest of our site-packages."""
 
 import fcntl
+import gc
 import importlib.util
 import os
 import signal
@@ -27,6 +28,7 @@ def die_with_parent(lifeline: int) -> None:
 def main() -> None:
     channel, lifeline = int(sys.argv[1]), int(sys.argv[2])
     die_with_parent(lifeline)
+    gc.disable()  # until the adapter has started, since imports leave nothing to collect
     here = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
     spec = importlib.util.spec_from_file_location("opconform", here.parent / "__init__.py")

@@ -8,12 +8,13 @@ import os
 import sys
 
 _KEPT_BYTES = 1 << 20
+_UNLESS_CLOSED = contextlib.suppress(AttributeError, OSError, ValueError)  # a backend may have closed a stream
 _libc = ctypes.CDLL(None)
 
 
 def _flush() -> None:
     for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(AttributeError, OSError, ValueError):  # a backend may have closed it
+        with _UNLESS_CLOSED:
             stream.flush()
     _libc.fflush(None)
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import errno
 import faulthandler
+import gc
 import os
 import socket
 from collections.abc import Iterator
@@ -71,6 +72,8 @@ def _serve(channel: socket.socket) -> None:
     send(request, 0, greeting)
     if adapter is None:
         return
+    gc.freeze()
+    gc.enable()
     sweeper = Sweeper(adapter, capture)
     while True:
         request = wire.receive(read)

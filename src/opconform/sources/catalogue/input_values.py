@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
@@ -14,6 +13,7 @@ from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.operators import Operand
 from opconform.spec.spec import as_operand, dtype_of
+from opconform.value_class import value_class
 
 Columns = dict[str, Array]
 """Values for each data input, equally many: the inputs' elements at one position form a row."""
@@ -69,7 +69,7 @@ def needs_mpmath(plan: Plan) -> bool:
     return plan.spec.tolerance is not None and "float64" in outputs
 
 
-@dataclass(frozen=True)
+@value_class
 class InputValues:
     plan: Plan
     known: Mapping[str, Operand]

@@ -1,20 +1,20 @@
 """The plan from which a case of the catalogue is built."""
 
 import math
-from dataclasses import dataclass
 
 from opconform.graph.case import Inputs
 from opconform.sources.catalogue.choices import Combination
 from opconform.sources.catalogue.layouts import Layout
 from opconform.spec.model import Scenario
 from opconform.spec.spec import Parameters, Spec, Types
+from opconform.value_class import value_class
 
 
 def case_id(op: str, version: int, types: Types, setting: str, form: str, last: str) -> str:
     return f"{op}/{version}/{'-'.join(types.values())}/{setting}/{form}/{last}"
 
 
-@dataclass(frozen=True)
+@value_class
 class Plan:
     """Everything that fixes a case but the seed. It is cheap, so a whole selection can be listed."""
 
