@@ -100,7 +100,10 @@ class Driver:
         jobs = [_job(item, case) for item, case in zip(lowered, cases, strict=True) if isinstance(item, Program)]
         answers = self._answers(deque(jobs))
         for item in lowered:
-            yield replace(next(answers), source=item.source) if isinstance(item, Program) else item
+            if isinstance(item, Program):
+                yield replace(next(answers), source=item.source) if item.source else next(answers)
+            else:
+                yield item
 
     def observe_range(self, case: Case, library: Library, varying: str, patterns: range) -> Iterator[Observation]:
         """Runs the case's program with these bit patterns as one input: an observation for each chunk of that
@@ -211,7 +214,7 @@ class Driver:
         self._unanswered -= 1
         if reply.get("restart"):
             self.close()
-        return from_reply(reply)
+        return from_reply(reply, next_is_ready=self._unanswered > 0 and worker.has_reply)
 
     def _break_up(self, pack: list[_Job], lost: WorkerLost) -> None:
         """Any program in the pack may be to blame, or none, so each that has no answer yet goes alone."""

@@ -55,6 +55,8 @@ class Observation:
     """False for a refusal that is the adapter's or the mapping's, so that the runtime never saw the case."""
     while_compiling: bool = False
     """The adapter raised as it compiled the program, before any run."""
+    next_is_ready: bool = False
+    """The backend has answered the next case too, so taking that first keeps nobody waiting."""
 
 
 def _output(fields: Mapping[str, Any]) -> Output:
@@ -66,7 +68,7 @@ def _output(fields: Mapping[str, Any]) -> Output:
     return Output(dtype_name(array), array.shape, array, lod)
 
 
-def from_reply(reply: Mapping[str, Any]) -> Observation:
+def from_reply(reply: Mapping[str, Any], *, next_is_ready: bool = False) -> Observation:
     runs = [
         ObservedRun([_output(fields) for fields in run["outputs"]], run["changed"], run.get("stdout", ""))
         for run in reply["runs"]
@@ -81,4 +83,5 @@ def from_reply(reply: Mapping[str, Any]) -> Observation:
         seconds=reply["seconds"],
         attempted=reply.get("attempted", True),
         while_compiling=reply.get("while_compiling", False),
+        next_is_ready=next_is_ready,
     )

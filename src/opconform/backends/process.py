@@ -24,6 +24,7 @@ _POLL_SECONDS = 0.1
 _OUTPUT_BYTES = 64 * 2**20
 _LAST_WORDS_BYTES = 2_000
 _MESSAGE_BYTES = 2**32
+_READ_AT_ONCE = 2**16
 _BUFFERED_BYTES = 2**21  # or the two processes take turns dozens of times for one large tensor
 
 # Set before any runtime is imported, whichever adapter imports it.
@@ -57,6 +58,7 @@ class WorkerProcess:
     def __init__(self, python: str, stop: threading.Event) -> None:
         self._stop = stop
         self._requests = self._replies = 0
+        self._landing, self._inbox = memoryview(bytearray(_READ_AT_ONCE)), bytearray()
         try:
             with contextlib.ExitStack() as resources:
                 self._launch(python, resources)
@@ -127,20 +129,18 @@ class WorkerProcess:
         def read(size: int) -> bytearray:
             if size > _MESSAGE_BYTES:
                 raise ValueError("an absurd length")
-            buffer = bytearray(size)
-            remaining = memoryview(buffer)
+            while len(self._inbox) < size <= len(self._landing):
+                self._inbox += self._landing[: self._receive_into(self._landing, deadline, timeout)]
+            data = self._inbox[:size]
+            del self._inbox[:size]
+            if len(data) == size:
+                return data
+            large = bytearray(size)  # it skips the inbox, and so a copy
+            large[: len(data)] = data
+            remaining = memoryview(large)[len(data) :]
             while remaining:
-                try:
-                    received = self._channel.recv_into(remaining)
-                except BlockingIOError:
-                    self._wait(select.POLLIN, deadline, timeout)
-                    continue
-                except OSError:
-                    received = 0
-                if received == 0:
-                    raise self._died()
-                remaining = remaining[received:]
-            return buffer
+                remaining = remaining[self._receive_into(remaining, deadline, timeout) :]
+            return large
 
         try:
             return wire.receive(read, strings.stored)
@@ -148,6 +148,25 @@ class WorkerProcess:
             raise WorkerLost("not-run", f"opconform cannot take the outputs: {explained(error)}") from None
         except (ValueError, TypeError):
             raise WorkerLost("crash", "the backend wrote over the worker's channel") from None
+
+    def _receive_into(self, buffer: memoryview, deadline: float, timeout: float) -> int:
+        """Waits for some bytes, and says how many came."""
+        while True:
+            try:
+                received = self._channel.recv_into(buffer)
+            except BlockingIOError:
+                self._wait(select.POLLIN, deadline, timeout)
+                continue
+            except OSError:
+                received = 0
+            if received == 0:
+                raise self._died()
+            return received
+
+    @property
+    def has_reply(self) -> bool:
+        """Whether the next one is here already."""
+        return wire.starts_with_a_message(self._inbox)
 
     def close(self) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -159,7 +178,7 @@ class WorkerProcess:
         """Unless a message is waiting, lets some gather. Waking for each would double what both processes cost,
         since each finds the caches filled by the other."""
         self._poller.register(self._channel, select.POLLIN)
-        if not self._poller.poll(0):
+        if not (self._inbox or self._poller.poll(0)):
             time.sleep(seconds)
 
     def _wait(self, event: int, deadline: float, timeout: float) -> None:

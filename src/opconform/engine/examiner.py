@@ -1,7 +1,8 @@
 """Takes cases through one backend and the oracle, and decides which refusals are allowed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, starmap
 
 from opconform.adapter import Node
 from opconform.backends.mapping import MappingFile, RecordFormat
@@ -23,6 +24,9 @@ from opconform.verdict.model import Verdict
 from opconform.verdict.periodic import periodic_pass
 from opconform.verdict.traced import traced_verdict
 from opconform.verdict.twins import LastPass
+
+_MOST_AT_HAND = 32
+_MOST_ELEMENTS_HELD = 2**14
 
 
 @value_class
@@ -118,21 +122,29 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
     )
 
 
+def _at_hand(observed: Iterable[tuple[Case, Observation]]) -> Iterator[list[tuple[Case, Observation]]]:
+    """In groups that have all come. Taking a group through one step at a time keeps that step's code in the cache."""
+    group = []
+    for case, observation in observed:
+        group.append((case, observation))
+        if not observation.next_is_ready or len(group) == _MOST_AT_HAND or case.size > _MOST_ELEMENTS_HELD:
+            yield group
+            group = []
+    yield group
+
+
 class Examiner:
     def __init__(self, observer: Observer, library: Library) -> None:
         self.observer = observer
         self.library = library
+        self._last_pass = LastPass(library)
 
     def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
         """One examination for each case. Those that need a second look come last."""
         packed = self.observer.greeting.pack_size > 1 and len(cases) > 1
-        doubtful, last_pass, mapping = [], LastPass(self.library), self.observer.greeting.mapping
-        for case, observation in zip(cases, self.observer.observe(cases, self.library), strict=True):
-            if verdict := last_pass.verdict_for(case, observation):
-                examination = Examination(case, observation, verdict, self.library, mapping)
-            else:
-                examination = examine_observation(case, observation, self.library, mapping)
-                last_pass.remember(case, observation, examination.verdict)
+        doubtful = []
+        observed = zip(cases, self.observer.observe(cases, self.library), strict=True)
+        for examination in chain.from_iterable(list(starmap(self._examined, group)) for group in _at_hand(observed)):
             if (packed and self._may_be_the_packs_fault(examination)) or self._other_ops(examination):
                 doubtful.append(examination)
             else:
@@ -144,6 +156,14 @@ class Examiner:
                 yield replace(alone, observation=replace(alone.observation, retried=trace or alone.observation.retried))
             else:
                 yield self._excused(examination)
+
+    def _examined(self, case: Case, observation: Observation) -> Examination:
+        mapping = self.observer.greeting.mapping
+        if verdict := self._last_pass.verdict_for(case, observation):
+            return Examination(case, observation, verdict, self.library, mapping)
+        examination = examine_observation(case, observation, self.library, mapping)
+        self._last_pass.remember(case, observation, examination.verdict)
+        return examination
 
     @staticmethod
     def _may_be_the_packs_fault(examination: Examination) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from opconform.adapter import Array, Node
 from opconform.oracle.answer import Alternative
 from opconform.oracle.meaning import evaluate
-from opconform.spec.spec import Spec, Types
+from opconform.spec.spec import Spec, Types, content
 from opconform.value_class import value_class
 
 _MOST_REMEMBERED = 2**22  # elements. The weights of a model would be kept several times over.
@@ -48,11 +48,6 @@ def _once(parameter: Array) -> Array:
     return first if parameter.tobytes() == first.tobytes() * len(parameter) else parameter
 
 
-def _content(value: Any) -> Hashable:
-    # A float by its text, since 0.0 equals -0.0 and NaN equals nothing.
-    return (value.dtype, value.shape, value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
-
-
 def evaluate_remembering(
     spec: Spec, node: Node, given: Mapping[str, Any], *, gradient: bool, stacked: bool, rules: int
 ) -> list[Alternative]:
@@ -64,5 +59,5 @@ def evaluate_remembering(
         }
     if sum(value.size for value in given.values() if isinstance(value, np.ndarray)) > _MOST_REMEMBERED:
         return evaluate(spec, node.version, node.types, given, gradient=gradient, stacked=stacked, rules=rules)
-    content = (*node.types.items(), *((name, _content(value)) for name, value in given.items()))
-    return _answered(_Question(spec, node.version, gradient, stacked, rules, content, node.types, given))
+    contents = (*node.types.items(), *[(name, content(value)) for name, value in given.items()])
+    return _answered(_Question(spec, node.version, gradient, stacked, rules, contents, node.types, given))

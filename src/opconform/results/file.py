@@ -23,6 +23,7 @@ from opconform.yamlfile import Place
 
 FILE_NAME = "results.jsonl"
 _ALWAYS = ("type", "backend", "case", "op", "dtype", "outcome", "elements", "cause")
+_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
 _SMALL_RUN = 15_000  # results. Up to here, saving memory is not worth the time.
 
 Line = RunLine | ResultLine | FindingLine | GateLine | EndLine
@@ -35,7 +36,7 @@ def now() -> str:
 def strict_json(fields: object) -> str:
     """JSON has no infinity, so an unbounded error is stored as the largest float."""
     try:
-        return json.dumps(fields, allow_nan=False)
+        return _STRICT.encode(fields)
     except ValueError:
         largest = {"Infinity": sys.float_info.max, "NaN": sys.float_info.max, "-Infinity": -sys.float_info.max}
         return json.dumps(json.loads(json.dumps(fields), parse_constant=largest.__getitem__))

@@ -1,6 +1,6 @@
 """A loaded spec, and the questions that the later stages ask of it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
@@ -265,6 +265,11 @@ def _label(name: str, value: Expression) -> str:
 
 def dtype_of(type_name: str, types: Types) -> str:
     return types.get(type_name, type_name)
+
+
+def content(value: Any) -> Hashable:
+    """Equal only for operands that are the same bit for bit. A float goes by its text, since 0.0 equals -0.0."""
+    return (value.dtype, value.shape, value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
 
 
 def as_operand(value: Any) -> Any:

@@ -71,14 +71,14 @@ def compare(case: Case, expectation: Expectation, runs: list[ObservedRun]) -> li
 
 def _compared(case: Case, batch: Batch, output: str, actual: Array) -> Comparison:
     comparison = Comparison(case, batch, output, actual)
-    if not comparison.wrong.any() and (excess := excess_of(comparison.alternatives[0].answers[output], actual)):
+    if not comparison.fails and (excess := excess_of(comparison.alternatives[0].answers[output], actual)):
         return Comparison(case, narrowed(batch, output, excess), output, actual, excess)
     return comparison
 
 
 def _failing(comparisons: list[Comparison]) -> list[Comparison]:
     """Those with an element past its bound. If there is none, those that fail as a whole."""
-    failing = [comparison for comparison in comparisons if comparison.wrong.any()]
+    failing = [comparison for comparison in comparisons if comparison.fails]
     return [comparison for comparison in failing if not comparison.excess] or failing
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sized
 from functools import cached_property, reduce
+from operator import mod
 
 import numpy as np
 
@@ -73,12 +74,8 @@ def inputs_at(case: Case, batch: Batch, position: Position) -> dict[str, Array]:
             for index in (np.ndindex(array.shape) if few else ())
         }
     if batch.slices is None:
-        return {
-            name: np.asarray(
-                array[tuple(0 if size == 1 else at for at, size in zip(position, array.shape, strict=True))]
-            )
-            for name, array in arrays.items()
-        }
+        # An axis of 1 is broadcast.
+        return {name: array[*map(mod, position, array.shape), ...] for name, array in arrays.items()}
     name, members = next(iter(program.nodes[0].inputs.values())), batch.slices.members(position)
     block, corner = answers[name].value[members], [part.start for part in members]
     own = None
@@ -145,6 +142,10 @@ class Comparison:
     @cached_property
     def wrong(self) -> Array:
         return ~_union(self.admitted)
+
+    @cached_property
+    def fails(self) -> bool:
+        return bool(np.count_nonzero(self.wrong))
 
     def inputs_at(self, position: Position) -> dict[str, Array]:
         return inputs_at(self.case, self.batch, position)

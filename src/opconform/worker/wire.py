@@ -57,6 +57,10 @@ def pieces(message: Any, convert: Callable[[Array], Array] = np.asarray) -> list
     return [piece for is_huge, group in groups for piece in (group if is_huge else [b"".join(group)])]
 
 
+def starts_with_a_message(data: bytearray) -> bool:
+    return len(data) >= _LENGTHS.size and len(data) >= _LENGTHS.size + sum(_LENGTHS.unpack_from(data))
+
+
 def receive(read: Callable[[int], Any], convert: Callable[[Array], Array] = np.asarray) -> Any:
     """The next message. `read` returns exactly the bytes asked for, or raises. `convert` gets each array of texts."""
     header_size, body_size = _LENGTHS.unpack(read(_LENGTHS.size))

@@ -48,10 +48,11 @@ class GraphBuilder:
 
 def parameter_inputs(link: Link, parameters: Parameters, shape: list[int] | None) -> dict[str, Array]:
     """The parameters that are inputs, as tensors of their declared shapes, or else of `shape`."""
-    return {
-        name: np.full(
-            parameters[name].shape if declared.shape == "list" else shape or declared.shape or (), parameters[name]
-        )
-        for name, declared in link.spec.inputs(link.version).items()
-        if name in parameters
-    }
+    arrays = {}
+    for name, declared in link.spec.inputs(link.version).items():
+        if (value := parameters.get(name)) is not None:
+            arrays[name] = np.empty(
+                value.shape if declared.shape == "list" else shape or declared.shape or (), value.dtype
+            )
+            arrays[name][...] = value
+    return arrays

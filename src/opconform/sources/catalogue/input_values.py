@@ -12,7 +12,7 @@ from opconform.sources.catalogue.values import listed_values, ordinary_values, r
 from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.operators import Operand
-from opconform.spec.spec import as_operand, dtype_of
+from opconform.spec.spec import Parameters, as_operand, content, dtype_of
 from opconform.value_class import value_class
 
 Columns = dict[str, Array]
@@ -134,9 +134,8 @@ def _random(plan: Plan, name: str, dtype: str, seed: int) -> Array:
     return random_values(seed, dtype) if spec.elementwise else ordinary_values(seed, dtype)
 
 
-def _input_values(plan: Plan, seed: int) -> InputValues:
+def _input_values(plan: Plan, given: Parameters, seed: int) -> InputValues:
     spec, scenario = plan.spec, plan.scenario
-    given = plan.parameters | spec.attribute_operands(plan.version, plan.types, plan.parameters)
     known = dict.fromkeys((*spec.file.inputs, *spec.file.attributes)) | dict(plan.types)
     known |= {name: as_operand(value) for name, value in given.items()}
     pools, fill = {}, {}
@@ -160,18 +159,12 @@ _remembered: dict[tuple[object, ...], InputValues] = {}
 
 
 def input_values_for(plan: Plan, seed: int) -> InputValues:
-    """Plans that differ only in form or layout share their values, which keep a plan and so its `id`s alive."""
-    key = (
-        plan.spec,
-        plan.version,
-        *plan.types.values(),
-        id(plan.parameters),
-        id(plan.scenario),
-        plan.layout.inputs,
-        seed,
-    )
+    """Plans that differ only in version, form or layout share their values, which keep a scenario's `id` alive."""
+    given = plan.parameters | plan.spec.attribute_operands(plan.version, plan.types, plan.parameters)
+    parameters = [(name, content(value)) for name, value in given.items()]
+    key = (plan.spec, *plan.types.items(), *parameters, *plan.data_inputs, id(plan.scenario), seed)
     if (drawn := _remembered.get(key)) is None:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
-        drawn = _remembered[key] = _input_values(plan, seed)
+        drawn = _remembered[key] = _input_values(plan, given, seed)
     return drawn
