@@ -33,7 +33,7 @@ class Place(NamedTuple):
 class Section(BaseModel):
     """A YAML mapping with fixed keys."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -164,11 +164,17 @@ def read_text(path: Path, max_bytes: int = limits.FILE_BYTES) -> str:
         raise InputError("not UTF-8 text. If it is YAML, save it as UTF-8.", Place(path, line)) from None
 
 
+def _is_ours(path: Path) -> bool:
+    """A shipped baseline is not, since `--update-baseline` edits it by the places of its nodes."""
+    shipped = any(map(path.is_relative_to, (bundled("specs"), bundled("cases"), bundled("backends"))))
+    return shipped and "baseline" not in path.name
+
+
 def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
     text = read_text(path, max_bytes)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = limits.YAML_DEPTH
-    is_ours = path.is_relative_to(bundled("specs")) or path.is_relative_to(bundled("cases"))
+    is_ours = _is_ours(path)
     try:
         root = _composed_quickly(text) if is_ours else yaml.compose(text)
         if root is None:

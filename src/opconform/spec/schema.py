@@ -1,9 +1,36 @@
 """The JSON Schema of a spec, for editors. `python -m opconform.spec.schema > specs/spec.schema.json` writes it."""
 
+import ast
+import inspect
 import json
+from itertools import pairwise
 from typing import Any
 
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
 from opconform.spec.model import SpecFile
+from opconform.yamlfile import Section
+
+
+def _field_docstrings(section: type[Section]) -> dict[str, str]:
+    """By key. pydantic can gather these itself, but only on import, which would slow every command."""
+    found = {}
+    for owner in (base for base in reversed(section.__mro__) if issubclass(base, Section)):
+        (definition,) = ast.parse(inspect.getsource(owner)).body
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    found[section.model_fields[name].alias or name] = inspect.cleandoc(text)
+    return found
+
+
+class _Describing(GenerateJsonSchema):
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        generated = super().model_schema(schema)
+        for key, text in _field_docstrings(schema["cls"]).items():
+            generated["properties"][key]["description"] = text
+        return generated
 
 
 def _partial(schema: Any) -> Any:
@@ -27,7 +54,7 @@ def _partial(schema: Any) -> Any:
 
 
 def spec_schema() -> str:
-    strict = SpecFile.model_json_schema()
+    strict = SpecFile.model_json_schema(schema_generator=_Describing)
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "opconform spec",

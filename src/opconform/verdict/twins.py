@@ -46,7 +46,7 @@ def meaning_at(spec: Spec, version: int) -> list[object]:
 def _question(case: Case, observation: Observation, library: Library) -> list[object] | None:
     """All that a verdict depends on but the arrays. None unless it is one op, on fed data, that plainly ran."""
     program = case.program
-    if observation.status != "ran" or not case.is_one_op or not case.runs:
+    if observation.status != "ran" or not case.is_one_op or not case.runs or case.nodes is not None:
         return None
     (node,) = program.nodes
     if case.opaque or case.watch or program.gradient or node.in_place or any(run.changed for run in observation.runs):
