@@ -1,6 +1,7 @@
 """Shrinks the example of a finding further: its operands, then its shapes, then its values."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -49,6 +50,8 @@ class GraphShrinker(Shrinker):
     def polish(self) -> None:
         """May raise `NoMoreReruns`."""
         self._fewest_operands()
+        initializers = tuple(replace(constant, in_node=False) for constant in self._graph.program.constants)
+        self._takes(partial(self._graph.changed, constants=initializers))
         if len(self._graph.case.runs) == 1 and not self._graph.program.dimensions:
             self._with_an_input()
             self._shortest_axes()

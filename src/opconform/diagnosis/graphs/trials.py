@@ -74,7 +74,20 @@ def is_wrong_otherwise(first: Examination, second: Examination) -> bool:
     return compared and not repeated
 
 
+def _has_misshapen_parameter(graph: Graph) -> bool:
+    """Such as a bound that must be a scalar. Neither the oracle nor ONNX's checker objects to that."""
+    for node in graph.nodes:
+        declared = graph.library[node.op].inputs(node.version)
+        for operand, name in node.inputs.items():
+            shape = declared[operand].shape
+            if isinstance(shape, list) and name in graph.values[0] and list(graph.values[0][name].shape) != shape:
+                return True
+    return False
+
+
 def _is_valid(graph: Graph) -> bool:
+    if _has_misshapen_parameter(graph):
+        return False
     if not has_onnx_form(graph.program, graph.library):
         return True
     try:
