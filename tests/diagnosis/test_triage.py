@@ -137,6 +137,12 @@ def test_a_key_does_not_depend_on_the_other_graphs(found, failures, library):
     ]
 
 
+def test_a_graph_with_two_rare_bugs_makes_both_findings(failures, library):
+    name = "alpha-behind-a-common-bug"
+    run = explain(only(failures, name), GivenCases(library, planted(library, name)), [resolve(MISFUSED)])
+    assert {finding.op for finding in findings(run) if finding.detail.reproduction} == {"Add+Relu", "Mul+LeakyRelu"}
+
+
 @pytest.mark.thorough
 def test_a_known_crash_is_told_without_another_crash(failures, library, monkeypatch):
     def crashes(*names):

@@ -1,6 +1,6 @@
 """Random graphs are gated by their findings, since each seed has other graphs."""
 
-from opconform.results.model import ResultLine
+from opconform.results.model import ResultLine, Traced
 from support.gates import edit, gated, kinds, update
 from support.runs import result, run_of
 
@@ -48,6 +48,14 @@ def test_an_entry_goes_when_its_graph_passes_and_no_other_shows_the_bug(tmp_path
     assert not update(path, run_of(mended, graph(0, 10, traced_to=KNOWN))).gate.departures
     update(path, run_of(mended, graph(0, 10, "pass")))
     assert KNOWN not in path.read_text()
+
+
+def test_a_new_bug_does_not_hide_behind_a_known_one_in_its_graph(tmp_path):
+    path, both = baseline(tmp_path), graph(5, 1, traced_to=KNOWN)
+    run = run_of(both.model_copy(update={"also_traced_to": (Traced(traced_to=OTHER),)}))
+    assert kinds(path, run) == ["new-failure"]
+    update(path, run)
+    assert kinds(path, run_of(graph(6, 1, traced_to=OTHER))) == []
 
 
 def test_an_entry_expires(tmp_path):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from opconform.gate.baseline import Baseline, Known
 from opconform.results.file import Run
-from opconform.results.finding import finding_key
+from opconform.results.finding import finding_key, for_each_finding
 from opconform.results.first_rules import is_first_case
 from opconform.results.messages import symptom
 from opconform.results.model import BackendInfo, Departure, GateLine, ResultLine
@@ -113,11 +113,15 @@ def _of_random_graph(baseline: Baseline, backend: str, result: ResultLine, today
         is_mended = result.outcome == "pass" and pinned and not pinned.entry.nondeterministic
         return _unexpected(baseline, backend, result, pinned) if is_mended else None
     is_as_before = pinned and same_signature(pinned.signature or "", signature(result))
-    if known := baseline.of_finding(backend, result) or (pinned if is_as_before else None):
-        return _expired(known) if known.entry.has_expired(today) else None
-    if result.traced_to is None:
-        return Deviation("new-failure", f"failing ({result.outcome}) and not traced, so possibly of a new bug")
-    return Deviation("new-failure", f"failing by the finding '{result.traced_to}', which the baseline lacks")
+    for own in for_each_finding(result):
+        if known := baseline.of_finding(backend, own) or (pinned if is_as_before else None):
+            if known.entry.has_expired(today):
+                return _expired(known)
+        elif own.traced_to is None:
+            return Deviation("new-failure", f"failing ({own.outcome}) and not traced, so possibly of a new bug")
+        else:
+            return Deviation("new-failure", f"failing by the finding '{own.traced_to}', which the baseline lacks")
+    return None
 
 
 def deviation(

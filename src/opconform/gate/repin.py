@@ -10,7 +10,7 @@ from opconform.gate.check import is_as_pinned
 from opconform.gate.pins import Pins, PinsFile
 from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.file import Run
-from opconform.results.finding import findings
+from opconform.results.finding import Finding, findings, for_each_finding
 from opconform.results.model import ResultLine
 from opconform.results.signature import has_named_digests, signature
 from opconform.rules import FIRST_RULES, NEWEST_RULES
@@ -22,20 +22,26 @@ Fields = dict[str, Any]
 """Those of an entry, in the order in which they are written."""
 
 
-def _entry_names(run: Run) -> dict[tuple[str, str], tuple[str, Fields]]:
+_COUNTS: Fields = dict.fromkeys(("outcome", "cases", "pins"))
+
+
+def _entry_for(finding: Finding) -> tuple[str, Fields]:
+    summary = shorten(printable(" ".join(finding.sentence.split())), 300)
+    fields: Fields = {"summary": summary, **_COUNTS, **dict.fromkeys(("reason", "upstream", "expires"))}
+    if finding.cause == NOT_DETERMINISTIC:
+        fields["nondeterministic"] = True
+    return f"{finding.op}/{finding.key}", fields
+
+
+def _entry_names(run: Run, found: Sequence[Finding]) -> dict[tuple[str, str], tuple[str, Fields]]:
     """For each result that is not a pass, by backend and case: the name and the fields of a new entry for it."""
     named: dict[tuple[str, str], tuple[str, Fields]] = {}
-    counts: Fields = dict.fromkeys(("outcome", "cases", "pins"))
-    for finding in findings(run):
-        summary = shorten(printable(" ".join(finding.sentence.split())), 300)
-        fields: Fields = {"summary": summary, **counts, **dict.fromkeys(("reason", "upstream", "expires"))}
-        if finding.cause == NOT_DETERMINISTIC:
-            fields["nondeterministic"] = True
-        named |= {(result.backend, result.case): (f"{finding.op}/{finding.key}", fields) for result in finding.results}
+    for finding in found:
+        named |= dict.fromkeys(((result.backend, result.case) for result in finding.results), _entry_for(finding))
     for result in run.results:
         if result.outcome in ("unsupported", "unjudged") or (result.failed and result.blamed):
             name = f"{result.op}/{'allowed-refusals' if result.allowed else result.outcome}"
-            named[result.backend, result.case] = name, counts
+            named[result.backend, result.case] = name, _COUNTS
     return named
 
 
@@ -44,7 +50,8 @@ class Repinning:
 
     def __init__(self, baseline: Baseline, run: Run, keys: Mapping[str, str]) -> None:
         """`keys` has the baseline's key for each backend whose results count."""
-        self._baseline, self._named = baseline, _entry_names(run)
+        found = findings(run)
+        self._baseline, self._named = baseline, _entry_names(run, found)
         self.pins: Pins = defaultdict(dict, deepcopy(baseline.pins))
         """Has every entry that the baseline keeps, even with no case."""
         self.new_entries: dict[tuple[str, str], Fields] = {}
@@ -55,10 +62,11 @@ class Repinning:
         for key, entries in baseline.entries.items():
             self.pins[key] = {name: self.pins[key].get(name, {}) for name in entries}
         for result in run.results:
-            if result.backend in keys and not is_graph_id(result.case):
-                self._take_in(keys[result.backend], result)
-        for backend, key in keys.items():
-            self._take_in_random_graphs(key, [r for r in run.results if r.backend == backend and is_graph_id(r.case)])
+            if result.backend in keys:
+                take_in = self._unpin_if_changed if is_graph_id(result.case) else self._take_in
+                take_in(keys[result.backend], result)
+        for finding in (finding for finding in found if finding.backend in keys):
+            self._pin_a_random_graph(keys[finding.backend], finding)
         self._instruction_sets = {**baseline.instruction_sets} | {
             keys[info.backend]: info.details[INSTRUCTION_SET]
             for info in run.header.backends
@@ -91,17 +99,20 @@ class Repinning:
             self.pins[key].setdefault(name, {})[case] = signature(result)
             self._former[key].get(name, {}).pop(case, None)
 
-    def _take_in_random_graphs(self, key: str, results: Sequence[ResultLine]) -> None:
-        """A finding is known by its name, so one pin is enough. What was not traced is never accepted."""
-        for result in results:
-            known = self._baseline.pinned(key, result.case)
-            is_mended = known and result.outcome == "pass" and not known.entry.nondeterministic
-            if known and (is_mended or result.traced_to not in (None, known.name)):
-                del self.pins[key][known.name][result.case]
+    def _unpin_if_changed(self, key: str, graph: ResultLine) -> None:
+        if known := self._baseline.pinned(key, graph.case):
+            is_mended = graph.outcome == "pass" and not known.entry.nondeterministic
+            if is_mended or (graph.traced_to and all(own.traced_to != known.name for own in for_each_finding(graph))):
+                del self.pins[key][known.name][graph.case]
                 self._changed |= {(key, known.name)} if is_mended else set()
-        for result in sorted(results, key=lambda result: index_in(result.case)):
-            if result.traced_to and not self.pins[key].get(result.traced_to):
-                self.pins[key][self._new_entry(key, result)] = {result.case: signature(result)}
+
+    def _pin_a_random_graph(self, key: str, finding: Finding) -> None:
+        """A finding is known by its name, so one pin is enough. What was not traced is never accepted."""
+        name, fields = _entry_for(finding)
+        graphs = [result for result in finding.results if result.traced_to and is_graph_id(result.case)]
+        if graphs and not self.pins[key].get(name):
+            first = min(graphs, key=lambda graph: index_in(graph.case))
+            self.pins[key][name], self.new_entries[key, name] = {first.case: signature(first)}, fields
 
     def _forget_former(self, key: str, case: str) -> None:
         for name, cases in self._former[key].items():

@@ -66,6 +66,11 @@ def finding_key(result: ResultLine) -> str:
     return "-".join(filter(None, [result.cause or "unexplained", symptom(result) if by_symptom else "", result.fault]))
 
 
+def for_each_finding(result: ResultLine) -> list[ResultLine]:
+    """The result, and for a graph with further faults, a copy that names each."""
+    return [result, *(result.model_copy(update=vars(other)) for other in result.also_traced_to)]
+
+
 def folder_name(backend: str, op: str, key: str) -> str:
     """A finding's name in a path or a URL. Where two findings get the same, the later ones add `_2`, `_3` and so on."""
     return "-".join(re.findall("[a-z0-9]+", f"{backend[-60:]} {op} {key}".lower()))[:150]
@@ -77,7 +82,8 @@ def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[Re
     for result in sorted(
         (result for result in results if result.failed and not result.blamed), key=lambda result: result.case
     ):
-        groups[result.backend, finding_op(result), finding_key(result)].append(result)
+        for own in for_each_finding(result):
+            groups[own.backend, finding_op(own), finding_key(own)].append(own)
     return groups
 
 

@@ -131,6 +131,14 @@ class FirstVerdict(Stored):
     sweep: Swept | None = None
 
 
+class Traced(Stored):
+    """The fields of a result that depend on the finding in which it stands."""
+
+    traced_to: str
+    cause: str | None = None
+    models: tuple[str, ...] = ()
+
+
 class ResultLine(Verdict):
     type: Literal["result"] = "result"
     backend: str
@@ -146,6 +154,8 @@ class ResultLine(Verdict):
     """Set on a failure with no node under test, as of a pattern or a random graph. Any of its nodes may be at fault."""
     traced_to: str | None = None
     """The finding to which shrinking led from such a failure, as `OPS/KEY`. `+` joins the ops."""
+    also_traced_to: tuple[Traced, ...] = ()
+    """Other faults of the same graph, whose findings would have no graph without this one."""
     diagnosis_fault: str = ""
     """What went wrong in opconform while it tried those models. It says nothing of the backend."""
     retried: str = ""

@@ -61,7 +61,8 @@ class Fault:
 
 def _key(failing: Failing, core: Core, needs: Collection[str]) -> str:
     cure = failing.cured_by
-    stage = "rewrite" if cure == OPTIMIZER else f"with-{cure.replace('_', '-')}" if cure else "kernel"
+    stage = "kernel" if len(failing.graph.nodes) == 1 else "chain"
+    stage = "rewrite" if cure == OPTIMIZER else f"with-{cure.replace('_', '-')}" if cure else stage
     facts = [core.structure, failing.symptom, failing.kind, sorted(set(needs))]
     return f"{stage}-{failing.outcome}-{hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]}"
 

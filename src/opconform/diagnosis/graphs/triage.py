@@ -1,6 +1,5 @@
 """Takes one backend's failing graphs to their findings, in the order that loses least if time runs out."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from opconform.diagnosis.graphs.faults import Fault, Faults
@@ -24,7 +23,7 @@ class Triage:
     """Call `trace`, `shrink` and then `findings`. After Ctrl-C each can be called again, and goes on where it was."""
 
     def __init__(self, failures: Sequence[ResultLine], build: Callable[[ResultLine], Case], reruns: Reruns) -> None:
-        unsettled = {"traced_to": None, "cause": None, "models": (), "fault": ""}
+        unsettled = {"traced_to": None, "also_traced_to": (), "cause": None, "models": (), "fault": ""}
         self._failures = sorted((result.model_copy(update=unsettled) for result in failures), key=_in_order)
         self._build, self._reruns, self._faults = build, reruns, Faults(reruns)
         self._found: dict[str, list[Fault]] = {}
@@ -55,36 +54,35 @@ class Triage:
             fault = f"{type(error).__name__}: {error}"
             self._why_not[result.case] = f"Shrinking failed through a fault in opconform, not in the backend: {fault}"
 
-    def _members(self) -> dict[Fault, list[ResultLine]]:
-        """A graph that shows several faults goes to the rarest."""
-        members = defaultdict(list)
-        for result in self._failures:
-            if faults := self._found.get(result.case):
-                members[min(faults, key=lambda fault: (fault.graphs, fault.name))].append(result)
-        return members
-
     def shrink(self) -> None:
-        for fault in sorted(self._members(), key=lambda fault: fault.example.outcome in DEATHS):
+        for fault in sorted(self._faults.by_name.values(), key=lambda fault: fault.example.outcome in DEATHS):
             if fault not in self._writeups:
                 self._writeups[fault] = Writeup(fault, self._reruns)
                 self._writeups[fault].shrink()
 
-    def _also_shown(self, results: Sequence[ResultLine], members: Mapping[Fault, object]) -> list[str]:
-        """A fault that no graph shows alone has no finding of its own."""
-        unlisted = {fault: result for result in results for fault in self._found[result.case] if fault not in members}
-        return [
-            f"{result.case} shows another fault too, in {fault.core.name}: {fault.example.outcome}."
-            for fault, result in unlisted.items()
-        ]
+    def _memberships(self) -> dict[str, list[Fault]]:
+        """By case. A graph with several faults goes to the rarest, and to any that would be left with no graph."""
+        chosen = {
+            case: [min(faults, key=lambda fault: (fault.graphs, fault.name))]
+            for case, faults in self._found.items()
+            if faults
+        }
+        covered = {fault for (fault,) in chosen.values()}
+        for case, own in chosen.items():
+            own += [fault for fault in self._found[case] if fault not in covered]
+            covered.update(own)
+        return chosen
 
     def findings(self, backend: BackendInfo, ops: Mapping[str, OpInfo]) -> tuple[list[ResultLine], list[FindingLine]]:
         """With the failures, each of which now names its finding."""
-        results, lines, members = list[ResultLine](), list[FindingLine](), self._members()
-        for fault, own in members.items():
-            writeup = self._writeups.get(fault) or Writeup(fault, self._reruns)
-            results += map(writeup.settled, own)
-            lines.append(writeup.line(backend, ops, self._also_shown(own, members)))
-        rest = [self._without_fault(result) for result in self._failures if not self._found.get(result.case)]
+        results, memberships = list[ResultLine](), self._memberships()
+        faults = dict.fromkeys(fault for own in memberships.values() for fault in own)
+        writeups = {fault: self._writeups.get(fault) or Writeup(fault, self._reruns) for fault in faults}
+        for result in (result for result in self._failures if result.case in memberships):
+            first, *others = (writeups[fault].traced for fault in memberships[result.case])
+            results.append(result.model_copy(update=vars(first) | {"also_traced_to": tuple(others)}))
+        lines = [writeup.line(backend, ops) for writeup in writeups.values()]
+        rest = [self._without_fault(result) for result in self._failures if result.case not in memberships]
         for (_, op, key), own in grouped(rest).items():
             said, evidence = self._account_of(own)
             lines.append(FindingLine(backend=backend.backend, op=op, key=key, sentence=said, evidence=evidence))

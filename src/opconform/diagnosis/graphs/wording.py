@@ -67,7 +67,9 @@ def _blame(failing: Failing, *, is_right_alone: bool) -> str:
         return f"{said}, so a rewrite is at fault." if switch == OPTIMIZER else f"{said}."
     if is_one_op:
         return (
-            "It does so with the optimiser off too, so the kernel is at fault." if can_be_off else "It does so alone."
+            "It does so with the optimiser off too, so the kernel is at fault."
+            if can_be_off
+            else "It needs no other op for that."
         )
     alone = "Each op is right alone" if is_right_alone else "No op does so alone"
     return f"{alone}, and turning the optimiser off does not help." if can_be_off else f"{alone}."

@@ -16,17 +16,18 @@ from opconform.diagnosis.variations import InvalidVariation
 from opconform.errors import InputError
 from opconform.graph.onnx_model import has_onnx_form
 from opconform.results.causes import cause_of
-from opconform.results.model import BackendInfo, FindingLine, OpInfo, ResultLine
+from opconform.results.model import BackendInfo, FindingLine, OpInfo, Traced
 from opconform.text import counted, listed
 
 _RERUNS = 400
-_FEWEST_FITS = 3
+_FEWEST_FITS = 4
 
 
 def _hypothesis(fault: Fault) -> str | None:
-    """For an op that is wrong alone, one that fits several graphs and has no exception. One graph fits by chance."""
+    """For an op that is wrong alone, one that fits every graph tried. A few elements may fit by chance."""
     seen = [showing.failing.examination for showing in fault.showings]
-    if len(seen) < _FEWEST_FITS or any(len(own.case.program.nodes) > 1 for own in seen):
+    wrong = sum(own.verdict.mismatch.count for own in seen if own.verdict.mismatch)
+    if max(wrong, len(seen)) < _FEWEST_FITS or any(len(own.case.program.nodes) > 1 for own in seen):
         return None
     first, *others = (with_hypotheses(replace(own, case=replace(own.case, tested=0))).hypotheses for own in seen)
     return next((hypothesis for hypothesis in first if all(hypothesis in other for other in others)), None)
@@ -52,9 +53,10 @@ class Writeup:
         self._notes: list[str] = []
         self._cause, self._hypothesis = _cause(fault)
 
-    def settled(self, result: ResultLine) -> ResultLine:
+    @property
+    def traced(self) -> Traced:
         models = (self._hypothesis,) if self._hypothesis else ()
-        return result.model_copy(update={"traced_to": self._fault.name, "cause": self._cause, "models": models})
+        return Traced(traced_to=self._fault.name, cause=self._cause, models=models)
 
     def shrink(self) -> None:
         shrinker = self._shrinker
@@ -100,18 +102,17 @@ class Writeup:
                 f"Only a node is needed in the place of {listed(stand_ins)}: it first failed with another op."
             )
         if self._hypothesis:
-            evidence.append(f"That reproduces the actual output in all {len(self._fault.showings)} graphs tried.")
+            evidence.append(f"That reproduces the actual output in each graph tried: {len(self._fault.showings)}.")
         evidence += dict.fromkeys(need.evidence for need in self._needs)
         evidence += [own.evidence for own in self._shrinker.conditions if own.cause != "only-when-empty"]
         return [*evidence, *self._notes]
 
-    def line(self, backend: BackendInfo, ops: Mapping[str, OpInfo], others: Sequence[str]) -> FindingLine:
-        """`others` is more evidence."""
+    def line(self, backend: BackendInfo, ops: Mapping[str, OpInfo]) -> FindingLine:
         fault, failing = self._fault, self._shrinker.failing
         op, _, key = fault.name.partition("/")
         incidental = self._showing.incidental
         said = wording.sentence(failing, incidental, self._needs, self._hypothesis, is_right_alone=self._is_right_alone)
-        evidence = [*self._evidence(), *others]
+        evidence = self._evidence()
         line = FindingLine(backend=backend.backend, op=op, key=key, sentence=said, evidence=tuple(evidence))
         try:
             made = reproduce(self._shrinker, self._showing.result, said, evidence, self._reruns, backend, ops.get(op))
