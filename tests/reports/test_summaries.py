@@ -148,6 +148,40 @@ class TestWording:
         assert "1 departure from the baseline: " in text
 
 
+@pytest.mark.parametrize("render", [terminal, markdown])
+def test_the_summaries_lead_with_groups_in_the_order_of_harm(render):
+    everyday = {"output": "y", "count": 1, "elements": [element("1.0")]}
+    narrow = {"cause": "computed-in-float32", "models": ["computed-in-float32"], "mismatch": everyday}
+    results = [result(f"Exp/13/float32/{n}", "wrong-value") for n in range(9)] + [result("Div/13/int32/a", "crash")]
+    text = render(run_of(*results, *(result(f"{op}/13/float64/a", "wrong-value", **narrow) for op in ("Add", "Sub"))))
+    order = [
+        "Silent wrong answers",
+        "2 findings in Add and Sub",
+        "Crashes and hangs",
+        "Div kills",
+        "unusual",
+        "Exp gives",
+    ]
+    assert sorted(order, key=text.index) == order
+    assert "4 findings in 3 groups" in text
+
+
+def test_a_backend_that_is_silently_wrong_in_random_graphs_does_not_win_by_running_more():
+    def graph(number, op, name, outcome="pass", **fields):
+        return result(f"graph/0/float32/{number}", outcome, name, program=f"y = {op}-13(x)", **fields)
+
+    fault = {
+        "is_graph": True,
+        "traced_to": "Erf/k",
+        "mismatch": {"output": "y", "count": 1, "elements": [element("1.0")]},
+    }
+    results = [graph(0, "Erf", "eager", "wrong-value", **fault), *(graph(n, "Erf", "eager") for n in (1, 2))]
+    results += [graph(0, "Erf", "careful"), *(graph(n, "Erf", "careful", "unsupported") for n in (1, 2))]
+    results += [graph(3, "Abs", name) for name in ("eager", "careful")]
+    text = markdown(run_of(*results, fuzz={"edition": "0"}))
+    assert "| 1 | careful | 50% | 2 of 4 | 0 | 0 | 0 |\n| 2 | eager | 25% | 3 of 4 | 1 group, 1 op | 0 | 0 |" in text
+
+
 def test_a_wrong_element_that_no_single_input_explains_is_named_by_its_position():
     mismatch = {"output": "Mean", "count": 1, "elements": [element() | {"inputs": {}, "index": [1, 0]}]}
     run = run_of(result(A, "wrong-value", mismatch=mismatch, program="input x: float32[2, 9]", elements=20))

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from opconform import dtypes
 from opconform.reports.changes import publish_difference
 from opconform.results.diff import compare
 from opconform.results.file import read_run
@@ -177,6 +178,15 @@ def test_a_cell_is_green_only_for_the_share_that_passed(page, tmp_path):
     expect(page.locator("a.cell")).to_have_css("background-image", re.compile(r"\) 5%, rgba\(0, 0, 0, 0\)"))
 
 
+@pytest.mark.parametrize("width", [1280, PHONE["width"]])
+def test_no_cell_of_the_matrix_is_out_of_sight_however_many_dtypes_there_are(page, tmp_path, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    show(page, written(run_of(*(result(f"Cast/13/{dtype}/a") for dtype in dtypes.ALL)), tmp_path), "matrix")
+    edges = page.locator("a.cell").evaluate_all("all => all.map(cell => cell.getBoundingClientRect().right)")
+    assert len(edges) == len(dtypes.ALL)
+    assert 0 < min(edges) < max(edges) < width
+
+
 def test_a_scaled_error_is_not_called_plain_and_a_red_cell_says_why(page, tmp_path):
     worst = element() | {"expected": [{"value": number("1.0", "0x3f800000")}], "actual": number("4.0", "0x40800000")}
     scaled = {"bound": "19 ULP, with an absolute floor", "bound_ulps": 19, "worst_ulps": 3.7, "worst": worst}
@@ -203,7 +213,7 @@ def test_a_scaled_error_is_not_called_plain_and_a_red_cell_says_why(page, tmp_pa
     expect(page.locator(".card.fail")).to_contain_text("expected y = nan, got 7.0")
     page.go_back()
     page.locator("a.cell").first.click()
-    expect(page.locator("main")).to_contain_text("3.7 scaled ULP, which there is 1.7e7 ULP from the rounded result")
+    expect(page.locator("main")).to_contain_text("3.7 scaled ULP. That answer is 1.7e7 plain ULP from")
 
 
 def test_a_real_plot_has_the_line_of_its_bound_above_every_passing_point(page, real):

@@ -1,6 +1,5 @@
 """Divergences: cases that several backends pass with different answers, and what each backend does at each corner."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +13,6 @@ from opconform.verdict.values import FLUSHED, ZERO_SIGN
 WITHIN_BOUNDS, UNNAMED = "within-bounds", "open-value"
 """What stands for the corner where no reading sets the answers apart."""
 _NOT_FLIPPED, _NOT_FLUSHED = "as-specified", "kept"
-_NODE = re.compile(r" = [\w.]+-\d+\(")
 MEANINGS = {
     WITHIN_BOUNDS: "The op is approximate, and each answer is within its bound.",
     UNNAMED: "A range of answers is allowed, as for rounding in a graph, or the answer is left open.",
@@ -106,7 +104,7 @@ def _sightings(result: ResultLine, corner: str, passes: Sequence[ResultLine]) ->
 
 
 def _is_of_a_graph(result: ResultLine) -> bool:
-    return len(_NODE.findall(result.program)) > 1
+    return len(wording.ops_in(result)) > 1
 
 
 def corners(cases: Iterable[Sequence[ResultLine | None]]) -> list[Corner]:

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from opconform.reports.labelled import Kind, LabelledGroup
+from opconform.reports.wording import ops_in
 from opconform.results.file import Run
 from opconform.results.model import ResultLine, RunLine
 from opconform.sources.model.parts import SEVERAL
@@ -75,16 +76,25 @@ def _faults(
     return Faults(len(showing), len(ops), len(elsewhere)), {_unit(result) for _, _, result in seen}
 
 
+def _graphs_with_a_bad_op(run: Run, backend: str, groups: Sequence[LabelledGroup]) -> set[str]:
+    """A random graph earns nothing if it has the ops at which others crash or are silently wrong."""
+    findings = (own for group in groups if group.backend == backend for own in group.findings)
+    bad = {frozenset(own.finding.op.split("+")) for own in findings if own.kind in _DISQUALIFYING}
+    graphs = (result for result in run.results if result.op == SEVERAL and result.backend == backend)
+    return {graph.case for graph in graphs if any(map(set(ops_in(graph)).issuperset, bad))}
+
+
 def _method(header: RunLine, shared: int, cases: int) -> str:
     which = f"all {counted(cases, 'case')}"
     if shared < cases:
         which = f"the {counted(shared, 'case')} of {cases:,} for which each has a result"
-    score = (
-        "The score is the share of an op's cases that pass, averaged over the ops. What a backend declined or did not "
-        "run earns nothing, nor does an op in which it crashes or is silently wrong on ordinary inputs."
-    )
+    share, unit = "an op's cases that pass, averaged over the ops", "an op"
     if header.fuzz:
-        score = "The score is the share of them that pass. What a backend declined or did not run earns nothing."
+        share, unit = "the graphs that pass", "a graph with an op"
+    score = (
+        f"The score is the share of {share}. What a backend declined or did not run earns nothing, nor does {unit} "
+        "in which it crashes or is silently wrong on ordinary inputs."
+    )
     return f"Backends are compared on {which}. {score} Faults are counted in groups that share a root cause."
 
 
@@ -105,6 +115,7 @@ def scoreboard(run: Run, backends: Sequence[str], groups: Sequence[LabelledGroup
     for backend in backends:
         found = {kind: _faults(backend, kind, groups, shared) for kind in _RANKED_KINDS}
         spoiled = {unit for kind in _DISQUALIFYING for unit in found[kind][1]}
+        spoiled |= _graphs_with_a_bad_op(run, backend, groups)
         shares = {unit: passes[backend][unit] / count / len(cases) for unit, count in cases.items()}
         score = round(sum(share for unit, share in shares.items() if unit not in spoiled), 9)
         faults = {kind: own for kind, (own, _) in found.items()}

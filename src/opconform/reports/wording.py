@@ -1,10 +1,11 @@
 """The phrases that all reports share, as plain text."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from opconform import dtypes
 from opconform.results.finding import Finding
-from opconform.results.messages import is_read_back
+from opconform.results.messages import gist, is_read_back
 from opconform.results.model import BackendInfo, ListedEntry, ResultLine, RunLine
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.catalogue.selection import Selection
@@ -14,6 +15,8 @@ from opconform.verdict.model import Accuracy, Element, Mismatch
 
 _SELECTIONS_LISTED = 3
 _ELEMENTS_IN_A_LINE = 4
+_WHOLE_UP_TO = 230  # characters of an error
+_NODE = re.compile(r" = ([\w.]+)-\d+\(")
 
 TOLERANCE_POLICY = "ONNX sets no tolerances: the accuracy bounds are this suite's policy."
 UNCOVERED = "not covered by the baseline"
@@ -81,6 +84,11 @@ def element_noun(header: RunLine) -> str:
     return "element" if header.rules == FIRST_RULES else "judged element"
 
 
+def ops_in(result: ResultLine) -> list[str]:
+    """The op of each node of its program."""
+    return _NODE.findall(result.program)
+
+
 def dtypes_of(results: Iterable[ResultLine]) -> str:
     return listed(sorted({result.dtype for result in results}, key=dtype_order))
 
@@ -145,7 +153,10 @@ def what_happened(result: ResultLine) -> str:
         first = mismatch.elements[0]
         indexed = not _names_its_inputs(result, first)
         return one_line(wrong_element(mismatch, first, indexed=indexed, most=_ELEMENTS_IN_A_LINE), 320)
-    return one_line(f"{result.outcome}: {result.message}" if result.message else result.outcome)
+    message = (
+        gist(result.message) if result.outcome == "error" and len(result.message) > _WHOLE_UP_TO else result.message
+    )
+    return one_line(f"{result.outcome}: {message}" if message else result.outcome)
 
 
 def how_seen(finding: Finding) -> str:

@@ -18,7 +18,7 @@ const toneOfError = ({ reason }) => (reason ? "fail" : "pass");
 /** @type {(measured: MeasuredError) => [string, string]} What matters most, and what qualifies it. */
 function errorLines(measured) {
   const { reason, bound_ulps: bound } = measured;
-  const figure = errorText(measured).replace("units of roundoff", "roundoffs");
+  const figure = errorText(measured);
   if (reason && !measured.past_bound) return [`${SIGNS.fail} ${reason.words}`, `measured: ${figure}`];
   return [`${SIGNS[toneOfError(measured)]} ${figure}`, `bound ${ulpText(bound)}`];
 }
@@ -66,12 +66,12 @@ export function accuracyView(at) {
 }
 
 /** @param {MeasuredError & ErrorDetail} measured */
-function failureWords({ reason, failure, backend }) {
+function failureWords({ reason, failure, backend, past_bound: isPast }) {
   if (!(reason && failure)) return null;
   const href = link("case", { case: failure.case, backend });
   return [
     h("p", {}, `Wrong values in ${counted(failure.count, "case")}. ${reason.meaning}`),
-    quiet("Such as ", h("a", { class: "mono", href }, failure.case), ": ", h("code", {}, failure.happened)),
+    !isPast && quiet("Such as ", h("a", { class: "mono", href }, failure.case), ": ", h("code", {}, failure.happened)),
   ];
 }
 
@@ -96,7 +96,10 @@ function errorCard(measured, peers) {
     failureWords(measured),
     curve.length > 0 && errorPlot(curve, unitOf(bound), peers),
     facts([
-      ["Worst error", [errorText(measured), isScaled && `, which there is ${steps} ULP from the rounded result`]],
+      [
+        "Worst error",
+        [errorText(measured), isScaled && `. That answer is ${steps} plain ULP from the rounded result.`],
+      ],
       ["Bound", bound],
       ["At", h("code", {}, assignments(worst) || `index [${worst.index.join(", ")}]`)],
       ["Expected", h("code", {}, worst.expected.map((allowed) => allowed.value.text).join(" or "))],

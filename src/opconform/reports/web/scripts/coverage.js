@@ -68,6 +68,7 @@ function coverageGrid(ops) {
     grid(
       dtypes,
       plainGroups(ops, (op) => dtypes.map((dtype) => coverageCell(op, dtype, ran))),
+      76,
     ),
   ];
 }
@@ -89,7 +90,7 @@ export function coverageView(at) {
       `Of the ${count(ops.length)} ops in the default domain of onnx ${run.header.environment.onnx}, `,
       h("b", {}, whole.lacking.length ? `${count(whole.lacking.length)} had no spec` : "every one had a spec"),
       `. This run selected ${count(whole.specified.length)}, whose specs have ${dtypeCount("specified")} of the `,
-      `${dtypeCount("allowed")} dtypes that ONNX allows them.`,
+      `${dtypeCount("allowed")} dtypes that ONNX allows them, not counting complex numbers.`,
     ),
     at.q && howMany(chosen.length, ops.length, "op"),
     !chosen.length && empty(),

@@ -14,18 +14,34 @@ import { fill, h } from "./dom.js";
 
 const ROWS_AT_ONCE = 40;
 const ROWS_A_GROUP = 20;
+const PIXELS_FOR_COLUMNS = 1000;
+
+/** @param {HTMLElement | undefined} content */
+const isBlank = (content) => content?.classList.contains("none") ?? true;
 
 /**
+ * Columns that do not fit follow in further bands, so that no failure is out of sight. Those have no blank row or column.
  * @param {string[]} columns
  * @param {RowGroup} group
+ * @param {number} fitting
  */
-function gridRows(columns, { title, names, cells }) {
-  const heads = columns.map((column) => h("th", { scope: "col" }, column));
-  const rows = names.map((name) => {
-    const data = cells(name).map((content) => h("td", {}, content));
-    return h("tr", {}, h("th", { scope: "row", title: name }, name), data);
+function gridRows(columns, { title, names, cells }, fitting) {
+  const rows = names.map((name) => ({ name, contents: cells(name) }));
+  const kept = [...columns.keys()].filter((n) => n < fitting || rows.some(({ contents }) => !isBlank(contents[n])));
+  const bands = Map.groupBy(kept, (_, place) => Math.floor(place / fitting));
+  return [...bands].map(([number, band]) => {
+    const heads = band.map((n) => h("th", { scope: "col" }, columns[n]));
+    const made = rows.map(({ name, contents }) => {
+      const blank = band.every((n) => isBlank(contents[n]));
+      const data = band.map((n) =>
+        h("td", { class: isBlank(contents[n]) && "blank", "data-title": columns[n] }, contents[n]),
+      );
+      return (
+        !(blank && number) && h("tr", { class: blank && "blank" }, h("th", { scope: "row", title: name }, name), data)
+      );
+    });
+    return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, !number && title), heads), made];
   });
-  return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, title), heads), rows];
 }
 
 /** @type {(most: number) => void} Fills more rows of the newest grid. */
@@ -44,15 +60,16 @@ export const finishGrids = () => fillRows(Infinity);
 export function grid(columns, groups, least = 60, most = 150) {
   const unfilled = groups.map((group) => ({ group, body: h("tbody", { style: `--rows: ${group.names.length}` }) }));
   const longest = Math.max(...groups.flatMap(({ title = "", names }) => [title, ...names]).map((name) => name.length));
+  const fitting = Math.min(columns.length, Math.floor(PIXELS_FOR_COLUMNS / least));
   const bodies = unfilled.map(({ body }) => body);
-  const style = `--columns: ${columns.length}; --longest: ${longest}ch; --narrowest: ${least}px; --widest: ${most}px`;
+  const style = `--columns: ${fitting}; --longest: ${longest}ch; --narrowest: ${least}px; --widest: ${most}px`;
   const element = h("table", { class: "grid", style }, bodies);
   /** @param {number} wanted */
   function fillSome(wanted) {
     for (let rows = 0; rows < wanted; ) {
       const next = unfilled.shift();
       if (!next) return;
-      fill(next.body, gridRows(columns, next.group));
+      fill(next.body, gridRows(columns, next.group, fitting));
       rows += next.group.names.length;
     }
     setTimeout(() => element.isConnected && fillSome(ROWS_AT_ONCE), 30);

@@ -80,7 +80,7 @@ export function matrixView(at) {
       "not-run": run.backends.some(({ total }) => total.not_run) && "not run",
       none: at.outcome ? "no such case" : "no case",
     }),
-    groups.length ? grid(dtypes, groups, at.outcome ? 104 : 76) : empty(),
+    groups.length ? grid(dtypes, groups, 76) : empty(),
     quiet(
       "A cell counts the cases that its sign stands for, out of all. The outcome filter chooses cells, and leaves ",
       "their colours. The arrow keys move between cells.",

@@ -133,7 +133,7 @@ export function stepper(up, previous, next) {
     previous && h("a", { class: "button", rel: "prev", title: "Key: k", href: previous }, "Previous"),
     next && h("a", { class: "button", rel: "next", title: "Key: j", href: next }, "Next"),
   ];
-  return h("div", { class: "row spread screen-only" }, h("p", {}, up), h("div", { class: "row" }, steps));
+  return h("div", { class: "row spread stepper screen-only" }, h("p", {}, up), h("div", { class: "row" }, steps));
 }
 
 /** @type {(place: number, size: number) => string | undefined} The page of a list that has the item at this place. */
