@@ -6,14 +6,16 @@ import zipfile
 import pytest
 
 from opconform import dtypes
+from opconform.gate.gating import open_gate
 from opconform.reports.changes import publish_difference
 from opconform.results.diff import compare
 from opconform.results.file import read_run
 from opconform.results.finding import finding_key
+from opconform.results.merge import merge
 from opconform.results.model import FindingLine
 from support.commands import ROOT, opconform
 from support.pages import expect, show, written
-from support.runs import element, number, result, run_of
+from support.runs import element, number, result, run_of, saved
 
 A, B, C = (f"Clip/13/float32/{name}" for name in "abc")
 SUM, SOFTMAX = "ReduceSum/13/float32/last/constant/3x131", "Softmax/13/float32/default/plain/3x131"
@@ -27,19 +29,20 @@ def wrong(case, x="1.0", backend="one", **fields):
     return result(case, "wrong-value", backend, **{"mismatch": mismatch} | fields)
 
 
-def planted(*arguments):
-    return opconform("run", *arguments, "-j", 1, "--diagnosis-time", 0, cwd=ROOT / "tests/support")
+@pytest.fixture(scope="module")
+def real_folder(tmp_path_factory):
+    """A right backend, and one with a fault and few ops."""
+    out = tmp_path_factory.mktemp("real")
+    cases = [SUM, SOFTMAX, GELU, CHAIN, WRONG]
+    options = ["-b", "onnx-reference", "-b", "planted.py,fault=clip-nan-to-min", "-j", 1, "--diagnosis-time", 0]
+    done = opconform("run", *options, *(f"--case={case}" for case in cases), "--out", out, cwd=ROOT / "tests/support")
+    assert done.returncode == 1, done.stderr
+    return out
 
 
 @pytest.fixture(scope="module")
-def real(tmp_path_factory):
-    """A right backend, and one with a fault, other readings and few ops."""
-    out = tmp_path_factory.mktemp("real")
-    cases = [SUM, SOFTMAX, GELU, CHAIN, WRONG, "Clip/13/float32/min-only/constant/len259"]
-    backends = ["onnx-reference", "planted.py,right=absent-is-type-range", "planted.py,fault=clip-nan-to-min"]
-    done = planted(*(f"--backend={name}" for name in backends), *(f"--case={case}" for case in cases), "--out", out)
-    assert done.returncode == 1, done.stderr
-    return (out / "report.html").as_uri()
+def real(real_folder):
+    return (real_folder / "report.html").as_uri()
 
 
 @pytest.fixture(scope="module")
@@ -75,13 +78,19 @@ def test_a_finding_of_graphs_is_named_by_its_ops_and_counted_among_its_patterns(
     traced = {"is_graph": True, "traced_to": "Relu+Clip/key"}
     results = [wrong(f"{name}/13/float32/a", **traced) for name in ("relu-clip", "clip-clip")]
     reproduction = {"case": results[0].case, "elements": 1, "program": "", "script": "", "markdown": "", "pinned": "x"}
+    reproduction["verdict"] = {
+        "outcome": "wrong-value",
+        "mismatch": {"output": "y", "count": 1, "elements": [element("4.0")]},
+    }
     line = FindingLine(backend="one", op="Relu+Clip", key="key", sentence="Wrong.", reproduction=reproduction)
     uri = written(run_of(*results, result("relu-clip/13/float32/b"), findings=[line]), tmp_path)
     for op in ("Clip", "clip-clip"):
         show(page, uri, "overview", f"&op={op}")
         expect(page.locator(".finding")).to_contain_text("2 of 3 executed cases")
+        expect(page.locator(".finding code")).to_contain_text("x = 4.0")
     page.click(".finding h3 a")
     expect(page.locator("main")).to_contain_text("The rule of relu-clip")
+    expect(page.locator("h2")).to_have_text(["Reproduce it", "The graph in which it was found", "Cases"])
     expect(page.get_by_role("link", name="Save pinned.yaml")).to_be_visible()
 
 
@@ -235,6 +244,13 @@ def test_the_inputs_of_a_real_reduction_say_how_many_were_left_out(page, real):
     assert where.count("x[") + int(re.fullmatch(r".*, and (\d+) more elements", where)[1]) == 131
 
 
+def test_a_real_pass_of_a_graph_keeps_a_value_for_portability_to_show(real_folder):
+    run = read_run(real_folder)
+    leeways = {line.case: line.leeway for line in run.results if line.backend == "onnx-reference"}
+    assert [case for case, leeway in leeways.items() if leeway] == [CHAIN]
+    assert float(leeways[CHAIN].actual) == pytest.approx(float(leeways[CHAIN].nominal))
+
+
 def test_inputs_of_earlier_results_do_not_pass_for_all_of_them(page, tmp_path):
     sliced = element() | {"inputs": {"x[0]": number("1.0"), "x[9]": number("2.0")}}
     show(page, written(run_of(wrong(A, mismatch={"output": "y", "count": 1, "elements": [sliced]})), tmp_path))
@@ -254,21 +270,21 @@ def test_a_badge_of_failure_stands_only_beside_a_wrong_element(page, tmp_path):
     expect(page.locator(".elements", has_text="y[5]").locator("tr:has(.badge) th")).to_have_text(["one"])
 
 
-def test_known_and_changed_failures_show_what_the_baseline_says(page, tmp_path):
-    adapter, baseline = tmp_path / "mine.py", tmp_path / "known.yaml"
-    source = (ROOT / "tests/support/extremes.py").read_text()
-    known, changed = (f"Max/13/float64/default/plain/{name}" for name in ("len3", "len67"))
-    arguments = ["-b", f"{adapter},flaw=last", "--case", known, "--case", changed, "--baseline", baseline]
-    adapter.write_text(source)
-    assert planted(*arguments, "--update-baseline", "--out", tmp_path / "old").returncode == 0
+def test_known_and_changed_failures_show_what_the_baseline_says(page, tmp_path, library):
+    def failing(case, actual):
+        mismatch = {"output": "y", "count": 1, "elements": [element(actual=actual)], "digest": actual}
+        return wrong(case, mismatch=mismatch, digest=actual)
+
+    known, changed, baseline = A, B, tmp_path / "known.yaml"
+    old = run_of(failing(known, "1.5"), failing(changed, "12345.5"))
+    new = run_of(failing(known, "1.5"), failing(changed, "-54321.5"))
+    open_gate(baseline, library, 0, updating=True).apply(old)
     text = baseline.read_text().replace(" reason:", " reason: Their <b>kernel</b>.")
     baseline.write_text(text.replace(" upstream:", " upstream: https://example.org/issues/7"))
-    adapter.write_text(source.replace("12345.5", "12345.5 if y.size < 9 else -54321.5"))
-    assert planted(*arguments, "--out", tmp_path / "new").returncode == 1
-
-    uri = (tmp_path / "new/report.html").as_uri()
+    gated = saved(open_gate(baseline, library, 0).apply(new), tmp_path / "new")
+    uri = written(merge({gated: read_run(gated)}), gated)
     show(page, uri)
-    expect(page.locator(".departure dt:text-is('Before') + dd")).to_contain_text("wrong-value: Max ")
+    expect(page.locator(".departure dt:text-is('Before') + dd")).to_contain_text("wrong-value: Clip ")
     expect(page.locator(".departure dt:text-is('Now') + dd")).to_contain_text("got -54321.5")
     for view, rest, where in (("overview", "", ".finding"), ("case", f"&case={known}", ".card.known")):
         show(page, uri, view, rest)
@@ -276,7 +292,7 @@ def test_known_and_changed_failures_show_what_the_baseline_says(page, tmp_path):
         expect(page.locator(f"{where} a[href='https://example.org/issues/7']")).to_be_visible()
     for name in ("summary.md", "junit.xml"):
         assert "example.org/issues/7" in (tmp_path / "new" / name).read_text()
-    publish_difference(compare(read_run(tmp_path / "old"), read_run(tmp_path / "new")), tmp_path)
+    publish_difference(compare(old, new), tmp_path)
     page.goto((tmp_path / "diff.html").as_uri())
     expect(page.locator("dd")).to_contain_text([changed, "got 12345.5", "got -54321.5"])
 

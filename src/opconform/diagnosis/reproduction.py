@@ -66,5 +66,6 @@ def reproduce(
         script=script,
         onnx=base64.b64encode(program.onnx).decode() or None,
         markdown=draft.markdown(),
+        verdict=examination.verdict if result.is_graph else None,
         draft=draft,
     )

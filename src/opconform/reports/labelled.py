@@ -66,6 +66,14 @@ class LabelledFinding:
         return "crash" if self.finding.example.outcome in ("crash", "timeout") else "error"
 
     @property
+    def shown(self) -> ResultLine:
+        """Its example. For graphs that is the shrunk one, whose values are those of the ops at fault."""
+        example, detail = self.finding.example, self.finding.detail
+        if (shrunk := detail and detail.reproduction) and shrunk.verdict:
+            return example.model_copy(update={**vars(shrunk.verdict), "program": shrunk.program})
+        return example
+
+    @property
     def extent(self) -> str:
         """How many cases fail, and in which dtypes."""
         cases = counted(self.executed, f"{wording.how_seen(self.finding)} case")

@@ -69,7 +69,7 @@ def _group(overview: Overview, number: int, group: LabelledGroup) -> Iterator[st
     if nodes := where(*found):
         yield f"{indent}- {_text(nodes, 1500)}"
     subject = f"{_text(finding.op)}: " if found[1:] else ""
-    yield f"{indent}- {subject}{_code(wording.what_happened(finding.example))}"
+    yield f"{indent}- {subject}{_code(wording.what_happened(group.lead.shown))}"
     yield f"{indent}- {_text(group.extent)}; such as {_code(finding.example.case)}"
     for note in overview.baseline.notes_on(result for own in found for result in own.results)[:_NOTES]:
         yield f"{indent}- The baseline says: {_text(note, 600)}"

@@ -51,9 +51,10 @@ def _finding(labelled: LabelledFinding, group: int, numbers: Numbers) -> dict[st
         **{name: getattr(finding, name) for name in ("backend", "op", "cause", "sentence", "basis", "reach")},
         "group": group,
         "label": labelled.label._asdict(),
-        "outcome": finding.example.outcome,
+        "outcome": labelled.shown.outcome,
         "example": finding.example.case,
-        "happened": wording.what_happened(finding.example),
+        "happened": wording.what_happened(labelled.shown),
+        "shrunk": labelled.shown is not finding.example,
         "cases": case_numbers((result.case for result in finding.results), numbers),
         "terms": _search_terms(finding.results, numbers),
         "where": where(finding),
@@ -74,7 +75,7 @@ def finding_detail(finding: Finding) -> dict[str, Any]:
     mismatch, reproduction = finding.example.mismatch, finding.detail and finding.detail.reproduction
     return {
         "element": mismatch.elements[0].model_dump(exclude_defaults=True) if mismatch and mismatch.elements else None,
-        "reproduction": reproduction and reproduction.model_dump(),
+        "reproduction": reproduction and reproduction.model_dump(exclude={"verdict"}),
     }
 
 

@@ -38,7 +38,8 @@ def write_reports(overview: Overview, out: Path) -> list[Path]:
 def _how_to_pin(overview: Overview, out: Path) -> list[Text]:
     files = (out / FINDINGS / labelled.name / "pinned.yaml" for labelled in overview.findings if not labelled.known)
     pinned = (shlex.quote(str(file)) for file in files if file.is_file())
-    return [Text(f"To keep a finding as a test: opconform run --specs {file}", "dim") for file in islice(pinned, 1)]
+    commands = [f"opconform run --case 'pinned-*' --specs {file}" for file in islice(pinned, 1)]
+    return [Text(f"To keep a finding as a test: {command}", "dim") for command in commands]
 
 
 def print_summary(overview: Overview, out: Path, kept: Sequence[Path] = ()) -> None:

@@ -72,14 +72,14 @@ def _has_inputs(result: ResultLine) -> bool:
 
 
 def _group(number: int, group: LabelledGroup) -> Iterator[Text]:
-    finding = group.lead.finding
+    finding, shown = group.lead.finding, group.lead.shown
     label = (f"{group.label.words} ({wording.UNCOVERED})", "yellow") if group.uncovered else (group.label.words, "red")
     yield Text.assemble(f"{number:>3}. ", (one_line(group.backend), "bold"), " ", label, f": {one_line(group.title)}")
     if nodes := where(*(labelled.finding for labelled in group.findings)):
         yield Text(f"     {nodes}")
     subject = f"{one_line(finding.op)} " if group.findings[1:] else ""
-    joint = "with " if _has_inputs(finding.example) else "gives " if subject and not finding.example.mismatch else ""
-    yield Text(f"     {subject}{joint}{wording.what_happened(finding.example)}")
+    joint = "with " if _has_inputs(shown) else "gives " if subject and not shown.mismatch else ""
+    yield Text(f"     {subject}{joint}{wording.what_happened(shown)}")
     yield Text(f"     {one_line(f'{group.extent}; such as {finding.example.case}')}", "dim")
 
 

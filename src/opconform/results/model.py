@@ -192,6 +192,8 @@ class Reproduction(Stored):
     markdown: str
     pinned: str | None = None
     """For a graph, YAML that `--specs` takes."""
+    verdict: Verdict | None = None
+    """For a graph, the verdict on this program, which may have little in common with the case."""
     draft: Any = Field(default=None, exclude=True)
     """What diagnosis needs to complete `markdown` at its end. It is never stored."""
 

@@ -18,6 +18,9 @@ async function unpack(id) {
 
 export const run = /** @type {Index} */ (await unpack("index"));
 
+/** The op of a random graph, and of several nodes of a model. */
+export const ANY_GRAPH = "graph";
+
 /** @type {(backend: Backend, number: number) => number} The place of a case's state in `run.stateNames`. */
 export const statePlace = (backend, number) => backend.states.charCodeAt(number) - "a".charCodeAt(0);
 

@@ -6,7 +6,18 @@ import { FILTERS, link, only } from "./address.js";
 import { baselineNotes } from "./baseline.js";
 import { caseTable } from "./cases.js";
 import { rerunCommand } from "./commands.js";
-import { backendNamed, detailOf, dtypeOf, findingNamed, opOf, resultsOf, run, siblingsOf, specOf } from "./data.js";
+import {
+  ANY_GRAPH,
+  backendNamed,
+  detailOf,
+  dtypeOf,
+  findingNamed,
+  opOf,
+  resultsOf,
+  run,
+  siblingsOf,
+  specOf,
+} from "./data.js";
 import { h } from "./dom.js";
 import { ELEMENTS_NOTE, elementTables } from "./elements.js";
 import { mismatchDetail } from "./evidence.js";
@@ -23,8 +34,11 @@ const download = (name, href) => h("a", { class: "button screen-only", download:
 /** @param {string} text */
 const textUrl = (text) => `data:text/plain;charset=utf-8,${encodeURIComponent(text.toWellFormed())}`;
 
-/** @param {Reproduction} reproduction */
-function reproductionSection({ script, markdown, onnx, program, elements, pinned }) {
+/**
+ * @param {Reproduction} reproduction
+ * @param {Finding} finding
+ */
+function reproductionSection({ script, markdown, onnx, program, elements, pinned }, { shrunk, happened }) {
   const needs = /^(from|import) opconform\b/m.test(script)
     ? "needs opconform, for the adapter"
     : "does not need opconform";
@@ -32,6 +46,7 @@ function reproductionSection({ script, markdown, onnx, program, elements, pinned
     h("p", {}, `The smallest failing input found has ${counted(elements, "element")}. The script ${needs}.`),
     run.model && h("p", { class: "banner known" }, run.phrases.userData),
     h("pre", {}, program),
+    shrunk && h("p", {}, h("code", {}, happened)),
     h(
       "div",
       { class: "row" },
@@ -40,7 +55,7 @@ function reproductionSection({ script, markdown, onnx, program, elements, pinned
       download("issue.md", textUrl(markdown)),
       pinned && download("pinned.yaml", textUrl(pinned)),
     ),
-    pinned && quiet("To keep it as a test: ", h("code", {}, "opconform run --specs pinned.yaml")),
+    pinned && quiet("To keep it as a test: ", h("code", {}, "opconform run --case 'pinned-*' --specs pinned.yaml")),
     copyable(script),
     h("details", {}, h("summary", {}, "Text for the upstream tracker"), copyable(markdown)),
   ];
@@ -48,7 +63,7 @@ function reproductionSection({ script, markdown, onnx, program, elements, pinned
 
 /** @param {Finding} finding */
 function findingFacts({ name, backend, cases, executed, how_seen: howSeen, evidence, cause, label, kind, reach }) {
-  const ops = [...new Set(cases.map(opOf))];
+  const ops = [...new Set(cases.map(opOf))].filter((op) => op !== ANY_GRAPH);
   const byDtype = Map.groupBy(cases, dtypeOf);
   const tags = run.dtypes.map((dtype) => {
     const own = byDtype.get(dtype);
@@ -60,7 +75,10 @@ function findingFacts({ name, backend, cases, executed, how_seen: howSeen, evide
     ["Backend", backendNamed(backend).about],
     ["Whose rule", label.meaning],
     ["Harm", [run.kinds[kind].meaning, kind === "crash" && reach === "corner" && ` ${run.kinds.corner.meaning}`]],
-    ["Fails", `${count(cases.length)} of ${counted(executed, `${howSeen} case`)} of ${ops.join(", ")}`],
+    [
+      "Fails",
+      `${count(cases.length)} of ${counted(executed, `${howSeen} case`)}${ops.length ? ` of ${ops.join(", ")}` : ""}`,
+    ],
     ["Dtypes", h("div", { class: "row tags" }, tags)],
     ["Evidence", steps.length ? steps : !cause && "None was recorded."],
   ]);
@@ -99,6 +117,7 @@ export async function findingView(at) {
   const result = required(results[backend.column]);
   const { mismatch } = result;
   const leading = mismatch && element && { ...result, mismatch: { ...mismatch, elements: [element] } };
+  const reproduce = reproduction && [h("h2", {}, "Reproduce it"), reproductionSection(reproduction, finding)];
   const filters = { finding: finding.name };
   return [
     findingStepper(finding, at),
@@ -112,8 +131,10 @@ export async function findingView(at) {
       ruleCards(finding, number),
     ),
     others.length > 0 && [h("h4", {}, "Findings with the same root cause"), memberTags(others, at)],
-    h("h2", {}, "An example"),
+    finding.shrunk && reproduce,
+    h("h2", {}, finding.shrunk ? "The graph in which it was found" : "An example"),
     h("p", {}, h("a", { class: "mono", href: link("case", { case: finding.example, ...filters }) }, finding.example)),
+    finding.shrunk && h("pre", {}, result.program),
     leading && [
       elementTables(number, results.with(backend.column, leading), finding.backend).leading[0],
       quiet(ELEMENTS_NOTE),
@@ -122,8 +143,7 @@ export async function findingView(at) {
     result.stdout && h("pre", {}, result.stdout),
     mismatch?.plot && mismatch.plot.size > 3 && h("div", { class: "card" }, mismatchDetail(result)),
     result.mapping && [h("h4", {}, "Mapping"), h("pre", {}, result.mapping)],
-    h("h2", {}, "Reproduce it"),
-    reproduction && reproductionSection(reproduction),
+    !finding.shrunk && reproduce,
     h("h4", {}, "Run the example again"),
     rerunCommand(backend, finding.example),
     h("h2", {}, "Cases"),

@@ -30,7 +30,13 @@ function gridRows(columns, { title, names, cells }, fitting) {
   const kept = [...columns.keys()].filter((n) => n < fitting || rows.some(({ contents }) => !isBlank(contents[n])));
   const bands = Map.groupBy(kept, (_, place) => Math.floor(place / fitting));
   return [...bands].map(([number, band]) => {
-    const heads = band.map((n) => h("th", { scope: "col" }, columns[n]));
+    const heads = band.map((n) =>
+      h(
+        "th",
+        { scope: "col" },
+        columns[n]?.split(/(?<=_)/).map((part) => [part, h("wbr", {})]),
+      ),
+    );
     const made = rows.map(({ name, contents }) => {
       const blank = band.every((n) => isBlank(contents[n]));
       const data = band.map((n) =>

@@ -25,10 +25,12 @@ const wordsOf = (text) => text.split(" ").filter(Boolean);
 const parsed = (word) => SPECIALS[word] ?? Number(word);
 
 /** @param {number} value */
-function tickText(value) {
+function tickText(value, digits = 3) {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";
   const plain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e5);
-  const text = plain ? String(Number.isInteger(value) ? value : Number(value.toPrecision(3))) : value.toExponential(1);
+  const text = plain
+    ? String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)))
+    : value.toExponential(1);
   return text.replace("+", "").replace(/^-/, "−");
 }
 
@@ -40,7 +42,8 @@ function rankedAxis(values, from, to, tickCount) {
   // Counted from the end, so that NaN, which sorts last, always has its label.
   const step = Math.ceil(last / (tickCount - 1)) || 1;
   const ticks = sorted.filter((_, rank) => (last - rank) % step === 0);
-  return { place: (value) => required(places.get(value)), ticks, text: tickText };
+  const digits = new Set(ticks.map((value) => tickText(value))).size < ticks.length ? 6 : 3;
+  return { place: (value) => required(places.get(value)), ticks, text: (value) => tickText(value, digits) };
 }
 
 /** @type {(caption: string, height: number, ...marks: Child[]) => HTMLElement} */

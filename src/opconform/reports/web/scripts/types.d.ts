@@ -248,6 +248,8 @@ export interface Finding {
   outcome: Outcome;
   example: string;
   happened: string;
+  /** Whether `happened` is of the reproduction, which is only a part of the example's graph. */
+  shrunk: boolean;
   cases: number[];
   executed: number;
   how_seen: string;

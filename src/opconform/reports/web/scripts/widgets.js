@@ -3,7 +3,7 @@
 /** @import { Address, Child, State, StoredNumber, Tone } from "./types.js" */
 
 import { link } from "./address.js";
-import { specOf, toneOf } from "./data.js";
+import { ANY_GRAPH, specOf, toneOf } from "./data.js";
 import { h, present } from "./dom.js";
 
 /** @typedef {Tone | "partial"} CellTone */
@@ -174,6 +174,13 @@ export function copyable(text) {
 export function ruleCard(op) {
   const { rule, source } = specOf(op);
   return (
-    rule && h("article", { class: "card" }, h("h3", {}, `The rule of ${op}`), h("p", {}, rule), quiet(linked(source)))
+    rule &&
+    h(
+      "article",
+      { class: "card" },
+      h("h3", {}, `The rule of ${op === ANY_GRAPH ? "a graph" : op}`),
+      h("p", {}, rule),
+      quiet(linked(source)),
+    )
   );
 }
