@@ -3,7 +3,8 @@
     python benchmarks/report.py [--results 200000]
 
 The results are made up, seeded, and no kinder than real ones: five backends, 90 ops of which a third are approximate,
-one result in ten a failure with full evidence, and random digests and values, which do not compress.
+one result in ten a failure with full evidence, one in eight with a reading, and random digests and values, which do not
+compress.
 The peer for reading and writing is `json.loads` of the same file, in the same process.
 """
 
@@ -29,6 +30,7 @@ LAYOUTS = ["len1", "len67", "len259", "len4099", "3x5x7", "after-relu", "every-v
 # Each is timed from the input event until the browser has drawn the next frame.
 FILTERS = [("cases", "q", "len259 constant"), ("cases", "outcome", "fail"), ("cases", "q", "e")]
 FILTERS += [("matrix", "q", "len"), ("matrix", "backend", BACKENDS[0]), ("overview", "dtype", "float32")]
+FILTERS += [("overview", "q", "absent"), ("portability", "q", "len259")]
 TIME_FILTER = """async ([name, value]) => {
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const control = document.querySelector(`#filters [name=${name}]`);
@@ -80,6 +82,9 @@ def results_of_case(place, chance):
         line |= {"outcome": outcome, "elements": 259, "program": program, "seconds": 0.001, "digest": digest}
         if approximate:
             line |= {"accuracy": accuracy(chance), "digest": chance.randbytes(8).hex()}
+        elif outcome == "pass" and place % 4 == 1:
+            reading = {"corner": "nan-input", "reading": chance.choice(["kept", "dropped"]), "inputs": {"x": "nan"}}
+            line |= {"readings": [reading | {"actual": "nan"}], "digest": reading["reading"]}
         if outcome == "wrong-value":
             line |= {"mismatch": mismatch(chance), "digest": chance.randbytes(8).hex(), "cause": "subnormals-flushed"}
         yield line

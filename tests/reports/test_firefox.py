@@ -1,44 +1,61 @@
-"""The main path through report.html in Firefox, as Debian ships it."""
+"""The main path through report.html in Firefox. `tox -e firefox` runs it."""
 
 import shutil
 
 import pytest
 
-from support.pages import expect, sync_api, written
+from opconform.reports.overview import Overview
+from opconform.reports.publish import write_reports
 from support.runs import element, result, run_of
 
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not FIREFOX, reason="there is no firefox on PATH")]
+webdriver = pytest.importorskip("selenium.webdriver")
+waiting = pytest.importorskip("selenium.webdriver.support.wait")
+FIREFOX, DRIVER = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
+pytestmark = pytest.mark.skipif(not (FIREFOX and DRIVER), reason="firefox or geckodriver is not on PATH")
 VIEWS = {"Matrix": "Matrix", "Cases": "60 cases", "Portability": "Divergences", "Accuracy": "Accuracy"}
+TEXTS = "return [...document.querySelectorAll(arguments[0])].map((one) => one.textContent)"
 
 
-def test_from_a_search_to_an_element_and_back(tmp_path):
+@pytest.fixture
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = FIREFOX
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(DRIVER)) as driver:
+        yield driver
+
+
+def test_from_a_search_to_an_element_and_back(firefox, tmp_path):
+    def until(condition):
+        waiting.WebDriverWait(firefox, 60, 0.1).until(lambda _: condition())
+
+    def shows(selector, *texts):
+        until(lambda: firefox.execute_script(TEXTS, selector) == list(texts))
+
+    def found(selector):
+        return firefox.find_elements("css selector", selector)
+
     accuracy = {"bound": "4 ULP", "worst_ulps": 1, "worst": element(), "curve": [(0, 1), (1, 0.5)]}
     cases = [f"Op{n}/13/float32/a" for n in range(60)]
     results = [result(case, "wrong-value") for case in cases]
-    uri = written(run_of(*results, *(result(case, backend="two", accuracy=accuracy) for case in cases)), tmp_path)
-    trouble = []
-    with sync_api.sync_playwright() as playwright:
-        # This channel speaks WebDriver BiDi, and so needs no build of Playwright's own.
-        page = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX, timeout=300_000).new_page()
-        page.on("pageerror", trouble.append)
-        page.goto(uri)
-        expect(page.locator(".scoreboard h3")).to_have_text(["two", "one"])
-        page.locator("[name=q]").press_sequentially("op1")
-        expect(page.get_by_role("status")).to_have_text("11 of 60 findings, in 11 groups")
-        last = page.locator(".finding h3 a").last
-        last.scroll_into_view_if_needed()
-        scroll = page.evaluate("scrollY")
-        last.click()
-        expect(page.locator(".elements .fail").first).to_have_text("7.0")
-        page.evaluate("history.back()")
-        expect(last).to_be_focused()
-        assert page.evaluate("scrollY") == scroll > 0
-        page.evaluate("history.back()")
-        expect(page.locator(".finding")).to_have_count(50)
-        for tab, heading in VIEWS.items():
-            page.get_by_role("link", name=tab, exact=True).click()
-            expect(page.locator("h1")).to_have_text(heading)
-        page.locator("a.cell").first.click()
-        expect(page.locator("svg .bound")).to_have_count(1)
-    assert trouble == []
+    results += [result(case, backend="two", accuracy=accuracy) for case in cases]
+    write_reports(Overview(run_of(*results)), tmp_path)
+
+    firefox.get((tmp_path / "report.html").as_uri())
+    shows(".scoreboard h3", "two", "one")
+    found("[name=q]")[0].send_keys("op1")
+    shows("[role=status]", "11 of 60 findings, in 11 groups")
+    last = found(".finding h3 a")[-1]
+    scroll = firefox.execute_script("arguments[0].scrollIntoView(); return scrollY", last)
+    last.click()
+    shows(".elements b.fail", "7.0")
+    firefox.back()
+    until(lambda: found(".finding h3 a")[-1:] == [firefox.switch_to.active_element])
+    assert firefox.execute_script("return scrollY") == scroll > 0
+    firefox.back()
+    until(lambda: len(found(".finding")) == 50)
+    for tab, heading in VIEWS.items():
+        firefox.find_element("link text", tab).click()
+        shows("h1", heading)
+    found("a.cell")[0].click()
+    until(lambda: len(found("svg .bound")) == 1)

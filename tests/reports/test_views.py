@@ -19,7 +19,7 @@ from support.runs import element, number, result, run_of, saved
 
 A, B, C = (f"Clip/13/float32/{name}" for name in "abc")
 SUM, SOFTMAX = "ReduceSum/13/float32/last/constant/3x131", "Softmax/13/float32/default/plain/3x131"
-GELU, CHAIN = "Gelu/20/float32/default/plain/values", "Clip/13/float32/both/constant/after-conv"
+GELU, CHAIN = "Gelu/20/float32/default/plain/values", "Softmax/13/float32/after-elementwise/fed/Exp_along0"
 WRONG = "Clip/13/float32/both/constant/len259"
 PHONE = {"width": 360, "height": 700}
 
@@ -248,7 +248,7 @@ def test_a_real_pass_of_a_graph_keeps_a_value_for_portability_to_show(real_folde
     run = read_run(real_folder)
     leeways = {line.case: line.leeway for line in run.results if line.backend == "onnx-reference"}
     assert [case for case, leeway in leeways.items() if leeway] == [CHAIN]
-    assert float(leeways[CHAIN].actual) == pytest.approx(float(leeways[CHAIN].nominal))
+    assert 0 < abs(float(leeways[CHAIN].actual) - float(leeways[CHAIN].nominal)) < 1e-5
 
 
 def test_inputs_of_earlier_results_do_not_pass_for_all_of_them(page, tmp_path):

@@ -11,9 +11,11 @@ from opconform.verdict.values import Comparison
 
 
 def _distances(comparison: Comparison) -> Array | None:
-    """From each alternative's value, along a new first axis. None if the output has just one right answer."""
+    """From each alternative's value, along a new first axis. None if its readings settle the output."""
     answers = [alternative.answers[comparison.output] for alternative in comparison.alternatives]
-    is_fixed = len(answers) == 1 and answers[0].low is None and answers[0].undefined is None
+    # The answers of one op are its readings, which are recorded. In a graph they may be the two sides of a step.
+    is_fixed = all(answer.low is None and answer.undefined is None for answer in answers)
+    is_fixed &= len(answers) == 1 or comparison.case.is_one_op
     if is_fixed or dtype_name(comparison.actual) == STRING or not comparison.actual.size:
         return None
     if all(answer.low is None and answer.undefined is None and answer.flushable is None for answer in answers):
