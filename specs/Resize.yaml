@@ -30,6 +30,8 @@ requires:
   either scales or sizes is given: by_sizes != (present(scales) and count(scales) > 0)
   the axes are different ones of x: >
     absent(axes) or not anywhere(not -rank(x) <= axes < rank(x)) and not anywhere(sort(resized)[1:] == sort(resized)[:-1])
+  tf_half_pixel_for_nn is a mode of version 11, and half_pixel_symmetric one from version 19: >
+    (transform != 'tf_half_pixel_for_nn' or version == 11) and (transform != 'half_pixel_symmetric' or version >= 19)
   an empty axis stays empty: not by_sizes or not anywhere(old == 0 and sizes > 0)
   a crop has a start and an end for each axis: not cropping or present(roi) and count(roi) == 2 * count(resized)
 meaning:

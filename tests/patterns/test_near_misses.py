@@ -92,6 +92,7 @@ def planned(name, library):
         ("product", "g.alpha=2", ["alpha=2.0"]),
         ("product", "g.no-beta", ["Gemm-13(A=a, B=b)"]),
         ("product", "g.with-C=5", ["C=g_C", "g_C: float32[5]"]),
+        ("product", "g.empty-C", ["beta=2.0)  (absent inputs have empty names)"]),
         ("product", "square+g.transA=1", ["transA=1"]),
         ("product", "sizes.fed", ["input sizes: int64[2]", "output y: float32[y_0, y_1]"]),
         ("product", "opset=14+y.allowzero=1", ["Reshape-14", "allowzero=1"]),
@@ -114,6 +115,11 @@ def test_every_case_is_valid_and_has_a_plain_id(own, name):
         onnx.checker.check_model(to_onnx(case.program, own), full_check=True)
         answers = expect(case, own).batches[0].alternatives[0].answers
         assert all(answers[value.name].dtype == value.dtype for value in case.program.outputs)
+
+
+def test_an_empty_name_is_in_the_model(own):
+    model = to_onnx(planned("product", own)["g.empty-C"].build(own, 0).program, own)
+    assert list(model.graph.node[0].input) == ["a", "b", ""]
 
 
 def test_each_option_meets_each_near_miss_unless_it_is_shared(own):

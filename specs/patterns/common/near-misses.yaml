@@ -25,7 +25,8 @@ producers:
 # Each of these acts only in one mode or dtype, or excludes another operand, so one change alone cannot make it matter.
 left_alone:
   Cast: [saturate, round_mode]
-  QuantizeLinear: [saturate]
+  QuantizeLinear: [saturate, block_size]
+  DequantizeLinear: [block_size]
   Resize: [antialias, cubic_coeff_a, exclude_outside, extrapolation_value, sizes]
   BatchNormalization: [momentum]
   Dropout: [seed]

@@ -50,6 +50,8 @@ class Node:
     in_place: bool = False
     name: str = ""
     """The one that it has in a user's model."""
+    empty_names: bool = False
+    """In ONNX, its last optional inputs are left out by empty names, and not by a shorter list."""
 
     @property
     def bodies(self) -> list[Subgraph]:

@@ -42,7 +42,7 @@ def _attribute(value: object) -> str:
 def _call(node: Node) -> str:
     operands = [value if name == value else f"{name}={value}" for name, value in node.inputs.items()]
     operands += [f"{name}={_attribute(value)}" for name, value in node.attributes.items()]
-    place = "  (in place)" if node.in_place else ""
+    place = "  (in place)" if node.in_place else "  (absent inputs have empty names)" if node.empty_names else ""
     return f"{', '.join(node.outputs.values())} = {node.op}-{node.version}({', '.join(operands)}){place}"
 
 

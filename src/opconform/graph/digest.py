@@ -24,7 +24,10 @@ def _constants(constants: Iterable[Constant]) -> list[object]:
 
 
 def _nodes(nodes: Iterable[Node]) -> list[object]:
-    return [[n.op, n.version, n.inputs, n.outputs, n.attributes, n.types, n.in_place] for n in nodes]
+    return [
+        [n.op, n.version, n.inputs, n.outputs, n.attributes, n.types, n.in_place, *["empty names"] * n.empty_names]
+        for n in nodes
+    ]
 
 
 def _attribute(attribute: Array | Port | Subgraph) -> list[object]:

@@ -41,6 +41,8 @@ def _positional(given: Mapping[str, str], declared: Iterable[str]) -> list[str]:
 def node_proto(node: Node, library: Library) -> NodeProto:
     spec = library[node.op]
     inputs, outputs = _positional(node.inputs, spec.inputs(node.version)), _positional(node.outputs, spec.file.outputs)
+    if node.empty_names and not spec.variadic:
+        inputs += [""] * (len(spec.inputs(node.version)) - len(inputs))
     if spec.file.exported_as:
         return helper.make_node(spec.file.exported_as.op, inputs, outputs)
     declared = spec.attributes(node.version)

@@ -170,7 +170,7 @@ class Corpus:
 
     def _changed(self, chance: Chance, traced: Traced) -> Traced:
         for _ in range(_KINDS_TRIED):
-            kind = chance.one_of([kind for kind in KINDS if kind != "opset"])
+            kind = chance.one_of([kind for kind in KINDS if kind not in ("opset", "empty name")])
             if offered := list(near_misses(traced, [kind])):
                 with suppress(InvalidSketch):
                     return self._retraced(chance, chance.one_of(offered).sketch)

@@ -12,6 +12,7 @@ KINDS: dict[str, Callable[[Traced], Iterable[Change]]] = {
     "attribute": operands.other_attributes,
     "default": operands.defaults,
     "optional": operands.optional_operands,
+    "empty name": operands.empty_names,
     "value": tensors.other_constants,
     "data": tensors.other_data,
     "broadcast": tensors.other_broadcasts,

@@ -86,19 +86,27 @@ class _Base:
         return traced
 
     @cached_property
-    def _after_repairs(self) -> dict[str, Change]:
-        changes: dict[str, Change] = {}
+    def _after_repairs(self) -> dict[str, list[Change]]:
+        changes = defaultdict(list)
         for repair in near_misses(self.traced, ["square", "opset"]):
-            if repair.label in _REPAIRS and (traced := self.checked(repair)):
-                changes |= {one.label: _after(repair, one) for one in near_misses(traced, _REPAIRS[repair.label])}
+            traced = self.checked(repair) if repair.label in _REPAIRS else None
+            for change in near_misses(traced, _REPAIRS[repair.label]) if traced else ():
+                changes[change.label].append(_after(repair, change))
+        # One attribute may exclude another of its node, as a mode of padding does a list of pads.
+        for repair in near_misses(self.traced, ["default"]):
+            node, _, left_out = repair.label.partition(".no-")
+            traced = self.checked(repair) if left_out else None
+            for change in near_misses(traced, ["attribute"]) if traced else ():
+                if change.label.startswith(f"{node}.") and change.quota is None:
+                    changes[change.label].append(_after(repair, change))
         return changes
 
     def valid_form(self, change: Change) -> tuple[Change, Traced] | None:
-        """The change as it is, or else after the change that makes it valid."""
+        """The change as it is, or else after a change that makes it valid."""
         if traced := self.checked(change):
             return change, traced
-        other = self._after_repairs.get(change.label)
-        return (other, traced) if other and (traced := self.checked(other)) else None
+        forms = ((other, self.checked(other)) for other in self._after_repairs.get(change.label, ()))
+        return next(((other, traced) for other, traced in forms if traced), None)
 
     def changes(self) -> Iterator[Change]:
         sketch = self.traced.sketch

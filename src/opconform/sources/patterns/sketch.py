@@ -109,7 +109,9 @@ class Sketch:
     @cached_property
     def key(self) -> str:
         """Equal for sketches of the same case."""
-        nodes = [(n.op, sorted(n.inputs.items()), n.outputs, sorted(n.attributes.items())) for n in self.nodes]
+        nodes = [
+            (n.op, sorted(n.inputs.items()), n.outputs, sorted(n.attributes.items()), n.empty_names) for n in self.nodes
+        ]
         return repr((self.opset, list(self.read_tensors.items()), nodes, self.outputs))
 
     @cached_property

@@ -120,7 +120,7 @@ class _Step(NamedTuple):
 
 def _step(node: Node, opset: int, types: Mapping[str, str], values: Mapping[str, Point], library: Library) -> _Step:
     reader = NodeReader(ChainMap({}, dict(types)), opset, library)
-    node = reader.read_one(node_proto(node, library))
+    node = replace(reader.read_one(node_proto(node, library)), empty_names=node.empty_names)
     held = {constant.name: constant.array for constant in reader.constants}
     _check_shapes(library[node.op], node, {**values, **held})
     evaluated = Evaluator(library).evaluate(node, {**values, **held})
@@ -140,7 +140,7 @@ def _remembered_step(
     small = [one for one in read if isinstance(one, np.ndarray) and one.size <= _REMEMBERED_ELEMENTS]
     if len(small) < len(read):
         return _step(node, opset, types, values, library)
-    written = pickle.dumps((node.op, node.version, node.inputs, node.outputs, node.attributes))
+    written = pickle.dumps((node.op, node.version, node.inputs, node.outputs, node.attributes, node.empty_names))
     key = (library, opset, written, *((one.dtype, one.shape, one.tobytes()) for one in small))
     if key not in _steps:
         if len(_steps) >= _REMEMBERED_STEPS:

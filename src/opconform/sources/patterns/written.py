@@ -16,7 +16,7 @@ from opconform.graph.from_onnx import NodeReader
 from opconform.graph.from_text import parsed_graph
 from opconform.graph.value_types import element_type
 from opconform.sources.patterns.changes.versions import at_opset
-from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor
+from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
 from opconform.spec.library import Library
 from opconform.spec.literals import literal_tensor
 from opconform.spec.pattern import DATA, Combination, Filled, Pattern
@@ -98,14 +98,16 @@ def parsed_nodes(text: str, library: Library) -> list[NodeProto]:
     return protos
 
 
-def _read(protos: Iterable[NodeProto], opset: int, tensors: Mapping[str, Tensor], library: Library) -> Sketch:
+def _read(protos: Sequence[NodeProto], opset: int, tensors: Mapping[str, Tensor], library: Library) -> Sketch:
     reader = NodeReader(ChainMap({name: tensor.dtype for name, tensor in tensors.items()}), opset, library)
     try:
         reader.read(protos)
     except ValueError as error:
         raise InvalidSketch(str(error)) from None
     held = {c.name: Tensor.of(c.array, "node" if c.in_node else "constant") for c in reader.constants}
-    return Sketch(opset, "", {**tensors, **held}, tuple(reader.nodes), ())
+    ending_empty = {name for proto in protos if proto.input[-1:] == [""] for name in proto.output}
+    nodes = tuple(replace(node, empty_names=site(node) in ending_empty) for node in reader.nodes)
+    return Sketch(opset, "", {**tensors, **held}, nodes, ())
 
 
 def _with_bodies(protos: Iterable[NodeProto]) -> Iterator[NodeProto]:

@@ -190,3 +190,12 @@ def optional_operands(traced: Traced) -> Iterator[Change]:
             value = sketch.fresh(f"{site(node)}_{name}")
             changed = sketch.with_node(place, replace(node, outputs={**node.outputs, name: value}))
             yield Change(f"{site(node)}.with-{name}", replace(changed, outputs=(*sketch.outputs, value)), node.op)
+
+
+def empty_names(traced: Traced) -> Iterator[Change]:
+    """A last optional input is left out by an empty name. A rewrite that counts the inputs takes it to be there."""
+    for place, node in enumerate(traced.sketch.nodes):
+        for name, declared in list(traced.spec(node).inputs(node.version).items())[-1:]:
+            if declared.optional and not declared.variadic:
+                sketch = traced.sketch.with_node(place, replace(node, empty_names=True)).with_input(place, name, None)
+                yield Change(f"{site(node)}.empty-{name}", sketch, node.op)
