@@ -24,7 +24,8 @@ def keys(out, backend, *cases):
 @pytest.mark.skipif(not find_spec("onnxruntime"), reason="onnxruntime is not installed")
 def test_reductions_on_onnxruntime(tmp_path):
     found = keys(tmp_path, "onnxruntime-cpu", "ReduceMax/20/float32", "ReduceSum/13/int64")
-    assert found - {("ReduceMax", "unexplained-wrong-value")} == {
+    assert found == {
+        ("ReduceMax", "wrong-on-nan"),
         ("ReduceMax", "readings-mixed"),
         ("ReduceSum", "computed-in-float64"),
     }
@@ -32,7 +33,7 @@ def test_reductions_on_onnxruntime(tmp_path):
 
 @pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
 def test_a_coarse_approximation_is_not_put_down_to_a_narrower_type(tmp_path):
-    assert keys(tmp_path, "torch-cpu", "Erf/13/bfloat16") <= {("Erf", "unexplained-wrong-value")}
+    assert keys(tmp_path, "torch-cpu", "Erf/13/bfloat16") <= {("Erf", "inaccurate")}
 
 
 @pytest.mark.skipif(not find_spec("openvino"), reason="openvino is not installed")
@@ -66,3 +67,88 @@ def test_a_nan_does_not_shrink_to_a_last_digit(library):
         shrinker.shrink(list)
     (element,) = shrinker.smallest.verdict.mismatch.elements
     assert ([number.text for number in element.inputs.values()], element.actual.text) == (["0.0", "inf"], "nan")
+
+
+needs_openvino = pytest.mark.skipif(not find_spec("openvino"), reason="openvino is not installed")
+needs_onnxruntime = pytest.mark.skipif(not find_spec("onnxruntime"), reason="onnxruntime is not installed")
+
+
+def found_in(backend, *cases):
+    return run(backend, profile="all@1", cases=cases, jobs=1).findings
+
+
+@needs_openvino
+def test_causes_that_new_inputs_refute_are_not_named():
+    found = found_in(
+        "openvino-cpu",
+        "CastLike/*/int32-bool/default/constant/values",
+        "Equal/19/uint64/bhighestT/constant/values",
+        "Pow/15/float32-float32/b-0.5/constant/values",
+        "ReduceSum/13/int32/last/constant/planted-19x19",
+    )
+    said = {op: " ".join(one.sentence for one in found if one.op == op) for op in {one.op for one in found}}
+    assert "int16" not in said["CastLike"]
+    assert "equal" not in said["Equal"]
+    assert "broadcast" not in said["Pow"]
+    assert said["ReduceSum"] == "ReduceSum takes integers through float32, which drops their low bits."
+
+
+@needs_openvino
+@pytest.mark.thorough
+def test_what_onnx_requires_is_not_put_down_to_a_bound():
+    found = found_in("openvino-cpu", "Exp/13/float32/default/plain/len67", "HardSigmoid/22/float32/*/values")
+    assert {(one.op, one.cause, one.basis, one.reach) for one in found} == {
+        ("Exp", "nan-dropped", "standard", "corner"),
+        ("HardSigmoid", "parameter-ignored", "standard", "ordinary"),
+    }
+    assert "HardSigmoid ignores some values of beta." in [one.sentence for one in found]
+
+
+@needs_openvino
+@pytest.mark.thorough
+def test_a_remainder_by_infinity_is_not_reproduced_as_a_last_digit():
+    found = {one.cause: one for one in found_in("openvino-cpu", "Mod/28/float32/truncated/attribute/by-*")}
+    assert {"infinity-made-nan", "cancellation"} <= found.keys()
+    assert "nan" in found["infinity-made-nan"].detail.reproduction.markdown
+    assert found["infinity-made-nan"].example.mismatch.elements[0].actual.text == "nan"
+
+
+@needs_openvino
+@pytest.mark.thorough
+def test_one_error_of_many_ops_is_one_group():
+    ops = ("ReduceL1", "ReduceMax", "ReduceLogSumExp")
+    found = found_in("openvino-cpu", *(f"{op}/*/float[36]?/inner/fed/2x3x4x5" for op in ops))
+    errors = [one for one in found if one.example.outcome == "error"]
+    assert ({one.op for one in errors}, {one.cause for one in errors}) == (set(ops), {"only-with-fed-parameters"})
+    assert len({one.group for one in errors}) == 1
+
+
+@needs_openvino
+@pytest.mark.thorough
+def test_ten_ops_in_two_narrowed_dtypes_are_a_few_groups():
+    ops = ["Add", "Sub", "Mul", "Abs", "Neg", "Max", "Equal", "Less", "Where", "Sign"]
+    found = run("openvino-cpu", ops=ops, dtypes=["int64", "float64"]).findings
+    assert {"computed-in-int32", "computed-in-float32", "constants-saturated"} <= {one.group for one in found}
+    assert len({one.group for one in found}) <= 5
+
+
+@needs_onnxruntime
+@pytest.mark.thorough
+def test_the_overflow_of_a_function_body_hides_no_other_fault():
+    found = found_in("onnxruntime-cpu", "ReduceLogSumExp/*/float32/last/*", "ReduceLogSumExp/18/int32/last/*")
+    assert {(one.cause, one.example.dtype, one.basis) for one in found} == {
+        ("overflows-early", "float32", "policy"),
+        ("wrong-on-infinity", "float32", "standard"),
+        (None, "int32", "standard"),
+    }
+    assert len({one.group for one in found}) == 3
+
+
+@needs_onnxruntime
+@pytest.mark.thorough
+def test_where_onnx_is_silent_a_finding_rests_on_policy():
+    found = found_in("onnxruntime-cpu", "Div/14/int32/default/plain/lowest-by-minus-one", "ReduceM??/20/float32/last/*")
+    assert {(one.op, one.basis, one.reach) for one in found} == {
+        (op, "policy", "corner") for op in ("Div", "ReduceMax", "ReduceMin")
+    }
+    assert found[0].op == "Div"

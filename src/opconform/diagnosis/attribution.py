@@ -7,17 +7,34 @@ from dataclasses import dataclass
 from functools import partial
 
 from opconform.adapter import NARROW_BITS
-from opconform.diagnosis.conditions import Condition, Failure
+from opconform.diagnosis.challenges import Challenger, Standing, can_be_refuted, is_refuted, observed_in
+from opconform.diagnosis.conditions import Condition, Failure, last_condition_of_an_error
 from opconform.diagnosis.fitting import fitting_hypotheses
 from opconform.diagnosis.hypotheses import predictions_of
-from opconform.diagnosis.observed_output import observed_output
+from opconform.diagnosis.new_inputs import with_plain_data
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
-from opconform.diagnosis.settle import fewest_causes, with_cause, without_coincidences
+from opconform.diagnosis.settle import (
+    chosen_model,
+    fewest_causes,
+    told_apart,
+    with_cause,
+    with_none_hidden,
+    without,
+    without_coincidences,
+)
 from opconform.diagnosis.shrinking import Shrinker
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
-from opconform.results.causes import FITTED_AS_A_WHOLE, cause_of, comes_from_a_hypothesis
+from opconform.results.causes import (
+    FITTED_AS_A_WHOLE,
+    NOT_DETERMINISTIC,
+    SOME_VALUES,
+    SYMPTOMS,
+    cause_of,
+    comes_from_a_hypothesis,
+)
 from opconform.results.finding import finding_key
+from opconform.results.labels import is_ordinary, telling_first
 from opconform.results.messages import is_a_wrong_draw, symptom
 from opconform.results.model import ResultLine
 from opconform.sources.catalogue.plan import Plan
@@ -30,6 +47,11 @@ _FRUITLESS_EXAMPLES = 2
 _EARLIER_CASES = 32
 _SMALL = 2**12
 _MINOR = 10
+_MANY = 64
+_PLAIN_TRIES = 3
+_IGNORED = "parameter-ignored"
+_OF_ANY_DATA = ("error", "wrong-shape", "wrong-dtype")
+_OF_NO_ELEMENT = ("only-in-a-chain", "only-on-a-later-run", "only-after-other-programs", NOT_DETERMINISTIC)
 
 
 def _blames_a_parameter(cause: str | None) -> bool:
@@ -69,9 +91,16 @@ class Attribution:
         self._plans = {plan.id: plan for plan in plans if plan.id in entries}
         self._order = {case: place for place, case in enumerate(entries)}
         self._shrinkers: dict[tuple[str, str | None], Shrinker] = {}
+        self._library = source.library
+        self.standings: dict[tuple[str, str], Standing] = {}
+        """What became of each hypothesis on new inputs, by dtype."""
         self.established: dict[str, Established] = {}
         """By the finding's key."""
         self.results = {failure.case: failure for failure in sorted(failures, key=self._plainest_first)}
+
+    @property
+    def _failures(self) -> list[ResultLine]:
+        return list(self.results.values())
 
     def _plainest_first(self, result: ResultLine) -> tuple[object, ...]:
         """The order in which cases are taken as examples. It does not depend on the order of the results."""
@@ -100,22 +129,62 @@ class Attribution:
         self.results |= {result.case: result for result in results}
 
     def groups(self) -> list[list[ResultLine]]:
-        """The failures of each finding, plainest first."""
+        """The failures of each finding: those that bear its labels out come first, and of those the plainest."""
         groups = defaultdict(list)
         for result in self.results.values():
             groups[finding_key(result)].append(result)
-        return list(groups.values())
+        return [sorted(group, key=telling_first) for group in groups.values()]
 
     def settle(self) -> None:
         self._fit_sweeps()
-        self._update(fewest_causes(list(self.results.values())))
+        self._update(fewest_causes(self._failures))
+        self._reruns.begin_step()
+        with suppress(NoMoreReruns):
+            self._challenge_on_new_inputs()
         self._challenge(lambda hypothesis: cause_of(hypothesis) == "parameter-rounded")
         self._challenge(lambda hypothesis: hypothesis.endswith(":comparison"))
-        for wanted in (lambda cause: cause is None, _blames_a_parameter):
+        for wanted in (lambda cause: cause is None, _blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
                 if wanted(group[0].cause):
                     self._seek_conditions(group)
-        self._update(without_coincidences(list(self.results.values())))
+        confirmed = [(cause_of(one), dtype) for (one, dtype), how in self.standings.items() if how == "confirmed"]
+        self._update(told_apart(with_none_hidden(without_coincidences(self._failures, confirmed))))
+        self._limit_ignored_parameters()
+        for group in self.groups():
+            self._try_on_plain_data(group)
+
+    def _challenge_on_new_inputs(self) -> None:
+        """Each hypothesis in each dtype. When one falls, another takes its cases, and is challenged in turn."""
+        challengers: dict[str, Challenger] = {}
+        while waiting := self._unchallenged():
+            for (hypothesis, dtype), example in waiting.items():
+                if example.case not in challengers:
+                    challengers[example.case] = Challenger(self._build(example), self._reruns)
+                standing = self.standings[hypothesis, dtype] = challengers[example.case].standing(hypothesis)
+                if standing == "refuted":
+                    self._update([without(one, hypothesis.__eq__) for one in self._failures if one.dtype == dtype])
+                    self._update(fewest_causes(self._failures))
+
+    def _unchallenged(self) -> dict[tuple[str, str], ResultLine]:
+        """By hypothesis and dtype, the case with which to do it: one of middling size, which has whole vectors."""
+        waiting: dict[tuple[str, str], ResultLine] = {}
+        suitable = [one for one in self._failures if one.mismatch and one.case in self.entries and not one.sweep]
+        for failure in sorted(suitable, key=lambda one: not _MANY <= one.elements <= _SMALL):
+            for hypothesis in filter(None, chosen_model(failure).split("+")):
+                is_of_a_model = failure.nodes and cause_of(hypothesis) in FITTED_AS_A_WHOLE
+                if can_be_refuted(hypothesis) and not is_of_a_model:
+                    waiting.setdefault((hypothesis, failure.dtype), failure)
+        return {key: example for key, example in waiting.items() if key not in self.standings}
+
+    def _try_on_plain_data(self, group: Sequence[ResultLine]) -> None:
+        """An error or a wrong shape that needs special values is a corner."""
+        ordinary = [one for one in group if one.outcome in _OF_ANY_DATA and is_ordinary(one) and one.sightings]
+        self._reruns.begin_step()
+        with suppress(NoMoreReruns):
+            sample = _spread([one for one in ordinary if one.case in self.entries and not one.sweep], _PLAIN_TRIES)
+            if sample and all(self._reruns.passes(with_plain_data(self._build(one), self._library)) for one in sample):
+                corner = ordinary[0].sightings[0].model_copy(update={"ordinary": False})
+                self._update([one.model_copy(update={"sightings": (corner,)}) for one in ordinary])
 
     def _fit_sweeps(self) -> None:
         """A sweep keeps no outputs, so hypotheses are tried on a small case of the inputs that failed."""
@@ -131,37 +200,44 @@ class Attribution:
                     )
                     self._update([result.model_copy(update={"models": fit})])
 
-    def _challenge(self, is_doubtful: Callable[[str], bool]) -> None:
-        """Such a hypothesis holds at every setting. So it goes if a setting passes that it says fails."""
-        explained = [
-            failure
-            for failure in self.results.values()
-            if failure.case in self._plans
-            and any(is_doubtful(hypothesis) and cause_of(hypothesis) == failure.cause for hypothesis in failure.models)
-        ]
-        if not explained or explained[0].sweep:
-            return
-        cause, example = str(explained[0].cause), self._plans[explained[0].case]
-        hypotheses = {hypothesis for hypothesis in explained[0].models if cause_of(hypothesis) == cause}
+    def _refuted_at_other_settings(self, is_doubtful: Callable[[str], bool], *, all_of_them: bool) -> set[str]:
+        """Such hypotheses hold at every setting, so a setting that passes can refute those of one example."""
+        example = next(
+            (
+                failure
+                for failure in self._failures
+                if failure.case in self._plans
+                and any(is_doubtful(model) and cause_of(model) == failure.cause for model in failure.models)
+            ),
+            None,
+        )
+        if example is None or example.sweep:
+            return set()
+        hypotheses = {model for model in example.models if cause_of(model) == example.cause}
+        refuted: set[str] = set()
         self._reruns.begin_step()
         with suppress(NoMoreReruns):
             for plan in self._plans.values():
-                if hypotheses and plan.id not in self.results and _differs_in_setting(plan, example):
-                    hypotheses -= self._refuted_by(self._source.case(self.entries[plan.id]), cause)
-        if not hypotheses:
-            rest = [
-                failure.model_copy(
-                    update={"models": tuple(hypothesis for hypothesis in failure.models if not is_doubtful(hypothesis))}
-                )
-                for failure in self.results.values()
-            ]
-            self._update(fewest_causes(rest))
+                is_sibling = plan.id not in self.results and _differs_in_setting(plan, self._plans[example.case])
+                if hypotheses - refuted and is_sibling:
+                    refuted |= self._refuted_by(self._source.case(self.entries[plan.id]), str(example.cause))
+        return set() if all_of_them and hypotheses - refuted else hypotheses & refuted
+
+    def _challenge(self, is_doubtful: Callable[[str], bool]) -> None:
+        if self._refuted_at_other_settings(is_doubtful, all_of_them=True):
+            self._update(fewest_causes([without(failure, is_doubtful) for failure in self._failures]))
+
+    def _limit_ignored_parameters(self) -> None:
+        """A backend that takes a 0 for an absent parameter does not ignore the parameter."""
+        for heeded in self._refuted_at_other_settings(lambda one: cause_of(one) == _IGNORED, all_of_them=False):
+            limited = heeded.replace(":", f":{SOME_VALUES}", 1)
+            for failure in self._failures:
+                models = ("+".join(limited if p == heeded else p for p in one.split("+")) for one in failure.models)
+                self._update([failure.model_copy(update={"models": tuple(models)})])
 
     def _refuted_by(self, case: Case, cause: str) -> set[str]:
         seen = self._reruns.examine(case)
-        if seen.verdict.outcome != "pass" or not seen.verdict.elements or seen.expectation is None:
-            return set()
-        observed = observed_output(case, seen.expectation, seen.observation.runs, self._source.library)
+        observed = observed_in(seen) if seen.verdict.outcome == "pass" and seen.verdict.elements else None
         made = predictions_of(cause, observed) if observed else []
         return {prediction.hypothesis for prediction in made if prediction.refutations.any()}
 
@@ -184,8 +260,26 @@ class Attribution:
                 shrinker.cut_short = "each rerun of a hang would take the whole timeout"
             else:
                 shrinker.shrink(partial(self._earlier, result))
+                self._drop_refuted_conditions(shrinker, cause)
             self._shrinkers[result.case, cause] = shrinker
         return self._shrinkers[result.case, cause]
+
+    def _drop_refuted_conditions(self, shrinker: Shrinker, cause: str | None) -> None:
+        self._reruns.begin_step()
+        with suppress(NoMoreReruns):
+            if smallest := shrinker.smallest:
+                shrinker.conditions[:] = [
+                    one for one in shrinker.conditions if not is_refuted(one, smallest, cause, self._reruns)
+                ]
+
+    def _condition(self, example: ResultLine, shrinker: Shrinker) -> Condition | None:
+        """The one that says more than the example's cause does, if any."""
+        found = shrinker.conditions
+        if example.cause is None:
+            return found[0] if found else last_condition_of_an_error(self._failure(example), self._reruns)
+        if example.cause in SYMPTOMS:
+            return found[0] if any(condition.cause in _OF_NO_ELEMENT for condition in found) else None
+        return next((condition for condition in found if condition.outranks_parameters), None)
 
     def _seek_conditions(self, group: Sequence[ResultLine]) -> None:
         cause, fruitless = group[0].cause, 0
@@ -197,8 +291,8 @@ class Attribution:
                 return
             example = waiting.pop(0)
             shrinker = self.shrinker(example)
-            condition = next((found for found in shrinker.conditions if not cause or found.outranks_parameters), None)
-            if condition:
+            if condition := self._condition(example, shrinker):
+                shrinker.conditions += [] if condition in shrinker.conditions else [condition]
                 self._assign_cause(example, shrinker, condition)
             else:
                 fruitless += 1

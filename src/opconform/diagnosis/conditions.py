@@ -3,20 +3,26 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from opconform import dtypes
 from opconform.diagnosis import variations
-from opconform.diagnosis.reruns import Reruns
+from opconform.diagnosis.new_inputs import with_plain_data
+from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.subgraphs import isolated
+from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case
 from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.messages import symptom
 from opconform.spec.library import Library
 from opconform.verdict.model import Verdict
 
+_COMMONEST = ("float32", "int32", "float64", "int64")
+_RAN = ("pass", "wrong-value")
 WHOLE_VECTORS = 256
 """A length that leaves no tail, at any vector width."""
 
@@ -70,8 +76,14 @@ class Failure:
 
     def is_gone(self, reruns: Reruns, control: Case, without: str = "") -> bool:
         """An error may come before a runtime finds that it lacks the kernel. If it then declines, the error is gone."""
-        outcome = reruns.examine(control, without).verdict.outcome
-        return outcome == "pass" or (outcome, self.verdict.outcome) == ("unsupported", "error")
+        return self.is_gone_in(reruns.examine(control, without).verdict)
+
+    def is_gone_in(self, control: Verdict) -> bool:
+        """An error or a wrong shape is gone even if another fault then spoils the values."""
+        before, after = self.verdict.outcome, control.outcome
+        if before in ("error", "wrong-shape", "wrong-dtype") and control.mismatch:
+            return True
+        return after == "pass" or (before, after) == ("error", "unsupported")
 
 
 @dataclass(frozen=True)
@@ -166,8 +178,18 @@ def at_rank(rank: int, *, or_above: bool) -> Condition:
             variations.takes_any_shape(failure.case, failure.library)
             and (len(failure.shapes[0]) >= rank if or_above else len(failure.shapes[0]) == rank)
         ),
-        lambda failure, reruns: reruns.passes(flattened(failure.alone, failure.library)),
+        lambda failure, reruns: failure.is_gone(reruns, flattened(failure.alone, failure.library)),
     )
+
+
+def on_a_scalar() -> Condition:
+    """For an op whose data cannot be reshaped at will, such as a reduction."""
+
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        return failure.is_gone(reruns, variations.with_data(failure.alone, failure.library, np.atleast_1d))
+
+    evidence = "It runs on a vector of one element."
+    return Condition("only-at-rank-0", "only on a scalar", evidence, lambda failure: not any(failure.shapes), control)
 
 
 def when_broadcasting() -> Condition:
@@ -258,6 +280,38 @@ def when_strided() -> Condition:
         lambda failure: any(value.strided for value in failure.case.program.inputs),
         lambda failure, reruns: reruns.passes(variations.contiguous(failure.case)),
     )
+
+
+def in_some_dtypes(sound: str) -> Condition:
+    """For an error. `sound` is a dtype in which the program runs."""
+
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        plain = with_plain_data(failure.alone, failure.library)
+        if symptom(reruns.examine(plain).verdict) != symptom(failure.verdict):
+            return False
+        return reruns.examine(variations.retyped(plain, failure.library, sound)).verdict.outcome in _RAN
+
+    return Condition(
+        "only-in-some-dtypes",
+        "only in some dtypes",
+        f"It fails on the values 1, 2 and 3, and the same program runs on them in {sound}.",
+        lambda failure: failure.case.dtype != sound,
+        control,
+    )
+
+
+def last_condition_of_an_error(failure: Failure, reruns: Reruns) -> Condition | None:
+    """What is left to ask when shrinking has found none."""
+    if failure.verdict.outcome != "error" or not failure.case.is_one_op or failure.case.dtype not in dtypes.USUAL:
+        return None
+    node = failure.case.program.nodes[0]
+    allowed = next(iter(failure.library[node.op].file.signatures[node.version].values()))
+    reruns.begin_step()
+    for condition in (on_a_scalar(), *(in_some_dtypes(dtype) for dtype in _COMMONEST if dtype in allowed)):
+        with suppress(NoMoreReruns, InvalidVariation):
+            if condition.applies(failure) and condition.control(failure, reruns):
+                return condition
+    return None
 
 
 def others_fail_alone(case: Case, reruns: Reruns) -> bool:

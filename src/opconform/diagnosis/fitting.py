@@ -1,6 +1,6 @@
 """Finds the hypotheses that reproduce one failure. It needs no backend, so it is done while the outputs are at hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +10,15 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, Output
 from opconform.diagnosis import variations
-from opconform.diagnosis.hypotheses import Prediction, holds, predictions
+from opconform.diagnosis.hypotheses import predictions
 from opconform.diagnosis.observed_output import ObservedOutput, observed_output
+from opconform.diagnosis.prediction import MANY_VALUES, Prediction, holds
+from opconform.diagnosis.sightings import of_a_whole_case, sightings
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
+from opconform.results.causes import SYMPTOMS, cause_of
+from opconform.results.model import Sighting
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
@@ -27,19 +31,64 @@ def unrefuted(observed: ObservedOutput) -> list[Prediction]:
     ]
 
 
-def _of_values(observed: ObservedOutput) -> list[str]:
-    """Each hypothesis that reproduces every wrong element, or else the few that do so together."""
-    standing = unrefuted(observed)
-    if alone := [prediction.hypothesis for prediction in standing if not (observed.wrong & ~prediction.hits).any()]:
-        return alone
-    left, chosen = observed.wrong, []
-    while left.any():
-        gains = [int((prediction.hits & left).sum()) for prediction in standing]
+def _union(predictions: Sequence[Prediction], like: Array) -> Array:
+    return np.asarray(np.logical_or.reduce([np.zeros_like(like), *(one.hits for one in predictions)]))
+
+
+def _together(observed: ObservedOutput, standing: Sequence[Prediction]) -> list[Prediction]:
+    """A few that explain every wrong element between them, or else none."""
+    exact, left, chosen = [one for one in standing if not one.loose], observed.wrong, []
+    while gains := [int((one.hits & left).sum()) for one in exact if left.any()]:
         if not any(gains):
-            return []
-        chosen.append(gains.index(max(gains)))
-        left = left & ~standing[chosen[-1]].hits
-    return ["+".join(standing[place].hypothesis for place in sorted(chosen))]
+            break
+        chosen.append(exact[gains.index(max(gains))])
+        left = left & ~chosen[-1].hits
+    names = {one.hypothesis for one in chosen}
+    for one in standing:
+        if one.loose and (one.hits & left).any() and (one.hypothesis in names or one.hypothesis in SYMPTOMS):
+            chosen.append(replace(one, hits=one.hits & observed.wrong))
+            left = left & ~one.hits
+    if left.any():
+        return []
+    for name in reversed(dict.fromkeys(one.hypothesis for one in chosen)):
+        # One that the others make needless stays only if it reproduces too many values to do so by chance.
+        others = [one for one in chosen if one.hypothesis != name]
+        values = observed.values[_union([one for one in chosen if one.hypothesis == name and not one.loose], left)]
+        if len(np.unique(values)) < MANY_VALUES and not (observed.wrong & ~_union(others, left)).any():
+            chosen = others
+    return chosen
+
+
+def _explanations(observed: ObservedOutput, standing: Sequence[Prediction]) -> list[list[Prediction]]:
+    """Each hypothesis that reproduces every wrong element, or else the few that do so together. Symptoms come last."""
+    alone = [[one] for one in standing if not one.loose and not (observed.wrong & ~one.hits).any()]
+    symptoms = [one for one in standing if one.hypothesis in SYMPTOMS]
+    vague = [[one] for one in symptoms if not (observed.wrong & ~one.hits).any()]
+    found = [*(alone or [_together(observed, standing)]), *(vague or [_together(observed, symptoms)])]
+    order = list(dict.fromkeys(one.hypothesis for one in standing))
+    return [sorted(parts, key=lambda one: order.index(one.hypothesis)) for parts in found if parts]
+
+
+def _of_values(observed: ObservedOutput) -> tuple[tuple[str, ...], tuple[Sighting, ...]]:
+    standing = unrefuted(observed)
+    explanations = _explanations(observed, standing)
+    names = ("+".join(dict.fromkeys(one.hypothesis for one in parts)) for parts in explanations)
+    # Where several faults meet in a case, each is labelled by the elements that are its own.
+    shares = {None: observed.wrong} | {
+        cause_of(name): _share(name, parts, observed.wrong)
+        for parts in reversed(explanations)
+        for name in dict.fromkeys(one.hypothesis for one in parts)
+    }
+    if not explanations and (rest := observed.wrong & ~_union(standing, observed.wrong)).any():
+        shares[None] = rest
+    return tuple(dict.fromkeys(names)), sightings(observed, shares)
+
+
+def _share(name: str, parts: Sequence[Prediction], wrong: Array) -> Array:
+    own = _union([one for one in parts if one.hypothesis == name], wrong)
+    others = [one for one in parts if one.hypothesis != name]
+    choices = (own & ~_union(rivals, wrong) for rivals in (others, [one for one in others if not one.loose], []))
+    return next(share for share in choices if share.any())
 
 
 def _holds_all_of(wide: str, narrow: str) -> bool:
@@ -116,42 +165,45 @@ def _of_records(case: Case, observation: Observation, library: Library, records:
             yield "computed-in-float32:record"
 
 
+def _of_the_rest(
+    case: Case, observation: Observation, verdict: Verdict, library: Library, records: RecordFormat | None
+) -> Iterator[str]:
+    if verdict.outcome == "wrong-dtype":
+        yield from _of_dtypes(case, observation)
+    elif verdict.outcome == "wrong-shape":
+        yield from _of_attributes(case, observation, library, records)
+    elif verdict.outcome == "wrong-effect":
+        yield from _of_records(case, observation, library, records) if case.watch else _of_buffers(case, observation)
+
+
+def _fitted(examination: Examination) -> tuple[tuple[str, ...], tuple[Sighting, ...]]:
+    case, observation, verdict = examination.case, examination.observation, examination.verdict
+    with np.errstate(all="ignore"):
+        # A broken invariant has no wrong element for a hypothesis to reproduce.
+        if examination.expectation and observation.runs and verdict.outcome == "wrong-value" and verdict.mismatch:
+            observed = observed_output(case, examination.expectation, observation.runs, examination.library)
+            return _of_values(observed) if observed else ((), ())
+        fitting = _of_the_rest(case, observation, verdict, examination.library, examination.records)
+        return tuple(fitting) if observation.runs else (), (of_a_whole_case(examination),)
+
+
 def fitting_hypotheses(
     case: Case,
     expectation: Expectation,
     observation: Observation,
     verdict: Verdict,
     library: Library,
-    records: RecordFormat | None = None,
 ) -> tuple[str, ...]:
     """In the order of preference. See `ResultLine.models`."""
-    if not observation.runs:
-        return ()
-    with np.errstate(all="ignore"):
-        # A broken invariant has no wrong element for a hypothesis to reproduce.
-        if verdict.outcome == "wrong-value" and verdict.mismatch:
-            observed = observed_output(case, expectation, observation.runs, library)
-            return tuple(dict.fromkeys(_of_values(observed))) if observed else ()
-        if verdict.outcome == "wrong-dtype":
-            return tuple(_of_dtypes(case, observation))
-        if verdict.outcome == "wrong-shape":
-            return tuple(_of_attributes(case, observation, library, records))
-        if verdict.outcome == "wrong-effect" and case.watch:
-            return tuple(_of_records(case, observation, library, records))
-        if verdict.outcome == "wrong-effect":
-            return tuple(_of_buffers(case, observation))
-    return ()
+    return _fitted(Examination(case, observation, verdict, library, expectation=expectation))[0]
 
 
 def with_hypotheses(examination: Examination) -> Examination:
     """The review that a run hands to the engine, which keeps no outputs once a case is judged."""
-    case, expectation, verdict = examination.case, examination.expectation, examination.verdict
-    if not (verdict.failed and expectation):
+    if not (examination.verdict.failed and examination.expectation):
         return examination
     try:
-        fitting = fitting_hypotheses(
-            case, expectation, examination.observation, verdict, examination.library, examination.records
-        )
+        fitting, seen = _fitted(examination)
     except Exception as error:  # the verdict stands without a cause
         return replace(examination, diagnosis_fault=f"{type(error).__name__}: {error}")
-    return replace(examination, hypotheses=fitting)
+    return replace(examination, hypotheses=fitting, sightings=seen)

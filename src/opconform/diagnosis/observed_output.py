@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from opconform.adapter import Array, Constant, dtype_name
+from opconform import dtypes
+from opconform.adapter import STRING, Array, Constant, dtype_name
 from opconform.backends.observation import ObservedRun
-from opconform.diagnosis.variations import broadcasts_to, suspects, tensors
+from opconform.diagnosis.variations import broadcasts_to, data_names, suspects, tensors
+from opconform.diagnosis.wrongness import wrongness
 from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.oracle.answers import Expectation, expect
@@ -50,6 +52,8 @@ class ObservedOutput:
 
     Empty where an element comes from many, as in a reduction or a product.
     """
+    comparisons: Sequence[Comparison]
+    """Those from which the columns were taken."""
 
     @cached_property
     def dtype(self) -> str:
@@ -60,14 +64,43 @@ class ObservedOutput:
         """`actual`, widened."""
         return numbers.widen(self.actual)
 
+    @property
+    def constants(self) -> list[str]:
+        """As the backend got them. In `case`, some have become inputs."""
+        return [constant.name for constant in self.comparisons[0].case.program.constants]
+
+    @cached_property
+    def sources(self) -> list[Array]:
+        """The numbers behind each element, as floats. Where there are many, their extremes, and NaN if one is."""
+        if self.operands:
+            return [numbers.as_float(column) for column in (*self.operands.values(), *self.upstream)]
+        return list(np.concatenate([_extremes_behind(one, self.library) for one in self.comparisons], axis=1))
+
     def any_operand(self, test: Callable[[Array], Array]) -> Array:
-        if not self.operands:
-            arrays = (array for run in range(len(self.case.runs)) for array in tensors(self.case, run).values())
-            found = any(test(numbers.widen(array)).any() for array in arrays)
-            return np.full(self.wrong.shape, found)
-        return np.asarray(
-            np.logical_or.reduce([test(operand) for operand in (*self.operands.values(), *self.upstream)])
-        )
+        return np.asarray(np.logical_or.reduce([test(column) for column in self.sources]))
+
+    def column(self, array_of: Callable[[Comparison], Array]) -> Array:
+        """Of an array in the shape of each comparison's output."""
+        parts = []
+        for one in self.comparisons:
+            own = (self.run >= one.batch.runs.start) & (self.run < one.batch.runs.stop)
+            flat = (self.run[own] - one.batch.runs.start) * self.size[own] + self.index[own]
+            parts.append(np.broadcast_to(array_of(one), one.actual.shape).flat[flat])
+        return np.concatenate(parts)
+
+    @cached_property
+    def slightly_off(self) -> Array:
+        """The wrong elements that were held to a range of floats, and lie near it."""
+        answers = [one.alternatives[0].answers[self.output] for one in self.comparisons]
+        if self.dtype not in dtypes.FLOATS or all(answer.low is None for answer in answers):
+            return np.zeros_like(self.wrong)
+        expected = numbers.widen(self.expected)
+        near = wrongness(self.expected, self.actual) == "slight"
+        if not self.operands and self.comparisons[0].batch.slices is None:
+            # Where products cancel, the error is that of the results around it.
+            usual = np.median(np.abs(expected[np.isfinite(expected)])) if np.isfinite(expected).any() else 0
+            near |= wrongness(np.full_like(expected, usual), usual + self.values - expected) == "slight"
+        return np.asarray(self.wrong & (near | self.whole_tensor))
 
     @cached_property
     def upstream(self) -> list[Array]:
@@ -100,6 +133,28 @@ class ObservedOutput:
             answers += [(slice(start, start + answer.value.size), answer) for answer in flat]
             start += flat[0].value.size
         return answers if start == self.actual.size else []
+
+
+def _extremes(rows: Array) -> Array:
+    """Of each row: the least, the greatest, the nearest to 0 that is not 0, and NaN or else 0."""
+    least, greatest = np.fmin.reduce(rows, 1, initial=np.inf), np.fmax.reduce(rows, 1, initial=-np.inf)
+    nearest = np.fmin.reduce(np.where(rows == 0, np.inf, np.abs(rows)), 1, initial=np.inf)
+    ends = [np.where(least <= greatest, end, 0) for end in (least, greatest)]
+    return np.stack([*ends, np.where(np.isinf(nearest), 0, nearest), np.where(np.isnan(rows).any(1), np.nan, 0)])
+
+
+def _extremes_behind(comparison: Comparison, library: Library) -> Array:
+    """For each element, those of its slice, or else of all the data of its run."""
+    answers, slices = comparison.alternatives[0].answers, comparison.batch.slices
+    arrays = [answers[name].value for name in data_names(comparison.case, library) if name in answers]
+    arrays = [numbers.as_float(numbers.widen(array)) for array in arrays if dtype_name(array) != STRING]
+    if slices and arrays:
+        rows = slices.gather(arrays[0])
+        width = slices.length if slices.keepdims is None else 1
+        return np.stack([slices.restore(np.repeat(row[:, None], width, 1)).ravel() for row in _extremes(rows)])
+    runs = len(comparison.actual)
+    flat = [np.broadcast_to(array, (runs, *array.shape[1:])).reshape(runs, -1) for array in arrays if array.size]
+    return np.repeat(_extremes(np.concatenate([np.zeros((runs, 0)), *flat], 1)), comparison.actual.size // runs, 1)
 
 
 def _spread(positions: Array, count: int) -> Array:
@@ -207,4 +262,7 @@ def observed_output(
     columns, fields = map(_joined, zip(*parts, strict=True))
     giving = _as_vectors(case, columns) if as_vectors else replace(case, runs=case.runs[: len(runs)])
     operands = _operands(case, columns, library)
-    return ObservedOutput(giving, as_vectors, bool(chosen.excess), library, chosen.output, operands=operands, **fields)
+    whole = bool(chosen.excess)
+    return ObservedOutput(
+        giving, as_vectors, whole, library, chosen.output, operands=operands, comparisons=comparisons, **fields
+    )

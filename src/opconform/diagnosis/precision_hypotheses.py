@@ -31,7 +31,7 @@ def through(values: Array, dtype: str) -> Array:
     return numbers.widen(numbers.narrow(values, dtype))
 
 
-_ROUNDINGS: dict[str, Callable[[Array], Array]] = {
+ROUNDINGS: dict[str, Callable[[Array], Array]] = {
     "float16": partial(through, dtype="float16"),
     "bfloat16": partial(through, dtype="bfloat16"),
     "TF32": partial(to_significant_bits, bits=11),
@@ -42,7 +42,7 @@ def _output(examination: Examination, name: str, rounded: Collection[str] = (), 
     """In float64, but for the values that are `rounded` to the dtype."""
 
     def changed(made: dict[str, Point]) -> dict[str, Point]:
-        return made | {own: _ROUNDINGS[dtype](numbers.widen(np.asarray(made[own]))) for own in made if own in rounded}
+        return made | {own: ROUNDINGS[dtype](numbers.widen(np.asarray(made[own]))) for own in made if own in rounded}
 
     evaluator, values = Evaluator(examination.library, unrounded), changed(dict(tensors(examination.case)))
     for node in examination.case.program.nodes:
@@ -58,7 +58,7 @@ def _guesses(examination: Examination, name: str, actual: Array, ideal: Array) -
     answers = examination.expectation.batches[0].alternatives[0].answers
     floats = [own for own, answer in answers.items() if answer.dtype in ("float32", "float64") and own != name]
     together = [tuple(own for own in node.inputs.values() if own in floats) for node in examination.case.program.nodes]
-    for dtype, rounding in _ROUNDINGS.items():
+    for dtype, rounding in ROUNDINGS.items():
         yield f"result-rounded:{dtype}", rounding(ideal)
         for names in dict.fromkeys([*((own,) for own in floats), *filter(None, together)]):
             yield f"operand-rounded:{dtype}", _output(examination, name, names, dtype)

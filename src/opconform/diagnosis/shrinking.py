@@ -245,7 +245,7 @@ class Shrinker:
         ]
         for condition, other in forms:
             changed = condition.applies(failure) and self._tried(partial(other, failure.case, self._library))
-            if changed and changed.verdict.outcome == "pass":
+            if changed and changed.verdict.outcome != "unsupported" and failure.is_gone_in(changed.verdict):
                 self.conditions.insert(0, condition)
                 return
 

@@ -240,6 +240,32 @@ def with_parameters_constant(case: Case, library: Library) -> Case:
     return with_operands(case, [{name: run[name] for name in run if name not in moved}], constants, library)
 
 
+def without_parameter_inputs(case: Case, library: Library) -> Case:
+    """The tested node with none of its parameters that are inputs, if it can do without them."""
+    node = case.tested_node
+    if node is None or not (names := set(parameter_inputs(node, library)) & node.inputs.keys()):
+        raise InvalidVariation("there are none")
+    if not all(library[node.op].inputs(node.version)[name].optional for name in names):
+        raise InvalidVariation("one is required")
+    case = with_node(case, inputs={name: value for name, value in node.inputs.items() if name not in names})
+    read = {name for own in case.program.nodes for name in own.reads}
+    constants = [constant for constant in case.program.constants if constant.name in read]
+    if any(constant.name in constant_operands(case) for constant in constants):
+        raise InvalidVariation("some data is constant too")
+    return with_operands(case, [{name: run for name, run in case.runs[0].items() if name in read}], constants, library)
+
+
+def retyped(case: Case, library: Library, dtype: str) -> Case:
+    """With another main dtype, as a program that a backend can take."""
+    changed = in_dtype(with_runs(case, [0]), library, case.dtype, dtype, lambda array: array.astype(dtype))
+
+    def port(value: Value) -> Value:
+        return replace(value, dtype=dtype) if value.dtype == case.dtype else value
+
+    inputs, outputs = (tuple(map(port, values)) for values in (case.program.inputs, case.program.outputs))
+    return replace(changed, dtype=dtype, program=replace(changed.program, inputs=inputs, outputs=outputs))
+
+
 def contiguous(case: Case) -> Case:
     inputs = tuple(replace(value, strided=False) for value in case.program.inputs)
     return replace(case, program=replace(case.program, inputs=inputs, extension=None))

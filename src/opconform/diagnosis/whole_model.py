@@ -11,6 +11,7 @@ from opconform.diagnosis.precision_hypotheses import fitting_losses
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.pointwise import distance, roundoff
+from opconform.results.causes import SYMPTOMS, cause_of
 from opconform.results.messages import gist
 from opconform.sources.model.cases import ModelCases
 from opconform.sources.model.spread import Spread
@@ -99,9 +100,10 @@ def whole_verdict(examination: Examination, trace: Trace, spreads: Mapping[str, 
 def with_causes(examination: Examination) -> Examination:
     """As `with_hypotheses`, with those that only a large tensor can bear out."""
     examination = with_hypotheses(examination)
-    if examination.verdict.outcome != "wrong-value" or examination.hypotheses or not examination.observation.runs:
+    is_explained = any(cause_of(hypothesis) not in SYMPTOMS for hypothesis in examination.hypotheses)
+    if examination.verdict.outcome != "wrong-value" or is_explained or not examination.observation.runs:
         return examination
-    return replace(examination, hypotheses=fitting_losses(examination))
+    return replace(examination, hypotheses=fitting_losses(examination) or examination.hypotheses)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """Puts a finding into words: its sentence, the evidence for its cause, and its reproduction."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from opconform.diagnosis.attribution import Attribution
+from opconform.diagnosis.evidence import hypothesis_evidence
 from opconform.diagnosis.reproduction import reproduce
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.errors import InputError
-from opconform.results.causes import cause_of, comes_from_a_hypothesis, what_it_does
 from opconform.results.finding import finding_key, sentence
 from opconform.results.messages import is_a_wrong_draw, is_read_back
 from opconform.results.model import BackendInfo, FindingLine, OpInfo, Reproduction, ResultLine
@@ -47,29 +46,6 @@ def _unexplained(results: Sequence[ResultLine], *, rerun: bool) -> str:
     return f"{', and '.join(tried).capitalize()}."
 
 
-def _hypothesis_evidence(results: Sequence[ResultLine], cause: str) -> list[str]:
-    used, rivals = Counter[str](), Counter[str]()
-    for result in results:
-        own = [
-            hypothesis
-            for hypothesis in result.models
-            if cause_of(hypothesis) == cause or not comes_from_a_hypothesis(cause)
-        ]
-        used.update(own[:1])
-        rivals.update({hypothesis for hypothesis in result.models if cause_of(hypothesis) != cause})
-    if not comes_from_a_hypothesis(cause) and used.total() < len(results):
-        return []
-    lines = [
-        f"The hypothesis that {results[0].op} {what_it_does(hypothesis)} reproduces the actual output of "
-        f"{counted(count, 'case')}."
-        for hypothesis, count in sorted(used.items(), key=lambda item: (-item[1], item[0]))[:4]
-    ]
-    ties = sorted(
-        hypothesis for hypothesis, count in rivals.items() if count == len(results) and comes_from_a_hypothesis(cause)
-    )
-    return lines + [f"These cases cannot tell that from the hypothesis that it {what_it_does(tie)}." for tie in ties]
-
-
 def written_up(
     results: Sequence[ResultLine], attribution: Attribution, reruns: Reruns, backend: BackendInfo, op: OpInfo | None
 ) -> FindingLine:
@@ -82,7 +58,7 @@ def written_up(
     if faults := [result.diagnosis_fault for result in results if result.diagnosis_fault]:
         evidence.append(f"On {counted(len(faults), 'case')}, diagnosis failed {_OWN_FAULT}: {faults[0]}")
     if example.cause:
-        evidence += _hypothesis_evidence(results, example.cause)
+        evidence += hypothesis_evidence(results, example.cause, attribution.standings)
     elif not faults and not (shrinker and shrinker.conditions):
         evidence.append(_unexplained(results, rerun=bool(shrinker and shrinker.smallest)))
     if shrinker is None:

@@ -16,7 +16,7 @@ from opconform.oracle.answers import Expectation, expect, may_refuse_alone
 from opconform.results.causes import sole_cause
 from opconform.results.first_rules import first_verdict, withheld_by_first_rules
 from opconform.results.messages import BREAKS_A_CHAIN
-from opconform.results.model import FirstVerdict, ResultLine
+from opconform.results.model import FirstVerdict, ResultLine, Sighting
 from opconform.spec.library import Library
 from opconform.value_class import value_class
 from opconform.verdict.judge import judge
@@ -45,6 +45,7 @@ class Examination:
     """The other op of a chain whose refusal excuses the case."""
     hypotheses: tuple[str, ...] = ()
     """Those that reproduce a wrong output. Diagnosis fills these in."""
+    sightings: tuple[Sighting, ...] = ()
     diagnosis_fault: str = ""
     first_verdict: FirstVerdict | None = None
 
@@ -109,6 +110,7 @@ def result_line(backend: str, examination: Examination) -> ResultLine:
         dtype=case.dtype,
         cause=sole_cause(examination.hypotheses),
         models=examination.hypotheses,
+        sightings=examination.sightings,
         diagnosis_fault=examination.diagnosis_fault,
         retried=examination.observation.retried,
         first_verdict=FirstVerdict(outcome="unsupported") if is_new else examination.first_verdict,

@@ -151,6 +151,8 @@ def _op_info(spec: Spec) -> OpInfo:
             for label, reading in corner.readings.items()
         },
         scenarios={name: scenario.why for name, scenario in file.scenarios.items()},
+        family=tuple(file.extends[:2]),
+        functions=tuple(sorted(spec.functions_used)),
         digest=spec_digest(spec),
     )
 

@@ -8,6 +8,28 @@ READINGS_MIXED = "readings-mixed"
 FITTED_AS_A_WHOLE = ("operand-rounded", "result-rounded", "result-scaled")
 """These are tried on the parts of a model. They explain a tensor's error together, and no element by itself."""
 
+OF_SUBNORMALS = ("subnormals-flushed", "subnormal-operands", "underflows-early")
+OF_INTEGERS = "integers"
+"""The detail of a float type in which integers are computed."""
+INACCURATE = "inaccurate"
+SYMPTOMS = (
+    "input-returned",
+    "underflows-early",
+    "subnormal-operands",
+    "wrong-on-nan",
+    "wrong-on-infinity",
+    "overflows-early",
+    INACCURATE,
+    "cancellation",
+)
+"""These say which elements are wrong, and roughly how. They reproduce no value, so any other cause goes first."""
+SAY_WHAT_WAS_SEEN = ("nan-", "infinity-", "result-truncated", READINGS_MIXED, *SYMPTOMS)
+"""How the names begin of causes that infer nothing, so that no other input can refute them."""
+LEFT_TO_THE_BACKEND = ("overflows-early", "underflows-early", "narrow-accumulator", "times-reciprocal", READINGS_MIXED)
+"""ONNX does not rule these out. Its own function bodies overflow, and it names no accumulator."""
+SOME_VALUES = "some values of "
+"""Goes before a parameter that is ignored at one setting and heeded at another."""
+
 # Each follows the op's name. {} takes the detail of the hypothesis.
 _WHAT = {
     "unsigned-as-signed": "takes unsigned integers for signed ones",
@@ -30,6 +52,19 @@ _WHAT = {
     "result-rounded": "rounds its result to {}",
     "result-scaled": "gives {} times the right result",
     "computed-in-place": "writes its result over its input",
+    "constants-saturated": "saturates constants to the range of {}",
+    "result-truncated": "rounds some values toward zero, and not to the nearest",
+    "rounded-to-nearest": "rounds to the nearest integer where it must round toward zero",
+    "times-reciprocal": "multiplies by a reciprocal that overflows or vanishes",
+    "narrow-accumulator": "keeps a running sum in {}, which loses terms",
+    "input-returned": "can return its input unchanged",
+    "underflows-early": "gives 0 for a result that is tiny but normal",
+    "subnormal-operands": "is wrong where an operand or a result is subnormal",
+    "wrong-on-nan": "is wrong where an operand is NaN",
+    "wrong-on-infinity": "is wrong where an operand is infinite",
+    "overflows-early": "overflows on the way to a finite result",
+    INACCURATE: "is less accurate than its bound",
+    "cancellation": "loses its result in the rounding of a larger operand",
 }
 
 
@@ -38,9 +73,15 @@ def cause_of(hypothesis: str) -> str:
     return re.split("[:+]", hypothesis)[0]
 
 
+def causes_of(hypothesis: str) -> list[str]:
+    """Of each of those that fit together."""
+    return [cause_of(part) for part in hypothesis.split("+")]
+
+
 def sole_cause(hypotheses: Iterable[str]) -> str | None:
-    """The cause, unless hypotheses of several fit."""
+    """The cause, unless hypotheses of several fit. A symptom is no rival to any other."""
     causes = set(map(cause_of, hypotheses))
+    causes = causes - set(SYMPTOMS) or causes
     return causes.pop() if len(causes) == 1 else None
 
 
@@ -58,5 +99,7 @@ def what_it_does(hypothesis: str) -> str:
         return "passes its input on when a parameter is NaN"
     if cause in _WHAT:
         return _WHAT[cause].format(detail.replace(",", " and "))
+    if detail == OF_INTEGERS:
+        return f"takes integers through {cause.removeprefix('computed-in-')}, which drops their low bits"
     verb = {"comparison": "compares", "record": "prints"}.get(detail, "computes")
     return f"{verb} in {cause.removeprefix('computed-in-')}, which cannot hold every value of its dtype"

@@ -5,15 +5,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from opconform.results.causes import cause_of, what_it_does
+from opconform.results.causes import INACCURATE, cause_of, what_it_does
 from opconform.results.file import Run
-from opconform.results.labels import BASES, HARMS, Harm, basis_of, harm_of, reach_of
+from opconform.results.labels import (
+    BASES,
+    HARMS,
+    Harm,
+    basis_of,
+    breaks_the_text,
+    harm_of,
+    reach_of,
+    sighting_of,
+    telling_first,
+)
 from opconform.results.messages import gist, is_read_back, symptom
 from opconform.results.model import Basis, FindingLine, Reach, ResultLine
-from opconform.results.root_cause import root_cause
+from opconform.results.root_cause import root_causes
 from opconform.text import shorten
 
 _WORST_FIRST = ("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "crash", "timeout", "error")
+_UNEXPLAINED = "The cause is unexplained."
 _SYMPTOMS = {
     "wrong-value": "gives wrong values",
     "wrong-dtype": "gives the wrong dtype",
@@ -50,7 +61,8 @@ class Finding:
 def worst_first(finding: Finding) -> tuple[int, ...]:
     """A key to sort by."""
     outcome = _WORST_FIRST.index(finding.example.outcome)
-    return HARMS.index(finding.harm), BASES.index(finding.basis), outcome, -len(finding.results)
+    is_slight = not any(map(breaks_the_text, finding.results))
+    return HARMS.index(finding.harm), is_slight, BASES.index(finding.basis), outcome, -len(finding.results)
 
 
 def finding_op(result: ResultLine) -> str:
@@ -87,19 +99,47 @@ def grouped(results: Iterable[ResultLine]) -> dict[tuple[str, str, str], list[Re
     return groups
 
 
-def what_happens(results: Sequence[ResultLine]) -> str:
-    first = results[0]
-    fitting = [[model for model in result.models if cause_of(model) == first.cause] for result in results]
+def _hypothesis(results: Sequence[ResultLine]) -> str | None:
+    """The one that names their cause."""
+    fitting = [[model for model in result.models if cause_of(model) == results[0].cause] for result in results]
     # A model that takes fewer parameters to fit comes first, so that each case counts for its simplest.
     counts = Counter(models[0] for models in fitting if models)
-    if counts:
-        main, *others = max(sorted(counts), key=counts.__getitem__).split("+")
-        # One model may be the whole story in some cases, and then the others are findings of their own.
-        always = [other for other in others if all(other in model.split("+") for model in counts)]
-        if cause_of(main) in ("parameter-ignored", "wrong-default"):  # each case may show it for another parameter
-            names = {name for model in counts for name in model.split("+")[0].partition(":")[2].split(",")}
-            main = f"{cause_of(main)}:{','.join(sorted(names))}"
-        return what_it_does("+".join([main, *always]))
+    if not counts:
+        return None
+    main = max(sorted(counts), key=counts.__getitem__).split("+")[0]
+    if cause_of(main) in ("parameter-ignored", "wrong-default"):  # each case may show it for another parameter
+        names = {name for model in counts for name in model.split("+")[0].partition(":")[2].split(",")}
+        main = f"{cause_of(main)}:{','.join(sorted(names))}"
+    # What else is wrong in these cases has a finding of its own, unless there is only one case to share.
+    return "+".join([main, *fitting[0][0].split("+")[1:]]) if len(results) == 1 else main
+
+
+def _how_far_off(results: Sequence[ResultLine]) -> str | None:
+    measured = [result.accuracy for result in results if result.accuracy]
+    if len(measured) < len(results) or (worst := max(accuracy.worst_ulps for accuracy in measured)) >= 1e6:
+        return None
+    if all(accuracy.worst_ulps <= accuracy.bound_ulps for accuracy in measured):
+        return "is within its bound, but leaves its range or misses a special value"
+    unit = max(measured, key=lambda accuracy: accuracy.worst_ulps).unit
+    return f"is less accurate than its bound, by up to {worst:,.1f} {unit} from the exact result"
+
+
+def _inaccuracy(results: Sequence[ResultLine]) -> str:
+    """With the range in which it was seen. The worst error of a case with a second fault may be that fault's."""
+    alone = [result for result in results if INACCURATE in result.models]
+    what = (alone and _how_far_off(alone)) or what_it_does(INACCURATE)
+    ends = [end for sighting in map(sighting_of, results) if sighting for end in sighting.span or ()]
+    if not ends:
+        return what
+    low, high = f"{min(ends):.3g}", f"{max(ends):.3g}"
+    return f"{what}, at {low}" if low == high else f"{what}, for inputs from {low} to {high}"
+
+
+def what_happens(results: Sequence[ResultLine]) -> str:
+    """As words that follow the op's name."""
+    first = results[0]
+    if hypothesis := _hypothesis(results):
+        return _inaccuracy(results) if first.cause == INACCURATE else what_it_does(hypothesis)
     what = _SYMPTOMS[first.outcome]
     if first.outcome == "error":
         return f'{what}, "{gist(first.message)}"'
@@ -109,13 +149,7 @@ def what_happens(results: Sequence[ResultLine]) -> str:
         return "is less accurate over the whole tensor than rounding explains"
     if first.message and first.outcome != "timeout":
         return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
-    measured = [result.accuracy for result in results if result.accuracy]
-    if len(measured) < len(results) or (worst := max(accuracy.worst_ulps for accuracy in measured)) >= 1e6:
-        return what
-    if all(accuracy.worst_ulps <= accuracy.bound_ulps for accuracy in measured):
-        return "is within its bound, but leaves its range or misses a special value"
-    unit = "ULP" if all("ULP" in accuracy.bound for accuracy in measured) else "units of roundoff"
-    return f"is less accurate than its bound, by up to {worst:,.1f} {unit} from the exact result"
+    return _how_far_off(results) or what
 
 
 def _joined(conditions: Sequence[str]) -> str:
@@ -136,19 +170,37 @@ def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> s
         return f"{what}." if first.cause in map(cause_of, first.models) else f"{what}, {first.cause.replace('-', ' ')}."
     if all(result.diagnosis_fault for result in results):
         return f"{what}. Its diagnosis failed, through a fault in opconform."
-    return f"{what}." if is_read_back(first) and first.message else f"{what}. The cause is unexplained."
+    return f"{what}." if is_read_back(first) and first.message else f"{what}. {_UNEXPLAINED}"
+
+
+def in_short(finding: Finding) -> str:
+    """What follows the op in its sentence, without the figures in which the findings of one bug differ."""
+    if hypothesis := _hypothesis(finding.results):
+        return what_it_does(hypothesis.split("+")[0])
+    return finding.sentence.removeprefix(f"{finding.op} ").removesuffix(f" {_UNEXPLAINED}").removesuffix(".")
+
+
+def _leading_with_its_cause(result: ResultLine) -> ResultLine:
+    """Its first wrong element may be another fault's, or be at a corner though ordinary inputs fail too."""
+    sighting, mismatch = sighting_of(result), result.mismatch
+    if not (sighting and sighting.element and mismatch):
+        return result
+    elements = (sighting.element, *(element for element in mismatch.elements if element != sighting.element))
+    return result.model_copy(update={"mismatch": mismatch.model_copy(update={"elements": elements})})
 
 
 def findings(run: Run) -> list[Finding]:
     """In the order of harm."""
     details = {(line.backend, line.op, line.key): line for line in run.findings}
-    found = []
-    for (backend, op, key), results in grouped(run.results).items():
+    found, failures = [], grouped(run.results)
+    bugs = root_causes(run.header, failures)
+    for (backend, op, key), results in failures.items():
         detail = details.get((backend, op, key))
         reproduced = detail and detail.reproduction and detail.reproduction.case
-        example = min(results, key=lambda result: (result.case != reproduced, result.elements))
+        example = min(results, key=lambda result: (result.case != reproduced, *telling_first(result), result.elements))
+        example = _leading_with_its_cause(example)
         said = detail.sentence if detail else sentence(results)
-        group = (detail and detail.group) or root_cause(run.header, key, results)
+        group = (detail and detail.group) or bugs[backend, op, key]
         basis = (detail and detail.basis) or basis_of(run.header, results)
         reach = (detail and detail.reach) or reach_of(results)
         found.append(Finding(backend, op, key, example.cause, said, results, example, detail, group, basis, reach))

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from opconform.results.file import Run
-from opconform.results.finding import Finding, findings, what_happens, worst_first
+from opconform.results.finding import Finding, findings, in_short, worst_first
 from opconform.results.labels import BASES, Harm
 from opconform.results.model import Basis, Reach, ResultLine
+from opconform.text import listed
+
+_OPS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,14 @@ class Group:
     @property
     def title(self) -> str:
         """A sentence in plain words, which names the ops and not the backend."""
-        first, others = self.findings[0], len(self.ops) - 1
+        first, ops = self.findings[0], self.ops
         if len(self.findings) == 1:
             return first.sentence
-        return f"{first.op} {what_happens(first.results)}{f', as do {others} other ops' if others else ''}."
+        subject = first.op if len(ops) == 1 else f"Each of {listed(ops, _OPS_NAMED)}{' ops' * (len(ops) > _OPS_NAMED)}"
+        if first.example.outcome == "error" or len({one.sentence.removeprefix(one.op) for one in self.findings}) == 1:
+            return subject + first.sentence.removeprefix(first.op)
+        by_size = sorted(self.findings, key=lambda finding: -len(finding.results))
+        return f"{subject} {', or '.join(dict.fromkeys(map(in_short, by_size)))}."
 
 
 def in_groups(found: Iterable[Finding]) -> list[Group]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from opconform.results.model import Basis, Reach, ResultLine, RunLine
+from opconform.results.causes import LEFT_TO_THE_BACKEND
+from opconform.results.model import Basis, Reach, ResultLine, RunLine, Sighting
 from opconform.verdict.model import Element, Outcome
 
 Harm = Literal["silent", "loud", "corner"]
@@ -31,29 +32,47 @@ def _is_everyday(text: str) -> bool:
     return size == 0 or EVERYDAY[0] <= size <= EVERYDAY[1]
 
 
+def sighting_of(result: ResultLine) -> Sighting | None:
+    """That of its cause. Older files have none, nor has a case that was too large to try hypotheses on."""
+    by_cause = {sighting.cause: sighting for sighting in result.sightings}
+    return by_cause.get(result.cause) or by_cause.get(None)
+
+
 def _listed_elements(result: ResultLine) -> tuple[Element, ...]:
     return result.mismatch.elements if result.mismatch else ()
 
 
-def _looks_ordinary(result: ResultLine) -> bool:
+def is_ordinary(result: ResultLine) -> bool:
+    if sighting := sighting_of(result):
+        return sighting.ordinary
     if elements := _listed_elements(result):
         return any(all(_is_everyday(number.text) for number in element.inputs.values()) for element in elements)
     return result.cause != "only-when-empty"
 
 
 def reach_of(results: Sequence[ResultLine]) -> Reach:
-    return "ordinary" if any(map(_looks_ordinary, results)) else "corner"
+    return "ordinary" if any(map(is_ordinary, results)) else "corner"
 
 
-def _looks_required(result: ResultLine) -> bool:
-    """ONNX sets no tolerances, and says nothing where the suite allows several readings."""
+def _is_far_from_the_one_answer(element: Element) -> bool:
+    (allowed, *others) = element.expected
+    return not others and (not allowed.low or element.actual.text == "nan")
+
+
+def breaks_the_text(result: ResultLine) -> bool:
+    """ONNX sets no tolerances, does not say how to evaluate a formula, and is silent where readings differ."""
+    if result.cause in LEFT_TO_THE_BACKEND or (result.mismatch and result.mismatch.whole_tensor):
+        return False
+    if sighting := sighting_of(result):
+        return sighting.required
     elements = _listed_elements(result)
-    return not elements or any(len(element.expected) == 1 and not element.expected[0].low for element in elements)
+    return not elements or any(map(_is_far_from_the_one_answer, elements))
 
 
 def _claims_onnx(header: RunLine, result: ResultLine) -> bool:
     info = header.ops.get(result.op)
-    foreign = (info and info.exported_as) or (header.coverage and result.op not in header.coverage)
+    is_an_op = info and not result.is_graph and result.nodes is None
+    foreign = (info and info.exported_as) or (is_an_op and header.coverage and result.op not in header.coverage)
     reads_onnx = any(own.backend == result.backend and own.reads_onnx and not own.simulates for own in header.backends)
     return reads_onnx and not foreign and not result.extension
 
@@ -62,4 +81,9 @@ def basis_of(header: RunLine, results: Sequence[ResultLine]) -> Basis:
     claimed = [result for result in results if _claims_onnx(header, result)]
     if not claimed:
         return "difference"
-    return "standard" if any(map(_looks_required, claimed)) else "policy"
+    return "standard" if any(map(breaks_the_text, claimed)) else "policy"
+
+
+def telling_first(result: ResultLine) -> tuple[bool, bool]:
+    """A key to sort by, so that a finding's example bears its labels out."""
+    return not is_ordinary(result), not breaks_the_text(result)

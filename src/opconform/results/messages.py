@@ -26,6 +26,10 @@ def is_read_back(verdict: Verdict) -> bool:
     return verdict.outcome.startswith("wrong") and not (verdict.elements or verdict.digest or verdict.mismatch)
 
 
+def lasting_part(message: str) -> bytes:
+    return _INCIDENTAL.sub("", message).encode(errors="backslashreplace")
+
+
 def symptom(verdict: Verdict) -> str:
     """The outcome, and for one that is known by its message, a digest of the message's lasting part."""
     outcome, message = verdict.outcome, verdict.message
@@ -39,8 +43,7 @@ def symptom(verdict: Verdict) -> str:
         message = f"{found} special" if re.search(r"\b(inf|nan)$", given) else found
     elif outcome != "error":
         return outcome
-    lasting = _INCIDENTAL.sub("", message).encode(errors="backslashreplace")
-    return f"{outcome}-{hashlib.sha256(lasting).hexdigest()[:6]}"
+    return f"{outcome}-{hashlib.sha256(lasting_part(message)).hexdigest()[:6]}"
 
 
 def _without_places(line: str) -> str:

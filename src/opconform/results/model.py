@@ -12,7 +12,7 @@ from opconform.rules import FIRST_RULES
 from opconform.sources.catalogue.selection import Selection
 from opconform.sources.fuzz.request import FuzzRequest
 from opconform.sources.model.summary import ModelSummary
-from opconform.verdict.model import Outcome, Stored, Verdict
+from opconform.verdict.model import Element, Outcome, Stored, Verdict
 
 NO_SPEC = "No spec has been written for it."
 
@@ -65,6 +65,10 @@ class OpInfo(Stored):
     """The source of each reading, by `corner/reading`."""
     scenarios: dict[str, str] = {}
     """The reason for each scenario."""
+    family: tuple[str, ...] = ()
+    """The first two templates that its spec extends. Ops of one family tend to share a kernel."""
+    functions: tuple[str, ...] = ()
+    """Those that its meaning is built on."""
     digest: str = ""
     """Of the spec file. Runs whose digests differ were judged by different rules."""
 
@@ -139,6 +143,21 @@ class Traced(Stored):
     models: tuple[str, ...] = ()
 
 
+class Sighting(Stored):
+    """How a fault shows in one case. A finding's labels come from these."""
+
+    cause: str | None = None
+    """None for any that has no sighting of its own."""
+    required: bool
+    """Something is wrong on which the op's readings agree, and by more than a bound of this suite."""
+    ordinary: bool
+    """Something is wrong whose inputs are finite, normal and of everyday size."""
+    span: tuple[float, float] | None = None
+    """The least and greatest first operand at which an elementwise op is slightly off."""
+    element: Element | None = None
+    """The one that shows it best, where that is not the first of the mismatch."""
+
+
 class ResultLine(Verdict):
     type: Literal["result"] = "result"
     backend: str
@@ -148,8 +167,9 @@ class ResultLine(Verdict):
     cause: str | None = None
     models: tuple[str, ...] = ()
     """The models that reproduce the wrong output, as `CAUSE[:DETAIL]`. `+` joins those that do so together."""
+    sightings: tuple[Sighting, ...] = ()
     fault: str = ""
-    """Tells its finding from others with the same op and cause. Findings that share a cause and this are one group."""
+    """Tells its finding from others with the same op and cause."""
     is_graph: bool = False
     """Set on a failure with no node under test, as of a pattern or a random graph. Any of its nodes may be at fault."""
     traced_to: str | None = None

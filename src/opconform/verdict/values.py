@@ -168,9 +168,12 @@ class Comparison:
             aligned = self.batch.elementwise or self.batch.slices
             if (key := tuple(array.tobytes() for array in inputs.values()) if aligned else position) not in seen:
                 seen.add(key)
-                # A whole tensor's answers were narrowed, so they are not what another backend is held to.
-                everything = () if self.excess else all_allowed_at(self.batch.alternatives, self.output, position)
-                yield self.element(position).model_copy(update={"all_allowed": everything})
+                yield self.wrong_element(position)
+
+    def wrong_element(self, position: Position) -> Element:
+        # A whole tensor's answers were narrowed, so they are not what another backend is held to.
+        everything = () if self.excess else all_allowed_at(self.batch.alternatives, self.output, position)
+        return self.element(position).model_copy(update={"all_allowed": everything})
 
     def element(self, position: Position) -> Element:
         actual = np.asarray(self.actual[position])

@@ -15,7 +15,7 @@ from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.errors import InputError
 from opconform.graph.onnx_model import has_onnx_form
-from opconform.results.causes import cause_of
+from opconform.results.causes import SYMPTOMS, cause_of
 from opconform.results.model import BackendInfo, FindingLine, OpInfo, Traced
 from opconform.text import counted, listed
 
@@ -30,7 +30,9 @@ def _hypothesis(fault: Fault) -> str | None:
     if max(wrong, len(seen)) < _FEWEST_FITS or any(len(own.case.program.nodes) > 1 for own in seen):
         return None
     first, *others = (with_hypotheses(replace(own, case=replace(own.case, tested=0))).hypotheses for own in seen)
-    return next((hypothesis for hypothesis in first if all(hypothesis in other for other in others)), None)
+    shared = (hypothesis for hypothesis in first if all(hypothesis in other for other in others))
+    # A symptom takes many cases to tell from chance.
+    return next((hypothesis for hypothesis in shared if cause_of(hypothesis) not in SYMPTOMS), None)
 
 
 def _cause(fault: Fault) -> tuple[str | None, str | None]:
