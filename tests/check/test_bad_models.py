@@ -18,7 +18,16 @@ def refusal(model, **options):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("content", [b"", b"hello, world\n", b"\x08\x07", layers(1).SerializeToString()[:500]])
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"hello, world\n",
+        b"version https://git-lfs.github.com/spec/v1\n",
+        b"\x08\x07",
+        layers(1).SerializeToString()[:500],
+    ],
+)
 def test_a_file_that_is_no_model(tmp_path, content):
     (tmp_path / "model.onnx").write_bytes(content)
     assert "not an ONNX model" in refusal(tmp_path / "model.onnx")

@@ -100,6 +100,12 @@ def test_a_fault_that_hides_in_the_bound_of_a_long_sum_shows_on_thinned_operands
     assert "/one-input-in-" in failure.case
 
 
+@pytest.mark.thorough
+def test_a_fault_that_hides_in_the_bound_of_a_mean_shows_on_thinned_operands():
+    report = check(encoder(1, 384), planted("variance1", "half", "fused"), dims={"batch": 1, "length": 8})
+    assert (report.status, accused(report)) == (1, [("variance1", "padded1")])
+
+
 @pytest.mark.parametrize(
     ("when", "words"), [("large", "the error grows past rounding at"), ("as-stored", "just as it is stored")]
 )

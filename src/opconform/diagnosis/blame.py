@@ -66,7 +66,7 @@ class _FaultFinder(PartTrials):
             places: found.ratio
             for case, places in judged
             if case in self.results and (found := self.results[case].distance) and found.ratio > 2 * SUSPECT
-            if len(places) > 1 or self.parts.is_contraction(places[0])
+            if len(places) > 1 or self.parts.is_sum(places[0])
         }
         in_vain = 0
         for places in sorted(ratios, key=lambda places: (-ratios[places], places)):

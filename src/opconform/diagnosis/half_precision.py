@@ -34,7 +34,7 @@ _WORDS = {
     "overflow": "overflows",
     "underflow": "underflows",
     "accuracy-lost": "loses its accuracy",
-    "needed-in-float32": "hands on a value that must stay in float32",
+    "needed-in-float32": "hands on a value that a later node cannot take",
 }
 Rounding = Callable[[Array], Array]
 

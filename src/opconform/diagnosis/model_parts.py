@@ -85,5 +85,5 @@ class PartTrials:
 
     def try_hard(self, places: Places, *, free: bool = False) -> bool:
         """The bound of a long sum is for the worst case, so a small fault may show only on a shorter one."""
-        thinnings = _THINNINGS if any(map(self.parts.is_contraction, places)) else ()
+        thinnings = _THINNINGS if any(map(self.parts.is_sum, places)) else ()
         return any(self.accuse(places, thinning, free=free) for thinning in (None, *thinnings))

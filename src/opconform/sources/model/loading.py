@@ -193,6 +193,8 @@ def _taken_apart(model: ModelProto, file: Path | None) -> tuple[ModelProto, dict
 
 
 def _parsed(content: bytes) -> ModelProto:
+    if content.startswith(b"version https://git-lfs"):
+        raise ValueError("it is not an ONNX model, but Git LFS's pointer to one. `git lfs pull` fetches the model")
     try:
         model: ModelProto = ModelProto.FromString(content)
     except DecodeError:

@@ -111,6 +111,11 @@ class Parts:
     def is_contraction(self, place: int) -> bool:
         return bool(self.steps[place].node) and "contract" in self.library[self.steps[place].op].functions_used
 
+    def is_sum(self, place: int) -> bool:
+        """Whether it combines many elements into one."""
+        step = self.steps[place]
+        return self.is_contraction(place) or bool(step.node and self.library[step.op].file.reduction)
+
     def names(self, places: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.steps[place].name for place in places)
 

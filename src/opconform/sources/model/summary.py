@@ -84,12 +84,12 @@ def amplification_note(parts: Parts) -> str | None:
         if gains[place] >= min(gains[worst[0]], gains[worst[0]] ** 0.5)
     ]
     output = max(amplified, key=spreads.__getitem__)
-    moves = "changes the shape or the finite elements of" if spreads[output] >= LARGEST else "moves"
-    by = "" if spreads[output] >= LARGEST else f" by {spreads[output]:.2g} of its size"
-    return (
-        f"The model itself amplifies rounding, which {moves} '{output}'{by}. No backend is at fault for that. "
-        f"It grows most at {listed(named, _MOST_AMPLIFIERS)}."
-    )
+    if spreads[output] >= LARGEST:
+        what = f"The model itself amplifies rounding, or a choice that ONNX leaves open, "
+        what += f"which changes the shape or the finite elements of '{output}'"
+    else:
+        what = f"The model itself amplifies rounding, which moves '{output}' by {spreads[output]:.2g} of its size"
+    return f"{what}. No backend is at fault for that. It grows most at {listed(named, _MOST_AMPLIFIERS)}."
 
 
 def node_notes(parts: Parts) -> Iterator[str]:
