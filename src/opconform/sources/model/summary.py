@@ -85,7 +85,7 @@ def amplification_note(parts: Parts) -> str | None:
     ]
     output = max(amplified, key=spreads.__getitem__)
     if spreads[output] >= LARGEST:
-        what = f"The model itself amplifies rounding, or a choice that ONNX leaves open, "
+        what = "The model itself amplifies rounding, or a choice that ONNX leaves open, "
         what += f"which changes the shape or the finite elements of '{output}'"
     else:
         what = f"The model itself amplifies rounding, which moves '{output}' by {spreads[output]:.2g} of its size"

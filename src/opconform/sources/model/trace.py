@@ -21,7 +21,7 @@ from opconform.sources.model.external_data import check_size
 from opconform.sources.model.loading import Model, label_of, reads_of, value_info
 from opconform.sources.model.spread import Passes, Spread
 from opconform.sources.model.value_store import ValueStore
-from opconform.spec.library import Library, with_called_specs
+from opconform.spec.library import Library
 
 Borrow = Callable[[Case], list[Array] | None]
 """Gives what some backend returns for a node that has no spec, or None if none can run it."""
@@ -150,13 +150,13 @@ def _refuse_if_invalid(case: Case, step: Step) -> None:
             raise InputError(f"the {step.op} node '{step.name}' is not valid: {' '.join(str(error).split())}") from None
 
 
-def _typical_passes(model: Model, library: Library) -> int:
+def _typical_passes(model: Model) -> int:
     """A root mean square over many roundings and many elements hardly changes from one pass to the next.
 
     That of a quantised model does, with the few roundings that flip.
     """
-    specs = [library[op] for op in {node.op_type for node in model.skeleton.graph.node} if op in library]
-    if any("round" in own.functions_used for spec in specs for own in with_called_specs(spec)):
+    stored = {dtype_name(constant.array) for constant in model.constants.values()}
+    if not stored.isdisjoint(("int8", "uint8", *dtypes.NARROW)):
         return 3
     shapes = [declared_shape(value.type) or () for value in model.skeleton.graph.output]
     fewest = min(math.prod(size for size in shape if isinstance(size, int)) for shape in shapes)
@@ -173,7 +173,7 @@ class _Tracer:
         given = {name: constant.array for name, constant in constants.items()} | dict(inputs)
         self._reader = NodeReader(ChainMap({name: dtype_name(a) for name, a in given.items()}), model.opset, library)
         self._rounded = Evaluator(library)
-        self._passes = Passes(library, [Noise(seed) for seed in range(1, _typical_passes(model, library) + 1)])
+        self._passes = Passes(library, [Noise(seed) for seed in range(1, _typical_passes(model) + 1)])
         graph = model.skeleton.graph
         self._declared = {value.name: value.type for value in (*graph.value_info, *graph.output)}
         self._names: set[str] = set()
