@@ -9,6 +9,7 @@ source:
 opsets: [14]
 choices:
   first: {reshape: "Reshape(x, flat)", flatten: Flatten <axis = 3> (x), squeeze: "Squeeze(x, two)"}
+  target: {given: [2, 6, 2], open: [4, -1, 3]}
   run:
     unsqueeze-squeeze: "middle = Unsqueeze(x, one)  shaped = Squeeze(middle, three)"
     squeeze-unsqueeze: "middle = Squeeze(x, two)  shaped = Unsqueeze(middle, one)"
@@ -18,7 +19,7 @@ inputs:
   x: [2, 3, 1, 4]
 constants:
   flat: [-1, 4]
-  sizes: [4, 2, 3]
+  sizes: $target
   zero: {type: int64, value: 0}
   one: [1]
   two: [2]

@@ -55,6 +55,35 @@ BUGS = [
 SATURATION = Bug("two-large-products", "MatMulInteger/10/uint8-int8/extremes/*/K2_*", "onnxruntime-cpu")
 
 
+@dataclass(frozen=True)
+class WrongRewrite:
+    case: str
+    """One of the profile `patterns`."""
+    release: str
+    """The last that was seen to be wrong."""
+    outcome: str = "wrong-value"
+    needs_the_optimiser: bool = True
+
+
+REWRITES = [
+    WrongRewrite("cast-run/13/float32/int32/y.dtype=bool", OLD_RUNTIME, needs_the_optimiser=False),
+    WrongRewrite("pad-pool/13/float32/max/plain", "onnxruntime-cpu==1.29.0"),
+    WrongRewrite("layer-norm/17/float32/default/every-ReduceMean.keepdims=0", RUNTIME),
+    WrongRewrite("rms-norm/17/float32/default/shifted.swap-a-b", "onnxruntime-cpu==1.26.0"),
+    WrongRewrite("qdq-gemm/13/uint8/real/sum.alpha=2", "onnxruntime-cpu==1.26.0"),
+    WrongRewrite("double-quantize/13/uint8/default/second_scale.value=0.375", RUNTIME),
+    WrongRewrite(
+        "reshape-run/14/float32/reshape_given/every-Reshape.allowzero=1+x.axis0=0", "onnxruntime-cpu==1.26.0", "wrong-shape"
+    ),
+]
+
+
+def skip_unless_installable(*releases):
+    needed = {release.partition("==")[0] for release in releases if release}
+    if missing := needed - set(os.environ.get("OPCONFORM_TEST_INSTALL", "").split(",")):
+        pytest.skip(f"OPCONFORM_TEST_INSTALL does not name {', '.join(sorted(missing))}")
+
+
 def run(bug, backend, folder, *options):
     """The result of the bug's pinned case, and those of its generated cases by id."""
     cases = ("--case", f"{bug.op}/*/pinned/*/{bug.pinned}", "--case", bug.generated)
@@ -69,9 +98,7 @@ def run(bug, backend, folder, *options):
 @pytest.mark.thorough
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.op)
 def test_generated_cases_find_the_bug(bug, tmp_path):
-    needed = {release.partition("==")[0] for release in (bug.release, bug.fixed_in) if release}
-    if missing := needed - set(os.environ.get("OPCONFORM_TEST_INSTALL", "").split(",")):
-        pytest.skip(f"OPCONFORM_TEST_INSTALL does not name {', '.join(sorted(missing))}")
+    skip_unless_installable(bug.release, bug.fixed_in)
     pinned, generated = run(bug, bug.release, tmp_path / "wrong")
     assert pinned["outcome"] == bug.outcome
     finders = {case for case, line in generated.items() if line["outcome"] == bug.outcome}
@@ -80,6 +107,26 @@ def test_generated_cases_find_the_bug(bug, tmp_path):
         pinned, generated = run(bug, bug.fixed_in, tmp_path / "fixed")
         assert pinned["outcome"] == "pass"
         assert any(generated[case]["outcome"] == "pass" for case in finders)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("bug", REWRITES, ids=lambda bug: bug.case.partition("/")[0])
+def test_a_near_miss_finds_the_wrong_rewrite(bug, tmp_path):
+    """It passes with the optimiser off, and on the newest release if that has a fix."""
+    skip_unless_installable(bug.release)
+    wanted = {bug.release: bug.outcome}
+    wanted |= {f"{bug.release},optimize=false": "pass"} if bug.needs_the_optimiser else {}
+    wanted.setdefault(RUNTIME, "pass")
+    backends = [part for backend in wanted for part in ("-b", backend)]
+    chosen = ("--profile", "patterns", "--case", bug.case, "--jobs", 1, "--diagnosis-time", 0)
+    process = opconform("run", *backends, *chosen, "--out", tmp_path)
+    assert process.returncode == 1, process.stdout + process.stderr
+    assert {line["backend"]: line["outcome"] for line in results(tmp_path)} == wanted
+
+
+def test_the_profile_has_the_near_misses_that_find_them():
+    listed = opconform("list", "--profile", "patterns").stdout.split()
+    assert [bug.case for bug in REWRITES if bug.case not in listed] == []
 
 
 @pytest.mark.thorough
@@ -104,3 +151,4 @@ def test_generated_cases_find_the_saturation_on_avx2(tmp_path):
 def test_the_manual_names_the_same_cases():
     manual = (ROOT / "docs" / "discrepancies.md").read_text()
     assert [bug.op for bug in [*BUGS, SATURATION] if f"`{bug.generated}`" not in manual] == []
+    assert [bug.case for bug in REWRITES if f"`{bug.case}`" not in (ROOT / "docs" / "patterns.md").read_text()] == []

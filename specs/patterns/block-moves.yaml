@@ -1,5 +1,5 @@
 format: 1
-pattern: space-to-depth
+pattern: block-moves
 why: Four strided Slices and a Concat, or a Transpose between two Reshapes, become one op that moves blocks or channels.
 source:
   - https://github.com/microsoft/onnxruntime/blob/main/onnxruntime/core/optimizer/slice_concat_to_space_to_depth_fusion.cc
