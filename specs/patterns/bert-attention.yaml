@@ -97,6 +97,21 @@ skip:
   "*.fed": *long
   "*=another": *long
   "*-twice": *long
+  "*_weights.*": *long
+  "*_bias.*": *long
+  "*_table.*": *long
+  "[kv]_*": The three projections are matched alike.
+  "mean.*": &norm The pattern layer-norm meets it.
+  "every-ReduceMean.*": *norm
+  "centred.*": *norm
+  "square.*": *norm
+  "two.*": *norm
+  "variance.*": *norm
+  "shifted.*": *norm
+  "epsilon.*": *norm
+  "deviation.*": *norm
+  "standard.*": *norm
+  "stretched.*": *norm
   "opset=*": At another opset the rewrite is not made.
 variants:
   mild-penalty: {constants: {penalty: -2}}

@@ -24,6 +24,9 @@ graph: |
   y = $op (c, k)
 variants:
   scalar: {constants: {k: -1.5}}
+  infinite:
+    why: Infinite weights make NaN of terms that differ in sign, although their sum times infinity is infinite.
+    constants: {k: inf}
   with-batch-axis: {constants: {k: {shape: [1, 3, 1, 1]}}}
   along-the-width: {constants: {k: {shape: [3]}}}
   along-the-batch: {inputs: {x: [3, 2, 4, 4]}, constants: {k: {shape: [3, 1, 1, 1]}}}

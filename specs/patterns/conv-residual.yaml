@@ -7,9 +7,10 @@ source:
   - https://github.com/microsoft/onnxruntime/issues/12498
   - https://github.com/openvinotoolkit/openvino/blob/master/src/plugins/intel_cpu/src/graph_optimizer.cpp
 choices:
+  # ONNX Runtime has one rewrite for constant weights, which needs a Conv on each side, and one for the rest.
   weights:
-    constant: w
-    fed: fed_w
+    constant: {weights: w, skipped: "Conv(skip, w2)"}
+    fed: {weights: fed_w, skipped: Neg(skip)}
   sum: [Add, Sum, Mul, Max]
 shared: [weights]
 inputs:
@@ -22,7 +23,8 @@ constants:
   b: {shape: [4]}
 graph: |
   c = Conv(x, $weights, b)
-  sum = Add(c, skip)
+  other = $skipped
+  sum = Add(c, other)
   y = Relu(sum)
 variants:
   skip-broadcast: {inputs: {skip: [1, 4, 1, 3]}}

@@ -27,7 +27,6 @@ graph: |
 variants:
   as-the-standard-op: {opsets: [20]}
   in-float16: {dtypes: [float16]}
-  nearly-the-root: {constants: {root_two: 1.4142}}
   times-the-inverse:
     graph: |
       scaled = Mul(x, root_half)

@@ -12,7 +12,7 @@ choices:
     global: GlobalAveragePool
   window:
     overhanging: kernel_shape = [2, 2], strides = [3, 2], ceil_mode = 1
-    overhanging-padded: kernel_shape = [3, 2], strides = [2, 2], pads = [0, 1, 1, 1], ceil_mode = 1
+    overhanging-padded: kernel_shape = [3, 3], strides = [2, 2], pads = [0, 1, 0, 0], ceil_mode = 1
     dilated: kernel_shape = [2, 2], dilations = [2, 1]
     same-lower: kernel_shape = [2, 2], auto_pad = "SAME_LOWER"
     whole: kernel_shape = [4, 5]
