@@ -1,5 +1,6 @@
 """ONNX Runtime on the CPU, and what its other providers share with that."""
 
+import copy
 import ctypes
 import math
 import re
@@ -142,12 +143,24 @@ class OnnxRuntimeCpu(Adapter):
         return run_or_decline
 
     def load(self, program: Program) -> Any:
+        model = program.onnx or program.onnx_file
         try:
-            return self.session(program.onnx or program.onnx_file, self.options["threads"] if _is_large(program) else 1)
+            return self.session(model, self.options["threads"] if _is_large(program) else 1)
         except Exception as error:
-            if _is_refusal(error, program):
+            # A kernel that only the rewritten graph lacks is a fault of the optimiser.
+            may_be_rewritten = isinstance(error, errors.NotImplemented) and len(program.nodes) > 1
+            if _is_refusal(error, program) and not (may_be_rewritten and self._loads_unoptimised(model)):
                 raise Unsupported(str(error)) from error
             raise
+
+    def _loads_unoptimised(self, model: bytes | str) -> bool:
+        unoptimised = copy.copy(self)
+        unoptimised.options = {**self.options, "optimize": False}
+        try:
+            unoptimised.session(model, 1)
+        except Exception:
+            return False
+        return True
 
     def session(self, model: bytes | str, threads: int) -> Any:
         return onnxruntime.InferenceSession(model, self.settings(threads), providers=["CPUExecutionProvider"])
