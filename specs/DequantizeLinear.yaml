@@ -57,6 +57,12 @@ corners:
       by-axis: {why: "The prose allows it, but the attribute says that rank 1 is quantised per tensor."}
 accuracy:
   ulps: where(conversions == 0 and cast(y, T3) == y, 0, 1 + conversions)
+  # The pair may be computed from the ends of its range R, as place * (high - low) / levels + low. The ends together, their
+  # difference, the quotient, the product, the low end again and the sum each err by a float32 roundoff of R.
+  paired:
+    after: QuantizeLinear
+    ulps: 1 + conversions
+    floor: 6 * 2**-24 * (2**bits(T1) - 1) * abs(multiplier) if isinteger(T1) else 0
   source: WebNN mul, and one ULP for each factor that the output's dtype does not hold
 families:
   granularity:

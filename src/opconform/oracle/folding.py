@@ -1,6 +1,9 @@
-"""Room for a fusion that optimisers all make: a scale or a bias after a contraction goes into its sum.
+"""Room for the fusions that optimisers all make.
 
-The scale then rounds each weight, so no sum is exact. The bias is a term, and is rounded as often as the others.
+A scale or a bias after a contraction goes into its sum. The scale then rounds each weight, so no sum is exact.
+The bias is a term, and is rounded as often as the others.
+
+Some pairs of ops are computed as one, by a formula that cancels.
 """
 
 from collections.abc import Mapping
@@ -33,6 +36,15 @@ def takes_a_fold(node: Node, program: Program, library: Library) -> bool:
     return any(
         can_be_folded(other, library) for other in program.nodes if not results.isdisjoint(other.inputs.values())
     )
+
+
+def ends_a_pair(node: Node, program: Program, library: Library) -> bool:
+    """Whether its first input comes from the op with which its spec says that it may be fused."""
+    tolerance = library[node.op].tolerance
+    if not (tolerance and tolerance.paired):
+        return False
+    first = next(iter(node.inputs.values()))
+    return any(other.op == tolerance.paired.after and first in other.outputs.values() for other in program.nodes)
 
 
 def relative_error(node: Node, given: Mapping[str, Any], library: Library) -> float:

@@ -12,7 +12,7 @@ from opconform.adapter import Array, Node, Program, Subgraph
 from opconform.graph.case import Case
 from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.containers import Held, Maybe, Tensor, TensorSequence
-from opconform.oracle.folding import as_a_term, can_be_folded, relative_error, takes_a_fold
+from opconform.oracle.folding import as_a_term, can_be_folded, ends_a_pair, relative_error, takes_a_fold
 from opconform.oracle.frame import InvalidOperands
 from opconform.oracle.interval import RANGED, UNDEFINED
 from opconform.oracle.invariants import anything, in_graph
@@ -156,6 +156,8 @@ class Interpreter:
         if takes_a_fold(node, self._case.program, self._library):
             given = {operand: sources[name].answers[0].value for operand, name in inputs.items()}
             spec, sum_error = spec.when_folded, relative_error(node, {**node.attributes, **given}, self._library)
+        elif ends_a_pair(node, self._case.program, self._library):
+            spec = spec.when_paired
         own = [
             alternative
             for pieces in self._combinations(spec, sources, inherited)

@@ -167,6 +167,17 @@ class Reduction(Section):
     """Whether reduced axes stay, with length 1. Without this key, the result has the input's shape."""
 
 
+class Pairing(Section):
+    """An op and the one that makes its first input, which runtimes compute as one by another formula."""
+
+    after: Identifier
+    """The earlier op."""
+    ulps: Expression
+    """The later op's bound in such a pair."""
+    floor: Expression
+    """Its floor, which counts only where that bound is not 0."""
+
+
 class Tolerance(Section):
     """How far a float result may lie from the exact one. Integers and bools are always exact."""
 
@@ -182,6 +193,8 @@ class Tolerance(Section):
     """The op scales and shifts its first input, so it may be folded into the sum before it as Mul and Add may."""
     floor: Expression | None = None
     """An absolute error that always passes, for where the op's formula cancels."""
+    paired: Pairing | None = None
+    """Another bound and floor, for when the first input comes from a certain op."""
     range: tuple[Expression, Expression] | None = None
     """The least and greatest result, whatever the tolerance."""
     exact: Expression | None = None

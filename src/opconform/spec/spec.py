@@ -220,6 +220,15 @@ class Spec:
         return other
 
     @cached_property
+    def when_paired(self) -> "Spec":
+        """The same op, with the bound that it has when it may be fused with the op before it."""
+        assert self.tolerance and self.tolerance.paired
+        other, pair = copy(self), self.tolerance.paired
+        ulps = dict.fromkeys(self.tolerance.ulps, pair.ulps)
+        other.tolerance = self.tolerance.model_copy(update={"ulps": ulps, "floor": pair.floor})
+        return other
+
+    @cached_property
     def _definitions(self) -> list[Expression]:
         """Those of the meaning, and those that readings put in their place."""
         readings = [reading for corner in self.file.corners.values() for reading in corner.readings.values()]

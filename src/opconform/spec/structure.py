@@ -105,7 +105,8 @@ def _check_format(spec: Spec) -> None:
     later: list[tuple[object, ...]] = [
         (key,) for key in ("optional_outputs", "shapes", "requires", "routine") if getattr(spec.file, key)
     ]
-    later += [("accuracy", key) for key in ("unit", "typical", "folded", "exact") if getattr(spec.tolerance, key, None)]
+    accuracy_keys = ("unit", "typical", "folded", "paired", "exact")
+    later += [("accuracy", key) for key in accuracy_keys if getattr(spec.tolerance, key, None)]
     for keys in later:
         raise spec.document.error(f"'{keys[-1]}' needs 'format: 2'", *keys)
     for keys, expression in spec.expressions():
