@@ -94,6 +94,9 @@ skip:
   "*.shape=*": *long
   "*.second-output": *long
   "*.computed": *long
+  "*.copied": *long
+  "*.dtype=*": *long
+  "dynamic=*": *long
   "*.fed": *long
   "*=another": *long
   "*-twice": *long

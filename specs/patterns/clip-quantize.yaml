@@ -33,7 +33,7 @@ graph: |
 variants:
   other-dtypes: {dtypes: [int8, uint16, int16, uint4, int4], opsets: [21], constants: {zero: $zero}}
   eight-bit-floats: {dtypes: [float8_e4m3fn], opsets: [19]}
-  by-row: {constants: {scale: {shape: [8], value: [0.03125, 0.5]}, zero: {shape: [8], value: [0, 9]}}}
+  by-row: {constants: {scale: {shape: [8], value: [0.03125, 0.5]}, zero: {shape: [8], value: [0, 8]}}}
   tiny-steps:
     why: The bounds differ from those of the dtype by less than float32's epsilon, and by many steps.
     inputs: {x: {type: float32, shape: [4, 8], fill: value / 2**26}}

@@ -94,3 +94,10 @@ variants:
       c = Conv(x, w)
       gate = HardSigmoid(c)
       y = Conv(gate, pointwise)
+  side-by-side:
+    why: Convs of one input may be merged, and only whole blocks of channels can be joined in place.
+    constants: {few: {shape: [4, 2, 1, 1]}}
+    graph: |
+      narrow = Conv(x, few)
+      c = Conv(x, w)
+      y = Concat <axis = 1> (narrow, c, narrow)

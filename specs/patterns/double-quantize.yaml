@@ -34,3 +34,12 @@ variants:
     graph: |
       first = QuantizeLinear <output_dtype = $T> (x, first_scale, first_zero)
       y = DequantizeLinear(first, first_scale, first_zero)
+  second-read-twice:
+    why: Every Dequantize of the second Quantize must be given the new parameters.
+    constants: {second_scale: 0.25, second_zero: 12}
+    graph: |
+      first = QuantizeLinear(x, first_scale, first_zero)
+      once = DequantizeLinear(first, first_scale, first_zero)
+      second = QuantizeLinear(once, second_scale, second_zero)
+      y = DequantizeLinear(second, second_scale, second_zero)
+      y2 = DequantizeLinear(second, first_scale, second_zero)

@@ -42,6 +42,7 @@ variants:
     constants: {w: {type: int4, shape: [2, 2, 2, 2]}, w_zero: {type: int4, value: $w_zeros}}
   zero-point-by-channel:
     constants: {w_scale: [0.25, 0.25], w_zero: {type: int8, value: [3, -2]}, b_scale: 0.125, b_zero: {type: int32, value: 0}}
+  one-dimension: {inputs: {x: [2, 2, 5]}, constants: {w: {type: int8, shape: [2, 2, 2]}}}
   input-by-channel: {constants: {x_scale: [0.5, 1], x_zero: [7, 3]}}
   output-by-channel: {constants: {y_scale: [0.875, 1.375], y_zero: [60, 100]}}
   bias-scale-nearly-right:
