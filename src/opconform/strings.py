@@ -46,6 +46,11 @@ def handles(texts: Iterable[str]) -> Array:
     return np.array([handle_of(text) for text in texts], np.int64)
 
 
+def texts_met() -> list[str]:
+    """All that have a handle. A process that is given them in this order gives them the same handles."""
+    return list(_handles)
+
+
 def are_handles(values: Array) -> Array:
     return np.array([value in _texts for value in values.ravel().tolist()], bool).reshape(values.shape)
 

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -213,10 +214,13 @@ def _diagnosed_after_saving(
     if announcement := diagnosis.announcement(run):
         listener.say(announcement)
         # Reruns can hang, and CI may kill them. So reports are written at once, while the workers start.
-        gate_as_it_is = gate and replace(gate, updating=False)
-        with meanwhile(lambda: _save(gate_as_it_is.apply(run) if gate_as_it_is else run, stored, folder)):
+        with meanwhile(partial(_save_as_it_is, run, stored, folder, gate)):
             return diagnosis.settled(run)
     return diagnosis.settled(run)
+
+
+def _save_as_it_is(run: Run, stored: Run, folder: HeldFolder, gate: Gate | None) -> None:
+    _save(replace(gate, updating=False).apply(run) if gate else run, stored, folder)
 
 
 def _save(run: Run, stored: Run, folder: HeldFolder, earlier: Iterable[tuple[ResultLine, str]] = ()) -> Report:

@@ -25,6 +25,7 @@ from opconform.worker.blame import explained
 
 _START_SECONDS = 120.0
 _QUICKEST_CASE_SECONDS = 0.0003
+_LONGEST_DOZE_SECONDS = 0.02
 _FEW_CASES = 2
 
 
@@ -136,15 +137,16 @@ class Driver:
         if self._unanswered:
             self.close()  # an earlier caller stopped listening
         self._running().send(request | {"start": patterns.start, "stop": patterns.stop}, _START_SECONDS)
-        self._unanswered, abridged = len(patterns) // request["chunk"], False
+        self._unanswered, abridged, seconds = len(patterns) // request["chunk"], False, 0.0
         while self._unanswered:
             if self._unanswered > _FEW_CASES and abridged:
-                self._running().doze(self._unanswered * _QUICKEST_CASE_SECONDS / 2)
+                self._running().doze(min(self._unanswered * seconds / 2, _LONGEST_DOZE_SECONDS))
             reply = self._running().receive(self.timeout)
             self._unanswered = self._unanswered - 1 if reply["status"] == "ran" else 0
             if reply.get("restart"):
                 self.close()
             observation = from_reply(reply)
+            seconds = observation.seconds
             abridged = all(output.like for run in observation.runs for output in run.outputs)
             yield observation
 

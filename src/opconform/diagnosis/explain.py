@@ -1,10 +1,11 @@
 """What follows a run: settles each failure's cause, and gives each finding its evidence and a reproduction."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from opconform.diagnosis.graphs.triage import Triage
 from opconform.diagnosis.issue.finishing import with_issue_texts
 from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.writeup import undiagnosed, written_up
+from opconform.engine.background import Forked
 from opconform.results.file import Run
 from opconform.results.finding import grouped, labelled
 from opconform.results.model import BackendInfo, FindingLine, ResultLine
@@ -24,7 +26,9 @@ from opconform.sources.source import Entry, Source
 from opconform.sources.sweep.plan import Sweep
 
 T = TypeVar("T")
+_ByOp = dict[str, list[ResultLine]]
 _DEFAULT_SETTINGS = RerunSettings()
+_FEWEST_OPS_HALVED = 6  # with fewer, starting more workers takes longer than it saves
 
 
 class _Diagnosis:
@@ -68,7 +72,7 @@ class _Diagnosis:
             self.settled |= {(result.backend, result.case): result for result in found[0]}
             self.lines += found[1]
 
-    def diagnose(self, backend: BackendInfo, failures: dict[str, list[ResultLine]], reruns: Reruns) -> None:
+    def diagnose(self, backend: BackendInfo, failures: _ByOp, reruns: Reruns) -> None:
         """Causes come before reproductions, so that they are the last to suffer when time runs out."""
         attributions = []
         for results in failures.values():
@@ -83,6 +87,31 @@ class _Diagnosis:
                 op = self._ops.get(group[0].op)
                 line = self._attempt(partial(written_up, group, attribution, reruns, backend, op), reruns)
                 self.lines.append(undiagnosed(group, line) if isinstance(line, Exception) else line)
+
+    @contextmanager
+    def diagnosing_apart(
+        self, backend: BackendInfo, failures: _ByOp, reruns: Reruns, new_reruns: Callable[[], Reruns]
+    ) -> Iterator[None]:
+        """Meanwhile, in a process of its own. If that fails, they are diagnosed here afterwards."""
+        if not failures:
+            yield
+            return
+        first = len(self.lines)
+
+        def work() -> tuple[dict[tuple[str, str], ResultLine], list[FindingLine]]:
+            with closing(new_reruns()) as own:
+                self.diagnose(backend, failures, own)
+            return self.settled, self.lines[first:]
+
+        with closing(Forked(work)) as forked:
+            yield
+            found = self._attempt(lambda: forked.result(interrupting=self.interrupted), reruns)
+        if isinstance(found, tuple):
+            self.settled |= found[0]
+            self.lines += found[1]
+        else:
+            self.diagnose(backend, failures, reruns)
+        self.lines[first:] = sorted(self.lines[first:], key=lambda line: line.op)
 
 
 def _failing_cases(sweep: Sweep, results: Sequence[ResultLine]) -> Suite:
@@ -113,9 +142,14 @@ def explain(
     work = _Diagnosis(run, _failing_cases(source, run.results) if isinstance(source, Sweep) else source)
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
-        with closing(Reruns(at_hand.get(info.backend), switches, source.library, settings)) as reruns:
+        new_reruns = partial(Reruns, at_hand.get(info.backend), switches, source.library, settings)
+        by_op, on_cpu = failures[info.backend], info.device.lower().startswith("cpu")
+        # The halves have a budget each, so whether there are two must not depend on --jobs.
+        is_halved = settings.may_fork and on_cpu and info.backend in at_hand and len(by_op) >= _FEWEST_OPS_HALVED
+        apart = dict(islice(by_op.items(), 1, None, 2)) if is_halved else {}
+        with closing(new_reruns()) as reruns, work.diagnosing_apart(info, apart, reruns, new_reruns):
             work.triage(info, [own for own in run.results if own.is_graph and own.backend == info.backend], reruns)
-            work.diagnose(info, failures[info.backend], reruns)
+            work.diagnose(info, {op: by_op[op] for op in by_op if op not in apart}, reruns)
     results = [work.settled.get((result.backend, result.case), result) for result in run.results]
     run = labelled(replace(run, results=results, findings=work.lines))
     return with_issue_texts(run, () if work.interrupted else backends, source.library, settings)

@@ -69,8 +69,9 @@ def diagnosed(run: Run, source: Source, options: RunOptions | None) -> Run:
     if options is None or not reruns_backends(run, options):
         return explain(run, source)
     if options.scheduler is None:
+        settings = replace(_settings(run, options), may_fork=True)
         usable = [info.backend for info in run.header.backends if info.usable and not info.simulates]
-        return explain(run, source, choose_backends(usable, options.python), _settings(run, options))
+        return explain(run, source, choose_backends(usable, options.python), settings)
     try:
         return _on_the_cluster(run, source, options)
     except (InputError, KeyboardInterrupt):  # the run itself is whole, so it still gets its reports

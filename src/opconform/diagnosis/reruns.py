@@ -43,6 +43,8 @@ class RerunSettings:
     """Gives what answers for a backend, where that is not a worker."""
     allowed_by: str = "that --diagnosis-time allows"
     """Follows the seconds, in the reason that reruns were cut short."""
+    may_fork: bool = False
+    """Whether a second process may take half of a backend's ops."""
 
 
 class Reruns:

@@ -52,7 +52,8 @@ class Backlog:
         """Until the backend has answered, one runner finds out whether it can. And what is held back takes memory."""
         return self.has_answered and len(self._held_back) < _MOST_HELD_BACK
 
-    def take(self) -> Task:
+    def take(self, *, from_the_end: bool = False) -> Task:
+        """Neighbouring cases share much of their work, so two runners do best to start from opposite ends."""
         entries: list[Entry] = []
         if self._deaths and not self.has_answered:
             # Steps of the golden ratio try single cases from all over the suite.
@@ -61,10 +62,11 @@ class Backlog:
             entries.append(self._waiting[place])
             del self._waiting[place]
         else:
-            elements = 0
+            elements, backwards = 0, from_the_end and self._due is None and not self._unread
             while self._waiting and len(entries) < self._most_cases and elements < self._most_elements:
-                entries.append(self._waiting.popleft())
+                entries.append(self._waiting.pop() if backwards else self._waiting.popleft())
                 elements += entries[-1].elements
+            entries = entries[::-1] if backwards else entries
         self._read(self._most_cases)
         return Task(tuple(entries), stop_at_death=not self.has_answered)
 

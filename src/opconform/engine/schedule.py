@@ -227,7 +227,7 @@ class Scheduler(Generic[Kept]):
                     self._open(backend, site)
                     continue
                 assert backend.backlog
-                task = backend.backlog.take()
+                task = backend.backlog.take(from_the_end=backend.runners.index(runner) % 2 == 1)
                 runner.busy_since, runner.owed = time.monotonic(), {entry.id: entry for entry in task.entries}
                 self._pool.submit(runner.number, task)
 

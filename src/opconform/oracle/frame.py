@@ -19,6 +19,8 @@ from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec, Types, as_ope
 from opconform.spec.tree import Arithmetic
 from opconform.value_class import value_class
 
+_SUMMED_PAIRWISE = 8
+"""Fewer operands are folded in the same order however they lie in memory, and far sooner if each lies in one piece."""
 _broadcast_shapes = lru_cache(maxsize=1024)(np.broadcast_shapes)
 
 
@@ -133,10 +135,11 @@ def _stacked(operands: list[Any], shape: tuple[int, ...]) -> Any:
     """Side by side, along a new last axis."""
 
     def stack(arrays: Any) -> Array:
-        stacked = np.empty((*shape, len(arrays)), np.result_type(*[array.dtype for array in arrays]))
+        stacked = np.empty((len(arrays), *shape), np.result_type(*[array.dtype for array in arrays]))
         for place, array in enumerate(arrays):
-            stacked[..., place] = array
-        return stacked
+            stacked[place] = array
+        along_the_last = stacked.transpose(*range(1, stacked.ndim), 0)
+        return along_the_last if len(arrays) < _SUMMED_PAIRWISE else np.ascontiguousarray(along_the_last)
 
     if not any(isinstance(operand, Interval) for operand in operands):
         return stack(operands)
