@@ -9,12 +9,13 @@ source:
 opsets: [14]
 choices:
   first: {reshape: "Reshape(x, flat)", flatten: Flatten <axis = 3> (x), squeeze: "Squeeze(x, two)"}
+  other: {flatten: Flatten <axis = 3> (x), squeeze: "Squeeze(x, two)"}
   target: {given: [2, 6, 2], open: [4, -1, 3]}
   run:
     unsqueeze-squeeze: "middle = Unsqueeze(x, one)  shaped = Squeeze(middle, three)"
     squeeze-unsqueeze: "middle = Squeeze(x, two)  shaped = Unsqueeze(middle, one)"
     unsqueeze-gather: "middle = Unsqueeze(x, one)  shaped = Gather <axis = 1> (middle, zero)"
-shared: [first, run]
+shared: [other, run]
 inputs:
   x: [2, 3, 1, 4]
 constants:
@@ -25,10 +26,17 @@ constants:
   two: [2]
   three: [3]
 graph: |
-  middle = $first
+  middle = Reshape(x, flat)
   shaped = Reshape(middle, sizes)
   y = Neg(shaped)
 variants:
+  after-another-op:
+    near_misses: true
+    constants: {sizes: [4, -1, 3]}
+    graph: |
+      middle = $other
+      shaped = Reshape(middle, sizes)
+      y = Neg(shaped)
   axes-of-one:
     near_misses: true
     graph: $run  y = Neg(shaped)

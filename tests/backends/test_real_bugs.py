@@ -72,9 +72,7 @@ REWRITES = [
     WrongRewrite("rms-norm/17/float32/default/shifted.swap-a-b", "onnxruntime-cpu==1.26.0"),
     WrongRewrite("qdq-gemm/13/uint8/real/sum.alpha=2", "onnxruntime-cpu==1.26.0"),
     WrongRewrite("double-quantize/13/uint8/default/second_scale.value=0.375", RUNTIME),
-    WrongRewrite(
-        "reshape-run/14/float32/reshape_given/every-Reshape.allowzero=1+x.axis0=0", "onnxruntime-cpu==1.26.0", "wrong-shape"
-    ),
+    WrongRewrite("reshape-run/14/float32/given/shaped.allowzero=1+x.axis0=0", "onnxruntime-cpu==1.26.0", "wrong-shape"),
 ]
 
 

@@ -141,3 +141,22 @@ def test_an_address_with_no_scheduler_is_bad_input(tmp_path, address):
     assert process.returncode == 2
     assert process.stderr.startswith("error: --scheduler")
     assert len(process.stderr.splitlines()) == 1
+
+
+@pytest.mark.thorough
+def test_a_users_pattern_travels_to_the_workers(cluster, tmp_path):
+    pytest.importorskip("onnxruntime")
+    cluster.workers({})
+    chosen = (
+        "--specs",
+        ROOT / "tests/frozen/pattern-1",
+        "--case",
+        "pad-pool-sample/*/plain",
+        "--case",
+        "undone/*.output",
+    )
+    run = ("run", "-b", "onnxruntime-cpu", *chosen, "--diagnosis-time", 0)
+    remote = opconform(*run, "--scheduler", cluster.address, "--out", tmp_path / "remote")
+    assert remote.returncode == opconform(*run, "--jobs", 1, "--out", tmp_path / "local").returncode != 3
+    assert comparable(tmp_path / "remote") == comparable(tmp_path / "local")
+    assert {line["op"] for line in results(tmp_path / "remote")} == {"pad-pool-sample", "undone"}
