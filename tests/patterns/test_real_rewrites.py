@@ -1,4 +1,4 @@
-"""The patterns find publicly reported faults of ONNX Runtime's optimiser, on releases that have them.
+"""The patterns find faults that are reported on the tracker of ONNX Runtime, on releases that have them.
 
 The releases are installed, so a test runs only if OPCONFORM_TEST_INSTALL names onnxruntime-cpu.
 """
@@ -17,17 +17,12 @@ FAULTS = {
         "skip-layer-norm/17/float32/scale-of-rank-3_plain/plain": "error",
     },
     "1.26.0": {
-        "pad-pool/13/float32/max/plain": "wrong-value",
-        "layer-norm/17/float32/default/every-ReduceMean.keepdims=0": "wrong-value",
-        "rms-norm/17/float32/default/shifted.swap-a-b": "wrong-value",
-        "qdq-gemm/13/uint8/*/sum.alpha=2": "wrong-value",
-        "double-quantize/13/uint8/default/second_scale.value=0.375": "wrong-value",
         "gemm-transpose/13/float32/first/turned.perm=0_1": "wrong-value",
         "qdq-conv/13/uint8/per-tensor/b_scale.value=0.25": "wrong-value",
         "qdq-movement/13/uint8/interpolating_linear/plain": "wrong-value",
         "qdq-propagation/13/int32/from-int32_reshape/plain": "error",
         "div-mul/13/float32/computed-factor_same-cast/plain": "error",
-        "swish/13/float64/in-float64_quick-gelu/plain": "error",
+        "spelled-swish/13/float64/in-float64_quick-gelu/plain": "error",
     },
 }
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.thorough
 
 PAIR = "DequantizeLinear QuantizeLinear"
 GONE_IN_ONNX_RUNTIME = {
-    "attention": "Transpose Mul",
+    "spelled-attention": "Transpose Mul",
     "bert-attention": "Softmax Gather ReduceMean",
     "bias-gelu": "Add Gelu",
     "clip-quantize": "Relu Clip",
@@ -57,7 +57,7 @@ GONE_IN_ONNX_RUNTIME = {
     "requantize": PAIR,
     "rms-norm": "ReduceMean Mul",
     "skip-layer-norm": "Add",
-    "swish": "Sigmoid",
+    "spelled-swish": "Sigmoid",
 }
 """The ops of which the optimised graph has fewer."""
 LEFT_ALONE = {
@@ -72,9 +72,9 @@ KERNELS_IN_OPENVINO = {
     "affine-conv": {"Convolution", "Deconvolution"},
     "conv-transpose-affine": {"Deconvolution", "Reshape"},
     "l2-norm": {"NormalizeL2"},
-    "mish": {"Eltwise"},
-    "rotary-embedding": {"RoPE"},
-    "softmax": {"Softmax"},
+    "spelled-mish": {"Eltwise"},
+    "spelled-rotary-embedding": {"RoPE"},
+    "spelled-softmax": {"Softmax"},
 }
 """All that may be left of the patterns that ONNX Runtime does not rewrite."""
 

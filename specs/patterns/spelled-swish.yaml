@@ -1,5 +1,5 @@
 format: 1
-pattern: swish
+pattern: spelled-swish
 why: A value times the Sigmoid of a multiple of it becomes one node, which is SiLU or the quick Gelu.
 source:
   - https://github.com/microsoft/onnxruntime/blob/main/onnxruntime/core/optimizer/quick_gelu_fusion.cc

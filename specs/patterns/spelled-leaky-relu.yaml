@@ -1,5 +1,5 @@
 format: 1
-pattern: leaky-relu
+pattern: spelled-leaky-relu
 why: The larger of a value and a multiple of it, or a sum of two Relus, becomes a PRelu.
 source:
   - https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/leaky_relu_fusion.cpp

@@ -1,5 +1,5 @@
 format: 1
-pattern: rotary-embedding
+pattern: spelled-rotary-embedding
 why: The halves of each head, swapped and mixed by cosines and sines, become one rotary embedding.
 source: https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/fuse_rotary_positional_embeddings.cpp
 inputs:

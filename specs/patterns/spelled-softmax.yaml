@@ -1,5 +1,5 @@
 format: 1
-pattern: softmax
+pattern: spelled-softmax
 why: An Exp over its own sum becomes a Softmax, with or without the maximum taken off first.
 source:
   - https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/softmax_fusion.cpp

@@ -1,5 +1,5 @@
 format: 1
-pattern: hard-swish
+pattern: spelled-hard-swish
 why: A value times its clipped shift by 3, over 6, becomes a HardSwish.
 source:
   - https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/hswish_fusion.cpp

@@ -1,5 +1,5 @@
 format: 1
-pattern: attention
+pattern: spelled-attention
 why: Two MatMuls around a scale, a mask and a Softmax become one attention kernel.
 source:
   - https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/sdpa_fusion.cpp

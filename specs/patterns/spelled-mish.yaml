@@ -1,5 +1,5 @@
 format: 1
-pattern: mish
+pattern: spelled-mish
 why: The Log of one plus an Exp becomes a Softplus, and a value times the Tanh of that becomes a Mish.
 source: https://github.com/openvinotoolkit/openvino/blob/master/src/common/transformations/src/transformations/common_optimizations/moc_transformations.cpp
 inputs:
