@@ -64,7 +64,9 @@ class IreeCpu(Adapter):
             compiled = iree.compiler.compile_str(_imported(program.onnx), input_type="onnx", extra_args=flags)
         except (iree.compiler.CompilerToolError, onnx_importer.OnnxImportError) as error:
             # The rest is the program's text, and the command line.
-            said = "\n".join(re.findall(r"error: (.*)", str(error))) or str(error).partition("Invoked with:")[0]
+            said = (
+                "\n".join(re.findall(r"error: (.*)", str(error))) or re.split("Stack dump|Invoked with", str(error))[0]
+            )
             raise (Unsupported if REFUSAL.search(said) else RuntimeError)(said) from error
         function = iree.runtime.load_vm_flatbuffer(compiled, driver="local-sync")[_FUNCTION]
 
