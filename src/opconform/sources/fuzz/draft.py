@@ -10,9 +10,8 @@ from opconform.adapter import Array, Constant, Node, Program, Value, dtype_name
 from opconform.errors import InputError
 from opconform.oracle.pointwise import Evaluator, Point
 from opconform.sources.fuzz.chance import Chance
-from opconform.sources.fuzz.values import is_ordinary, is_small
+from opconform.sources.fuzz.values import is_modest, is_ordinary, is_small
 from opconform.spec import numbers
-from opconform.spec.expression import ExpressionError
 from opconform.spec.library import Library
 from opconform.spec.sizing import is_sized_by
 
@@ -105,9 +104,14 @@ class Draft:
         given = {role: value for role, name in node.inputs.items() if isinstance(value := values[name], np.ndarray)}
         if self.is_plain and not self.is_plain(node, given):
             raise Misfit
+        spec = self.library[node.op]
+        varying = [role for role, name in node.inputs.items() if not self.is_constant(new.get(name, name))]
+        sizing = [role for role in varying if any(is_sized_by(spec, out, frozenset([role])) for out in node.outputs)]
+        if not all(is_modest(given[role]) for role in sizing if role in given):
+            raise Misfit
         try:
             made = self._evaluator.evaluate(node, values)
-        except (ValueError, ExpressionError, InputError):
+        except (ValueError, InputError):
             raise Misfit from None
         tensors = {name: value for name, value in made.values.items() if isinstance(value, np.ndarray)}
         if made.open_corner or made.is_random or made.may_refuse:
@@ -121,13 +125,7 @@ class Draft:
         self.producers |= dict.fromkeys(tensors, node)
         reads = node.reads
         self.unread = [*(name for name in self.unread if name not in reads), *tensors]
-        varying = frozenset(role for role, name in node.inputs.items() if not self.is_constant(name))
-        spec = self.library[node.op]
-        if (
-            spec.file.routine
-            or not self._unsized.isdisjoint(reads)
-            or any(is_sized_by(spec, role, varying) for role in node.outputs)
-        ):
+        if sizing or not spec.file.meaning or not self._unsized.isdisjoint(reads):
             self._unsized.update(made.values)
         self.nodes.append(node)
         return node

@@ -28,7 +28,7 @@ from opconform.spec.spec import Spec
 FEWEST_NODES, MOST_NODES = 2, 12
 PLAIN_GRAPHS = 50_000
 """The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
-_NODES = {2: 22, 3: 27, 4: 20, 5: 12, 6: 7, 7: 4, 8: 3, 9: 2, 10: 1, 11: 1, 12: 1}
+_NODES = {2: 28, 3: 31, 4: 19, 5: 10, 6: 5, 7: 2.5, 8: 1.5, 9: 1, 10: 0.8, 11: 0.6, 12: 0.6}
 _NEAR_MISSES = {0: 50, 1: 38, 2: 12}
 _CHANGES = {0: 42, 1: 42, 2: 16}
 _NODES_AROUND = {0: 70, 1: 24, 2: 6}
@@ -54,7 +54,8 @@ class Generator:
             self._recipes = Recipes(self._library, self._plain.has_plain_modes)
         chance = Chance(graph.key)
         for attempt in range(_ATTEMPTS):
-            with suppress(Misfit):
+            # A guess can also break a formula that was written for other operands.
+            with suppress(Misfit, ValueError, LookupError, ArithmeticError):
                 draft = self._draft(chance, graph, attempt)
                 has_op = not graph.ops or any(node.op in graph.ops for node in draft.nodes)
                 if has_op and FEWEST_NODES <= len(draft.nodes) <= MOST_NODES and draft.unread + draft.exposed:

@@ -17,13 +17,11 @@ from opconform.sources.fuzz.recipes import Recipe, Recipes, Slot
 from opconform.sources.fuzz.resizing import Resizing
 from opconform.sources.fuzz.typings import random_types, takes
 from opconform.sources.fuzz.values import Shape
-from opconform.spec.expression import ExpressionError
 from opconform.spec.spec import Parameters, Spec
 
 _GUESSES = 3
 _FACTORS = (0.5, 2.0, 1.0, 0.25, 3.0)
 _OPERAND_COUNTS = (1, 2, 2, 2, 2, 3, 3)
-_HARMLESS = 8  # a parameter up to this size cannot make a result that takes long to work out
 
 
 @cache
@@ -80,7 +78,7 @@ def _add(draft: Draft, recipe: Recipe, parameters: Parameters, given: dict[str, 
         arrays = {name: draft.array(operand) for name, operand in given.items()}
         try:
             shapes = output_shapes(spec, recipe.version, recipe.types, parameters | arrays)
-        except (ValueError, ExpressionError):
+        except ValueError:
             raise Misfit from None
         if not all(map(values.is_small, shapes.values())):
             raise Misfit
@@ -89,7 +87,7 @@ def _add(draft: Draft, recipe: Recipe, parameters: Parameters, given: dict[str, 
 
 def _may_enlarge(value: object) -> bool:
     array = np.asarray(value)
-    return array.dtype.kind in "iuf" and bool((np.abs(array.astype(np.float64)) > _HARMLESS).any())
+    return array.dtype.kind in "iuf" and not values.is_modest(array)
 
 
 _Guesses = Iterator[tuple[Parameters, dict[str, Operand]]]

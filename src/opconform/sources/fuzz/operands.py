@@ -107,10 +107,6 @@ def parameter(draft: Draft, array: Array) -> Operand:
     for name in reversed(draft.producers):
         made = draft.array(name)
         is_alike = made.dtype == array.dtype and made.ndim == array.ndim and (array.ndim or made.dtype.kind != "i")
-        if is_alike and made.size <= values.MOST_AXES and _is_modest(made) and chance.happens(0.4):
+        if is_alike and made.size <= values.MOST_AXES and values.is_modest(made) and chance.happens(0.4):
             return name
     return draft.leaf(array, constant=chance.happens(0.94))
-
-
-def _is_modest(array: Array) -> bool:
-    return bool((np.abs(array.astype(np.float64)) <= 8).all())

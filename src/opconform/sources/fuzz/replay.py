@@ -17,7 +17,7 @@ from opconform.sources.fuzz.typings import takes
 from opconform.spec import numbers
 from opconform.spec.spec import Spec, dtype_of
 
-_CHANGES = {"swap": 14, "constant": 26, "regrow": 22, "replace": 10, "insert": 14, "drop": 5, "rewire": 9}
+_CHANGES = {"swap": 14, "constant": 24, "feed": 14, "regrow": 22, "replace": 10, "insert": 14, "drop": 5, "rewire": 9}
 Extend = Callable[[Operand], Node]
 """Adds a node of some op that reads a value."""
 
@@ -146,6 +146,9 @@ class Replay:
             return grow(draft, self._recipes, spec, source, as_first=True)
         if change == "replace" and source is not None:
             return self._extend(source)
+        if change == "feed" and constants:
+            role = chance.one_of(constants)
+            return self._add(spec, node, given | {role: Leaf(draft.array(given[role]), "fed")})
         if change == "swap" and len(roles) > 1:
             first, second = roles[:2]
             return self._add(spec, node, given | {first: given[second], second: given[first]})

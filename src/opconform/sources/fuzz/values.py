@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from opconform import dtypes
-from opconform.adapter import Array, dtype_name
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.sources.fuzz.chance import Chance
 from opconform.spec import numbers
 
@@ -16,6 +16,7 @@ Shape = tuple[int, ...]
 MOST_ELEMENTS = 384
 MOST_AXES = 6
 _LARGEST_ORDINARY = 2**14
+_LARGEST_MODEST = 16
 _RANKS = {0: 3, 1: 13, 2: 32, 3: 22, 4: 27, 5: 3}
 _SIZES = {1: 16, 2: 32, 3: 30, 4: 17, 5: 3, 8: 2}
 _MOST_AT_FIRST = 96  # elements, which leaves room for ops that enlarge
@@ -94,3 +95,8 @@ def is_ordinary(array: Array) -> bool:
         return True
     sizes = np.abs(array.astype(np.float64))
     return bool(sizes.max() <= _LARGEST_ORDINARY and sizes.min(where=sizes > 0, initial=1) >= 1 / _LARGEST_ORDINARY)
+
+
+def is_modest(array: Array) -> bool:
+    """As sizes, its elements make no result that takes long to work out."""
+    return dtype_name(array) == STRING or bool((np.abs(array.astype(np.float64)) <= _LARGEST_MODEST).all())
