@@ -148,6 +148,8 @@ class Evaluated:
     """They are one sample of a random op."""
     may_refuse: bool = False
     """The operands reach a corner in which a backend may refuse them."""
+    is_disputed: bool = False
+    """They reach a corner whose readings are whole rival definitions of the op."""
     open_corner: str = ""
     """The corner in which they are undefined, or one answer among others that are not near it."""
     scope: Scope | None = None
@@ -194,6 +196,7 @@ class Evaluator:
         evaluated = Evaluated(
             is_random=any(one.reading.random for one in applied),
             may_refuse=any(one.corner.may_refuse for one in applied),
+            is_disputed=any(one.corner.consistent for one in applied),
             open_corner=next((one.choice.corner for one in applied if _leaves_open(one.reading, spec, node)), ""),
             scope=None if applied else scope,
         )

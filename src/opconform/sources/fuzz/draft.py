@@ -114,7 +114,7 @@ class Draft:
         except (ValueError, InputError):
             raise Misfit from None
         tensors = {name: value for name, value in made.values.items() if isinstance(value, np.ndarray)}
-        if made.open_corner or made.is_random or made.may_refuse:
+        if made.open_corner or made.is_random or made.may_refuse or (made.is_disputed and spec.general):
             raise Misfit
         if not all(is_small(array.shape) and is_ordinary(array) for array in tensors.values()):
             raise Misfit

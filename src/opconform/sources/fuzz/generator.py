@@ -15,7 +15,7 @@ from opconform.sources.fuzz import operands, values
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.corpus import Corpus, Written
 from opconform.sources.fuzz.draft import Draft, Leaf, Misfit, Operand
-from opconform.sources.fuzz.growth import grow, version_in
+from opconform.sources.fuzz.growth import grow, repeat, version_in
 from opconform.sources.fuzz.ids import GraphId
 from opconform.sources.fuzz.plain import PlainUses
 from opconform.sources.fuzz.recipes import Recipes
@@ -29,9 +29,10 @@ FEWEST_NODES, MOST_NODES = 2, 12
 PLAIN_GRAPHS = 50_000
 """The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
 _NODES = {2: 28, 3: 31, 4: 19, 5: 10, 6: 5, 7: 2.5, 8: 1.5, 9: 1, 10: 0.8, 11: 0.6, 12: 0.6}
-_NEAR_MISSES = {0: 50, 1: 38, 2: 12}
-_CHANGES = {0: 42, 1: 42, 2: 16}
-_NODES_AROUND = {0: 70, 1: 24, 2: 6}
+_NEAR_MISSES = {0: 62, 1: 32, 2: 6}
+_CHANGES = {0: 38, 1: 50, 2: 12}
+_NODES_AROUND = {0: 76, 1: 20, 2: 4}
+_REPEATED, _MOST_BEFORE_A_REPEAT = 0.16, 3
 _SPLICED = 0.15
 _FROM_A_PATTERN = 0.45
 _FROM_THE_CATALOGUE = 0.01
@@ -59,6 +60,9 @@ class Generator:
                 draft = self._draft(chance, graph, attempt)
                 has_op = not graph.ops or any(node.op in graph.ops for node in draft.nodes)
                 if has_op and FEWEST_NODES <= len(draft.nodes) <= MOST_NODES and draft.unread + draft.exposed:
+                    if len(draft.nodes) <= _MOST_BEFORE_A_REPEAT and chance.happens(_REPEATED):
+                        with suppress(Misfit):
+                            repeat(draft, chance.one_of((1, 2, 2, 2)))
                     program, inputs = draft.finished()
                     _check(program, self._library)
                     dtype = (*program.inputs, *program.outputs)[0].dtype
@@ -96,7 +100,7 @@ class Generator:
         for _ in range(_OPS_TRIED):
             if graph.ops and chance.happens(0.3):
                 op = chance.one_of(graph.ops)
-            elif draft.nodes and chance.happens(0.1):
+            elif draft.nodes and chance.happens(0.06):
                 op = chance.one_of(draft.nodes[-2:]).op  # optimisers merge and cancel repeats
             else:
                 op = self._corpus.op_after(chance, producer.op if producer else None)
@@ -122,7 +126,7 @@ class Generator:
 
     def _from_a_pattern(self, chance: Chance, graph: GraphId, written: Written) -> Draft:
         """Changed, perhaps between random nodes, and perhaps followed by itself or by another."""
-        opset = graph.opset or (None if chance.happens(0.7) else chance.weighted(OPSETS))
+        opset = graph.opset or (None if chance.happens(0.8) else chance.weighted(OPSETS))
         pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
         draft = self._new_draft(chance, graph, pattern.program.opset)
         if any(node.bodies for node in pattern.program.nodes):

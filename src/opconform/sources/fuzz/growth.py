@@ -8,12 +8,12 @@ import numpy as np
 import onnx
 
 from opconform import dtypes
-from opconform.adapter import Node, dtype_name
+from opconform.adapter import Array, Node, dtype_name
 from opconform.oracle.shapes import output_shapes
 from opconform.sources.fuzz import operands, values
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.draft import Draft, Misfit, Operand
-from opconform.sources.fuzz.recipes import Recipe, Recipes, Slot
+from opconform.sources.fuzz.recipes import Recipe, Recipes, Slot, scales_of
 from opconform.sources.fuzz.resizing import Resizing
 from opconform.sources.fuzz.typings import random_types, takes
 from opconform.sources.fuzz.values import Shape
@@ -55,6 +55,33 @@ def grow(draft: Draft, recipes: Recipes, spec: Spec, source: Operand | None, *, 
         with suppress(Misfit):
             return _add(draft, recipe, parameters, given)
     raise Misfit
+
+
+def repeat(draft: Draft, count: int) -> Node:
+    """Adds the last nodes again, on their own result and with some other constants. Optimisers merge such repeats."""
+    chance, nodes = draft.chance, draft.nodes[-count:]
+    first, last = next(iter(nodes[0].inputs.values()), None), next(iter(nodes[-1].outputs.values()))
+    if first is None or any(node.bodies for node in nodes) or draft.array(first).dtype != draft.array(last).dtype:
+        raise Misfit
+    known: dict[str, Operand] = {first: last}
+    for node in nodes:
+        spec = draft.library[node.op]
+        for role, name in node.inputs.items():
+            if name not in known and draft.is_constant(name) and role not in spec.list_inputs:
+                known[name] = (
+                    _other_constant(draft, draft.array(name), role in scales_of(spec)) if chance.happens(0.7) else name
+                )
+        added = draft.add(node, {role: known.get(name, name) for role, name in node.inputs.items()})
+        known.update(zip(node.outputs.values(), added.outputs.values(), strict=True))
+    return added
+
+
+def _other_constant(draft: Draft, array: Array, is_scale: bool) -> Operand:
+    if is_scale:
+        return draft.leaf(values.drawn(draft.chance, "scales", dtype_name(array), array.shape), constant=True)
+    if array.dtype.kind in "iu" and draft.chance.happens(0.5):
+        return draft.leaf(array, constant=True)
+    return operands.new_data(draft, dtype_name(array), array.shape, 1)
 
 
 def _role_for(chance: Chance, spec: Spec, version: int, dtype: str, as_first: bool) -> str:
@@ -177,6 +204,8 @@ def _filled(draft: Draft, recipe: Recipe, name: str, slot: Slot, resizing: Resiz
         raise Misfit
     if slot.role == "scale":
         return operands.scale(draft, dtype, shape)
+    if slot.role == "data" and len(shape) > 1 and chance.happens(0.15):
+        shape = operands.with_fewer_axes(chance, shape)
     if slot.role == "index":
         return operands.indices(draft, dtype, shape, resizing.size(slot.axis_size))
     if slot.role == "chosen" and not is_first:

@@ -32,6 +32,11 @@ def broadcast_shape(chance: Chance, shape: Shape, broadcast: str) -> Shape:
     return shape
 
 
+def with_fewer_axes(chance: Chance, shape: Shape) -> Shape:
+    """Mostly a vector, along one of the last two axes."""
+    return (chance.one_of(shape[-2:]),) if len(shape) > 1 and chance.happens(0.7) else shape[1:]
+
+
 def fits_beside(shape: Shape, other: Shape, broadcast: str) -> bool:
     if broadcast == "none" or other == shape:
         return other == shape

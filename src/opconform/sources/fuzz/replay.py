@@ -17,7 +17,17 @@ from opconform.sources.fuzz.typings import takes
 from opconform.spec import numbers
 from opconform.spec.spec import Spec, dtype_of
 
-_CHANGES = {"swap": 14, "constant": 24, "feed": 14, "regrow": 22, "replace": 10, "insert": 14, "drop": 5, "rewire": 9}
+_CHANGES = {
+    "swap": 14,
+    "constant": 24,
+    "feed": 14,
+    "fewer-axes": 16,
+    "regrow": 22,
+    "replace": 10,
+    "insert": 14,
+    "drop": 5,
+    "rewire": 9,
+}
 Extend = Callable[[Operand], Node]
 """Adds a node of some op that reads a value."""
 
@@ -113,16 +123,20 @@ class Replay:
         for role, name in node.inputs.items():
             if role not in given:
                 declared = spec.file.inputs[role]
-                given[role] = self._leaf(name, types.get(declared.type, declared.type), declared.shape is None)
+                given[role] = self._leaf(
+                    name, types.get(declared.type, declared.type), declared.shape is None, role in scales_of(spec)
+                )
         named = {name: types[of.of] for name, of in spec.file.attributes.items() if of.of and name in node.attributes}
         return replace(node, types=types, attributes={**node.attributes, **named}), {r: given[r] for r in node.inputs}
 
-    def _leaf(self, name: str, dtype: str, is_data: bool) -> Leaf:
+    def _leaf(self, name: str, dtype: str, is_data: bool, is_scale: bool) -> Leaf:
         if (name, dtype) not in self._converted:
             leaf = self._leaves[name]
             array = leaf.array if dtype == dtype_name(leaf.array) else numbers.narrow(numbers.widen(leaf.array), dtype)
             if self._resizing and is_data:
                 array = np.resize(array, self._resizing.shape(array.shape))
+            if is_scale and self._chance.happens(0.6):  # no rewrite looks for a certain scale
+                array = values.drawn(self._chance, "scales", dtype, array.shape)
             if not (values.is_ordinary(array) or leaf.form != "fed") or not values.is_small(array.shape):
                 raise Misfit
             self._converted[name, dtype] = self._draft.leaf(array, constant=leaf.form != "fed")
@@ -149,6 +163,11 @@ class Replay:
         if change == "feed" and constants:
             role = chance.one_of(constants)
             return self._add(spec, node, given | {role: Leaf(draft.array(given[role]), "fed")})
+        if change == "fewer-axes" and (new := [role for role in roles if isinstance(given[role], Leaf)]):
+            role = chance.one_of(new)
+            array = draft.array(given[role])
+            shape = operands.with_fewer_axes(chance, array.shape)
+            return self._add(spec, node, given | {role: operands.new_data(draft, dtype_name(array), shape, 0.5)})
         if change == "swap" and len(roles) > 1:
             first, second = roles[:2]
             return self._add(spec, node, given | {first: given[second], second: given[first]})
