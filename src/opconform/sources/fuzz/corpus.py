@@ -109,7 +109,7 @@ class Corpus:
     @cached_property
     def _pattern_weights(self) -> dict[str, float]:
         """Short ones come more often. They cost less, and a change is less likely to keep their rewrite from firing."""
-        return {name: 1 / max(2.5, len(graphs[0].outline.ops)) ** 2 for name, graphs in self._graphs.items()}
+        return {name: 1 / max(3, len(graphs[0].outline.ops)) ** 2 for name, graphs in self._graphs.items()}
 
     def _trace(self, graph: Written) -> Traced | None:
         try:

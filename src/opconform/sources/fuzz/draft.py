@@ -147,7 +147,8 @@ class Draft:
         sizes = sorted({size for array in fed.values() for size in array.shape if size})
         named = {size: f"n{size}" for size in sizes if chance.happens(0.6)} if chance.happens(0.12) else {}
         names = list(dict.fromkeys([*filter(self._is_wanted, self.unread), *self.exposed]))
-        names += [name for name in self.producers if name not in names and chance.happens(0.1)]
+        exposure = 0.4 if chance.happens(0.22) else 0
+        names += [name for name in self.producers if name not in names and chance.happens(exposure)]
 
         def output(name: str) -> Value:
             array = self.array(name)

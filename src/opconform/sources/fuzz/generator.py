@@ -1,5 +1,6 @@
 """Makes the graph that an id stands for."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 
@@ -20,7 +21,7 @@ from opconform.sources.fuzz.ids import GraphId
 from opconform.sources.fuzz.plain import PlainUses
 from opconform.sources.fuzz.recipes import Recipes
 from opconform.sources.fuzz.replay import Replay, copy_whole, first_output
-from opconform.sources.fuzz.typings import OPSETS, first_dtype
+from opconform.sources.fuzz.typings import OPSETS, first_dtype, other_dtype
 from opconform.sources.model.parts import SEVERAL
 from opconform.spec.library import Library
 from opconform.spec.spec import Spec
@@ -29,12 +30,10 @@ FEWEST_NODES, MOST_NODES = 2, 12
 PLAIN_GRAPHS = 50_000
 """The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
 _NODES = {2: 28, 3: 31, 4: 19, 5: 10, 6: 5, 7: 2.5, 8: 1.5, 9: 1, 10: 0.8, 11: 0.6, 12: 0.6}
-_NEAR_MISSES = {0: 62, 1: 32, 2: 6}
-_CHANGES = {0: 38, 1: 50, 2: 12}
-_NODES_AROUND = {0: 76, 1: 20, 2: 4}
-_REPEATED, _MOST_BEFORE_A_REPEAT = 0.16, 3
-_SPLICED = 0.15
-_FROM_A_PATTERN = 0.45
+_TWISTS = {"change": 25, "near-miss": 18, "dtype": 15, "before": 10, "after": 10, "shape": 9, "opset": 8, "splice": 5}
+_TWIST_COUNTS = {1: 58, 2: 29, 3: 10, 4: 3}
+_REPEATED, _MOST_BEFORE_A_REPEAT = 0.13, 3
+_FROM_A_PATTERN = 0.55
 _FROM_THE_CATALOGUE = 0.01
 _OPS_TRIED = 12
 _ATTEMPTS = 200
@@ -125,23 +124,24 @@ class Generator:
         return source
 
     def _from_a_pattern(self, chance: Chance, graph: GraphId, written: Written) -> Draft:
-        """Changed, perhaps between random nodes, and perhaps followed by itself or by another."""
-        opset = graph.opset or (None if chance.happens(0.8) else chance.weighted(OPSETS))
-        pattern = self._corpus.near_miss(chance, written, opset, chance.weighted(_NEAR_MISSES), MOST_NODES)
+        """With few twists, since each may keep the pattern's rewrite from firing at all."""
+        twists = Counter(chance.weighted(_TWISTS) for _ in range(chance.weighted(_TWIST_COUNTS)))
+        opset = graph.opset or (chance.weighted(OPSETS) if twists["opset"] else None)
+        pattern = self._corpus.near_miss(chance, written, opset, twists["near-miss"], MOST_NODES)
         draft = self._new_draft(chance, graph, pattern.program.opset)
         if any(node.bodies for node in pattern.program.nodes):
             return self._whole(draft, graph, pattern)
         replay = partial(Replay, draft, self._recipes, extend=partial(self._extend, draft, graph))
-        start = None
+        start: Operand | None = None
         if pattern.program.inputs:
-            start = _input_like(draft, pattern.runs[0][pattern.program.inputs[0].name])
-            start = self._grown(draft, graph, start, chance.weighted(_NODES_AROUND))
-        last = replay(pattern).run(start, chance.weighted(_CHANGES))
-        if chance.happens(_SPLICED) and (second := written if chance.happens(0.3) else self._corpus.written(chance)):
+            start = _input_like(draft, pattern.runs[0][pattern.program.inputs[0].name], twists)
+            start = self._grown(draft, graph, start, twists["before"])
+        last = replay(pattern).run(start, twists["change"])
+        if twists["splice"] and (second := written if chance.happens(0.3) else self._corpus.written(chance)):
             with suppress(Misfit):
                 spliced = self._corpus.near_miss(chance, second, draft.opset, 0, MOST_NODES - len(draft.nodes))
-                last = replay(spliced).run(last, chance.weighted(_CHANGES))
-        self._grown(draft, graph, last, chance.weighted(_NODES_AROUND) or FEWEST_NODES - len(draft.nodes))
+                last = replay(spliced).run(last, 0)
+        self._grown(draft, graph, last, twists["after"] or FEWEST_NODES - len(draft.nodes))
         return draft
 
     def _from_the_catalogue(self, chance: Chance, graph: GraphId, spec: Spec) -> Draft:
@@ -171,12 +171,12 @@ class Generator:
         return draft
 
 
-def _input_like(draft: Draft, array: Array) -> Leaf:
+def _input_like(draft: Draft, array: Array, twists: Counter[str]) -> Leaf:
     """A pattern's own input, or one with other elements and perhaps another dtype or shape."""
     chance, dtype, shape = draft.chance, dtype_name(array), array.shape
-    if dtype == "float32" and chance.happens(0.4):
-        dtype = first_dtype(chance)
-    if chance.happens(0.25) or not values.is_small(shape):
+    if twists["dtype"]:
+        dtype = other_dtype(chance, dtype)
+    if twists["shape"] or not values.is_small(shape):
         shape = values.random_shape(chance, len(shape) if chance.happens(0.6) else None)
     if (dtype, shape) == (dtype_name(array), array.shape) and values.is_ordinary(array) and chance.happens(0.5):
         return Leaf(array, "fed")

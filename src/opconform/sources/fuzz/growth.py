@@ -216,7 +216,7 @@ def _filled(draft: Draft, recipe: Recipe, name: str, slot: Slot, resizing: Resiz
             else values.drawn(chance, "counts", dtype, shape)
         )
         return draft.leaf(array, constant=chance.happens(0.7))
-    if known := operands.recent_constant(draft, dtype, shape, 0.6 if dtype in dtypes.INTEGERS else 0.1):
+    if known := operands.recent_constant(draft, dtype, shape, 0.85 if dtype in dtypes.INTEGERS else 0.1):
         return known
     is_like_source = source and (dtype, shape) == (dtype_name(made := draft.array(source)), made.shape)
     if source and is_like_source and chance.happens(0.15) and (twin := operands.twin_of(draft, source)):

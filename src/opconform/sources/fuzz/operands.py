@@ -83,7 +83,7 @@ def twin_of(draft: Draft, name: Operand) -> str | None:
 
 def scale(draft: Draft, dtype: str, shape: Shape) -> Operand:
     """Positive. It is often one that the graph has, as when a value is quantised and restored."""
-    if (known := recent_constant(draft, dtype, shape, 0.6)) and (draft.array(known).astype(np.float64) > 0).all():
+    if (known := recent_constant(draft, dtype, shape, 0.85)) and (draft.array(known).astype(np.float64) > 0).all():
         return known
     return draft.leaf(values.drawn(draft.chance, "scales", dtype, shape), constant=draft.chance.happens(0.92))
 

@@ -28,6 +28,12 @@ def first_dtype(chance: Chance) -> str:
     return chance.weighted(_AT_THE_START | _RARE if chance.happens(0.3) else _AT_THE_START)
 
 
+def other_dtype(chance: Chance, dtype: str) -> str:
+    """For a graph that was written for this one. A rewrite is often right in float32 alone."""
+    others = ("int8", "uint8") if dtypes.width(dtype) == 8 else ("float64", "float16", "int32", "int64", "float32")
+    return chance.one_of([other for other in others if other != dtype])
+
+
 def kind_of(dtype: str) -> str:
     return "float" if dtype in dtypes.FLOATS else "integer" if dtype in dtypes.INTEGERS else dtype
 

@@ -23,6 +23,7 @@ _MOST_AT_FIRST = 96  # elements, which leaves room for ops that enlarge
 
 _PALETTES: dict[str, list[float]] = {
     "whole": [*range(-4, 6)],
+    "nonzero": [-4, -3, -2, -1, 1, 2, 3, 4, 5],
     "quarters": [step / 4 for step in range(-15, 17)],
     "positive": [0.5, 1, 1.5, 2, 3, 4, 5],
     "negative": [-0.5, -1, -1.5, -2, -3, -4, -5],
@@ -34,8 +35,8 @@ _PALETTES: dict[str, list[float]] = {
     "scales": [1, 1, 1, 0.5, 0.5, 0.25, 0.25, 0.125, 2],
     "counts": [0, 1, 1, 2],
 }
-_FOR_FLOATS = {"quarters": 40, "whole": 34, "positive": 12, "negative": 6, "wide": 4, "inexact": 4}
-_FOR_INTEGERS = {"whole": 62, "positive": 22, "negative": 4, "wide": 12}
+_FOR_FLOATS = {"quarters": 40, "whole": 20, "nonzero": 14, "positive": 12, "negative": 6, "wide": 4, "inexact": 4}
+_FOR_INTEGERS = {"whole": 27, "nonzero": 35, "positive": 22, "negative": 4, "wide": 12}
 _FOR_CONSTANTS = {"zeros": 6, "ones": 10}
 
 
