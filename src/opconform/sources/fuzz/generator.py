@@ -30,7 +30,17 @@ FEWEST_NODES, MOST_NODES = 2, 12
 PLAIN_GRAPHS = 50_000
 """The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
 _NODES = {2: 28, 3: 31, 4: 19, 5: 10, 6: 5, 7: 2.5, 8: 1.5, 9: 1, 10: 0.8, 11: 0.6, 12: 0.6}
-_TWISTS = {"change": 25, "near-miss": 18, "dtype": 15, "before": 10, "after": 10, "shape": 9, "opset": 8, "splice": 5}
+_TWISTS = {
+    "change": 24,
+    "near-miss": 15,
+    "dtype": 14,
+    "output": 11,
+    "before": 9,
+    "after": 9,
+    "shape": 8,
+    "opset": 6,
+    "splice": 4,
+}
 _TWIST_COUNTS = {1: 58, 2: 29, 3: 10, 4: 3}
 _REPEATED, _MOST_BEFORE_A_REPEAT = 0.13, 3
 _FROM_A_PATTERN = 0.55
@@ -137,6 +147,8 @@ class Generator:
             start = _input_like(draft, pattern.runs[0][pattern.program.inputs[0].name], twists)
             start = self._grown(draft, graph, start, twists["before"])
         last = replay(pattern).run(start, twists["change"])
+        if twists["output"] and (inner := [name for name in draft.producers if name not in draft.unread]):
+            draft.exposed.append(chance.one_of(inner))
         if twists["splice"] and (second := written if chance.happens(0.3) else self._corpus.written(chance)):
             with suppress(Misfit):
                 spliced = self._corpus.near_miss(chance, second, draft.opset, 0, MOST_NODES - len(draft.nodes))
