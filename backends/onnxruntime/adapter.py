@@ -59,13 +59,13 @@ REFUSALS = (
 LATE_REFUSALS = ("data type is not supported with Scatter", "operator does not support double yet")
 
 
-def _is_refusal(error: Exception, program: Program) -> bool:
-    """Whether a failure to load says that the runtime lacks the op, the dtype or the opset."""
+def _lacks_a_kernel(error: Exception, program: Program) -> bool:
+    """Whether a failure to load says that the runtime lacks an op in some dtype."""
     # With no kernel it inlines the op's function body, and then names an op of that body as lacking the type.
     lacking = re.search(r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator \((\w+)\)", str(error))
     if lacking and all(node.op != lacking[1] for node in program.nodes):
         return True
-    return isinstance(error, errors.NotImplemented) or any(words in str(error) for words in REFUSALS)
+    return isinstance(error, errors.NotImplemented)
 
 
 def _is_large(program: Program) -> bool:
@@ -147,9 +147,10 @@ class OnnxRuntimeCpu(Adapter):
         try:
             return self.session(model, self.options["threads"] if _is_large(program) else 1)
         except Exception as error:
+            if any(words in str(error) for words in REFUSALS):
+                raise Unsupported(str(error)) from error
             # A kernel that only the rewritten graph lacks is a fault of the optimiser.
-            may_be_rewritten = isinstance(error, errors.NotImplemented) and len(program.nodes) > 1
-            if _is_refusal(error, program) and not (may_be_rewritten and self._loads_unoptimised(model)):
+            if _lacks_a_kernel(error, program) and not (len(program.nodes) > 1 and self._loads_unoptimised(model)):
                 raise Unsupported(str(error)) from error
             raise
 

@@ -25,6 +25,7 @@ graph: |
   product = Mul(x, clipped)
   y = Div(product, divisor)
 variants:
+  in-float16: {dtypes: [float16]}
   integers: {dtypes: [int32]}
   hard-sigmoid:
     graph: |
