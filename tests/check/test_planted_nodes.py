@@ -66,6 +66,14 @@ def test_a_fault_that_needs_open_sizes_is_shown_on_a_part_that_has_them(tmp_path
     assert onnx.load(model).graph.input[0].type.tensor_type.shape.dim[0].dim_param
 
 
+def test_the_fault_that_moves_the_output_is_named_before_one_that_does_not():
+    nodes = "[idle] unused = Neg(x)  [spare] other = Neg(unused)  [root] a = Exp(x)  [last] y = Abs(a)"
+    model = parsed(f"(float[64] x) => (y) {{ {nodes} }}")
+    report = check(model, planted("idle+spare+root", "scale+scale+half", "always+always+always"), diagnosis_time=0)
+    assert [finding.op for finding in report.findings] == ["Exp", "Neg"]
+    assert whole(report).blamed == ("node/root",)
+
+
 def test_one_fault_does_not_hide_another_that_only_cuts_can_find():
     report = check(layers(2), planted("act1+shrink0", "half+scale", "always+shared"))
     assert sorted(nodes[0] for nodes in accused(report)) == ["act1", "shrink0"]

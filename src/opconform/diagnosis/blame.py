@@ -109,7 +109,13 @@ class _FaultFinder(PartTrials):
         is_unsteady = bool(whole.distance and whole.distance.spread > _UNSTEADY * whole.distance.size)
         if is_unsteady and not (whole := self._beside_rough_passes(whole)).suspected:
             return whole
-        explaining = [case for case in self.culprits if _may_explain(self.results[case], whole)]
+        producers = self.parts.producers
+        used = set(self.parts.ancestors(producers[name] for name in self.parts.trace.outputs if name in producers))
+        explaining = [
+            case
+            for case, places in self.culprits.items()
+            if _may_explain(self.results[case], whole) and (whole.outcome == "not-run" or used.intersection(places))
+        ]
         try:
             where = self._unexplained(whole, explaining)
             if not (where or explaining) and self._needs_the_culprits(whole):

@@ -44,7 +44,7 @@ class Cuts:
         examination = self._trials.measure(part, free=self._free)
         found = examination.verdict.distance
         if found and found.size and len(part) > _MOST_NARROWED:
-            self._along[self._parts.producers[found.output]] = min(found.error / found.size, 1e30)
+            self._along.setdefault(self._parts.producers[found.output], min(found.error / found.size, 1e30))
         if examination.observation.status == self._whole.suspected:
             return math.inf
         return found.ratio if found else 0.0

@@ -52,6 +52,8 @@ class Finding:
     """The same for one backend's findings that share a root cause, whatever their ops."""
     basis: Basis = "standard"
     reach: Reach = "ordinary"
+    is_blamed: bool = False
+    """In `check`: it is why the model as a whole fails."""
 
     @property
     def harm(self) -> Harm:
@@ -62,7 +64,8 @@ def worst_first(finding: Finding) -> tuple[int, ...]:
     """A key to sort by."""
     outcome = _WORST_FIRST.index(finding.example.outcome)
     is_slight = not any(map(breaks_the_text, finding.results))
-    return HARMS.index(finding.harm), is_slight, BASES.index(finding.basis), outcome, -len(finding.results)
+    harm = HARMS.index(finding.harm)
+    return not finding.is_blamed, harm, is_slight, BASES.index(finding.basis), outcome, -len(finding.results)
 
 
 def finding_op(result: ResultLine) -> str:
@@ -194,6 +197,7 @@ def findings(run: Run) -> list[Finding]:
     details = {(line.backend, line.op, line.key): line for line in run.findings}
     found, failures = [], grouped(run.results)
     bugs = root_causes(run.header, failures)
+    blamed = {(result.backend, case) for result in run.results for case in result.blamed} if run.header.model else ()
     for (backend, op, key), results in failures.items():
         detail = details.get((backend, op, key))
         reproduced = detail and detail.reproduction and detail.reproduction.case
@@ -203,7 +207,9 @@ def findings(run: Run) -> list[Finding]:
         group = (detail and detail.group) or bugs[backend, op, key]
         basis = (detail and detail.basis) or basis_of(run.header, results)
         reach = (detail and detail.reach) or reach_of(results)
-        found.append(Finding(backend, op, key, example.cause, said, results, example, detail, group, basis, reach))
+        finding = Finding(backend, op, key, example.cause, said, results, example, detail, group, basis, reach)
+        is_blamed = blamed and any((backend, result.case) in blamed for result in results)
+        found.append(replace(finding, is_blamed=True) if is_blamed else finding)
     return sorted(found, key=worst_first)
 
 
