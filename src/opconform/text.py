@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 def printable(text: str) -> str:
     """Spell out control characters, which terminals obey and XML forbids. Newlines and tabs stay."""
-    if text.isprintable():
+    if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\n\t\xa0" else c.encode("unicode_escape").decode() for c in text)
 

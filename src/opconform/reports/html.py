@@ -47,7 +47,7 @@ _HEADER_FIELDS = {"suite_version", "rules", "started", "selection", "environment
 
 
 def _packed(text: str) -> Markup:
-    return Markup(base64.b64encode(zlib.compress(text.encode(), 4)).decode())
+    return Markup(base64.b64encode(zlib.compress(text.encode(), 7)).decode())
 
 
 def _by_case(overview: Overview) -> dict[str, CaseResults]:
