@@ -16,9 +16,9 @@ _ANY_ENVIRONMENT = rf"{_PLAIN_FOLDER}/(?:(?:site|dist)-packages|lib/python3\.\d+
 
 def local_folders() -> list[str]:
     """Longest first."""
-    package_or_checkout = Path(__file__).parents[2]
+    package_or_checkout = str(Path(__file__).parents[2])
     home = os.path.expanduser("~")  # noqa: PTH111 (pathlib raises for a user who has none)
-    folders = (package_or_checkout, sys.prefix, sys.base_prefix, tempfile.gettempdir(), home, Path.cwd())
+    folders = (package_or_checkout, sys.prefix, sys.base_prefix, tempfile.gettempdir(), home, str(Path.cwd()))
     absolute = [folder for folder in map(Path, folders) if folder.is_absolute()]
     names = {str(form) for folder in absolute for form in (folder, folder.resolve()) if form.name}
     return sorted(names, key=len, reverse=True)

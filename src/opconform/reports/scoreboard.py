@@ -1,8 +1,10 @@
 """Ranks the backends of a run on the cases that each of them was given. What one did not run earns it nothing."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from opconform.reports.labelled import Kind, LabelledGroup
 from opconform.reports.wording import ops_in
@@ -55,15 +57,22 @@ class Scoreboard:
         return [f"{standing.score}%", f"{standing.supported:,} of {self.ops:,}", *map(str, standing.faults.values())]
 
 
-def _unit(result: ResultLine) -> str:
-    """What earns a share of the score: an op or a pattern, or one random graph."""
-    return result.case if result.op == SEVERAL else result.op
+class _Part(NamedTuple):
+    """What one fault can spoil."""
+
+    unit: str
+    """What earns an equal share of the score: an op, a pattern, or one random graph."""
+    dtype: str
+
+    @classmethod
+    def of(cls, result: ResultLine) -> "_Part":
+        return cls(result.case if result.op == SEVERAL else result.op, result.dtype)
 
 
 def _faults(
     backend: str, kind: Kind, groups: Sequence[LabelledGroup], shared: Container[str]
-) -> tuple[Faults, set[str]]:
-    """With the units whose shared cases show them."""
+) -> tuple[Faults, set[_Part]]:
+    """With the parts whose shared cases show them."""
     findings = [
         (place, own.finding)
         for place, group in enumerate(groups)
@@ -73,22 +82,22 @@ def _faults(
     seen = [(place, own.op, result) for place, own in findings for result in own.results if result.case in shared]
     showing, ops = {place for place, _, _ in seen}, {op for _, op, _ in seen}
     elsewhere = {place for place, _ in findings} - showing
-    return Faults(len(showing), len(ops), len(elsewhere)), {_unit(result) for _, _, result in seen}
+    return Faults(len(showing), len(ops), len(elsewhere)), {_Part.of(result) for _, _, result in seen}
 
 
-def _graphs_with_a_bad_op(run: Run, backend: str, groups: Sequence[LabelledGroup]) -> set[str]:
+def _graphs_with_a_bad_op(run: Run, backend: str, groups: Sequence[LabelledGroup]) -> set[_Part]:
     """A random graph earns nothing if it has the ops at which others crash or are silently wrong."""
     findings = (own for group in groups if group.backend == backend for own in group.findings)
     bad = {frozenset(own.finding.op.split("+")) for own in findings if own.kind in _DISQUALIFYING}
     graphs = (result for result in run.results if result.op == SEVERAL and result.backend == backend)
-    return {graph.case for graph in graphs if any(map(set(ops_in(graph)).issuperset, bad))}
+    return {_Part.of(graph) for graph in graphs if any(map(set(ops_in(graph)).issuperset, bad))}
 
 
 def _method(header: RunLine, shared: int, cases: int) -> str:
     which = f"all {counted(cases, 'case')}"
     if shared < cases:
         which = f"the {counted(shared, 'case')} of {cases:,} for which each has a result"
-    share, unit = "an op's cases that pass, averaged over the ops", "an op"
+    share, unit = "an op's cases that pass, averaged over the ops", "an op in a dtype"
     if header.fuzz:
         share, unit = "the graphs that pass", "a graph with an op"
     score = (
@@ -104,24 +113,24 @@ def scoreboard(run: Run, backends: Sequence[str], groups: Sequence[LabelledGroup
     shared = {case for case, count in given.items() if count == len(backends)}
     if len(backends) < 2 or not shared or run.header.model:
         return None
-    cases, passes = Counter[str](), defaultdict[str, Counter[str]](Counter)
+    cases, passes = Counter[str](), defaultdict[str, Counter[_Part]](Counter)
     for result in run.results:
         if result.case in shared:
-            cases[_unit(result)] += result.backend == backends[0]
+            part = _Part.of(result)
+            cases[part.unit] += result.backend == backends[0]
             if result.outcome == "pass":
-                passes[result.backend][_unit(result)] += 1
+                passes[result.backend][part] += 1
     of_onnx = cases.keys() & run.header.coverage.keys()  # patterns count in the score, but are no ops
     standings, merits = [], {}
     for backend in backends:
         found = {kind: _faults(backend, kind, groups, shared) for kind in _RANKED_KINDS}
-        spoiled = {unit for kind in _DISQUALIFYING for unit in found[kind][1]}
-        spoiled |= _graphs_with_a_bad_op(run, backend, groups)
-        shares = {unit: passes[backend][unit] / count / len(cases) for unit, count in cases.items()}
-        score = round(sum(share for unit, share in shares.items() if unit not in spoiled), 9)
+        spoiled = _graphs_with_a_bad_op(run, backend, groups).union(*(found[kind][1] for kind in _DISQUALIFYING))
+        earned = (count / cases[part.unit] for part, count in passes[backend].items() if part not in spoiled)
+        score = round(100 * math.fsum(earned) / len(cases), 6)
         faults = {kind: own for kind, (own, _) in found.items()}
-        merits[backend] = (score, round(sum(shares.values()), 9), *(-own.groups for own in faults.values()))
-        supported = sum(bool(passes[backend][unit]) for unit in of_onnx or cases)
-        standings.append(Standing(backend, int(round(100 * score, 6)), supported, faults))
+        merits[backend] = (bool(passes[backend]), score, *(-own.groups for own in faults.values()))
+        supported = {part.unit for part in passes[backend]} & (of_onnx or cases.keys())
+        standings.append(Standing(backend, int(score), len(supported), faults))
     standings.sort(key=lambda standing: merits[standing.backend], reverse=True)
     ranks = {backend: 1 + sum(other > merit for other in merits.values()) for backend, merit in merits.items()}
     ranked = [replace(own, rank=ranks[own.backend] if passes[own.backend] else None) for own in standings]

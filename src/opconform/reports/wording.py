@@ -153,8 +153,11 @@ def what_happened(result: ResultLine) -> str:
         first = mismatch.elements[0]
         indexed = not _names_its_inputs(result, first)
         return one_line(wrong_element(mismatch, first, indexed=indexed, most=_ELEMENTS_IN_A_LINE), 320)
-    is_long_error = result.outcome == "error" and len(result.message) > _WHOLE_UP_TO
-    message = gist(result.message) if is_long_error else result.message
+    message = result.message
+    if result.outcome == "crash":  # Python's dump of its stack says nothing of the runtime
+        message = message.partition("\nFatal Python error")[0]
+    elif result.outcome == "error" and len(message) > _WHOLE_UP_TO:
+        message = gist(message)
     return one_line(f"{result.outcome}: {message}" if message else result.outcome)
 
 

@@ -34,7 +34,7 @@ def leeway_taken(comparisons: list[Comparison]) -> Leeway | None:
         return None
     comparison, distances = max(measured, key=lambda item: float(item[1].min(0).max()))
     position = tuple(map(int, np.unravel_index(distances.min(0).argmax(), comparison.actual.shape)))
-    nearest = comparison.alternatives[int(distances[:, *position].argmin())].answers[comparison.output]
+    nearest = comparison.alternatives[int(distances.argmin(0)[position])].answers[comparison.output]
     inputs = {name: decimal(value) for name, value in comparison.inputs_at(position).items()}
     return Leeway(
         place=comparison.output + (str(list(position[1:])) if position[1:] and not inputs else ""),
