@@ -7,10 +7,12 @@ import pytest
 from opconform.adapter import Constant, Node, Program, Value, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.diagnosis.fitting import with_hypotheses
+from opconform.diagnosis.new_inputs import with_more_runs
 from opconform.diagnosis.settle import fewest_causes, told_apart, with_none_hidden, without_coincidences
 from opconform.engine.examiner import examine_observation, result_line
 from opconform.graph.case import Case
 from opconform.results.finding import finding_key, findings
+from opconform.sources.catalogue.selection import Selection, select
 from opconform.spec.library import Library
 from support.runs import result, run_of
 
@@ -157,6 +159,16 @@ def test_two_faults_in_the_same_cases_are_two_findings_with_their_own_labels():
         ("nan-dropped", "standard", "corner"),
     ]
     assert [finding.example.mismatch.elements[0].inputs["x"].text == "nan" for finding in found] == [False, True]
+
+
+def test_new_inputs_leave_alone_what_decides_the_size_of_the_work():
+    def first_case(glob):
+        suite = select(Selection(cases=(glob,)), LIBRARY)
+        return next(case for case in map(suite.build, suite.plans) if case.runs[0])
+
+    for glob, grows in {"Range/*/int64/*": False, "Abs/13/int64/*/len67": True}.items():
+        case = first_case(glob)
+        assert (len(with_more_runs(case, LIBRARY).runs) > len(case.runs)) == grows
 
 
 def failing(dtype, name, *models):

@@ -49,7 +49,22 @@ def test_one_error_is_one_group_whatever_op_and_node_it_names():
         error("ReduceLogSum", DYNAMIC_RANK.format("ReduceSum", "ReduceSum_5580")),
         error("Mod", "`fmod` must be set to 1"),
     ]
-    assert ops_of(*errors, coverage=ONNX) == [["Mod"], ["ReduceL1", "ReduceLogSum", "ReduceSum"]]
+    specs = {op: {"family": ["reduce"]} for op in ("ReduceL1", "ReduceSum")}
+    assert ops_of(*errors, coverage=ONNX, specs=specs) == [["Mod"], ["ReduceL1", "ReduceLogSum", "ReduceSum"]]
+
+
+def test_the_same_words_do_not_join_unexplained_errors_of_unlike_ops():
+    errors = [result(f"{op}/13/float32/a", "error", message="Issues with types") for op in ("Add", "Exp")]
+    assert ops_of(*errors, coverage=ONNX) == [["Add"], ["Exp"]]
+
+
+def test_errors_of_graphs_join_only_where_their_ops_overlap():
+    def error(ops):
+        fields = {"is_graph": True, "traced_to": f"{ops}/only-with-optimizer-error-1", "cause": "only-with-optimizer"}
+        return result(f"graph/1/float32/{ops}", "error", message="'v1' is not a graph input", **fields)
+
+    errors = map(error, ["Div+Mul", "Not+Where", "Div+Add"])
+    assert ops_of(*errors) == [["Div+Add", "Div+Mul"], ["Not+Where"]]
 
 
 def test_a_symptom_joins_only_ops_that_are_akin_or_built_on_one_that_has_it():

@@ -1,25 +1,22 @@
 """Settles the causes of one op's failures on one backend: first by the hypotheses that fit, then by reruns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from opconform.adapter import NARROW_BITS
-from opconform.diagnosis.challenges import Challenger, Standing, can_be_refuted, is_refuted, observed_in
+from opconform.diagnosis.challenges import Standing, is_refuted
 from opconform.diagnosis.conditions import Condition, Failure, last_condition_of_an_error
-from opconform.diagnosis.fitting import fitting_hypotheses
-from opconform.diagnosis.hypotheses import predictions_of
+from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.new_inputs import with_plain_data
+from opconform.diagnosis.refuter import Refuter
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.settle import (
-    chosen_model,
-    fewest_causes,
     told_apart,
     with_cause,
     with_none_hidden,
-    without,
     without_coincidences,
 )
 from opconform.diagnosis.shrinking import Shrinker
@@ -28,7 +25,6 @@ from opconform.graph.case import Case
 from opconform.results.causes import (
     FITTED_AS_A_WHOLE,
     NOT_DETERMINISTIC,
-    SOME_VALUES,
     SYMPTOMS,
     cause_of,
     comes_from_a_hypothesis,
@@ -37,7 +33,6 @@ from opconform.results.finding import finding_key
 from opconform.results.labels import is_ordinary, telling_first
 from opconform.results.messages import is_a_wrong_draw, symptom
 from opconform.results.model import ResultLine
-from opconform.sources.catalogue.plan import Plan
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.source import Entry, Source
 
@@ -47,20 +42,13 @@ _FRUITLESS_EXAMPLES = 2
 _EARLIER_CASES = 32
 _SMALL = 2**12
 _MINOR = 10
-_MANY = 64
 _PLAIN_TRIES = 3
-_IGNORED = "parameter-ignored"
 _OF_ANY_DATA = ("error", "wrong-shape", "wrong-dtype")
 _OF_NO_ELEMENT = ("only-in-a-chain", "only-on-a-later-run", "only-after-other-programs", NOT_DETERMINISTIC)
 
 
 def _blames_a_parameter(cause: str | None) -> bool:
     return cause is not None and cause.startswith(("parameter", "wrong-default"))
-
-
-def _differs_in_setting(plan: Plan, other: Plan) -> bool:
-    alike = (plan.version, plan.types, plan.form, plan.layout) == (other.version, other.types, other.form, other.layout)
-    return alike and plan.scenario is other.scenario
 
 
 def _spread(items: Sequence[ResultLine], count: int) -> list[ResultLine]:
@@ -137,44 +125,18 @@ class Attribution:
 
     def settle(self) -> None:
         self._fit_sweeps()
-        self._update(fewest_causes(self._failures))
-        self._reruns.begin_step()
-        with suppress(NoMoreReruns):
-            self._challenge_on_new_inputs()
-        self._challenge(lambda hypothesis: cause_of(hypothesis) == "parameter-rounded")
-        self._challenge(lambda hypothesis: hypothesis.endswith(":comparison"))
+        refuter = Refuter(self._source, self.entries, self._plans, self._reruns)
+        self._update(refuter.unrefuted(self._failures))
+        self.standings = refuter.standings
         for wanted in (lambda cause: cause is None, _blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
                 if wanted(group[0].cause):
                     self._seek_conditions(group)
         confirmed = [(cause_of(one), dtype) for (one, dtype), how in self.standings.items() if how == "confirmed"]
         self._update(told_apart(with_none_hidden(without_coincidences(self._failures, confirmed))))
-        self._limit_ignored_parameters()
+        self._update(refuter.with_ignoring_limited(self._failures))
         for group in self.groups():
             self._try_on_plain_data(group)
-
-    def _challenge_on_new_inputs(self) -> None:
-        """Each hypothesis in each dtype. When one falls, another takes its cases, and is challenged in turn."""
-        challengers: dict[str, Challenger] = {}
-        while waiting := self._unchallenged():
-            for (hypothesis, dtype), example in waiting.items():
-                if example.case not in challengers:
-                    challengers[example.case] = Challenger(self._build(example), self._reruns)
-                standing = self.standings[hypothesis, dtype] = challengers[example.case].standing(hypothesis)
-                if standing == "refuted":
-                    self._update([without(one, hypothesis.__eq__) for one in self._failures if one.dtype == dtype])
-                    self._update(fewest_causes(self._failures))
-
-    def _unchallenged(self) -> dict[tuple[str, str], ResultLine]:
-        """By hypothesis and dtype, the case with which to do it: one of middling size, which has whole vectors."""
-        waiting: dict[tuple[str, str], ResultLine] = {}
-        suitable = [one for one in self._failures if one.mismatch and one.case in self.entries and not one.sweep]
-        for failure in sorted(suitable, key=lambda one: not _MANY <= one.elements <= _SMALL):
-            for hypothesis in filter(None, chosen_model(failure).split("+")):
-                is_of_a_model = failure.nodes and cause_of(hypothesis) in FITTED_AS_A_WHOLE
-                if can_be_refuted(hypothesis) and not is_of_a_model:
-                    waiting.setdefault((hypothesis, failure.dtype), failure)
-        return {key: example for key, example in waiting.items() if key not in self.standings}
 
     def _try_on_plain_data(self, group: Sequence[ResultLine]) -> None:
         """An error or a wrong shape that needs special values is a corner."""
@@ -193,53 +155,10 @@ class Attribution:
             for result in [
                 failure for failure in self.results.values() if failure.sweep and failure.case in self.entries
             ]:
-                seen = self._reruns.examine(self._build(result))
-                if seen.expectation:
-                    fit = fitting_hypotheses(
-                        seen.case, seen.expectation, seen.observation, seen.verdict, self._source.library
-                    )
-                    self._update([result.model_copy(update={"models": fit})])
-
-    def _refuted_at_other_settings(self, is_doubtful: Callable[[str], bool], *, all_of_them: bool) -> set[str]:
-        """Such hypotheses hold at every setting, so a setting that passes can refute those of one example."""
-        example = next(
-            (
-                failure
-                for failure in self._failures
-                if failure.case in self._plans
-                and any(is_doubtful(model) and cause_of(model) == failure.cause for model in failure.models)
-            ),
-            None,
-        )
-        if example is None or example.sweep:
-            return set()
-        hypotheses = {model for model in example.models if cause_of(model) == example.cause}
-        refuted: set[str] = set()
-        self._reruns.begin_step()
-        with suppress(NoMoreReruns):
-            for plan in self._plans.values():
-                is_sibling = plan.id not in self.results and _differs_in_setting(plan, self._plans[example.case])
-                if hypotheses - refuted and is_sibling:
-                    refuted |= self._refuted_by(self._source.case(self.entries[plan.id]), str(example.cause))
-        return set() if all_of_them and hypotheses - refuted else hypotheses & refuted
-
-    def _challenge(self, is_doubtful: Callable[[str], bool]) -> None:
-        if self._refuted_at_other_settings(is_doubtful, all_of_them=True):
-            self._update(fewest_causes([without(failure, is_doubtful) for failure in self._failures]))
-
-    def _limit_ignored_parameters(self) -> None:
-        """A backend that takes a 0 for an absent parameter does not ignore the parameter."""
-        for heeded in self._refuted_at_other_settings(lambda one: cause_of(one) == _IGNORED, all_of_them=False):
-            limited = heeded.replace(":", f":{SOME_VALUES}", 1)
-            for failure in self._failures:
-                models = ("+".join(limited if p == heeded else p for p in one.split("+")) for one in failure.models)
-                self._update([failure.model_copy(update={"models": tuple(models)})])
-
-    def _refuted_by(self, case: Case, cause: str) -> set[str]:
-        seen = self._reruns.examine(case)
-        observed = observed_in(seen) if seen.verdict.outcome == "pass" and seen.verdict.elements else None
-        made = predictions_of(cause, observed) if observed else []
-        return {prediction.hypothesis for prediction in made if prediction.refutations.any()}
+                seen = with_hypotheses(self._reruns.examine(self._build(result)))
+                # The elements of the small case are not the sweep's.
+                sightings = tuple(one.model_copy(update={"element": None}) for one in seen.sightings)
+                self._update([result.model_copy(update={"models": seen.hypotheses, "sightings": sightings})])
 
     def _earlier(self, result: ResultLine) -> list[Case]:
         """Like cases that came before it, and may have left something behind in its worker."""

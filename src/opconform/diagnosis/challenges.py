@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -25,9 +25,12 @@ Standing = Literal["confirmed", "refuted", "untested"]
 """Confirmed: it reproduced wrong outputs that it was not fitted to."""
 
 
+_OF_SPECIAL_OPERANDS = ("wrong-on-nan", "wrong-on-infinity", "subnormal-operands")
+
+
 def can_be_refuted(hypothesis: str) -> bool:
     """A backend that flushes subnormal numbers mostly copies some unharmed, so a few that are right refute nothing."""
-    return not hypothesis.startswith((*SAY_WHAT_WAS_SEEN, *OF_SUBNORMALS))
+    return hypothesis in _OF_SPECIAL_OPERANDS or not hypothesis.startswith((*SAY_WHAT_WAS_SEEN, *OF_SUBNORMALS))
 
 
 def observed_in(seen: Examination) -> ObservedOutput | None:
@@ -56,14 +59,23 @@ class Challenger:
 
     def __init__(self, case: Case, reruns: Reruns) -> None:
         self._case, self._reruns = case, reruns
-        self._observed = observed_in(reruns.examine(with_more_runs(case, reruns.library)))
+
+    @cached_property
+    def _on_new_inputs(self) -> ObservedOutput | None:
+        return observed_in(self._reruns.examine(with_more_runs(self._case, self._reruns.library)))
+
+    @cached_property
+    def _on_plain_data(self) -> ObservedOutput | None:
+        return observed_in(self._reruns.examine(with_plain_data(self._case, self._reruns.library)))
 
     def standing(self, hypothesis: str) -> Standing:
-        if cause_of(hypothesis) == "wrong-at-equality":  # new values in one operand are seldom equal to the other
-            seen = self._reruns.examine(with_plain_data(self._case, self._reruns.library))
-            if _standing(hypothesis, observed_in(seen), 0) == "refuted":
-                return "refuted"
-        return _standing(hypothesis, self._observed, len(self._case.runs))
+        if hypothesis in _OF_SPECIAL_OPERANDS:  # a fault of some position may have met such operands by chance
+            plain = self._on_plain_data
+            return "refuted" if plain and (plain.wrong & ~plain.slightly_off).any() else "untested"
+        # New values in one operand are seldom equal to the other.
+        if cause_of(hypothesis) == "wrong-at-equality" and _standing(hypothesis, self._on_plain_data, 0) == "refuted":
+            return "refuted"
+        return _standing(hypothesis, self._on_new_inputs, len(self._case.runs))
 
 
 def _outside(condition: Condition, smallest: Examination, cause: str | None) -> Iterator[Callable[[], Case]]:

@@ -12,6 +12,7 @@ from opconform.diagnosis import variations
 from opconform.graph.case import Case
 from opconform.spec import numbers
 from opconform.spec.library import Library
+from opconform.spec.sizing import is_sized_by
 
 _ELEMENTS, _FEWEST_RUNS, _MOST_RUNS = 512, 2, 64
 _SEED = 1
@@ -49,13 +50,22 @@ def _numeric_data(case: Case, library: Library) -> list[str]:
     ]
 
 
+def _decides_the_work(case: Case, name: str, library: Library) -> bool:
+    """A huge limit of a Range, or trip count of a Loop, would exhaust the backend."""
+    for node in case.program.nodes:
+        operands = frozenset(operand for operand, value in node.inputs.items() if value == name or not case.is_one_op)
+        if node.bodies or any(is_sized_by(library[node.op], output, operands) for output in node.outputs):
+            return True
+    return False
+
+
 def with_more_runs(case: Case, library: Library) -> Case:
     """The same program and runs, and then runs with other values in the first operand that is fed.
 
     The other operands keep theirs, so that no divisor becomes 0.
     """
     name = next((name for name in _numeric_data(case, library) if name in case.runs[0]), None)
-    if name is None:
+    if name is None or _decides_the_work(case, name, library):
         return case
     random, added = np.random.default_rng(_SEED), []
     count = math.ceil(_ELEMENTS / max(1, case.runs[0][name].size))

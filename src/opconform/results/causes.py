@@ -25,7 +25,14 @@ SYMPTOMS = (
 """These say which elements are wrong, and roughly how. They reproduce no value, so any other cause goes first."""
 SAY_WHAT_WAS_SEEN = ("nan-", "infinity-", "result-truncated", READINGS_MIXED, *SYMPTOMS)
 """How the names begin of causes that infer nothing, so that no other input can refute them."""
-LEFT_TO_THE_BACKEND = ("overflows-early", "underflows-early", "narrow-accumulator", "times-reciprocal", READINGS_MIXED)
+LEFT_TO_THE_BACKEND = (
+    INACCURATE,
+    "overflows-early",
+    "underflows-early",
+    "narrow-accumulator",
+    "times-reciprocal",
+    READINGS_MIXED,
+)
 """ONNX does not rule these out. Its own function bodies overflow, and it names no accumulator."""
 SOME_VALUES = "some values of "
 """Goes before a parameter that is ignored at one setting and heeded at another."""

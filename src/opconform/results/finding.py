@@ -57,7 +57,9 @@ class Finding:
 
     @property
     def harm(self) -> Harm:
-        return harm_of(self.example.outcome, self.reach)
+        """A graph's failure may be only the sequel of its fault, as an error is of a wrong shape."""
+        shrunk = self.detail.reproduction.verdict if self.detail and self.detail.reproduction else None
+        return harm_of((shrunk or self.example).outcome, self.reach)
 
 
 def worst_first(finding: Finding) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from opconform.results.causes import LEFT_TO_THE_BACKEND
 from opconform.results.model import Basis, Reach, ResultLine, RunLine, Sighting
+from opconform.results.sweep import FailingRange
 from opconform.verdict.model import Element, Outcome
 
 Harm = Literal["silent", "loud", "corner"]
@@ -42,7 +43,16 @@ def _listed_elements(result: ResultLine) -> tuple[Element, ...]:
     return result.mismatch.elements if result.mismatch else ()
 
 
+def _has_an_everyday_value(failing: FailingRange) -> bool:
+    if _is_everyday(failing.first.text) or _is_everyday(failing.last.text):
+        return True
+    low, high = float(failing.first.text), float(failing.last.text)
+    return any(low <= far and near <= high for near, far in (EVERYDAY, (-EVERYDAY[1], -EVERYDAY[0])))
+
+
 def is_ordinary(result: ResultLine) -> bool:
+    if result.sweep and any(map(_has_an_everyday_value, result.sweep.ranges)):
+        return True
     if sighting := sighting_of(result):
         return sighting.ordinary
     if elements := _listed_elements(result):

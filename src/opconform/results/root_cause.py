@@ -54,6 +54,11 @@ def _message(header: RunLine, op: str, first: ResultLine) -> str:
     return hashlib.sha256(lasting_part(kept)).hexdigest()[:8]
 
 
+def _is_an_error(key: str, first: ResultLine) -> bool:
+    """A graph may raise one as the sequel of another fault. Its key then names that."""
+    return "error" in key.split("-") if first.is_graph else first.outcome == "error"
+
+
 def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Iterator[Hashable]:
     """Findings that share any of these are one bug."""
     (_, op, key), first = name, results[0]
@@ -62,8 +67,13 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
         return
     yield op, key
     kin = header.ops[op].family if op in header.ops else ()
-    if first.outcome == "error":
-        yield "error", first.cause, _message(header, op, first)
+    if first.is_graph and key.startswith("not-"):  # it was not traced or not repeated, and may be several bugs
+        return
+    if _is_an_error(key, first):
+        error = next((result for result in results if result.outcome == "error"), first)
+        # Some runtimes wrap every fault in the same words, so the ops must have more than those in common.
+        ties = [*op.split("+"), kin[:1] or op, *([first.cause] if first.cause and "+" not in op else [])]
+        yield from (("error", first.cause, _message(header, op, error), tie) for tie in ties)
         if first.cause == "only-when-empty":
             yield "error", first.cause, kin or op
         return
@@ -94,11 +104,12 @@ def _inaccurate_alike(header: RunLine, found: Mapping[Name, Sequence[ResultLine]
 
 
 def _same_error(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> Iterator[list[Name]]:
-    """An unexplained error goes with those that have its message, if they all have one cause."""
+    """An unexplained error goes with those of kindred ops that have its message, if they all have one cause."""
     alike = defaultdict(list)
     for name, (first, *_) in found.items():
-        if first.outcome == "error":
-            alike[name[0], _message(header, name[1], first)].append(name)
+        if first.outcome == "error" and not first.is_graph:
+            kin = header.ops[name[1]].family[:1] if name[1] in header.ops else ()
+            alike[name[0], kin or name[1], _message(header, name[1], first)].append(name)
     return (names for names in alike.values() if len({found[name][0].cause for name in names} - {None}) == 1)
 
 
