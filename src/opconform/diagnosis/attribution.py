@@ -26,6 +26,7 @@ from opconform.results.causes import (
     FITTED_AS_A_WHOLE,
     NOT_DETERMINISTIC,
     SYMPTOMS,
+    blames_a_parameter,
     cause_of,
     comes_from_a_hypothesis,
 )
@@ -45,10 +46,6 @@ _MINOR = 10
 _PLAIN_TRIES = 3
 _OF_ANY_DATA = ("error", "wrong-shape", "wrong-dtype")
 _OF_NO_ELEMENT = ("only-in-a-chain", "only-on-a-later-run", "only-after-other-programs", NOT_DETERMINISTIC)
-
-
-def _blames_a_parameter(cause: str | None) -> bool:
-    return cause is not None and cause.startswith(("parameter", "wrong-default"))
 
 
 def _spread(items: Sequence[ResultLine], count: int) -> list[ResultLine]:
@@ -128,11 +125,16 @@ class Attribution:
         refuter = Refuter(self._source, self.entries, self._plans, self._reruns)
         self._update(refuter.unrefuted(self._failures))
         self.standings = refuter.standings
-        for wanted in (lambda cause: cause is None, _blames_a_parameter, SYMPTOMS.__contains__):
+        for wanted in (lambda cause: cause is None, blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
                 if wanted(group[0].cause):
                     self._seek_conditions(group)
-        confirmed = [(cause_of(one), dtype) for (one, dtype), how in self.standings.items() if how == "confirmed"]
+        # New data at the same setting cannot bear out what is said of a parameter.
+        confirmed = [
+            (cause_of(hypothesis), dtype)
+            for (hypothesis, dtype), standing in self.standings.items()
+            if standing == "confirmed" and not blames_a_parameter(hypothesis)
+        ]
         self._update(told_apart(with_none_hidden(without_coincidences(self._failures, confirmed))))
         self._update(refuter.with_ignoring_limited(self._failures))
         for group in self.groups():

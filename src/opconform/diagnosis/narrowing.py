@@ -172,11 +172,12 @@ def _integers_in_integers(observed: ObservedOutput, own: str, other: str) -> Ite
         best = plain = replace(plain, hits=plain.hits | at_a_limit)
         if (at_a_limit == observed.wrong).all():  # the result alone may be narrowed, and the operands not
             best = plain = replace(plain, refutations=plain.refutations & ~survives(observed.actual, other))
-    case, perfect, steps = observed.case, int(observed.wrong.sum()), []
+    case, perfect = observed.case, int(observed.wrong.sum())
+    steps: list[tuple[str, Array, Array]] = []
     if _score(best) < perfect and (changed := _with_saturated_constants(observed, own, other)):
         made = predicted("", observed, [_retyped(observed, own, other, converted, changed)], _converted_back)
         if _score(made) > _score(best):
-            steps.append((f"constants-saturated:{other}", made.hits & ~plain.hits, np.False_))
+            steps.append((f"constants-saturated:{other}", made.hits & ~plain.hits, np.zeros_like(made.hits)))
             best, case = made, changed
     if _score(best) < perfect and other == "int32":
         made = _through_float32(observed, own, other, case)
@@ -188,7 +189,7 @@ def _integers_in_integers(observed: ObservedOutput, own: str, other: str) -> Ite
     first = Prediction(plain.hypothesis, plain.hits & best.hits, best.refutations)
     yield from _with_its_scope(observed, first, fitting & _beyond(observed, other))
     for hypothesis, hits, scope in steps:
-        yield from _with_its_scope(observed, Prediction(hypothesis, hits, best.refutations), np.asarray(scope))
+        yield from _with_its_scope(observed, Prediction(hypothesis, hits, best.refutations), scope)
 
 
 def narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:

@@ -10,6 +10,7 @@ from opconform.results.causes import (
     OF_SUBNORMALS,
     SAY_WHAT_WAS_SEEN,
     SYMPTOMS,
+    blames_a_parameter,
     cause_of,
     causes_of,
 )
@@ -122,7 +123,9 @@ def with_none_hidden(failures: Sequence[ResultLine]) -> list[ResultLine]:
         sizes = Counter(failure.cause for failure in results.values())
         shared = defaultdict(list)
         for failure in () if sizes[cause] else results.values():
-            if cause in causes_of(chosen_model(failure)):
+            # Two stories of the parameters that each fit a part are one fault that neither tells.
+            is_another_fault = not (blames_a_parameter(cause) and blames_a_parameter(failure.cause))
+            if cause in causes_of(chosen_model(failure)) and is_another_fault:
                 shared[failure.cause].append(failure)
         for other, own in shared.items():
             results |= {one.case: _led_by(one, cause) for one in (own if len(own) < sizes[other] else own[1::2])}

@@ -92,6 +92,10 @@ def sole_cause(hypotheses: Iterable[str]) -> str | None:
     return causes.pop() if len(causes) == 1 else None
 
 
+def blames_a_parameter(cause: str | None) -> bool:
+    return cause is not None and cause.startswith(("parameter", "wrong-default"))
+
+
 def comes_from_a_hypothesis(cause: str) -> bool:
     """As opposed to a condition, which reruns establish."""
     return cause in _WHAT or cause.startswith("computed-in-")

@@ -80,7 +80,7 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
     yield from ((op, faces) for faces in _FACES if first.cause in faces)
     if first.cause in _OF_A_SHAPE:
         yield op, first.outcome, frozenset(result.dtype for result in results)
-    if first.cause in map(cause_of, first.models):
+    if first.cause and first.cause in map(cause_of, first.models):
         if kin and first.cause != INACCURATE:
             yield kin, next(model for model in first.models if cause_of(model) == first.cause).split("+")[0]
     elif kin and first.cause is None:
