@@ -8,7 +8,7 @@ inputs:
 constants:
   x_scale: 0.75
   x_zero: 7
-  y_scale: 0.75
+  y_scale: {type: float32, value: 0.75}
   y_zero: 7
 graph: |
   real = DequantizeLinear(x, x_scale, x_zero)
