@@ -160,3 +160,13 @@ def test_a_users_pattern_travels_to_the_workers(cluster, tmp_path):
     assert remote.returncode == opconform(*run, "--jobs", 1, "--out", tmp_path / "local").returncode != 3
     assert comparable(tmp_path / "remote") == comparable(tmp_path / "local")
     assert {line["op"] for line in results(tmp_path / "remote")} == {"pad-pool-sample", "undone"}
+
+
+@pytest.mark.thorough
+def test_random_graphs_are_made_on_the_cluster(mixed, tmp_path):
+    fuzz = ["fuzz", "-b", "onnxruntime-cpu", "--graphs", "12", "--op", "Relu", "--exit-zero"]
+    for out, where in (("here", ["-j", "1"]), ("there", ["--scheduler", mixed.address])):
+        process = opconform(*fuzz, *where, "--out", tmp_path / out)
+        assert process.returncode == 0, process.stderr
+    here, there = ({line["case"]: line["outcome"] for line in results(tmp_path / out)} for out in ("here", "there"))
+    assert here == there and len(here) == 12

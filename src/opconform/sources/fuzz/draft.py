@@ -118,7 +118,7 @@ class Draft:
             raise Misfit
         if not all(is_small(array.shape) and is_ordinary(array) for array in tensors.values()):
             raise Misfit
-        if picky and self._shows_little(node, values, tensors):
+        if picky and self._shows_little(given, tensors):
             raise Misfit
         self.values = values | made.values
         self.leaves |= new
@@ -130,13 +130,13 @@ class Draft:
         self.nodes.append(node)
         return node
 
-    def _shows_little(self, node: Node, values: Mapping[str, Point], tensors: Mapping[str, Array]) -> bool:
+    def _shows_little(self, operands: Mapping[str, Array], tensors: Mapping[str, Array]) -> bool:
         """An empty or a uniform result hides what went before it."""
         result = next(iter(tensors.values()), None)
         if result is None or result.size == 1:
             return False
         if not result.size:
-            was_empty = any(not np.size(values[name]) for name in node.inputs.values() if name in self.values)
+            was_empty = any(not array.size for array in operands.values())
             return not was_empty and self.chance.happens(0.9)
         return bool((result == result.flat[0]).all()) and self.chance.happens(0.7)
 
@@ -145,7 +145,9 @@ class Draft:
         chance = self.chance
         fed = {name: leaf.array for name, leaf in self.leaves.items() if leaf.form == "fed"}
         sizes = sorted({size for array in fed.values() for size in array.shape if size})
-        named = {size: f"n{size}" for size in sizes if chance.happens(0.6)} if chance.happens(0.12) else {}
+        named: dict[int, int | str] = (
+            {size: f"n{size}" for size in sizes if chance.happens(0.6)} if chance.happens(0.12) else {}
+        )
         names = list(dict.fromkeys([*filter(self._is_wanted, self.unread), *self.exposed]))
         exposure = 0.4 if chance.happens(0.22) else 0
         names += [name for name in self.producers if name not in names and chance.happens(exposure)]
@@ -163,7 +165,7 @@ class Draft:
             ),
             tuple(self.nodes),
             tuple(map(output, names)),
-            {name: (size, size) for size, name in named.items()},
+            {str(name): (size, size) for size, name in named.items()},
         )
         return program, fed
 

@@ -11,6 +11,7 @@ import onnx
 from opconform.errors import InputError
 from opconform.resources import shipped_specs
 from opconform.rules import NEWEST_RULES
+from opconform.sources.catalogue.narrowing import check_opset
 from opconform.spec.library import Library, files_digest, spec_digest
 from opconform.text import shorten
 
@@ -65,7 +66,9 @@ def parsed_id(text: str, library: Library) -> GraphId:
             "or the pinned case in its finding's folder."
         )
     ops = tuple(sorted({library[op].op for op in match["ops"].split("+")})) if match["ops"] else ()
-    return GraphId(current, int(match["seed"]), int(match["index"]), ops, match["opset"] and int(match["opset"]))
+    opset = int(match["opset"]) if match["opset"] else None
+    check_opset(opset)
+    return GraphId(current, int(match["seed"]), int(match["index"]), ops, opset)
 
 
 @cache

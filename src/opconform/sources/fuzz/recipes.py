@@ -111,7 +111,9 @@ class _OpenFamily:
         row = [choices.versions.index(version)]
         for choice, options in list(choices.options.items())[1:]:
             if choice in types:
-                row.append(next(place for place, (dtype, _) in enumerate(options) if dtype == types[choice]))
+                if types[choice] not in (listed := [dtype for dtype, _ in options]):
+                    return None
+                row.append(listed.index(types[choice]))
             else:
                 row.append(0 if choice in choices.variables else _option(chance, len(options)))
         drawn = tuple(row)

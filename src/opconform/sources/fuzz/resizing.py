@@ -6,6 +6,7 @@ away.
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ class Resizing:
 
     def _parts(self, total: int, count: int) -> list[int]:
         cuts = [0, *sorted(self._chance.below(total + 1) for _ in range(count - 1)), total]
-        return np.diff(cuts).tolist()  # type: ignore[no-any-return]
+        return [end - start for start, end in pairwise(cuts)]
 
 
 def _like(value: Any, items: list[int]) -> Any:
