@@ -1,15 +1,14 @@
 """A family's choices, and what its names stand for once those are made."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cache
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from opconform import dtypes, limits
 from opconform.adapter import Array
+from opconform.sources.catalogue.covering import picker
 from opconform.spec import numbers
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.families import FORMS, PATTERNS, RUN_NAMES, Family, Formula, Option, expressions_in, names_in
@@ -74,10 +73,9 @@ class Choices:
 
     def remembered(self, key: object, names: Iterable[str], row: tuple[int, ...], compute: Callable[[], Any]) -> Any:
         """`compute()`, which depends only on these names, once for all the rows that agree on them."""
-        if key not in self._remembered:
-            behind = sorted(self.behind(names))
-            self._remembered[key] = (itemgetter(*behind) if behind else lambda _: ()), {}
-        relevant, results = self._remembered[key]
+        if (memory := self._remembered.get(key)) is None:
+            memory = self._remembered[key] = picker(self.behind(names)), {}
+        relevant, results = memory
         if (picked := relevant(row)) not in results:
             results[picked] = compute()
         return results[picked]
@@ -92,7 +90,7 @@ class Combination:
     """The index of each choice's option, and then the run and the operand."""
 
     def at(self, run: int, operand: int = 0) -> "Combination":
-        return replace(self, row=(*self.row[:-2], run, operand)) if (run, operand) != self.row[-2:] else self
+        return self if (run, operand) == self.row[-2:] else Combination(self.choices, (*self.row[:-2], run, operand))
 
     def label(self, choice: str) -> str:
         return self.choices.options[choice][self.row[self.choices.index[choice]]][0]
@@ -149,7 +147,7 @@ class Combination:
 
     def integers(self, formula: Formula, least: int, greatest: int) -> tuple[int, ...]:
         value = self.value(formula)
-        items: list[Any] = np.ravel(value).tolist() if isinstance(value, np.ndarray) else [None]
+        items: list[Any] = value.ravel().tolist() if isinstance(value, np.ndarray) else [None]
         if not all(type(item) is int and least <= item <= greatest for item in items):
             got = items if isinstance(value, np.ndarray) else value or "nothing"
             cause = f"integers from {least:,} to {greatest:,} are needed, and it gives {got}"

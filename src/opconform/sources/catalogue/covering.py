@@ -7,9 +7,10 @@ same rows everywhere. Published profiles hold those rows: another search needs a
 import math
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from operator import itemgetter
 
 from opconform import limits
 
@@ -19,6 +20,8 @@ OPEN = -1
 
 _Meeting = tuple[tuple[int, int], ...]
 """Some choices in ascending order, each with one of its options."""
+_State = bool | tuple[int, int]
+"""Whether a constraint holds, or else how many of its choices are open, and the first of those."""
 
 
 class SearchLimitError(Exception):
@@ -33,6 +36,11 @@ class Constraint:
     """Is asked only when those choices are made."""
 
 
+def picker(choices: Collection[int]) -> Callable[[Row], object]:
+    """Gives a key that is equal for the rows which agree on these choices."""
+    return itemgetter(*choices) if choices else lambda _: ()
+
+
 def _with(row: Row, choice: int, option: int) -> Row:
     return (*row[:choice], option, *row[choice + 1 :])
 
@@ -42,11 +50,16 @@ class _Group:
 
     def __init__(self, sizes: Sequence[int], constraints: list[Constraint]) -> None:
         self.choices = sorted({choice for constraint in constraints for choice in constraint.choices})
-        self._sizes, self._constraints = sizes, constraints
-        self._known: dict[Row, bool] = {}
+        self._sizes = sizes
+        self._known: dict[object, bool] = {}
+        self._options_in = picker(self.choices)
+        # For each constraint: what it comes to, by the options of its own choices.
+        self._states: list[tuple[Constraint, Callable[[Row], object], dict[object, _State]]] = [
+            (constraint, picker(constraint.choices), {}) for constraint in constraints
+        ]
 
     def can_complete(self, row: Row) -> bool:
-        key = tuple([row[choice] for choice in self.choices])
+        key = self._options_in(row)
         if (found := self._known.get(key)) is None:
             if len(self._known) > limits.SEARCH_STEPS:
                 raise SearchLimitError
@@ -55,15 +68,19 @@ class _Group:
 
     def _search(self, row: Row) -> bool:
         waiting = []
-        for constraint in self._constraints:
-            if unmade := [choice for choice in constraint.choices if row[choice] == OPEN]:
-                waiting.append((len(unmade), min(unmade)))
-            elif not constraint.holds(row):
+        for constraint, options_in, states in self._states:
+            if (state := states.get(key := options_in(row))) is None:
+                unmade = [choice for choice in constraint.choices if row[choice] == OPEN]
+                state = states[key] = (len(unmade), min(unmade)) if unmade else bool(constraint.holds(row))
+            if state is False:
                 return False
+            if state is not True:
+                waiting.append(state)
         if not waiting:
             return True
         _, choice = min(waiting)
-        return any(self.can_complete(_with(row, choice, option)) for option in range(self._sizes[choice]))
+        before, after = row[:choice], row[choice + 1 :]
+        return any(self.can_complete((*before, option, *after)) for option in range(self._sizes[choice]))
 
 
 class AllowedRows:

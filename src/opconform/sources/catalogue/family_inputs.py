@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from opconform.sources.catalogue.random_data import INDEX_PATTERNS, indices, pat
 from opconform.sources.catalogue.values import listed_values, random_words
 from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
-from opconform.spec.families import FORMS, PATTERNS, Tensor, names_in
+from opconform.spec.families import FORMS, PATTERNS, Tensor, expressions_in, names_in
 from opconform.spec.spec import Parameters
 from opconform.value_class import value_class
 
@@ -75,6 +76,13 @@ def declared_shape(combination: Combination, tensor: Tensor) -> Shape | None:
     """None where the input's values decide its shape."""
     if tensor.shape is None:
         return None
+    names = (name for expression in expressions_in(tensor.shape) for name in expression.names)
+    compute = partial(_checked_shape, combination, tensor)
+    shape: Shape = combination.choices.remembered((id(tensor), "shape"), names, combination.row, compute)
+    return shape
+
+
+def _checked_shape(combination: Combination, tensor: Tensor) -> Shape:
     shape = combination.integers(tensor.shape, 0, limits.TENSOR_ELEMENTS)
     if len(shape) > limits.TENSOR_RANK or math.prod(size or 1 for size in shape) > limits.TENSOR_ELEMENTS:
         cause = f"past the limit of {limits.TENSOR_ELEMENTS:,} elements or rank {limits.TENSOR_RANK}"

@@ -1,5 +1,7 @@
 """The operands that a family gives by name: attributes, and inputs such as axes and bounds."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from opconform.spec import numbers
 from opconform.spec.expression import ExpressionError
 from opconform.spec.model import Attribute, Input
 from opconform.spec.operators import Several
-from opconform.spec.spec import OUTPUT_COUNT, Parameters, Types, dtype_of
+from opconform.spec.spec import OUTPUT_COUNT, Parameters, Spec, Types, dtype_of
 
 
 def _attribute(declared: Attribute, value: Any, types: Types) -> Any:
@@ -48,20 +50,34 @@ def _input(declared: Input, value: Array | str, types: Types) -> Array:
     return numbers.narrow(value, dtype_of(declared.type, types))
 
 
+def _parameter(combination: Combination, name: str, operand: str) -> Any:
+    """None if it is absent."""
+    spec, version = combination.choices.spec, combination.version
+    if (value := combination.lookup(name)) is None:
+        return None
+    try:
+        if operand in spec.attributes(version):
+            return _attribute(spec.attributes(version)[operand], value, combination.types)
+        return _input(spec.inputs(version)[operand], value, combination.types)
+    except ValueError as error:
+        raise ExpressionError(f"'{operand}' takes {error}", blamed(combination.formula(name))) from None
+
+
+def _names_behind(spec: Spec, name: str, operand: str) -> Iterator[str]:
+    yield from (name, "version")
+    if operand in spec.file.inputs:
+        yield spec.file.inputs[operand].type
+    if operand in spec.file.attributes and (holds := spec.file.attributes[operand].holds):
+        yield holds
+
+
 def parameters_of(combination: Combination) -> Parameters:
-    spec = combination.choices.spec
-    attributes, inputs = spec.attributes(combination.version), spec.inputs(combination.version)
+    choices, spec = combination.choices, combination.choices.spec
     parameters: Parameters = {}
-    for name, operand in combination.choices.operands.items():
-        if (value := combination.lookup(name)) is None:
-            continue
-        try:
-            if operand in attributes:
-                parameters[operand] = _attribute(attributes[operand], value, combination.types)
-            else:
-                parameters[operand] = _input(inputs[operand], value, combination.types)
-        except ValueError as error:
-            raise ExpressionError(f"'{operand}' takes {error}", blamed(combination.formula(name))) from None
+    for name, operand in choices.operands.items():
+        names, compute = _names_behind(spec, name, operand), partial(_parameter, combination, name, operand)
+        if (value := choices.remembered((name, operand), names, combination.row, compute)) is not None:
+            parameters[operand] = value
     if spec.variadic_outputs and not combination.choices.family.graph:
         parameters[OUTPUT_COUNT] = combination.integer(combination.formula(OUTPUT_COUNT), 1, limits.VARIADIC_OUTPUTS)
     return parameters
