@@ -106,7 +106,8 @@ class WorkerProcess:
             pieces = wire.pieces({**request, "id": self._requests}, strings.plain)
         except MemoryError as error:
             raise WorkerLost("not-run", f"opconform cannot send the case: {explained(error)}") from None
-        for remaining in map(memoryview, pieces):
+        for piece in pieces:
+            remaining = memoryview(piece)
             while remaining:
                 try:
                     remaining = remaining[self._channel.send(remaining) :]

@@ -75,7 +75,7 @@ def _shipped_paths(rules: int) -> dict[str, Path]:
 @cache
 def _shipped(rules: int, folded: str) -> Spec | None:
     path = _shipped_paths(rules).get(folded)
-    return path and load_spec(path)
+    return load_spec(path) if path else None
 
 
 @cache

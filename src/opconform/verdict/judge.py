@@ -190,7 +190,7 @@ def judge(
     digest = None if expectation.is_random else output_digest(runs)
     seen: dict[str, Any] = {"outcome": "pass", "digest": digest, "stdout": stdout}
 
-    def verdict(**fields: object) -> Verdict:
+    def verdict(**fields: Any) -> Verdict:
         return Verdict(**seen | fields)
 
     if observation.status == "ran" and len(runs) != len(case.runs):
