@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 
 import numpy as np
 import onnx
@@ -72,6 +73,22 @@ def test_the_fault_that_moves_the_output_is_named_before_one_that_does_not():
     report = check(model, planted("idle+spare+root", "scale+scale+half", "always+always+always"), diagnosis_time=0)
     assert [finding.op for finding in report.findings] == ["Exp", "Neg"]
     assert whole(report).blamed == ("node/root",)
+
+
+def test_reports_are_written_before_the_search_which_may_hang(tmp_path, monkeypatch):
+    def stuck(*_):
+        deadline = time.monotonic() + 60
+        while not (tmp_path / "summary.md").exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        seen.append((tmp_path / "summary.md").read_text())
+        raise KeyboardInterrupt
+
+    seen = []
+    monkeypatch.setattr("opconform.api.checking.blamed", stuck)
+    with pytest.raises(KeyboardInterrupt) as interruption:
+        check(layers(1), planted("skip0", "scale", "fused"), out=tmp_path)
+    assert "skip0" in seen[0]
+    assert interruption.value.report.status == 3
 
 
 def test_one_fault_does_not_hide_another_that_only_cuts_can_find():

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -131,7 +132,7 @@ def trace_of_made_up_inputs(
         if fallback and _shapes(inputs) != _shapes(fallback.inputs):
             break
         try:
-            trace = trace_of(model, inputs, library, borrow)
+            trace = trace_of(model, inputs, library, borrow, strict=True)
         except InputError as error:
             if "too large" in error.cause and not (errors or fallback):
                 raise
@@ -141,6 +142,8 @@ def trace_of_made_up_inputs(
             return trace
         fallback = fallback or trace
     if fallback is None:
+        with suppress(InputError):  # the fault may be the model's, and one that backends overlook
+            return trace_of(model, next(candidates(model, sizes, seed)), library, borrow)
         advice = " Those were made up: give your own with --inputs, or their sizes with --dim." * bool(
             model.needed_inputs
         )

@@ -165,9 +165,9 @@ def _typical_passes(model: Model) -> int:
 
 
 class _Tracer:
-    def __init__(self, model: Model, inputs: Inputs, library: Library, borrow: Borrow) -> None:
+    def __init__(self, model: Model, inputs: Inputs, library: Library, borrow: Borrow, is_strict: bool) -> None:
         constants = {name: constant for name, constant in model.constants.items() if name not in inputs}
-        self.trace, self._borrow = Trace(model, inputs, constants), borrow
+        self.trace, self._borrow, self._is_strict = Trace(model, inputs, constants), borrow, is_strict
         for name, array in inputs.items():
             self.trace.values.add(name, array)
         given = {name: constant.array for name, constant in constants.items()} | dict(inputs)
@@ -248,7 +248,7 @@ class _Tracer:
     def _invalid(self, place: int, step: Step, error: InvalidOperands) -> Step:
         """Exporters write what one runtime takes. If a backend runs the node or the model, the rest is still judged."""
         trace, words = self.trace, f"the {step.op} node '{step.name}' is not valid on these inputs: {error}"
-        if not any(self._borrow(case) for case in (trace.unspecified_case(place, words), trace.stored_case())):
+        if self._is_strict or not any(map(self._borrow, (trace.unspecified_case(place, words), trace.stored_case()))):
             raise InputError(words)
         trace.first_open = trace.first_open or words
         return self._unspecified(
@@ -289,6 +289,6 @@ class _Tracer:
                 yield like
 
 
-def trace_of(model: Model, inputs: Inputs, library: Library, borrow: Borrow) -> Trace:
-    """Raises InputError if some node is not valid on these inputs, or passes a limit."""
-    return _Tracer(model, inputs, library, borrow).traced()
+def trace_of(model: Model, inputs: Inputs, library: Library, borrow: Borrow, *, strict: bool = False) -> Trace:
+    """Raises InputError if a node passes a limit or is not valid. Unless `strict`, a backend may vouch for it."""
+    return _Tracer(model, inputs, library, borrow, strict).traced()
