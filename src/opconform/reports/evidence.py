@@ -19,7 +19,11 @@ _NEVER_SHOWN: dict[str, Any] = dict.fromkeys(
     ("type", "first_verdict", "backend", "case", "op", "dtype", "seconds", "digest", "models", "sightings"), True
 )
 _LEFT_OUT = _NEVER_SHOWN | {"mismatch": {"digest"}}
-_LEFT_OUT_IF_ABRIDGED = _NEVER_SHOWN | {"mismatch": {"digest", "plot"}, "accuracy": {"worst", "curve"}}
+_LEFT_OUT_IF_ABRIDGED = _NEVER_SHOWN | {
+    "mismatch": {"digest", "plot"},
+    "accuracy": {"worst", "curve", "bound_ulps", "other_bounds"},
+    "leeway": True,
+}
 
 
 def _as_json(result: ResultLine | None, left_out: dict[str, Any]) -> str:

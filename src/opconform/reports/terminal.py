@@ -13,6 +13,7 @@ from opconform.reports.labelled import KINDS, Kind, LabelledGroup
 from opconform.reports.overview import Overview
 from opconform.reports.tally import Tally, Tone
 from opconform.reports.wording import one_line
+from opconform.results.finding import worst_first
 from opconform.results.model import ResultLine
 from opconform.text import counted, printable
 
@@ -182,7 +183,7 @@ def _table(overview: Overview, width: int) -> Iterator[Text]:
 def _answer(overview: Overview) -> Text:
     """The last line. For a model that fails, it is the worst finding."""
     tone, headline = overview.headline
-    fresh = [labelled.finding for labelled in overview.findings if not labelled.known]
+    fresh = sorted((labelled.finding for labelled in overview.findings if not labelled.known), key=worst_first)
     if overview.model and fresh and tone == "fail":
         said = f"{fresh[0].backend}: {fresh[0].sentence} {where(fresh[0])}"
         headline = f"{headline}. {'The worst is' if fresh[1:] else 'It is'} on {one_line(said, 1500)}"
