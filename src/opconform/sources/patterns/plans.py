@@ -11,13 +11,14 @@ from opconform.sources.patterns.changes.change import Change
 from opconform.sources.patterns.common import common_document
 from opconform.sources.patterns.index import indexed_graphs
 from opconform.sources.patterns.near_misses import near_misses
-from opconform.sources.patterns.planning import PLAIN, THEN, Graph, data_key, plan_graphs, traced_as_written
+from opconform.sources.patterns.offers import THEN
+from opconform.sources.patterns.planning import PLAIN, Graph, data_key, plan_graphs, traced_as_written
 from opconform.sources.patterns.tracing import Traced, trace
 from opconform.spec.library import Library
 from opconform.spec.pattern import Combination
 
 
-class _Offers:
+class _Labels:
     """The near misses of one graph, made only as far as they are asked for."""
 
     def __init__(self, traced: Traced) -> None:
@@ -31,14 +32,14 @@ class _Offers:
 
 
 @lru_cache(maxsize=64)
-def _after(name: str, combination: Combination, labels: tuple[str, ...], library: Library) -> _Offers:
+def _after(name: str, combination: Combination, labels: tuple[str, ...], library: Library) -> _Labels:
     """At seed 0, as when the cases were chosen: a label may tell of a random value."""
     if not labels:
-        return _Offers(traced_as_written(library.pattern(name), combination, library))
+        return _Labels(traced_as_written(library.pattern(name), combination, library))
     if not (change := _after(name, combination, labels[:-1], library).find(labels[-1])):
         cause = f"its index has the change '{labels[-1]}', which these specs do not make. Install opconform again."
         raise InputError(cause, library.pattern_path(name))
-    return _Offers(trace(change.sketch, library, data_key(name, 0)))
+    return _Labels(trace(change.sketch, library, data_key(name, 0)))
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _NEIGHBOURS = {
     "int4": ("uint4", "int8"),
     "uint4": ("int4", "uint8"),
 }
-_OF_EACH_KIND = ("bool", "uint8", "int32", "float16", "float32", "float64")
+_OF_EACH_KIND: tuple[str, ...] = ("bool", "uint8", "int32", "float16", "float32", "float64")
 """For a dtype that an attribute chooses."""
 
 
