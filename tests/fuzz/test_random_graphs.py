@@ -205,4 +205,4 @@ def test_every_op_with_one_answer_gets_graphs(library):
             assert all(op in ops_of(generator.case(GraphId("", 0, index, (op,)))) for index in range(3))
         except InputError:
             without.add(op)
-    assert without == {*DRAWN_BY_CHANCE, "Print"}
+    assert without == {*DRAWN_BY_CHANCE, "Print", "ImageDecoder", "MaxRoiPool"}

@@ -84,7 +84,7 @@ class Draft:
         inputs = {role: self._named(operand, new) for role, operand in operands.items()}
         number = len(self.nodes)
         outputs = {role: f"y{number}_{place}" if place else f"y{number}" for place, role in enumerate(node.outputs)}
-        return self.add_named(replace(node, inputs=inputs, outputs=outputs), new, picky=picky)
+        return self.add_named(replace(node, inputs=inputs, outputs=outputs), new, picky=picky, guessed=True)
 
     def _named(self, operand: Operand, new: dict[str, Leaf]) -> str:
         if isinstance(operand, str):
@@ -97,7 +97,8 @@ class Draft:
             new[name] = operand
         return name
 
-    def add_named(self, node: Node, new: Mapping[str, Leaf], *, picky: bool = False) -> Node:
+    def add_named(self, node: Node, new: Mapping[str, Leaf], *, picky: bool = False, guessed: bool = False) -> Node:
+        """A `guessed` node must keep clear of corners with rival definitions, where validity is in doubt too."""
         values = self.values | {name: leaf.array for name, leaf in new.items()}
         if not values.keys().isdisjoint(node.outputs.values()) or not self.values.keys().isdisjoint(new):
             raise Misfit
@@ -114,7 +115,7 @@ class Draft:
         except (ValueError, InputError):
             raise Misfit from None
         tensors = {name: value for name, value in made.values.items() if isinstance(value, np.ndarray)}
-        if made.open_corner or made.is_random or made.may_refuse or (made.is_disputed and spec.general):
+        if made.open_corner or made.is_random or made.may_refuse or (guessed and made.is_disputed and spec.general):
             raise Misfit
         if not all(is_small(array.shape) and is_ordinary(array) for array in tensors.values()):
             raise Misfit
