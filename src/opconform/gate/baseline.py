@@ -148,7 +148,7 @@ class Baseline:
     def of_finding(self, backend: str, result: ResultLine) -> Known | None:
         """For a random graph, the entry of the finding to which it was traced, whichever graphs that entry pins."""
         entry = self.entries.get(backend, {}).get(result.traced_to or "") if is_graph_id(result.case) else None
-        return entry and Known(str(result.traced_to), entry, None)
+        return Known(str(result.traced_to), entry, None) if entry else None
 
     def nondeterministic(self, backend: str, case: str) -> list[Known]:
         """The entries that let this case vary."""

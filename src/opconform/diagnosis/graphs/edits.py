@@ -217,7 +217,7 @@ def resized(graph: Graph, lengths: Mapping[int, int]) -> Graph:
             if array.size:
                 return np.asarray(np.random.default_rng(0).choice(array.ravel(), shape))
             return numbers.narrow(np.arange(np.prod(shape)).reshape(shape) % 3 + 1, dtype_name(array))
-        if (array.dtype, array.ndim) == (np.int64, 1) and min(lengths) > 1:
+        if (dtype_name(array), array.ndim) == ("int64", 1) and min(lengths) > 1:
             return np.array([lengths.get(size, size) for size in array.tolist()], np.int64)
         return array
 

@@ -153,7 +153,8 @@ def plainest(failing: Failing, trials: Trials) -> tuple[Failing, frozenset[int]]
         graph = failing.graph
         if len(graph.nodes) > 1 and name in graph.producers:
             place = graph.producers[name]
-            for operand in _computed_operands(graph, place) or [None]:
+            operands: list[str | None] = [*_computed_operands(graph, place)]
+            for operand in operands or [None]:
                 if found := trials.alike(failing, partial(edits.with_stand_in, graph, place, operand)):
                     failing = _fewest_nodes(found, trials)
                     incidental.add(name)
