@@ -1,7 +1,9 @@
 """The ops that a fault needs and how they are joined, and where another graph has them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from opconform.diagnosis.graphs.graph import Edge, Graph
 
@@ -39,13 +41,29 @@ class Core:
         joins = sorted((self.ops[edge.producer], self.ops[edge.consumer], edge.parameter) for edge in self.edges)
         return [sorted(self.ops), joins]
 
-    def places_in(self, graph: Graph, found: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
+    @cached_property
+    def _search_order(self) -> list[int]:
+        """Each op is joined to an earlier one where it can be, or a graph with many like ops would take ages."""
+        order: list[int] = []
+        while left := [own for own in range(len(self.ops)) if own not in order]:
+            joined = {own for edge in self.edges if not set(edge[:2]).isdisjoint(order) for own in edge[:2]}
+            order.append(min(left, key=lambda own: (own not in joined, self.ops.count(self.ops[own]))))
+        return order
+
+    def places_in(self, graph: Graph) -> Iterator[tuple[int, ...]]:
         """Each way in which the graph has these ops, joined at least as they are here."""
-        if (own := len(found)) == len(self.ops):
-            yield from [found] if found else []
-            return
-        joins = [edge for edge in self.edges if edge.consumer == own]
-        for place, node in enumerate(graph.nodes):
-            fits = node.op == self.ops[own] and place not in found
-            if fits and all(Edge(found[edge.producer], place, edge.parameter) in graph.edges for edge in joins):
-                yield from self.places_in(graph, (*found, place))
+
+        def completed(found: dict[int, int]) -> Iterator[tuple[int, ...]]:
+            if len(found) == len(self.ops):
+                yield tuple(found.values())
+                return
+            own = self._search_order[len(found)]
+            for place in (place for place, node in enumerate(graph.nodes) if node.op == self.ops[own]):
+                more = found | {own: place}
+                joins = (edge for edge in self.edges if own in edge[:2] and more.keys() >= set(edge[:2]))
+                wanted = {Edge(more[edge.producer], more[edge.consumer], edge.parameter) for edge in joins}
+                if place not in found.values() and wanted <= graph.edges:
+                    yield from completed(more)
+
+        if self.ops and Counter(self.ops) <= Counter(node.op for node in graph.nodes):
+            yield from completed({})

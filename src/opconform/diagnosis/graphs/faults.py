@@ -124,15 +124,15 @@ class Faults:
                 break
         while failing and _is_akin(failing.outcome, result.outcome):
             failing = narrowing.in_one_run(failing, trials)
-            part, is_plainest = self._known_part(failing, trials)
-            part = part if is_plainest else narrowing.smallest_part(part, trials)
-            core, incidental = (part, frozenset[int]()) if is_plainest else narrowing.plainest(part, trials)
+            part, settled = self._known_part(failing, trials)
+            part = narrowing.smallest_part(part, trials, settled)
+            core, incidental = narrowing.plainest(part, trials, settled)
             yield self._fault_of(core, incidental, result, len(graph.nodes), trials)
             culprits = {failing.graph.producers[name] for name in part.graph.producers}
             failing = None if result.outcome == "error" else trials.tried(partial(failing.graph.without, culprits))
 
-    def _known_part(self, failing: Failing, trials: Trials) -> tuple[Failing, bool]:
-        """The ops of a known fault, if they fail alone as the graph does. True if they are then all that it needs."""
+    def _known_part(self, failing: Failing, trials: Trials) -> tuple[Failing, set[str]]:
+        """The ops of a known fault, if they fail alone as the graph does. And the nodes that are then settled."""
         graph, tried = failing.graph, set()
         for fault, places in self._known_in(graph):
             known = fault.example
@@ -141,8 +141,8 @@ class Faults:
                 tried.add(around)
                 part = trials.tried(partial(graph.only, around))
                 if part and (part.symptom, part.kind) == (known.symptom, known.kind):
-                    return part, part.cured_by == known.cured_by and not fault.core.needs_neighbours
-        return failing, False
+                    return part, set(map(graph.name_of, places)) if part.cured_by == known.cured_by else set()
+        return failing, set()
 
     def _fault_of(
         self, failing: Failing, incidental: frozenset[int], result: ResultLine, nodes: int, trials: Trials

@@ -60,6 +60,10 @@ class Graph:
             names.update(node.outputs.values() if names.issuperset(node.reads) else ())
         return names
 
+    def name_of(self, place: int) -> str:
+        """That of the node's first output, which stays when other nodes go."""
+        return next(iter(self.nodes[place].outputs.values()))
+
     def is_read(self, name: str) -> bool:
         return any(name in node.reads for node in self.nodes)
 

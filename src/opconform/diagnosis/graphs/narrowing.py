@@ -1,4 +1,4 @@
-"""Shrinks a failing graph by nodes."""
+"""Shrinks a failing graph by nodes. Those that are `settled`, by name, are known to be needed just as they are."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -40,19 +40,37 @@ def _small_parts(graph: Graph) -> Iterator[list[int]]:
         yield from map(list, sorted({edge[:2] for edge in graph.edges}))
 
 
-def _fewest_nodes(failing: Failing, trials: Trials) -> Failing:
+def _open_places(graph: Graph, settled: Collection[str]) -> list[int]:
+    """Last first, so that each stays right when those before it in the list go."""
+    return [place for place in reversed(graph.places) if graph.name_of(place) not in settled]
+
+
+def _without_spare_nodes(failing: Failing, trials: Trials, settled: Collection[str]) -> Failing:
+    """One at a time. A node that had to stay is tried again if a neighbour goes."""
+    needed = set(settled)
+    while len(failing.graph.nodes) > 1 and (places := _open_places(failing.graph, needed)):
+        graph, place = failing.graph, places[0]
+        if found := _part(failing, trials, [other for other in graph.places if other != place]):
+            failing = found
+            needed -= set(map(graph.name_of, graph.with_neighbours([place]))).difference(settled)
+        else:
+            needed.add(graph.name_of(place))
+    return failing
+
+
+def _fewest_nodes(failing: Failing, trials: Trials, settled: Collection[str]) -> Failing:
     """Most faults need one node or two. Those come first, since a part that passes costs no new worker."""
-    for places in _small_parts(failing.graph):
+    for places in () if settled else _small_parts(failing.graph):
         if found := _part(failing, trials, places):
             return found
-    while len(failing.graph.nodes) > 2:
-        before = failing
-        for place in reversed(before.graph.places):
-            if rest := [other for other in failing.graph.places if other != place]:
-                failing = _part(failing, trials, rest) or failing
-        if len(failing.graph.nodes) == len(before.graph.nodes):
-            break
-    return failing
+    return _without_spare_nodes(failing, trials, settled)
+
+
+def _tidied(changed: Failing, before: Graph, place: int, trials: Trials, settled: Collection[str]) -> Failing:
+    """After a change at one place, only its neighbours may have become spare."""
+    near = before.with_neighbours([place])
+    far = {before.name_of(other) for other in before.places if other not in near}
+    return _without_spare_nodes(changed, trials, far.union(settled))
 
 
 def _only_passes_on(whole: Failing, part: Failing, places: Collection[int], trials: Trials) -> bool:
@@ -92,10 +110,10 @@ def _upstream_fault(failing: Failing, trials: Trials) -> Failing | None:
     return None
 
 
-def smallest_part(failing: Failing, trials: Trials) -> Failing:
+def smallest_part(failing: Failing, trials: Trials, settled: Collection[str] = ()) -> Failing:
     """Nodes are only left out, so no two meet that did not in the graph, and no other rewrite comes into play."""
-    failing = _fewest_nodes(failing, trials)
-    upstream = _upstream_fault(failing, trials)
+    failing = _fewest_nodes(failing, trials, settled)
+    upstream = None if settled else _upstream_fault(failing, trials)
     return smallest_part(upstream, trials) if upstream else failing
 
 
@@ -119,14 +137,15 @@ def _bypassed(failing: Failing, trials: Trials, place: int) -> Failing | None:
     return None
 
 
-def _without_bystanders(failing: Failing, trials: Trials) -> Failing:
-    for place in reversed(failing.graph.places):
-        if found := _bypassed(failing, trials, place):
-            return _without_bystanders(_fewest_nodes(found, trials), trials)
+def _without_bystanders(failing: Failing, trials: Trials, settled: Collection[str]) -> Failing:
+    for name in [failing.graph.name_of(place) for place in _open_places(failing.graph, settled)]:
+        graph = failing.graph
+        if name in graph.producers and (found := _bypassed(failing, trials, graph.producers[name])):
+            failing = _tidied(found, graph, graph.producers[name], trials, settled)
     return failing
 
 
-def _with_plainer_twins(failing: Failing, trials: Trials, incidental: Collection[str]) -> Failing:
+def _with_plainer_twins(failing: Failing, trials: Trials, settled: Collection[str]) -> Failing:
     """A rewrite often takes all ops of a kind. Those could each have a bug too, so it must give the same numbers."""
 
     def numbers_of(seen: Failing) -> set[object]:
@@ -135,7 +154,7 @@ def _with_plainer_twins(failing: Failing, trials: Trials, incidental: Collection
 
     for place in failing.graph.places if len(failing.graph.nodes) > 1 else ():
         node = failing.graph.nodes[place]
-        for op in (edits.NO_OP, edits.MOVER) if set(incidental).isdisjoint(node.outputs.values()) else ():
+        for op in (edits.NO_OP, edits.MOVER) if set(settled).isdisjoint(node.outputs.values()) else ():
             if node.op == op:
                 break
             found = trials.alike(failing, partial(edits.with_plainer_twin, failing.graph, place, op))
@@ -146,20 +165,20 @@ def _with_plainer_twins(failing: Failing, trials: Trials, incidental: Collection
     return failing
 
 
-def plainest(failing: Failing, trials: Trials) -> tuple[Failing, frozenset[int]]:
+def plainest(failing: Failing, trials: Trials, settled: Collection[str]) -> tuple[Failing, frozenset[int]]:
     """Without the nodes that the fault reaches across. Also the places of those for which any op will do."""
-    failing, incidental = _without_bystanders(failing, trials), set[str]()
-    for name in [failing.graph.used_outputs(place)[0] for place in failing.graph.places][::-1]:
+    failing, incidental = _without_bystanders(failing, trials, settled), set[str]()
+    for name in [failing.graph.used_outputs(place)[0] for place in _open_places(failing.graph, settled)]:
         graph = failing.graph
         if len(graph.nodes) > 1 and name in graph.producers:
             place = graph.producers[name]
             operands: list[str | None] = [*_computed_operands(graph, place)]
             for operand in operands or [None]:
                 if found := trials.alike(failing, partial(edits.with_stand_in, graph, place, operand)):
-                    failing = _fewest_nodes(found, trials)
+                    failing = _tidied(found, graph, place, trials, settled)
                     incidental.add(name)
                     break
-    failing = _with_plainer_twins(failing, trials, incidental)
+    failing = _with_plainer_twins(failing, trials, incidental.union(settled))
     producers = failing.graph.producers
     places = frozenset(producers[name] for name in incidental if name in producers)
     return failing, places if len(failing.graph.nodes) > 1 else frozenset()

@@ -1,8 +1,11 @@
 """Takes one backend's failing graphs to their findings, in the order that loses least if time runs out."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 
 from opconform.diagnosis.graphs.faults import Fault, Faults
+from opconform.diagnosis.graphs.trials import LARGE_GRAPH
 from opconform.diagnosis.graphs.writeup import Writeup
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.engine.runner import DEATHS
@@ -14,9 +17,21 @@ from opconform.results.model import BackendInfo, FindingLine, OpInfo, ResultLine
 _NOT_AGAIN = "not-repeated"
 
 
-def _in_order(result: ResultLine) -> tuple[bool, int, str]:
-    """Small graphs are quick to shrink, and each rerun of a hang takes the whole timeout."""
-    return result.outcome == "timeout", result.program.count(" = "), result.case
+def _nodes_in(result: ResultLine) -> int:
+    return len(re.findall(r" = \w+-\d+\(", result.program))
+
+
+def _cost(result: ResultLine) -> tuple[bool, bool]:
+    """Each rerun of a hang takes the whole timeout, and a large graph takes many slow ones."""
+    return result.outcome == "timeout", _nodes_in(result) > LARGE_GRAPH
+
+
+def _in_order(result: ResultLine) -> tuple[object, ...]:
+    return _cost(result), _nodes_in(result), result.case
+
+
+def _slowest_last(fault: Fault) -> tuple[bool, bool]:
+    return len(fault.example.graph.nodes) > LARGE_GRAPH, fault.example.outcome in DEATHS
 
 
 class Triage:
@@ -33,14 +48,15 @@ class Triage:
 
     def trace(self) -> None:
         """First the graphs that have the ops of no known fault, since a new one is most likely among those."""
-        later = []
-        for result in self._failures:
-            if result.outcome == "timeout" or self._faults.may_be_known(result):
-                later.append(result)
-            else:
+        for _, alike in groupby(self._failures, _cost):
+            later = []
+            for result in alike:
+                if self._faults.may_be_known(result):
+                    later.append(result)
+                else:
+                    self._trace(result)
+            for result in sorted(later, key=lambda result: result.outcome != "error"):
                 self._trace(result)
-        for result in sorted(later, key=lambda result: (result.outcome == "timeout", result.outcome != "error")):
-            self._trace(result)
 
     def _trace(self, result: ResultLine) -> None:
         if result.case in self._found or result.case in self._why_not:
@@ -55,7 +71,7 @@ class Triage:
             self._why_not[result.case] = f"Shrinking failed through a fault in opconform, not in the backend: {fault}"
 
     def shrink(self) -> None:
-        for fault in sorted(self._faults.by_name.values(), key=lambda fault: fault.example.outcome in DEATHS):
+        for fault in sorted(self._faults.by_name.values(), key=_slowest_last):
             if fault not in self._writeups:
                 self._writeups[fault] = Writeup(fault, self._reruns)
                 self._writeups[fault].shrink()

@@ -21,10 +21,11 @@ from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.results.messages import symptom
 from opconform.spec import numbers
-from opconform.verdict.judge import compare, judge
+from opconform.verdict.judge import compare, judge, output_digest
 from opconform.verdict.model import Verdict
 
 OPTIMIZER = "optimize"
+LARGE_GRAPH = 16  # nodes
 
 
 def symptom_in(case: Case, verdict: Verdict) -> str:
@@ -171,8 +172,24 @@ class Trials:
 
     def alike(self, known: Failing, build: Callable[[], Graph]) -> Failing | None:
         """The other graph, if it has the same outcome, message and kind of wrong value, and the same cure."""
-        other = self.tried(build)
-        return other if other and is_same_fault(known, other) else None
+        try:
+            graph = build()
+            other = None if self._is_plainly_unlike(known, graph) else self.failing(graph)
+            return other if other and is_same_fault(known, other) else None
+        except InvalidVariation:
+            return None
+
+    def _is_plainly_unlike(self, known: Failing, graph: Graph) -> bool:
+        """Judging a large graph takes far longer than running it, so this looks only at what the backend does."""
+        is_telling = known.outcome == "error" or (known.outcome.startswith("wrong") and known.cured_by)
+        if len(graph.nodes) <= LARGE_GRAPH or not is_telling:
+            return False
+        case = replace(graph.case, opaque="it is only run")
+        seen = self.reruns.examine(case)
+        if known.outcome == "error":
+            return symptom_in(case, seen.verdict) != known.symptom
+        without = self.reruns.examine(case, str(known.cured_by))
+        return output_digest(seen.observation.runs) == output_digest(without.observation.runs)
 
 
 def is_same_fault(known: Failing, other: Failing) -> bool:
