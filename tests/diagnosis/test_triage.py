@@ -45,9 +45,11 @@ GRAPHS = {
     "ceil-1": ("c = Ceil(x); y = Mul(c, b)", {}),
     "ceil-2": ("a = Abs(x); c = Ceil(a); y = Sub(b, c)", {}),
     "ceil-3": ("c = Ceil(x); y = Neg(c)", {}),
+    "left-1": ("f = Floor(x); y = Sub(f, b)", {}),
+    "right-1": ("f = Floor(x); y = Sub(b, f)", {}),
     "crash-1": ("d = Sub(x, b); a = Abs(d); y = Floor(a)", {}),
     "crash-2": ("n = Neg(x); d = Sub(n, b); a = Abs(d); y = Add(a, n)", {}),
-    "crash-3": ("n = Floor(x); d = Sub(b, n); a = Abs(d); y = Mul(a, a)", {}),
+    "crash-3": ("n = Relu(x); d = Sub(b, n); a = Abs(d); y = Mul(a, a)", {}),
     "error-1": ("size = Abs(x); y = Relu(size)", {}),
     "error-with-other-names": ("n = Neg(x); other = Abs(n); r = Relu(other); y = Add(r, b)", {}),
     "sqrt-1": ("a = Abs(x); y = Sqrt(a)", {}),
@@ -100,7 +102,7 @@ def found(failures, library):
 
 def test_graphs_share_a_finding_just_when_they_share_a_bug(found):
     pairs = {(name.partition("-")[0], (finding.op, finding.key)) for name, finding in found.items()}
-    assert len(pairs) == len({bug for bug, _ in pairs}) == len({key for _, key in pairs}) == 8
+    assert len(pairs) == len({bug for bug, _ in pairs}) == len({key for _, key in pairs}) == 10
 
 
 @pytest.mark.parametrize(
@@ -153,6 +155,12 @@ def test_a_known_crash_is_told_without_another_crash(failures, library, monkeypa
         return sum(examination.verdict.outcome == "crash" for examination in seen)
 
     assert crashes("crash-1", "crash-2", "crash-3") == crashes("crash-1")
+
+
+def test_a_large_graph_shrinks_to_the_same_finding(found, library):
+    chain = "; ".join(f"n{step + 1} = Neg(n{step})" for step in range(18))
+    cases = [case_of("large", library, f"{chain}; s = Add(n18, b); y = Relu(s)", n0=X, b=B)]
+    assert by_case(failures_of(cases, library, MISFUSED), cases, library)["large"].key == found["relu-1"].key
 
 
 def test_what_there_was_no_time_for_is_said_to_be_untraced(failures, library):

@@ -40,6 +40,10 @@ def _rewritten(node, producers, is_read):
             os.kill(os.getpid(), signal.SIGSEGV)
         case "Abs", "Relu":
             raise RuntimeError(f"cannot fuse away {node.inputs['x']}")
+        case "Floor", "Sub":
+            return np.add
+        case _, "Sub" if node.inputs["b"] in producers and producers[node.inputs["b"]].op == "Floor":
+            return np.multiply
         case _, "Ceil" if is_read:
             return np.copy
     return KERNELS[node.op]

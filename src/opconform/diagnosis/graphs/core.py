@@ -27,18 +27,26 @@ class Core:
         inner = (edge for edge in graph.edges if edge.producer in kept and edge.consumer in kept)
         return cls(
             tuple(graph.nodes[place].op for place in kept),
-            frozenset(Edge(kept.index(edge.producer), kept.index(edge.consumer), edge.parameter) for edge in inner),
+            frozenset(Edge(kept.index(edge.producer), kept.index(edge.consumer), edge.operand) for edge in inner),
             needs_neighbours=bool(incidental),
         )
 
     @property
     def name(self) -> str:
-        return "+".join(dict.fromkeys(self.ops)) or _ANY
+        """Its ops, from those that begin it onwards. Cores with the same `structure` have the same name."""
+        joins = [(self.ops[edge.producer], self.ops[edge.consumer]) for edge in self.edges]
+        fed = {op: sum(consumer == op for _, consumer in joins) - self.ops.count(op) for op in self.ops}
+        order: list[str] = []
+        while left := fed.keys() - order:
+            waiting = {consumer for producer, consumer in joins if producer in left and producer != consumer}
+            reached = {consumer for producer, consumer in joins if producer in order}
+            order.append(min(left, key=lambda op: (op in waiting, op not in reached and fed[op] >= 0, op)))
+        return "+".join(order) or _ANY
 
     @property
     def structure(self) -> list[object]:
         """Equal for the cores of one bug. Which side has the neighbour is left out, since often either will do."""
-        joins = sorted((self.ops[edge.producer], self.ops[edge.consumer], edge.parameter) for edge in self.edges)
+        joins = sorted((self.ops[edge.producer], self.ops[edge.consumer], edge.operand) for edge in self.edges)
         return [sorted(self.ops), joins]
 
     @cached_property
@@ -61,7 +69,7 @@ class Core:
             for place in (place for place, node in enumerate(graph.nodes) if node.op == self.ops[own]):
                 more = found | {own: place}
                 joins = (edge for edge in self.edges if own in edge[:2] and more.keys() >= set(edge[:2]))
-                wanted = {Edge(more[edge.producer], more[edge.consumer], edge.parameter) for edge in joins}
+                wanted = {Edge(more[edge.producer], more[edge.consumer], edge.operand) for edge in joins}
                 if place not in found.values() and wanted <= graph.edges:
                     yield from completed(more)
 

@@ -2,21 +2,43 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from opconform.adapter import Array
+import numpy as np
+
+from opconform.adapter import Array, Node, Program
 from opconform.diagnosis import variations
 from opconform.diagnosis.subgraphs import Values, declared_output, values_in, with_only
+from opconform.diagnosis.variations import InvalidVariation
 from opconform.graph.case import Case, Inputs
+from opconform.spec import numbers
 from opconform.spec.library import Library
 
 
 class Edge(NamedTuple):
     producer: int
     consumer: int
-    parameter: str
-    """The operand that takes the value, if it steers the consumer. Empty for data, whose order seldom matters."""
+    operand: str
+    """The one that takes the value. Empty where the op treats its operands alike, and for what a body reads."""
+
+
+@cache
+def _commutes(op: str, version: int, library: Library) -> bool:
+    """Whether an op of two operands gives the same for them in either order, on a few numbers."""
+    spec = library[op]
+    operands, types = list(spec.inputs(version)), next(spec.typings(version))
+    if not spec.elementwise or len(operands) != 2:
+        return False
+    output, dtype = next(iter(spec.file.outputs)), next(iter(types.values()))
+    pair = [numbers.narrow(np.array(row), dtype) for row in ([0, 1, 2, 5], [1, 1, 3, 2])]
+    node = Node(op, version, {name: name for name in operands}, {output: output}, types=types)
+    runs = tuple(dict(zip(operands, arrays, strict=True)) for arrays in (pair, pair[::-1]))
+    try:
+        one, other = values_in(Case("", op, dtype, Program(version, (), (), (node,), ()), runs), library)
+    except InvalidVariation:
+        return False
+    return one[output].tobytes() == other[output].tobytes()
 
 
 class Graph:
@@ -46,10 +68,11 @@ class Graph:
     def edges(self) -> set[Edge]:
         edges = set()
         for place, node in enumerate(self.nodes):
-            steering = variations.parameter_inputs(node, self.library)
-            parameters = {name: operand for operand, name in node.inputs.items() if operand in steering}
+            declared = self.library[node.op].inputs(node.version)
+            told_apart = [] if _commutes(node.op, node.version, self.library) else node.inputs.items()
+            operands = {name: operand for operand, name in told_apart if not declared[operand].variadic}
             computed = (name for name in node.reads if name in self.producers)
-            edges |= {Edge(self.producers[name], place, parameters.get(name, "")) for name in computed}
+            edges |= {Edge(self.producers[name], place, operands.get(name, "")) for name in computed}
         return edges
 
     @cached_property

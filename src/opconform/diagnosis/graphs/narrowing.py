@@ -7,7 +7,7 @@ from functools import partial
 
 from opconform.diagnosis.graphs import edits
 from opconform.diagnosis.graphs.graph import Graph
-from opconform.diagnosis.graphs.trials import Failing, Trials, symptom_in
+from opconform.diagnosis.graphs.trials import LARGE_GRAPH, Failing, Trials, symptom_in
 from opconform.diagnosis.subgraphs import with_only
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.verdict.judge import output_digest
@@ -165,10 +165,19 @@ def _with_plainer_twins(failing: Failing, trials: Trials, settled: Collection[st
     return failing
 
 
+def _inside_a_large_graph(graph: Graph) -> set[str]:
+    """A fault that needs so many nodes is in a fusion, which knows each op between its first and its last."""
+    inner = {edge.producer for edge in graph.edges} & {edge.consumer for edge in graph.edges}
+    return set(map(graph.name_of, inner)) if len(graph.nodes) > LARGE_GRAPH else set()
+
+
 def plainest(failing: Failing, trials: Trials, settled: Collection[str]) -> tuple[Failing, frozenset[int]]:
     """Without the nodes that the fault reaches across. Also the places of those for which any op will do."""
+    settled = _inside_a_large_graph(failing.graph).union(settled)
     failing, incidental = _without_bystanders(failing, trials, settled), set[str]()
-    for name in [failing.graph.used_outputs(place)[0] for place in _open_places(failing.graph, settled)]:
+    for name in [
+        own for place in _open_places(failing.graph, settled) for own in failing.graph.used_outputs(place)[:1]
+    ]:
         graph = failing.graph
         if len(graph.nodes) > 1 and name in graph.producers:
             place = graph.producers[name]

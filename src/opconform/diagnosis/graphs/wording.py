@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.needs import Need
@@ -75,6 +75,12 @@ def _blame(failing: Failing, *, is_right_alone: bool) -> str:
     return f"{alone}, and turning the optimiser off does not help." if can_be_off else f"{alone}."
 
 
+def _before(words: str, later: str) -> str:
+    """Attributes of one op name it once, after the last."""
+    attribute, on, op = words.rpartition(" on ")
+    return attribute if on and later.endswith(on + op) else words
+
+
 def sentence(
     failing: Failing,
     incidental: Collection[int],
@@ -86,6 +92,7 @@ def sentence(
     verb, detail = _how(failing, hypothesis)
     conditions = list(dict.fromkeys(need.words for need in needs if need.words))
     given = [words.removeprefix("with ") for words in conditions if words.startswith("with ")]
+    given = list(starmap(_before, pairwise([*given, ""])))
     clauses = [words.removeprefix("when ") for words in conditions if words.startswith("when ")]
     phrases = [words for words in conditions if not words.startswith(("with ", "when "))]
     phrases += [f"{word} {listed(own, len(own))}" for word, own in (("with", given), ("when", clauses)) if own]
