@@ -37,8 +37,8 @@ class Case:
     """For a part of a user's model, the names of its nodes. Empty for the model as a whole."""
     opaque: str = ""
     """Why the oracle's intervals say nothing of it, if so. It is then run, and not judged. It may have no runs."""
-    right_outputs: list[Array] = field(default_factory=list, init=False, compare=False, repr=False)
-    """One right answer for its only run, if that is at hand. `replace` leaves it behind, so it is never stale."""
+    traced: dict[str, Array] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """A right answer for every value of its only run, if one is at hand. `replace` drops it, so it is never stale."""
     slabs: list[Slab] = field(default_factory=list, init=False, compare=False, repr=False)
     """If it has any, the oracle may take them one at a time. `replace` leaves these behind too."""
 

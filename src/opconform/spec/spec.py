@@ -244,6 +244,11 @@ class Spec:
         return [name for name in self.file.inputs if f"{name}.dtype" in names]
 
     @cached_property
+    def is_a_sum(self) -> bool:
+        """Whether it combines many elements into one, as a contraction or a reduction does."""
+        return "contract" in self.functions_used or self.file.reduction is not None
+
+    @cached_property
     def functions_used(self) -> set[str]:
         return {function for expression in self._definitions for function in expression.functions}
 

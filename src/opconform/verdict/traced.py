@@ -1,5 +1,6 @@
 """Quicker ways to a pass, for a part of a model whose values have been traced. None of them can fail a case."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from opconform.adapter import Array, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.graph.case import Case, Slab
-from opconform.oracle.answers import expect
+from opconform.oracle.answers import Expectation, expect
 from opconform.spec.library import Library
+from opconform.verdict.brackets import are_bracketed
 from opconform.verdict.judge import judge, output_digest
 from opconform.verdict.model import Verdict
 from opconform.worker.memory import same_bytes
+
+_WORTH_PICKING = 2**12  # elements
 
 
 def _outputs_like(observation: Observation, meant: list[tuple[str, tuple[int, ...]]]) -> list[Array] | None:
@@ -22,30 +26,57 @@ def _outputs_like(observation: Observation, meant: list[tuple[str, tuple[int, ..
     return arrays if [(dtype_name(array), array.shape) for array in arrays] == meant else None
 
 
-def _identical_pass(case: Case, observation: Observation) -> Verdict | None:
-    arrays = _outputs_like(observation, [(dtype_name(right), right.shape) for right in case.right_outputs])
-    if arrays is None or not all(map(same_bytes, arrays, case.right_outputs)):
+def _with_operands(case: Case, chosen: Callable[[str, Array], Array]) -> Case:
+    constants = tuple(replace(own, array=chosen(own.name, own.array)) for own in case.program.constants)
+    inputs = {name: chosen(name, array) for name, array in case.runs[0].items()}
+    return replace(case, program=replace(case.program, constants=constants), runs=(inputs,))
+
+
+def _judged(case: Case, expectation: Expectation, outputs: Iterable[Array], library: Library) -> Verdict:
+    return judge(case, expectation, Observation("ran", runs=[ObservedRun(list(map(Output.of, outputs)))]), library)
+
+
+def _is_right_where_it_differs(case: Case, outputs: list[Array], library: Library) -> bool:
+    """For elementwise nodes, the elements that are the traced ones need no intervals."""
+    if len(outputs) > 1 or not all(library[node.op].elementwise for node in case.program.nodes):
+        return False
+    (output,) = outputs
+    if output.dtype.kind != "f" or output.size < _WORTH_PICKING:
+        return False
+    differing = np.flatnonzero(output != case.traced[case.program.outputs[0].name])
+
+    def picked(_: str, array: Array) -> Array:
+        return array.reshape(()) if array.size == 1 else np.broadcast_to(array, output.shape).ravel()[differing]
+
+    small = _with_operands(case, picked)
+    return _judged(small, expect(small, library), [picked("", output)], library).outcome == "pass"
+
+
+def _pass_by_the_trace(case: Case, observation: Observation, library: Library) -> Verdict | None:
+    traced = [case.traced[value.name] for value in case.program.outputs]
+    if (arrays := _outputs_like(observation, [(dtype_name(right), right.shape) for right in traced])) is None:
         return None
+    if not all(map(same_bytes, arrays, traced)):
+        if len(case.program.nodes) == 1 or case.slabs:  # the error of one node is measured, and a slab saves memory
+            return None
+        if not (are_bracketed(case, arrays, library) or _is_right_where_it_differs(case, arrays, library)):
+            return None
     return Verdict(outcome="pass", elements=sum(array.size for array in arrays), digest=output_digest(observation.runs))
 
 
 def _judged_slab(case: Case, slab: Slab, outputs: list[Array], library: Library) -> Verdict | None:
     """None if the slab's answers do not hold its traced values, and so depend on other slabs after all."""
-    program = case.program
 
     def cut(name: str, array: Array) -> Array:
         return np.asarray(array[slab.cuts[name]])
 
-    constants = tuple(replace(constant, array=cut(constant.name, constant.array)) for constant in program.constants)
-    inputs = {name: cut(name, array) for name, array in case.runs[0].items()}
-    small = replace(case, program=replace(program, constants=constants), runs=(inputs,))
+    small = _with_operands(case, cut)
     (batch,) = (expectation := expect(small, library)).batches
     for name, traced in slab.traced.items():
         answer = batch.alternatives[0].answers[name]
         if answer.value.shape[1:] != traced.shape or not answer.admits(traced[None]).all():
             return None
-    seen = [Output.of(cut(value.name, array)) for value, array in zip(program.outputs, outputs, strict=True)]
-    return judge(small, expectation, Observation("ran", runs=[ObservedRun(seen)]), library)
+    return _judged(small, expectation, map(cut, [value.name for value in case.program.outputs], outputs), library)
 
 
 def _pass_by_slabs(case: Case, observation: Observation, library: Library) -> Verdict | None:
@@ -79,7 +110,7 @@ def _placed(verdict: Verdict, cuts: tuple[slice, ...]) -> Verdict:
 
 
 def traced_verdict(case: Case, observation: Observation, library: Library) -> Verdict | None:
-    """If the outputs are bit for bit an answer that is known to be right, or are right in every slab."""
-    if case.right_outputs and (verdict := _identical_pass(case, observation)):
+    """If the outputs are the traced ones bit for bit, lie between two right answers, or are right in every slab."""
+    if case.traced and (verdict := _pass_by_the_trace(case, observation, library)):
         return verdict
     return _pass_by_slabs(case, observation, library) if case.slabs else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,12 @@ class Recipe(NamedTuple):
     """Its nodes are each judged alone too."""
 
 
+def _turn(parts: Parts, recipe: Recipe) -> tuple[int, bool]:
+    """A run comes right after the node of its last sum, while the oracle still remembers that."""
+    places = recipe.places or (0,)
+    return max(filter(parts.is_sum, places), default=places[-1]), recipe.is_run
+
+
 @dataclass(frozen=True)
 class ModelCases:
     library: Library
@@ -62,7 +69,7 @@ class ModelCases:
             units = dict.fromkeys(parts.closed([place]) for place in range(len(parts.steps)))
             recipes = [Recipe(number, places) for places in units]
             recipes += [Recipe(number, places, is_run=True) for places in fusable_runs(parts)]
-            for recipe in recipes:
+            for recipe in sorted(recipes, key=partial(_turn, parts)):
                 places = recipe.places or ()
                 op = parts.steps[places[0]].op if len(places) == 1 else SEVERAL
                 entries.append(Entry(parts.case_id(places), op, parts.dtype(places), parts.elements(places), recipe))
@@ -72,6 +79,9 @@ class ModelCases:
         """The smallest goes first and alone, since a second runner starts only when a batch has been answered."""
         first = min(self.by_id.values(), key=lambda entry: entry.elements)
         others = [entry for entry in self.by_id.values() if entry is not first]
+        for place, (entry, following) in enumerate(pairwise(tuple(others))):
+            if following.recipe.is_run and entry.recipe.places and not entry.recipe.is_run:
+                others[place] = entry._replace(elements=0)  # so that no batch ends between a node and its runs
         return [first._replace(elements=_ALONE_IN_A_BATCH), *others]
 
     def case(self, entry: Entry) -> Case:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from pathlib import Path
@@ -211,7 +212,9 @@ def _parsed(content: bytes) -> ModelProto:
 
 
 def _loaded(name: str, content: bytes, file: Path | None) -> Model:
-    model, digest, size = _parsed(content), hashlib.sha256(content), len(content)
+    with ThreadPoolExecutor(1) as thread:
+        hashing = thread.submit(hashlib.sha256, content)
+        model, digest, size = _parsed(content), hashing.result(), len(content)
     external = []
     for tensor in tensors_of(model):
         check_size(tensor.name, tensor.dims)

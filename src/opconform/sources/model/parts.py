@@ -112,9 +112,7 @@ class Parts:
         return bool(self.steps[place].node) and "contract" in self.library[self.steps[place].op].functions_used
 
     def is_sum(self, place: int) -> bool:
-        """Whether it combines many elements into one."""
-        step = self.steps[place]
-        return self.is_contraction(place) or bool(step.node and self.library[step.op].file.reduction)
+        return bool(self.steps[place].node) and self.library[self.steps[place].op].is_a_sum
 
     def names(self, places: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.steps[place].name for place in places)
@@ -237,7 +235,8 @@ class Parts:
         case, steps = self.case(places, free=free), [self.steps[place] for place in places]
         outputs = [value.name for value in case.program.outputs]
         if all(step.is_surely_right for step in steps):
-            case.right_outputs.extend(map(self.trace.tensor, outputs))
+            case.traced.update({name: self.trace.tensor(name) for step in steps for name in step.writes})
+            case.traced.update({own.name: own.array for own in case.program.constants} | dict(case.runs[0]))
         if all(map(self.is_plain, places)) and not any(node.bodies for node in case.program.nodes):
             case.slabs.extend(slabs_of(self.trace, self.library, steps, outputs))
         return case
