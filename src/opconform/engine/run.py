@@ -26,7 +26,7 @@ from opconform.results.listener import SILENT, Listener
 from opconform.results.model import EndLine, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.fuzz.graphs import RandomGraphs
-from opconform.sources.model.cases import ModelCases
+from opconform.sources.model.cases import ModelCases, Recipe
 from opconform.sources.source import Entry
 from opconform.text import counted
 
@@ -80,6 +80,8 @@ def shard_of(entries: Sequence[Entry], shard: tuple[int, int] | None) -> list[En
 
 def in_running_order(entries: Sequence[Entry]) -> list[Entry]:
     """Those whose ids differ only in version and form come side by side, since they are often twins."""
+    if entries and isinstance(entries[0].recipe, Recipe):
+        return list(entries)  # a model's cases come in their best order
     alike: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
     for entry in entries:
         parts = entry.id.split("/")
