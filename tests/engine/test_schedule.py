@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -5,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from opconform.engine.run import RunOptions, run_to_folder, shard_of
+from opconform.engine.run import RunOptions, run_in_memory, run_to_folder, shard_of
 from opconform.results.file import read_run
 from opconform.results.listener import Listener
 from opconform.sources.catalogue.selection import Selection, select
@@ -40,6 +41,22 @@ def test_results_do_not_depend_on_jobs(suite, tmp_path, monkeypatch):
 def test_a_device_gets_no_more_workers_than_it_holds(suite, tmp_path):
     run_to_folder(suite, RunOptions([f"{NEEDLE},workers=1,sleep=15,log={tmp_path / 'log'}"], jobs=4), tmp_path)
     assert len(logged(tmp_path / "log", "start")) == 1
+
+
+@pytest.mark.parametrize(("many", "jobs", "runners"), [(1, 2, 2), (1, 1, 1), (1_000, 2, 1)])
+def test_a_long_run_on_a_cpu_starts_two_workers_at_once(library, monkeypatch, many, jobs, runners):
+    pytest.importorskip("onnxruntime")
+    monkeypatch.setattr("opconform.engine.run._MANY_CASES", many)
+    before, at_the_start = set(multiprocessing.active_children()), []
+
+    class Counting(Listener):
+        def start(self, header):
+            at_the_start.extend(set(multiprocessing.active_children()) - before)
+
+    few = select(Selection(cases=("Relu/14/float32/*/len?",)), library)
+    run = run_in_memory(few, RunOptions(["onnxruntime-cpu"], jobs=jobs), Counting())
+    assert len(at_the_start) == runners
+    assert [result.outcome for result in run.results] == ["pass"] * len(few.plans)
 
 
 def test_a_slow_backend_holds_up_no_other_even_with_one_job(suite, tmp_path):

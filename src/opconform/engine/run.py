@@ -20,6 +20,7 @@ from opconform.engine.startup import choose_backends, run_header
 from opconform.errors import InputError
 from opconform.files import prepare_folder
 from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT, MOST_JOBS
+from opconform.resources import bundled
 from opconform.results.file import FILE_NAME, ResultsWriter, Run, now
 from opconform.results.folder import clear_reports
 from opconform.results.listener import SILENT, Listener
@@ -27,8 +28,11 @@ from opconform.results.model import EndLine, ResultLine, RunLine
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.model.cases import ModelCases, Recipe
-from opconform.sources.source import Entry
+from opconform.sources.source import Entry, Source
+from opconform.sources.sweep.plan import Sweep
 from opconform.text import counted
+
+_MANY_CASES, _PARTS_OF_A_LONG_SWEEP = 1_000, 32
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,14 @@ def _scheduler(workload: Workload[Kept], options: RunOptions, notice: Notice) ->
         yield scheduler
 
 
+def _is_long_and_on_a_cpu(source: Source, cases: int, options: RunOptions) -> bool:
+    """Whether it will surely want a second worker, and may have one: our own backends for the CPU set no limit."""
+    if len(options.backends) != 1 or options.scheduler or not isinstance(label := options.backends[0], str):
+        return False
+    is_ours = any(label == f"{folder.name}-cpu" for folder in bundled("backends").iterdir())
+    return is_ours and cases >= (_PARTS_OF_A_LONG_SWEEP if isinstance(source, Sweep) else _MANY_CASES)
+
+
 def begin_file(out: Path, header: RunLine, kept: Iterable[ResultLine]) -> ResultsWriter:
     """The old file is replaced in one step, so that a kill cannot lose what is resumed."""
     with tempfile.TemporaryDirectory(dir=out, prefix=".draft-") as draft:
@@ -131,6 +143,7 @@ def started(
     keep = collector.keep if collector else None
     workload = Workload(suite, options.timeout, review, keep, requested=bool(options.backends))
     header = run_header(suite, [])  # this reads the specs, which the runners then inherit
+    in_pairs = _is_long_and_on_a_cpu(suite, cases, options)
     with _scheduler(workload, options, listener.say) as scheduler:
         asked = {
             "requested": workload.requested,
@@ -138,7 +151,7 @@ def started(
             "python": options.python,
             "export": options.export,
         }
-        backends = [info.model_copy(update=asked) for info in scheduler.start()]
+        backends = [info.model_copy(update=asked) for info in scheduler.start(in_pairs=in_pairs)]
         yield scheduler, header.model_copy(update={"backends": backends, "cases": cases, "shard": options.shard})
 
 

@@ -75,8 +75,11 @@ class Scheduler(Generic[Kept]):
         self._runners: dict[int, _RunnerState] = {}
         self._numbers = itertools.count()
 
-    def start(self) -> list[BackendInfo]:
-        """Starts each backend on some site that has it, and describes them all."""
+    def start(self, *, in_pairs: bool = False) -> list[BackendInfo]:
+        """Starts each backend on some site that has it, and describes them all.
+
+        With `in_pairs`, a free slot starts a second runner at once, before the backend has said how many it holds.
+        """
         backends = self._backends.values()
         while undecided := [backend for backend in backends if not backend.opened and not self._is_stranded(backend)]:
             for site, backend in itertools.product(self._pool.sites(), undecided):
@@ -84,6 +87,8 @@ class Scheduler(Generic[Kept]):
                 has_room = self._load(site) < max(site.slots, STARTING_AT_ONCE)
                 if first_on_host and has_room and site.address not in backend.refusals:
                     self._open(backend, site)
+                    if in_pairs and self._load(site) < site.slots:
+                        self._open(backend, site)
             for number, event in self._pool.events():
                 if (runner := self._runners.get(number)) and runner.starting:
                     self._on_opening(runner, event)
