@@ -11,7 +11,7 @@ from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import to_onnx
 from opconform.oracle.answers import expect
 from opconform.sources.fuzz.generator import Generator
-from opconform.sources.fuzz.graphs import RandomGraphs, case_named
+from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.fuzz.ids import GraphId, edition, parsed_id
 from opconform.sources.fuzz.request import FuzzRequest
 from opconform.spec.library import Library
@@ -59,6 +59,10 @@ graph: |
 def graphs(library, count, seed=0, ops=(), opset=None):
     generator = Generator(library)
     return [generator.case(GraphId(edition(library), seed, index, ops, opset)) for index in range(count)]
+
+
+def case_named(graph_id, library):
+    return Generator(library).case(parsed_id(graph_id, library))
 
 
 def ops_of(case):
@@ -202,6 +206,7 @@ def test_every_op_with_one_answer_gets_graphs(library):
     generator, without = Generator(library), set()
     for op in library.ops:
         try:
+            generator.check_that_it_makes(op, None)
             assert all(op in ops_of(generator.case(GraphId("", 0, index, (op,)))) for index in range(3))
         except InputError:
             without.add(op)

@@ -21,12 +21,12 @@ from opconform.results.listener import SILENT, Listener
 from opconform.sources.catalogue.narrowing import check_opset
 from opconform.sources.fuzz.generator import Generator
 from opconform.sources.fuzz.graphs import RandomGraphs
-from opconform.sources.fuzz.ids import GraphId, edition
+from opconform.sources.fuzz.ids import edition
 from opconform.sources.fuzz.request import FuzzRequest
 from opconform.spec.library import Library
 
 _OLDEST_OPSET = 7
-_LARGEST_SEED = 10**39
+_SEED_LIMIT = 10**39
 
 
 def fuzz(
@@ -77,18 +77,16 @@ def _request(
             raise InputError(f"--graphs {graphs}: give a number from 1 to {MOST_GRAPHS:,}")
     elif not 0 < seconds("minutes", minutes) < math.inf:
         raise InputError(f"--minutes {minutes:g}: give a positive number")
-    if abs(whole_number("seed", seed)) > _LARGEST_SEED:
+    if abs(whole_number("seed", seed)) >= _SEED_LIMIT:
         raise InputError("--seed: give a number of fewer than 40 digits")
     check_opset(opset)
     if opset is not None and opset < _OLDEST_OPSET:
         raise InputError(f"--opset {opset}: random graphs begin at opset {_OLDEST_OPSET}")
     named = tuple(sorted({library[op].op for op in ops}))
-    request = FuzzRequest(edition=edition(library), seed=seed, ops=named, opset=opset, graphs=graphs, minutes=minutes)
-    generator = Generator(library) if named else None
-    for op in named:  # it raises for an op of which no graph can be made
-        assert generator
-        generator.case(GraphId(request.edition, seed, 0, (op,), opset))
-    return request
+    generator = Generator(library)
+    for op in named:
+        generator.check_that_it_makes(op, opset)
+    return FuzzRequest(edition=edition(library), seed=seed, ops=named, opset=opset, graphs=graphs, minutes=minutes)
 
 
 class _GraphDiagnosis(Diagnosis):

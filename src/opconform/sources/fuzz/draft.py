@@ -75,9 +75,6 @@ class Draft:
             array, "fed" if not constant else "node" if fits_a_node and self.chance.happens(0.15) else "constant"
         )
 
-    def name_of(self, leaf: Leaf) -> str | None:
-        return next((name for name, known in self.leaves.items() if known is leaf), None)
-
     def add(self, node: Node, operands: Mapping[str, Operand], *, picky: bool = True) -> Node:
         """`node` gives all but the names of its values. If `picky`, a result that shows little is mostly refused."""
         new: dict[str, Leaf] = {}

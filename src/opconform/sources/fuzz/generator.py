@@ -46,7 +46,7 @@ _REPEATED, _MOST_BEFORE_A_REPEAT = 0.13, 3
 _FROM_A_PATTERN = 0.55
 _FROM_THE_CATALOGUE = 0.01
 _OPS_TRIED = 12
-_ATTEMPTS = 200
+_ATTEMPTS, _ATTEMPTS_IN_A_TRIAL = 4_000, 200
 _GRAPHS_REMEMBERED = 20_000
 
 
@@ -58,12 +58,16 @@ class Generator:
         self._plans: dict[Spec, list[Plan]] = {}
         self._made = 0
 
-    def case(self, graph: GraphId) -> Case:
+    def check_that_it_makes(self, op: str, opset: int | None) -> None:
+        """Raises InputError if graphs with this op are so hard to come by that a run could fail to make one."""
+        self.case(GraphId("", 0, 0, (op,), opset), _ATTEMPTS_IN_A_TRIAL)
+
+    def case(self, graph: GraphId, attempts: int = _ATTEMPTS) -> Case:
         self._made += 1
         if self._made % _GRAPHS_REMEMBERED == 0:  # a family remembers each row that it was asked for
             self._recipes = Recipes(self._library, self._plain.has_plain_modes)
         chance = Chance(graph.key)
-        for attempt in range(_ATTEMPTS):
+        for attempt in range(attempts):
             # A guess can also break a formula that was written for other operands.
             with suppress(Misfit, ValueError, LookupError, ArithmeticError):
                 draft = self._draft(chance, graph, attempt)
@@ -89,8 +93,7 @@ class Generator:
         if chance.happens(_FROM_A_PATTERN) and (written := self._corpus.written(chance, graph.ops)):
             return self._from_a_pattern(chance, graph, written)
         if focus is None and chance.happens(_FROM_THE_CATALOGUE):
-            with_bodies = self._library[chance.one_of(self._library.ops)]
-            return self._from_the_catalogue(chance, graph, with_bodies)
+            return self._from_the_catalogue(chance, graph, self._library[chance.one_of(self._library.ops)])
         if focus and (not focus.file.meaning or attempt % 8 == 7):
             return self._from_the_catalogue(chance, graph, focus)
         draft = self._new_draft(chance, graph, graph.opset or _opset_for(chance, focus))

@@ -9,7 +9,7 @@ from opconform.graph.case import Case
 from opconform.sources.catalogue.selection import Selection
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.generator import Generator
-from opconform.sources.fuzz.ids import PREFIX, GraphId, edition, index_in, parsed_id
+from opconform.sources.fuzz.ids import PREFIX, GraphId, edition, index_in
 from opconform.sources.fuzz.request import FuzzRequest
 from opconform.sources.model.parts import SEVERAL
 from opconform.sources.source import Entry
@@ -69,7 +69,3 @@ class RandomGraphs:
 
     def fingerprint(self) -> str:
         return f"{edition(self.library)} {self.request.model_dump_json()}"
-
-
-def case_named(graph_id: str, library: Library) -> Case:
-    return Generator(library).case(parsed_id(graph_id, library))
