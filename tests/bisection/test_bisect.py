@@ -98,6 +98,14 @@ def test_other_answers_and_bad_usage(bisect_toy, dtype, options, status, answer)
 
 
 @pytest.mark.thorough
+def test_a_search_that_judged_nothing_replaces_an_earlier_answer(bisect_toy, tmp_path):
+    assert bisect_toy("uint8", "--from", "2.1").returncode == 1
+    assert bisect_toy("uint8", "--to", "0.9").returncode == 3
+    assert "No release that was tried" in (tmp_path / "bisection.txt").read_text()
+    assert [backend["usable"] for backend in lines(tmp_path)[0]["backends"]] == [False]
+
+
+@pytest.mark.thorough
 def test_an_index_without_the_runtime_leaves_it_incomplete(bisect_toy, tmp_path, monkeypatch):
     monkeypatch.setenv("UV_DEFAULT_INDEX", (tmp_path / "empty").as_uri())
     process = bisect_toy("int8")

@@ -61,6 +61,12 @@ def test_many_releases_that_cannot_load_the_model_are_not_all_tried():
     assert len(states) <= 20
 
 
+def test_a_long_run_of_skipped_releases_within_a_change_is_only_sampled():
+    states = search("." * 100 + "s" * 800 + "x" * 100)
+    assert changes(states) == [(99, 900)]
+    assert len(states) <= 50
+
+
 def test_a_change_behind_skipped_releases_is_not_pinned_on_one():
     history = History(search("..ssxx"), {2: "no wheel", 3: "no wheel"}, None, ["case"])
     text = "\n".join(account("Bisection", list("abcdef"), [history], is_finished=True))

@@ -1,8 +1,10 @@
 """Finds the release of a runtime that brought a fault, and the one that mended it."""
 
+import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
@@ -20,7 +22,7 @@ from opconform.bisection.wording import account
 from opconform.engine.run import RunOptions
 from opconform.errors import InputError
 from opconform.lint.preflight import load_suite
-from opconform.results.file import Run, write_run
+from opconform.results.file import FILE_NAME, Run, write_run
 from opconform.results.folder import BISECTION, clear_reports, refuse_foreign
 from opconform.results.listener import SILENT, Listener
 from opconform.results.merge import merge
@@ -86,19 +88,60 @@ def _at_release(backend: Backend, release: Version) -> str:
 def _status(found: Sequence[History], *, is_finished: bool) -> int:
     if not is_finished or not any(history.places("right", "wrong") for history in found):
         return INCOMPLETE
-    return FAILED if any(history.failure for history in found) else OK
+    if any(history.failure for history in found):
+        return FAILED
+    return INCOMPLETE if any(history.is_suspect for history in found) else OK
 
 
-def _save(trials: Mapping[int, Trial], found: Sequence[History], text: str, out: Path) -> Path | None:
+def _uninterrupted(attempt: Attempt, backend: str) -> Run:
+    """Diagnosis takes a Ctrl-C for the wish to cut it short, and returns as usual. The search must stop too."""
+    noticed = []
+
+    def notice(number: int, _: FrameType | None) -> None:
+        noticed.append(number)
+        raise KeyboardInterrupt
+
+    ending = [own for own in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(own) is signal.default_int_handler]
+    try:
+        for number in ending:
+            signal.signal(number, notice)
+        run = attempt(backend)
+    finally:
+        for number in ending:
+            signal.signal(number, signal.default_int_handler)
+    if noticed or not run.end:
+        raise KeyboardInterrupt
+    return run
+
+
+def _trial(attempt: Attempt, backend: Backend, release: Version, *, is_input_good: bool) -> Trial:
+    """Once a release has taken the user's input, what another refuses, such as an option, is its own lack."""
+    try:
+        return Trial(str(release), _uninterrupted(attempt, _at_release(backend, release)))
+    except InputError as error:
+        if not is_input_good:
+            raise
+        return Trial(str(release), None, str(error))
+
+
+def _save(
+    trials: Mapping[int, Trial], found: Sequence[History], text: str, out: Path, listener: Listener
+) -> Path | None:
     """The report leaves out the releases on which nothing was judged, or it would call itself incomplete."""
     judged = sorted({place for history in found for place in history.places("right", "wrong")})
-    if not judged:
+    runs = {Path(trials[place].release): run for place in judged or sorted(trials) if (run := trials[place].run)}
+    if not runs:
         return None
-    run = merge({Path(trials[place].release): trials[place].run for place in judged})
     clear_reports(out)
-    write_run(run, out)
-    report_on(run, out)
     (out / BISECTION).write_text(f"{text}\n", encoding="utf-8")
+    try:
+        merged = merge(runs)
+    except InputError as error:  # two releases may give one version, and differ
+        (out / FILE_NAME).unlink(missing_ok=True)
+        listener.say(f"There is no report: {error}")
+        return None
+    write_run(merged, out)
+    report_on(merged, out)
     return out / "report.html"
 
 
@@ -134,13 +177,11 @@ def bisect(
         try:
             while (place := following()) is not None:
                 listener.say(f"Trying {releases[place]}")
-                run = attempt(_at_release(resolved, releases[place]))
-                if not run.end:  # Ctrl-C ended it
-                    raise KeyboardInterrupt
-                trials[place] = Trial(str(releases[place]), run)
+                is_input_good = any(trial.results for trial in trials.values())
+                trials[place] = _trial(attempt, resolved, releases[place], is_input_good=is_input_good)
         except KeyboardInterrupt:
             is_finished = False
         found = histories(trials, named) if trials else []
         lines = account(f"Bisection of {resolved.name}", [*map(str, releases)], found, is_finished=is_finished)
         text = "\n".join(map(printable, lines))
-        return Bisection(_status(found, is_finished=is_finished), text, _save(trials, found, text, out))
+        return Bisection(_status(found, is_finished=is_finished), text, _save(trials, found, text, out, listener))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from opconform.bisection.search import State, States
-from opconform.bisection.trials import Subject, Trial, kind_of, state_of, subjects_of
+from opconform.bisection.trials import FAR_OFF, Subject, Trial, is_own_failure, kind_of, state_of, subjects_of
 from opconform.results.model import ResultLine
 
 
@@ -32,6 +32,11 @@ class History:
         return sorted(place for place, state in self.states.items() if state in states)
 
     @property
+    def is_suspect(self) -> bool:
+        """Some release's answer for the model is far off, which is no verdict, and yet is not to be called right."""
+        return any(reason.startswith(FAR_OFF) for reason in self.why_skipped.values())
+
+    @property
     def changes(self) -> Iterator[Change]:
         for before, after in pairwise(self.places("right", "wrong")):
             if self.states[before] != self.states[after]:
@@ -44,9 +49,9 @@ def histories(trials: Mapping[int, Trial], named: int | None = None) -> list[His
     alike: dict[object, History] = {}
     for subject in subjects_of([trials[place] for place in by_priority]):
         results = (trials[place].result_for(subject) for place in by_priority)
-        failure = next((result for result in results if result and result.failed and not result.blamed), None)
-        kind = kind_of(failure) if failure else None
-        found = {place: state_of(trials[place], subject, kind) for place in sorted(trials)}
+        failure = next((result for result in results if result and is_own_failure(result, subject)), None)
+        kind = (kind_of(failure), failure.op, failure.cause) if failure else None
+        found = {place: state_of(trials[place], subject, failure) for place in sorted(trials)}
         states = {place: state for place, (state, _) in found.items()}
         reasons = {place: reason for place, (_, reason) in found.items() if reason}
         alike.setdefault((kind, *states.values()), History(states, reasons, failure)).subjects.append(subject)

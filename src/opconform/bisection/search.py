@@ -24,11 +24,14 @@ def _open_gaps(states: States) -> Iterator[tuple[int, int]]:
         yield decided[-1], min((place for place in states if place > decided[-1]), default=decided[-1])
 
 
-def _narrowing(faults: Iterable[States], tried: Collection[int]) -> Iterator[int]:
+def _narrowing(faults: Iterable[States], tried: Collection[int], most_skipped: int) -> Iterator[int]:
+    """Once a gap has `most_skipped` releases that were skipped, only its two ends are narrowed."""
     for states in faults:
         for low, high in _open_gaps(states):
-            if untried := [place for place in range(low + 1, high) if place not in tried]:
-                yield untried[len(untried) // 2]
+            skipped = sorted(place for place in tried if low < place < high)
+            stretches = [range(before + 1, after) for before, after in pairwise([low, *skipped, high])]
+            if longest := max(stretches if len(skipped) < most_skipped else (stretches[0], stretches[-1]), key=len):
+                yield longest[len(longest) // 2]
 
 
 def next_place(count: int, tried: Collection[int], histories: Collection[States]) -> int | None:
@@ -41,4 +44,4 @@ def next_place(count: int, tried: Collection[int], histories: Collection[States]
     faults = [states for states in histories if "wrong" in states.values()]
     surveyed = [*_survey(count, spans), *(() if faults else _survey(count, 2 * spans))]
     untried = (place for place in surveyed if place not in tried)
-    return next(untried, next(_narrowing(faults or histories, tried), None))
+    return next(untried, next(_narrowing(faults or histories, tried, 2 * spans), None))

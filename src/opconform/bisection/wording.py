@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from opconform.bisection.history import Change, History
-from opconform.bisection.trials import Subject
+from opconform.bisection.trials import CANNOT_LOAD, Subject
 from opconform.results.finding import sentence
 from opconform.text import counted, shorten
 
@@ -21,8 +21,11 @@ def _heading(history: History) -> Iterator[str]:
     yield from map(_subject, history.subjects[:_NAMED_SUBJECTS])
     if (others := len(history.subjects) - _NAMED_SUBJECTS) > 0:
         yield f"and {others:,} more that fare alike"
-    if history.failure:
-        yield sentence([history.failure]).removesuffix(" The cause is unexplained.")
+    if failure := history.failure:
+        # What follows the first sentence is about diagnosis, which a search leaves out.
+        said = sentence([failure]).removesuffix(" The cause is unexplained.").partition(" These were not traced")[0]
+        whole = f"It fails as a whole ({failure.outcome}), and no part explains that: {failure.message}"
+        yield whole if failure.nodes == () else said
 
 
 def _rows(history: History, releases: Sequence[str]) -> Iterator[str]:
@@ -52,7 +55,8 @@ def _untried(places: Sequence[int]) -> str:
     return f" Up to {counted(longest, 'release')} in a row {'was' if longest == 1 else 'were'} not judged between them."
 
 
-def _conclusion(history: History, releases: Sequence[str]) -> Iterator[str]:
+def _conclusion(history: History, releases: Sequence[str], *, is_finished: bool) -> Iterator[str]:
+    able = "could be judged" if is_finished else "was judged so far"
     judged, changes = history.places("right", "wrong"), list(history.changes)
     if not judged:
         yield "No release that was tried could be judged on it."
@@ -61,19 +65,30 @@ def _conclusion(history: History, releases: Sequence[str]) -> Iterator[str]:
     span = f"{len(judged):,} from {first} to {last}" if len(judged) > 1 else f"only {first}"
     if not changes:
         where = "every release" if history.failure else "none of the releases"
-        yield f"The fault is in {where} that could be judged: {span}.{_untried(judged)}"
+        able = able.replace("was", "were") if not history.failure else able
+        yield f"The fault is in {where} that {able}: {span}.{_untried(judged)}"
         return
     if sum(not change.is_mended for change in changes) + changes[0].is_mended > 1:
         yield "The fault comes and goes."
     if changes[0].is_mended:
-        yield f"It is already in {first}, the oldest release that could be judged."
+        yield f"It is already in {first}, the oldest release that {able}."
     yield from (_change(change, history, releases) for change in changes)
     if not changes[-1].is_mended:
-        yield f"It is not mended in {last}, the newest release that could be judged."
+        yield f"It is not mended in {last}, the newest release that {able}."
+
+
+def _warnings(history: History, releases: Sequence[str]) -> Iterator[str]:
+    """Of skipped releases that may be what the user is after."""
+    if history.is_suspect:
+        yield "Some releases are far off, though no part can be blamed. `opconform check` says more of each."
+    loaded = max(history.places("right", "wrong"), default=len(releases))
+    later = [place for place in history.places("skipped") if place > loaded]
+    if lost := [place for place in later if history.why_skipped.get(place, "").startswith(CANNOT_LOAD)]:
+        yield f"{releases[loaded]} loads it, and {releases[lost[0]]} no longer does."
 
 
 def account(title: str, releases: Sequence[str], found: Sequence[History], *, is_finished: bool) -> Iterator[str]:
-    """Lines of plain text. The answer comes last."""
+    """Lines of plain text. Each answer follows its releases."""
     tried = len(found[0].states) if found else 0
     yield f"{title}: {tried:,} of {counted(len(releases), 'release')} tried, from {releases[0]} to {releases[-1]}"
     faults = [history for history in found if history.failure]
@@ -83,8 +98,12 @@ def account(title: str, releases: Sequence[str], found: Sequence[History], *, is
         yield ""
         yield from _heading(history)
         yield from _rows(history, releases)
-        yield from _conclusion(history, releases)
+        yield from _conclusion(history, releases, is_finished=is_finished)
+        yield from _warnings(history, releases)
     if not is_finished:
         yield from ("", "The search was stopped before its end.")
-    elif not faults and tried < len(releases):
+    elif tried < len(releases) and faults:
+        gap = max(after - before - 1 for before, after in pairwise([-1, *sorted(found[0].states), len(releases)]))
+        yield from ("", f"A change that was undone within {counted(gap, 'release')} may be missed. --every tries all.")
+    elif tried < len(releases):
         yield "To look closer, name a release that has the fault, as -b NAME==VERSION, or give --every."
