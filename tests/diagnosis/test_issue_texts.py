@@ -3,6 +3,7 @@
 import base64
 import re
 import zlib
+from types import SimpleNamespace
 
 import ml_dtypes
 import numpy as np
@@ -11,10 +12,15 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 import opconform
+from opconform.diagnosis.issue import finishing
 from opconform.diagnosis.issue.clauses import clause_for
+from opconform.diagnosis.issue.framework import with_function_names
+from opconform.diagnosis.issue.observed import what_came
 from opconform.diagnosis.model_code import model_code
 from opconform.graph.onnx_model import onnx_bytes
+from opconform.results.model import ResultLine
 from opconform.sources.catalogue.selection import Selection, select
+from opconform.verdict.model import Verdict
 
 CASES = [
     "Div/*/int32/pinned/*",
@@ -65,6 +71,62 @@ def test_of_a_long_text_the_paragraphs_on_the_failure_are_quoted():
     assert clause.title == "Cast-21"
     assert any("bool" in paragraph for paragraph in clause.paragraphs)
     assert sum(map(len, clause.paragraphs)) < len(onnx.defs.get_schema("Cast", 21).doc)
+
+
+def test_a_random_graphs_id_is_not_read_as_an_opset():
+    results = [
+        ResultLine(outcome="error", backend="b", case=f"fuzz/12345678/seed0/{index}", op="graph", dtype=dtype)
+        for index, dtype in enumerate(["float32", "bool"])
+    ]
+    assert list(finishing._where_else(results, reads_onnx=True)) == []
+
+
+def test_a_fault_in_asking_another_runtime_costs_only_its_row(monkeypatch):
+    pytest.importorskip("onnxruntime")
+    monkeypatch.setattr(finishing, "_answer", lambda *_: 1 / 0)
+    backends = ["onnxruntime-cpu", "onnxruntime-cpu,optimize=false"]
+    (finding,) = opconform.run(backends, cases="Clip/13/float64/both/constant/after-relu", jobs=1).findings
+    assert "## To reproduce" in finding.detail.reproduction.markdown
+
+
+def test_what_a_dying_runtime_printed_is_not_reworded():
+    parts = list(what_came(Verdict(outcome="crash", message="the worker died\nunreachable case in chain")))
+    assert "the process died\nunreachable case in chain" in parts[1]
+
+
+def test_the_outermost_function_is_not_blamed_alone():
+    source = "def model(x):\n    y = torch.sum(torch.abs(x))\n    return [y]"
+    program = SimpleNamespace(source=source, nodes=[SimpleNamespace(op="ReduceL1")])
+    assert with_function_names("ReduceL1 hangs", program, "import torch") == "torch.sum with torch.abs hangs"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_written"),
+    [
+        *((name, "text", False) for name in ("name", "domain", "doc_string", "inputs", "lambda", "\ufb01", "a-b")),
+        ("alpha", np.nan, True),
+        ("alpha", -np.nan, False),
+        ("alpha", -0.0, True),
+        ("alpha", float(np.uint32(0x15AE43FD).view(np.float32)), True),
+        ("mode", "a'\n\\\u00e9", True),
+        ("value", numpy_helper.from_array(np.float32([np.nan, -0.0])), True),
+        ("value", numpy_helper.from_array(np.float32([-np.nan])), False),
+        ("value", TensorProto(data_type=TensorProto.STRING, dims=[1], string_data=[b"a\0"]), False),
+    ],
+)
+def test_an_odd_model_is_written_to_the_bit_or_not_at_all(name, value, is_written):
+    odd = "x'\n\u2028:0"
+    node = helper.make_node("Clip", [odd, "", "high"], ["y"], name=odd)
+    node.attribute.append(helper.make_attribute(name, value))
+    ports = [[helper.make_tensor_value_info(port, TensorProto.FLOAT, [odd, None])] for port in (odd, "y")]
+    data = helper.make_model(helper.make_graph([node], odd, *ports)).SerializeToString()
+    code = model_code(data)
+    assert bool(code) == is_written
+    if code:
+        exec(code, names := {"np": np, "TensorProto": TensorProto, "helper": helper, "numpy_helper": numpy_helper})
+        assert onnx.load_from_string(names["MODEL"]).graph.SerializeToString() == (
+            onnx.load_from_string(data).graph.SerializeToString()
+        )
 
 
 def _plain(model):

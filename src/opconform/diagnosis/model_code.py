@@ -1,15 +1,19 @@
 """A small ONNX model as the Python that builds it, which a maintainer can read and change."""
 
+import inspect
+import keyword
 from collections.abc import Iterable
 
 import numpy as np
 import onnx
 from onnx import AttributeProto, TensorProto, helper, numpy_helper
 
+from opconform.adapter import Array
 from opconform.diagnosis.literals import literal
 
 _MOST_NODES = 40
 _WIDTH = 100
+_NO_ATTRIBUTES_NAMES = {*inspect.signature(helper.make_node).parameters, *keyword.kwlist}
 
 
 class _NotPlain(Exception):
@@ -32,17 +36,26 @@ def _type_name(code: int) -> str:
     return f"TensorProto.{TensorProto.DataType.Name(code)}"
 
 
+def _has_odd_nan(array: Array) -> bool:
+    """One with a sign or a payload, which `np.nan` would not give."""
+    with np.errstate(invalid="ignore"):
+        nans = array[array != array]
+    return bool(nans.size) and nans.tobytes() != np.full(nans.size, np.nan, array.dtype).tobytes()
+
+
 def _tensor(tensor: TensorProto) -> str:
     if tensor.data_location == TensorProto.EXTERNAL:
         raise _NotPlain
     described = (ascii(tensor.name), _type_name(tensor.data_type), str(list(tensor.dims)))
     if tensor.data_type == TensorProto.STRING:
+        if any(item.endswith(b"\0") for item in tensor.string_data):  # make_tensor may drop those
+            raise _NotPlain
         return _call("helper.make_tensor", *described, ascii(list(tensor.string_data)))
     array = numpy_helper.to_array(tensor)
+    if array.dtype.kind == "c" or _has_odd_nan(array):
+        raise _NotPlain
     if tensor.data_type == TensorProto.BFLOAT16:  # older releases of onnx do not take such an array
         return _call("helper.make_tensor", *described, f"{literal(array)}.tobytes()", "raw=True")
-    if array.dtype.kind == "c":
-        raise _NotPlain
     return _call("numpy_helper.from_array", literal(array), *([ascii(tensor.name)] if tensor.name else []))
 
 
@@ -59,12 +72,18 @@ def _value(value: onnx.ValueInfoProto) -> str:
 
 def _float32(number: float) -> str:
     """The shortest text that gives the same float32."""
-    return literal(float(str(np.float32(number))))
+    if _has_odd_nan(np.array([number], np.float32)):
+        raise _NotPlain
+    short = float(str(np.float32(number)))
+    return literal(short if np.float32(short) == number else number)  # it is rounded twice on the way
 
 
 def _attribute(attribute: AttributeProto) -> str:
     value = helper.get_attribute_value(attribute)
-    if not attribute.name.isidentifier() or (isinstance(value, list) and not value):  # that would have no type
+    is_keyword = (
+        attribute.name.isascii() and attribute.name.isidentifier() and attribute.name not in _NO_ATTRIBUTES_NAMES
+    )
+    if not is_keyword or (isinstance(value, list) and not value):  # that would have no type
         raise _NotPlain
     match attribute.type:
         case AttributeProto.TENSOR:

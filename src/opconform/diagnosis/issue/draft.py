@@ -53,7 +53,10 @@ def _what_onnx_says(examination: Examination, program: Program, sentence: str) -
     )
     situation = "\n".join([sentence, describe_program(case.program), *shown])
     is_refused = not verdict.outcome.startswith("wrong")
-    for node in list({node.op_type: node for node in nodes}.values())[:_MOST_CLAUSES]:
+    firsts: dict[str, onnx.NodeProto] = {}
+    for node in nodes:
+        firsts.setdefault(node.op_type, node)
+    for node in list(firsts.values())[:_MOST_CLAUSES]:
         if clause := clause_for(node, program.opset, situation, with_types=is_refused):
             yield f"[{clause.title}]({clause.url}), as onnx {onnx.__version__} documents it:"
             yield "\n>\n".join(f"> {text(paragraph)}" for paragraph in clause.paragraphs)
@@ -99,6 +102,8 @@ def draft_issue(
 
     run = verdict.mismatch.elements[0].run if verdict.mismatch and verdict.mismatch.elements else -1
     inputs = inputs_of(case, run, with_constants=bool(program.source))
+    among = f" (the last of {len(case.runs):,} sets of inputs, any of which may be the one)"
+    lead = f"With{among if run < 0 and len(case.runs) > 1 else ''}:"
     listing = framework.calls(program) if program.source else describe_program(case.program)
     tried = [f"- {worded(line)}" for line in evidence if not _ABOUT_OUR_SEARCH.match(line)]
     opening = [
@@ -106,7 +111,7 @@ def draft_issue(
         *([f"> {HOLDS_USER_DATA}"] if case.nodes else ()),
         "## What happens",
         block(listing, "python" if program.source else "text"),
-        *(("With:", block(inputs, "python")) if inputs else ()),
+        *((lead, block(inputs, "python")) if inputs else ()),
         *what_came(verdict),
         *_why_expected(examination, program, sentence, op),
     ]

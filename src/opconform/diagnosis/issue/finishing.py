@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 
 from opconform import dtypes
@@ -10,12 +10,13 @@ from opconform.backends.registry import Backend
 from opconform.diagnosis.issue.draft import Draft
 from opconform.diagnosis.issue.markup import text
 from opconform.diagnosis.issue.observed import shown
-from opconform.diagnosis.reruns import NoMoreReruns, Reruns, RerunSettings
+from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.engine.examiner import Examination
 from opconform.results.file import Run
 from opconform.results.finding import grouped
 from opconform.results.messages import gist
 from opconform.results.model import FindingLine, ResultLine
+from opconform.sources.fuzz.ids import is_graph_id
 from opconform.spec.library import Library
 from opconform.text import listed, shorten
 
@@ -24,9 +25,12 @@ _VERDICTS = {"pass": "as expected", "unjudged": "", "crash": "kills the process"
 
 
 def _where_else(results: Sequence[ResultLine], *, reads_onnx: bool) -> Iterator[str]:
-    """The second part of an id is the op's version, which is the opset that brought it, or else the graph's opset."""
+    """The second part of an id is the op's version, which is the opset that brought it, or else the graph's opset.
+
+    A random graph's id has none, and its dtype need not be that of the nodes at fault.
+    """
     opsets: dict[str, set[int]] = defaultdict(set)
-    for result in results:
+    for result in (result for result in results if not is_graph_id(result.case)):
         number = result.case.partition("/")[2].partition("/")[0]
         opsets[result.dtype].update([int(number)] if number.isdecimal() and reads_onnx and not result.nodes else [])
     dtypes_by_opsets = defaultdict(list)
@@ -54,6 +58,14 @@ def _answer(examination: Examination, wrong_run: int) -> str | None:
     return f"{listed(arrays)}{', ' if arrays and words else ''}{words}"
 
 
+def _asked(reruns: Reruns, draft: Draft) -> str | None:
+    try:
+        reruns.begin_step(own_budget=1)
+        return _answer(reruns.examine(draft.case), draft.run)
+    except Exception:  # such as the end of the time, or a fault in its mapping: no row is worth a run's reports
+        return None
+
+
 def _other_answers(
     run: Run, drafts: dict[int, Draft], backends: Sequence[Backend], library: Library, settings: RerunSettings
 ) -> dict[int, list[str]]:
@@ -63,12 +75,9 @@ def _other_answers(
     for backend in backends:
         info = infos[backend.label]
         options = "".join(f", {name}={value}" for name, value in info.options.items())
-        with closing(Reruns(backend, (), library, settings)) as reruns, suppress(NoMoreReruns):
+        with closing(Reruns(backend, (), library, settings)) as reruns:
             for place, draft in drafts.items():
-                reruns.begin_step(own_budget=1)
-                if run.findings[place].backend != backend.label and (
-                    answer := _answer(reruns.examine(draft.case), draft.run)
-                ):
+                if run.findings[place].backend != backend.label and (answer := _asked(reruns, draft)):
                     rows[place].append(
                         f"\n| {text(f'{info.runtime} {info.version} on {info.device}{options}')} | {text(answer)} |"
                     )

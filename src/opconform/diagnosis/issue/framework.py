@@ -5,6 +5,7 @@ import re
 import textwrap
 
 from opconform.adapter import Program
+from opconform.text import listed
 
 
 def calls(program: Program) -> str:
@@ -15,7 +16,9 @@ def calls(program: Program) -> str:
 def _function_of(statement: ast.stmt, modules: set[str]) -> str | None:
     functions = (ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call))
     plain = (name for name in functions if re.fullmatch(r"[\w.]+", name))
-    return next((name for name in plain if name.partition(".")[0] in modules), None)
+    # The outermost need not be the one at fault.
+    own = list(dict.fromkeys(name for name in plain if name.partition(".")[0] in modules))
+    return f"{own[0]} with {listed(own[1:])}" if own[1:] else next(iter(own), None)
 
 
 def with_function_names(sentence: str, program: Program, script: str) -> str:

@@ -30,7 +30,8 @@ def inputs_of(case: Case, run: int, *, with_constants: bool) -> str:
 
 def _without_our_frames(message: str) -> str:
     """A dying Python prints its stack, which is all of the suite's but for the runtime's first frame."""
-    return in_everyday_words(message.partition("\nFatal Python error")[0])
+    ours, end, printed = message.partition("\nFatal Python error")[0].partition("\n")
+    return in_everyday_words(ours) + end + printed
 
 
 def what_came(verdict: Verdict) -> Iterator[str]:
