@@ -59,6 +59,12 @@ corners:
     readings:
       half: {why: The prose gives the ratio a default of 0.5.}
       copy: {why: The prose also says that the output is a copy if the ratio is not set., set: {dropped: 0}}
+  unused-bad-ratio:
+    since: 12
+    when: not training and present(ratio) and not 0 <= ratio < 1
+    may_refuse: true
+    readings:
+      ignored: {why: "The prose requires a ratio from 0 to below 1, and also says that it is ignored outside training."}
   no-ratio:
     when: not 0 <= dropped < 1
     may_refuse: true

@@ -11,6 +11,11 @@ meaning:
   inside: broadcast(true, shape(members)[-1:])
   y: pooled
 corners:
+  no-spatial-axis:
+    when: rank(x) == 2
+    may_refuse: true
+    readings:
+      copy: {why: "The prose has the axes D1 to Dn, and does not say whether n may be 0."}
   nothing-to-pool:
     when: count(members) == 0
     may_refuse: true

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from collections import Counter
+from collections import ChainMap, Counter
 
 import numpy as np
 import onnx
@@ -8,8 +8,12 @@ import pytest
 
 from opconform.errors import InputError
 from opconform.graph.digest import case_digest
+from opconform.graph.from_onnx import NodeReader
 from opconform.graph.onnx_model import to_onnx
 from opconform.oracle.answers import expect
+from opconform.oracle.pointwise import Evaluator
+from opconform.sources.fuzz.chance import Chance
+from opconform.sources.fuzz.draft import Draft, Leaf, Misfit
 from opconform.sources.fuzz.generator import Generator
 from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.fuzz.ids import GraphId, edition, parsed_id
@@ -211,3 +215,22 @@ def test_every_op_with_one_answer_gets_graphs(library):
         except InputError:
             without.add(op)
     assert without == {*DRAWN_BY_CHANCE, "Print", "ImageDecoder", "MaxRoiPool"}
+
+
+@pytest.mark.parametrize(
+    ("op", "graph"),
+    [
+        ("Dropout", "(float[2] x) => (float[2] y) <float ratio = {1}> {y = Dropout(x, ratio)}"),
+        ("GlobalMaxPool", "(float[2, 3] x) => (float[2, 3] y) {y = GlobalMaxPool(x)}"),
+    ],
+)
+def test_a_use_that_onnx_leaves_in_doubt_is_turned_away(library, op, graph):
+    model = onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["": 13]> doubtful {graph}')
+    given = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    given["x"] = np.ones([size.dim_value for size in model.graph.input[0].type.tensor_type.shape.dim], np.float32)
+    reader = NodeReader(ChainMap(dict.fromkeys(given, "float32")), 13, library)
+    reader.read(model.graph.node)
+    (node,) = reader.nodes
+    assert node.op == op and Evaluator(library).evaluate(node, given).may_refuse
+    with pytest.raises(Misfit):
+        Draft(library, 13, Chance(""), None).add_named(node, {name: Leaf(a, "fed") for name, a in given.items()})
