@@ -24,7 +24,7 @@ def _array(output: Any) -> Array:
     """Relax gives a shape as an object of its own."""
     if isinstance(output, tvm.runtime.Tensor):
         return output.numpy()
-    return np.array(output if np.isscalar(output) else tuple(output), np.int64)
+    return np.array(output) if np.isscalar(output) else np.array(tuple(output), np.int64)
 
 
 class TvmCpu(Adapter):
