@@ -1,12 +1,15 @@
 """Finite intervals take shorter ways through the arithmetic, which must end where the careful ones do."""
 
+import math
+
 import numpy as np
 import pytest
 
-from opconform.oracle.interval import RANGED, Interval
+from opconform.oracle.interval import RANGED, ROUNDING, Interval
 from opconform.oracle.interval_arrays import ARRAY_RULES
 from opconform.oracle.interval_functions import ELEMENTWISE
 from opconform.spec.expression import silently
+from opconform.spec.reals import TRANSCENDENTAL
 
 
 def ranges(seed, shape, offset=0.0):
@@ -41,3 +44,8 @@ def test_exact_weights_give_the_sums_that_their_intervals_give(offset, are_flags
     with silently():
         for quick, careful in zip(contract(weights, x).parts, contract(Interval.of(weights), x).parts, strict=True):
             np.testing.assert_allclose(quick, careful, rtol=0, atol=1e-14 * (1 + offset) ** 2)
+
+
+def test_erf_of_a_large_tensor_is_well_within_the_room_that_intervals_give_it():
+    x = np.concatenate([np.linspace(-7, 7, 30_001), np.geomspace(1e-300, 0.02, 10_000), [-0.0, np.inf, -np.inf]])
+    np.testing.assert_allclose(TRANSCENDENTAL["erf"].fast(x), list(map(math.erf, x)), rtol=3 * ROUNDING, atol=0)

@@ -123,7 +123,7 @@ class Noise:
         def evaluated(expression: Any, where: Scope = sizing) -> Array:
             return numbers.as_float(where.tensor(expression))
 
-        tolerance, rounded = tolerance_for(spec, dtype), numbers.widen(numbers.narrow(exact, dtype))
+        tolerance, rounded = tolerance_for(spec, dtype), numbers.narrow(exact, dtype)
         error = one_rounding = roundoff(dtype) * np.abs(exact)
         # A sum errs by a share of its mass, unless its accumulator is wider than its dtype.
         if tolerance and dtype in tolerance.unit and (self._rough or dtypes.width(dtype) > 16):
@@ -134,9 +134,13 @@ class Noise:
             if tolerance and tolerance.floor and spec.elementwise:
                 error = error + evaluated(tolerance.floor) / 2
         ends = [evaluated(end, scope) for end in tolerance.range] if tolerance and tolerance.range else None
-        noisy = np.clip(exact + error * self._draws(exact.shape), *(ends or dtypes.finite_range(dtype)))
-        is_exact = _is_short(exact) if dtype == "float64" else rounded == exact
-        return np.where(is_exact | ~np.isfinite(rounded) | ~np.isfinite(noisy), exact, noisy)
+        noisy = exact + error * self._draws(exact.shape)
+        is_exact = _is_short(exact) if dtype == "float64" else numbers.widen(rounded) == exact
+        least, greatest = dtypes.finite_range(dtype)
+        if ends or not least / 2 < noisy.min(initial=0) <= noisy.max(initial=0) < greatest / 2:
+            noisy = np.clip(noisy, *(ends or (least, greatest)))
+            is_exact = is_exact | ~np.isfinite(numbers.widen(rounded)) | ~np.isfinite(noisy)
+        return np.where(is_exact, exact, noisy)
 
 
 @dataclass

@@ -100,6 +100,31 @@ def _from_math(function: Callable[[float], float]) -> Callable[[Array], Array]:
     return lambda x: np.fromiter(map(function, x.ravel().tolist()), np.float64, x.size).reshape(x.shape)
 
 
+@cache
+def _erf_series() -> Array:
+    """Row n has the nth Taylor coefficient of erf at each 256th from 0 to 6, where it has reached 1."""
+    at = np.arange(6 * 256 + 1) / 256
+    slope = 2 / math.sqrt(math.pi) * np.exp(-at * at)
+    terms = [_from_math(math.erf)(at), slope, -at * slope]
+    for n in range(1, 4):  # from y'' = -2xy'
+        terms.append(-2 * (at * (n + 1) * terms[n + 1] + n * terms[n]) / ((n + 1) * (n + 2)))
+    return np.array(terms)
+
+
+def _erf(x: Array) -> Array:
+    """numpy has none, and calling C's for each element of a model's activations takes three times as long as this."""
+    if x.size < 2**14 or np.isnan(x).any():
+        return _from_math(math.erf)(x)
+    size = np.minimum(np.abs(x), 6.0)
+    nearest = np.rint(size * 256)
+    step, places = size - nearest / 256, nearest.astype(np.intp)
+    *lower, total = (row.take(places) for row in _erf_series())
+    for term in reversed(lower):
+        total *= step
+        total += term
+    return np.asarray(np.copysign(total, x))
+
+
 def _power(base: Any, exponent: Any) -> Any:
     is_moderate = base and (abs(mp().mag(base)) + 2) * abs(float(exponent)) < _EXPONENTIAL  # with no logarithm
     if is_moderate or abs(base) == 1 or (base and abs(exponent * mp().log(abs(base))) < _EXPONENTIAL):
@@ -129,6 +154,6 @@ TRANSCENDENTAL = {
     "asinh": RealFunction(np.arcsinh, "asinh", _LARGEST),
     "acosh": RealFunction(np.arccosh, "acosh", _LARGEST),
     "atanh": RealFunction(np.arctanh, "atanh", 1),
-    "erf": RealFunction(_from_math(math.erf), "erf", 30),
+    "erf": RealFunction(_erf, "erf", 30),
     "erfc": RealFunction(_from_math(math.erfc), "erfc", 30),
 }

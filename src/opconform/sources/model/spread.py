@@ -29,7 +29,7 @@ def _is_same(first: Point, second: Point) -> bool:
     if not (isinstance(first, np.ndarray) and isinstance(second, np.ndarray)):
         return False
     if first.dtype.kind == second.dtype.kind == "f":  # with a NaN it says no, which only costs time
-        return np.array_equal(first, second)
+        return np.array_equal(first.flat[:8], second.flat[:8]) and np.array_equal(first, second)
     return not distance(first, second)
 
 
