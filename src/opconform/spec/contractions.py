@@ -33,7 +33,7 @@ def _rows_by_rows(left: Array, right: Array, working: type) -> Array:
     """For stacks of matrices. The larger is converted to the working type a block at a time."""
     if left.size < right.size:
         return _rows_by_rows(right, left, working).transpose(0, 2, 1)
-    columns = right.astype(working, copy=False).transpose(0, 2, 1)
+    columns: Array = right.astype(working, copy=False).transpose(0, 2, 1)
     if left.dtype == working or left.size <= _WIDENED_AT_ONCE:
         return np.asarray(left.astype(working, copy=False) @ columns)
     rows = max(left.shape[1] * _WIDENED_AT_ONCE // left.size, 1)
@@ -96,7 +96,7 @@ def contract(a: Operand, b: Operand) -> Array:
         return _matrix_product(left, right)
     # Apart, since a BLAS may skip a zero, and so miss that zero times infinity is NaN.
     special = _special_sums(left, right)
-    finite = _matrix_product(*(np.where(np.isfinite(array), array, 0.0) for array in (left, right)))
+    finite = _matrix_product(np.where(np.isfinite(left), left, 0.0), np.where(np.isfinite(right), right, 0.0))
     return np.where(special == 0, finite, special)
 
 
