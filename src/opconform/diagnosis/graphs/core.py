@@ -43,11 +43,10 @@ class Core:
             order.append(min(left, key=lambda op: (op in waiting, op not in reached and fed[op] >= 0, op)))
         return "+".join(order) or _ANY
 
-    @property
-    def structure(self) -> list[object]:
+    def structure(self, *, by_operand: bool) -> list[object]:
         """Equal for the cores of one bug. Which side has the neighbour is left out, since often either will do."""
-        joins = sorted((self.ops[edge.producer], self.ops[edge.consumer], edge.operand) for edge in self.edges)
-        return [sorted(self.ops), joins]
+        joins = ((self.ops[edge.producer], self.ops[edge.consumer], edge.operand * by_operand) for edge in self.edges)
+        return [sorted(self.ops), sorted(joins)]
 
     @cached_property
     def _search_order(self) -> list[int]:

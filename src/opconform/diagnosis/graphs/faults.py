@@ -47,7 +47,8 @@ class Fault:
 
     name: str
     """As `OPS/KEY`. It comes from the shrunk graph alone, and so does not depend on what else failed."""
-    core: Core
+    cores: list[Core] = field(default_factory=list)
+    """The forms in which it was seen."""
     showings: list[Showing] = field(default_factory=list)
     """The plainest few."""
     errors: set[str] = field(default_factory=set)
@@ -63,7 +64,8 @@ def _key(failing: Failing, core: Core, needs: Collection[str]) -> str:
     cure = failing.cured_by
     stage = "kernel" if len(failing.graph.nodes) == 1 else "chain"
     stage = "rewrite" if cure == OPTIMIZER else f"with-{cure.replace('_', '-')}" if cure else stage
-    facts = [core.structure, failing.symptom, failing.kind, sorted(set(needs))]
+    structure = core.structure(by_operand=failing.outcome.startswith("wrong"))  # a message tells the others apart
+    facts = [structure, failing.symptom, failing.kind, sorted(set(needs))]
     return f"{stage}-{failing.outcome}-{hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]}"
 
 
@@ -82,9 +84,10 @@ class Faults:
     def may_be_known(self, result: ResultLine) -> bool:
         """A guess from the text of its program, with nothing built or run."""
         return any(
-            fault.core.ops and all(f"= {op}-" in result.program for op in fault.core.ops)
+            core.ops and all(f"= {op}-" in result.program for op in core.ops)
             for fault in self.by_name.values()
             if fault.example.outcome == result.outcome
+            for core in fault.cores
         )
 
     def traced(self, result: ResultLine, case: Case) -> list[Fault]:
@@ -100,17 +103,18 @@ class Faults:
             fault.errors |= {message} if result.outcome == fault.example.outcome == "error" else set()
         return faults
 
-    def _known_in(self, graph: Graph) -> Iterator[tuple[Fault, tuple[int, ...]]]:
-        for fault in sorted(self.by_name.values(), key=lambda fault: (len(fault.core.ops), -fault.graphs)):
-            yield from ((fault, places) for places in islice(fault.core.places_in(graph), _PLACES_TRIED))
+    def _known_in(self, graph: Graph) -> Iterator[tuple[Fault, Core, tuple[int, ...]]]:
+        known = [(fault, core) for fault in self.by_name.values() for core in fault.cores]
+        for fault, core in sorted(known, key=lambda pair: (len(pair[1].ops), -pair[0].graphs)):
+            yield from ((fault, core, places) for places in islice(core.places_in(graph), _PLACES_TRIED))
 
     def _by_its_error(self, graph: Graph, seen: str) -> Fault | None:
         """The same message, from a graph that has the same ops joined in the same way, needs no rerun."""
-        return next((fault for fault, _ in self._known_in(graph) if seen in fault.errors), None)
+        return next((fault for fault, _, _ in self._known_in(graph) if seen in fault.errors), None)
 
     def _by_its_crash(self, graph: Graph, seen: str, trials: Trials) -> Fault | None:
         """Each crash costs a new worker. So this shows only that the graph lives without any one of the ops."""
-        for fault, places in self._known_in(graph) if seen.startswith(("crash", "timeout")) else ():
+        for fault, _, places in self._known_in(graph) if seen.startswith(("crash", "timeout")) else ():
             if fault.example.symptom == seen:
                 rests = (trials.tried(partial(graph.without, [place])) for place in places)
                 return None if any(rest and rest.outcome == fault.example.outcome for rest in rests) else fault
@@ -134,9 +138,9 @@ class Faults:
     def _known_part(self, failing: Failing, trials: Trials) -> tuple[Failing, set[str]]:
         """The ops of a known fault, if they fail alone as the graph does. And the nodes that are then settled."""
         graph, tried = failing.graph, set()
-        for fault, places in self._known_in(graph):
+        for fault, core, places in self._known_in(graph):
             known = fault.example
-            around = frozenset(graph.with_neighbours(places) if fault.core.needs_neighbours else places)
+            around = frozenset(graph.with_neighbours(places) if core.needs_neighbours else places)
             if (known.symptom, known.kind) == (failing.symptom, failing.kind) and around not in tried:
                 tried.add(around)
                 part = trials.tried(partial(graph.only, around))
@@ -152,7 +156,8 @@ class Faults:
             failing, needs = with_needs(failing, incidental, trials)
         core = Core.of(failing.graph, incidental)
         name = f"{core.name}/{_key(failing, core, [need.name for need in needs])}"
-        fault = self.by_name.setdefault(name, Fault(name, core))
+        fault = self.by_name.setdefault(name, Fault(name))
+        fault.cores += [] if core in fault.cores else [core]
         showings = [*fault.showings, Showing(failing, incidental, needs, result, nodes)]
         fault.showings = sorted(showings, key=Showing.plainest_first)[:_SHOWINGS_KEPT]
         return fault

@@ -11,6 +11,7 @@ from opconform.diagnosis.graphs import edits
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.trials import Failing, Trials, is_same_fault, is_wrong_otherwise
 from opconform.diagnosis.variations import InvalidVariation
+from opconform.oracle.answers import expect
 from opconform.text import listed, shorten
 
 _PLAIN_FLOAT, _PLAIN_INTEGER, _PLAIN_INDEX = "float32", "int32", "int64"
@@ -80,7 +81,8 @@ class _Search:
         for name, place in graph.producers.items():
             readers = {other for other in graph.places if name in graph.nodes[other].reads}
             if readers.difference(self._incidental) and (graph.is_output(name) or readers & set(self._incidental)):
-                words = f"when the result of {graph.nodes[place].op} has a second use"
+                value = "a value" if place in self._incidental else f"the result of {graph.nodes[place].op}"
+                words = f"when {value} has a second use"
                 self.needs.append(Need("second use", words, "It does not fail so without that second use."))
 
     def dtypes(self) -> None:
@@ -118,8 +120,11 @@ class _Search:
 
     def _is_attribute_needed(self, place: int, name: str) -> bool:
         """The default axis may hide the fault only because it has one element."""
-        if not self._is_needed(partial(edits.without_attribute, self._graph, place, name)):
+        without = edits.without_attribute(self._graph, place, name)
+        if not self._is_needed(lambda: without):
             return False
+        if expect(without.case, without.library).may_refuse:
+            raise InvalidVariation("without it, an index is out of range, say")
         if name in _AXES and 1 in edits.data_lengths(self._graph):
             with suppress(InvalidVariation):
                 return self._is_needed(lambda: edits.without_attribute(edits.resized(self._graph, {1: 3}), place, name))

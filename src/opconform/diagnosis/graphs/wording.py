@@ -32,7 +32,7 @@ def _subject(graph: Graph, incidental: Collection[int]) -> str:
         named = [op if count == 1 else f"{op} ({'twice' if count == 2 else f'{count} times'})" for op, count in counts]
         return f"A graph of {listed(named, _MOST_OPS)}"
     if len(others) > 2:
-        return f"The chain {listed([first, *others], _MOST_OPS)}"
+        return f"A chain of {listed([first, *others], _MOST_OPS)}"
     first = "Some op" if 0 in incidental else first
     return f"{first} followed by {' and then '.join(others)}" if others else first
 
