@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ from opconform.engine.runner import Workload
 from opconform.graph.digest import case_digest
 from opconform.lint.preflight import load_suite
 from opconform.results.finding import findings
+from opconform.results.merge import merge
 from opconform.sources.catalogue.selection import Selection
 from opconform.sources.given import GivenCases
 from support.commands import ROOT
@@ -70,9 +72,9 @@ def planted(library, *names):
     return [case_of(name, library, GRAPHS[name][0], **{"x": X, "b": B} | GRAPHS[name][1]) for name in names]
 
 
-def failures_of(cases, library, label):
+def failures_of(cases, library, label, timeout=60):
     source = GivenCases(library, cases)
-    with inline_scheduler(Workload(source), {label: resolve(label)}) as scheduler:
+    with inline_scheduler(Workload(source, timeout), {label: resolve(label)}) as scheduler:
         (info,) = scheduler.start()
         results = [judged.result for judged in scheduler.results({label: source.entries()})]
     assert not [result.case for result in results if not result.failed]
@@ -155,6 +157,22 @@ def test_a_known_crash_is_told_without_another_crash(failures, library, monkeypa
         return sum(examination.verdict.outcome == "crash" for examination in seen)
 
     assert crashes("crash-1", "crash-2", "crash-3") == crashes("crash-1")
+
+
+@pytest.mark.thorough
+def test_a_hang_is_shrunk_too(library):
+    cases = [case_of("hang", library, "n = Neg(x); r = Relu(n); y = Mul(r, n)", x=X.astype(np.int32))]
+    finding = by_case(failures_of(cases, library, MISFUSED, timeout=2), cases, library, timeout=2)["hang"]
+    assert finding.sentence.startswith("Relu followed by Mul hangs")
+
+
+def test_shards_that_met_one_bug_merge_into_one_finding(failures, library):
+    shards = {
+        Path(name): explain(only(failures, name), GivenCases(library, planted(library, name)), [resolve(MISFUSED)])
+        for name in ("ceil-1", "ceil-2")
+    }
+    merged = merge(shards)
+    assert (len(merged.findings), [len(finding.results) for finding in findings(merged)]) == (1, [2])
 
 
 def test_a_large_graph_shrinks_to_the_same_finding(found, library):

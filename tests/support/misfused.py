@@ -40,6 +40,8 @@ def _rewritten(node, producers, is_read):
             os.kill(os.getpid(), signal.SIGSEGV)
         case "Abs", "Relu":
             raise RuntimeError(f"cannot fuse away {node.inputs['x']}")
+        case "Relu", "Mul" if node.types["T"] == "int32":
+            signal.pause()
         case "Floor", "Sub":
             return np.add
         case _, "Sub" if node.inputs["b"] in producers and producers[node.inputs["b"]].op == "Floor":

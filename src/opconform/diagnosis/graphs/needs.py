@@ -107,16 +107,26 @@ class _Search:
             self.needs.append(Need(_family(dtype), f"in {dtype}", evidence))
 
     def attributes(self) -> None:
-        """One that the shapes hold in place, such as a transposition, may come loose once all axes are equally long."""
-        present = [
-            (place, name) for place in self._graph.places for name in edits.optional_attributes(self._graph, place)
-        ]
-        held = [attribute for attribute in present if not self._try_without(*attribute)]
-        if held and (longer := [length for length in edits.data_lengths(self._graph) if length > 2]):
-            with suppress(InvalidVariation):
-                self._is_needed(partial(edits.resized, self._graph, dict.fromkeys(longer, 2)))
-        for attribute in held:
-            self._try_without(*attribute)
+        """One that only fits the shapes, such as a transposition, may come loose once the axes are equally long."""
+        graph, needed = self._graph, set[tuple[int, str]]()
+        left = [(place, name) for place in graph.places for name in edits.optional_attributes(graph, place)]
+        layouts = [own for own in left if self._is_layout(*own)]
+        for length in (None, 1, 2):
+            if length and not (left and self._takes_length(length)):
+                continue
+            for place, name in left:
+                with suppress(InvalidVariation):
+                    needed |= {(place, name)} if self._is_attribute_needed(place, name) else set()
+            left = [(place, name) for place, name in left if name in self._graph.nodes[place].attributes]
+        self.needs += [self._need_of(*own) for own in left if own in needed and own not in layouts]
+
+    def _takes_length(self, length: int) -> bool:
+        longer = [own for own in edits.data_lengths(self._graph) if own > length]
+        with suppress(InvalidVariation):
+            return bool(longer) and not self._is_needed(
+                partial(edits.resized, self._graph, dict.fromkeys(longer, length))
+            )
+        return False
 
     def _is_attribute_needed(self, place: int, name: str) -> bool:
         """The default axis may hide the fault only because it has one element."""
@@ -130,19 +140,19 @@ class _Search:
                 return self._is_needed(lambda: edits.without_attribute(edits.resized(self._graph, {1: 3}), place, name))
         return True
 
-    def _try_without(self, place: int, name: str) -> bool:
-        node, value = self._graph.nodes[place], self._graph.nodes[place].attributes[name]
-        # Which order of axes shows a fault in the nodes around a transposition is mostly chance.
-        is_layout = len(self._graph.nodes) > 1 and isinstance(value, tuple) and edits.rearranges(self._graph, place)
-        try:
-            if self._is_attribute_needed(place, name) and not is_layout:
-                shown = list(value) if isinstance(value, tuple) else int(value) if isinstance(value, bool) else value
-                shown = f"{shown:.7g}" if isinstance(shown, float) else shorten(str(shown), 30)
-                words = f"with {name}={shown}" + (f" on {node.op}" if len(self._graph.nodes) > 1 else "")
-                self.needs.append(Need(f"{node.op}.{name}", words, f"It does not fail so without {node.op}'s {name}."))
-        except InvalidVariation:
-            return False
-        return True
+    def _is_layout(self, place: int, name: str) -> bool:
+        """Which order of axes shows a fault in the nodes around a transposition is mostly chance."""
+        graph = self._graph
+        is_a_list = isinstance(graph.nodes[place].attributes[name], tuple)
+        return len(graph.nodes) > 1 and is_a_list and edits.rearranges(graph, place)
+
+    def _need_of(self, place: int, name: str) -> Need:
+        node = self._graph.nodes[place]
+        value = node.attributes[name]
+        shown = list(value) if isinstance(value, tuple) else int(value) if isinstance(value, bool) else value
+        shown = f"{shown:.7g}" if isinstance(shown, float) else shorten(str(shown), 30)
+        words = f"with {name}={shown}" + (f" on {node.op}" if len(self._graph.nodes) > 1 else "")
+        return Need(f"{node.op}.{name}", words, f"It does not fail so without {node.op}'s {name}.")
 
 
 def needed_constants(failing: Failing, trials: Trials) -> list[Need]:
