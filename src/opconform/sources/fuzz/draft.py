@@ -157,7 +157,7 @@ class Draft:
 
         program = Program(
             self.opset,
-            tuple(Value(name, dtype_name(a), tuple(named.get(n, n) for n in a.shape)) for name, a in fed.items()),
+            tuple(Value(name, dtype_name(a), tuple(named.get(n) or n for n in a.shape)) for name, a in fed.items()),
             tuple(
                 Constant(name, leaf.array, leaf.form == "node") for name, leaf in self.leaves.items() if name not in fed
             ),
