@@ -53,7 +53,8 @@ def _palette(name: str, dtype: str) -> Array:
 def drawn(chance: Chance, palette: str, dtype: str, shape: Shape) -> Array:
     values, size = _palette(palette, dtype), math.prod(shape)
     places = [chance.below(len(values))] if size == 1 else chance.places(size, len(values))
-    return np.asarray(values[places]).reshape(shape)
+    chosen: Array = values[places].reshape(shape)
+    return chosen
 
 
 def data(chance: Chance, dtype: str, shape: Shape, *, constant: bool) -> Array:
