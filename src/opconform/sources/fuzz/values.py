@@ -53,8 +53,7 @@ def _palette(name: str, dtype: str) -> Array:
 def drawn(chance: Chance, palette: str, dtype: str, shape: Shape) -> Array:
     values, size = _palette(palette, dtype), math.prod(shape)
     places = [chance.below(len(values))] if size == 1 else chance.places(size, len(values))
-    chosen: Array = values[places].reshape(shape)
-    return chosen
+    return np.reshape(values[places], shape)
 
 
 def data(chance: Chance, dtype: str, shape: Shape, *, constant: bool) -> Array:
@@ -68,7 +67,7 @@ def data(chance: Chance, dtype: str, shape: Shape, *, constant: bool) -> Array:
 
 
 def _even_odds(chance: Chance, shape: Shape) -> Array:
-    return (chance.places(math.prod(shape), 2) == 1).reshape(shape)
+    return chance.places(math.prod(shape), 2).astype(bool).reshape(shape)
 
 
 def random_size(chance: Chance) -> int:
