@@ -23,6 +23,7 @@ from opconform.engine.runner import Workload
 from opconform.graph.digest import case_digest
 from opconform.lint.preflight import load_suite
 from opconform.results.finding import findings
+from opconform.results.groups import Group
 from opconform.results.merge import merge
 from opconform.sources.catalogue.selection import Selection
 from opconform.sources.given import GivenCases
@@ -173,6 +174,12 @@ def test_shards_that_met_one_bug_merge_into_one_finding(failures, library):
     }
     merged = merge(shards)
     assert (len(merged.findings), [len(finding.results) for finding in findings(merged)]) == (1, [2])
+
+
+def test_a_group_of_graphs_has_a_title_that_reads(found):
+    first = found["error-1"]
+    title = Group(first.backend, "", [first, replace(first, op="Abs+Neg")]).title
+    assert title == f"{first.sentence} The same fault shows in Abs+Neg."
 
 
 def test_a_large_graph_shrinks_to_the_same_finding(found, library):

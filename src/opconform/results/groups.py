@@ -49,6 +49,11 @@ class Group:
         first, ops = self.findings[0], self.ops
         if len(self.findings) == 1:
             return first.sentence
+        if first.example.is_graph:  # its sentence describes the graph, and does not begin with `op`
+            others = [op for op in ops if op != first.op]
+            return (
+                f"{first.sentence} The same fault shows in {listed(others, _OPS_NAMED)}." if others else first.sentence
+            )
         subject = first.op if len(ops) == 1 else f"Each of {listed(ops, _OPS_NAMED)}{' ops' * (len(ops) > _OPS_NAMED)}"
         if first.example.outcome == "error" or len({one.sentence.removeprefix(one.op) for one in self.findings}) == 1:
             return subject + first.sentence.removeprefix(first.op)
