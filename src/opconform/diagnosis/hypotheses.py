@@ -5,6 +5,7 @@ None knows an op by name.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations, product
 from typing import Any
@@ -43,7 +44,11 @@ def _flushing(observed: ObservedOutput) -> Iterator[Prediction]:
         symptom = (small_result & (observed.values == 0)) | np.where(
             observed.wrong, on_the_way_in.hits, ~on_the_way_in.refutations
         )
-        yield described("subnormals-flushed", observed, subject, symptom)
+        prediction = described("subnormals-flushed", observed, subject, symptom)
+        if np.isnan(numbers.as_float(observed.values[prediction.hits])).all():
+            # A quotient that overflows gives NaN as one by 0 does, so here no exception is allowed.
+            prediction = replace(prediction, refutations=subject & ~symptom & ~observed.wrong)
+        yield prediction
 
 
 def _special_values(observed: ObservedOutput) -> Iterator[Prediction]:

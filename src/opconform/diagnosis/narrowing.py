@@ -51,6 +51,8 @@ def _converted_back(answer: Answer, actual: Array) -> Array:
         low, high = dtypes.finite_range(own)
         values = numbers.widen(answer.value)
         overflows = np.isfinite(values) & ((values < low) | (values >= float(high + 1)))
+        # What the narrower float cannot hold at all says nothing of it.
+        reproduced &= np.isfinite(values) | (answer.dtype != "float16")
         reproduced |= overflows & np.isin(actual, np.array([low, 0, high // 2 + 1, high], actual.dtype))
     return np.asarray(reproduced | (answer.admits(converted(actual, answer.dtype)) & survives(actual, answer.dtype)))
 
@@ -128,6 +130,11 @@ def _floats_in_floats(observed: ObservedOutput, own: str, other: str) -> Iterato
 def _integers_in_floats(observed: ObservedOutput, own: str, other: str) -> Iterator[Prediction]:
     beyond = _beyond(observed, other)
     prediction = _allowing_for_the_formula(observed, _in_type(observed, own, other), other, observed.actual)
+    if (own, observed.dtype, other) == ("int32", "int32", "float32"):
+        # A step on the way that is rounded up to 2^31 comes back as the lowest integer.
+        is_lowest = observed.actual == dtypes.finite_range(own)[0]
+        rounds_up = observed.any_operand(lambda column: column.astype(np.float32) == 2**31)
+        prediction = replace(prediction, hits=prediction.hits | (observed.wrong & is_lowest & rounds_up))
     fitting = survives(observed.actual, other) if observed.dtype == own else np.False_
     yield from _with_its_scope(observed, prediction, beyond & fitting)
 

@@ -16,6 +16,7 @@ from opconform.spec import numbers
 
 _NEARLY_SUBNORMAL = 256  # times the least normal number
 _ROUNDINGS = 2
+_NEARLY_ALL = 0.9  # a default bound is no operand
 
 
 def _is_the_input(observed: ObservedOutput) -> bool:
@@ -50,8 +51,8 @@ def _only_selects(observed: ObservedOutput) -> bool:
     if any(observed.library[node.op].tolerance for node in variations.suspects(observed.case)):
         return False
     expected = numbers.widen(observed.expected)
-    is_given = observed.any_operand(partial(same, expected)) | (expected == 0)
-    return not observed.operands or bool(is_given[observed.wrong].all())
+    is_given = observed.any_operand(lambda column: same(converted(column, observed.dtype), observed.expected))
+    return not observed.operands or bool((is_given | (expected == 0)).mean() >= _NEARLY_ALL)
 
 
 def _by_results(observed: ObservedOutput) -> Iterator[tuple[str, Array]]:

@@ -16,6 +16,7 @@ from opconform.results.labels import (
     harm_of,
     reach_of,
     sighting_of,
+    span_of,
     telling_first,
 )
 from opconform.results.messages import gist, is_read_back, symptom
@@ -133,10 +134,9 @@ def _inaccuracy(results: Sequence[ResultLine]) -> str:
     """With the range in which it was seen. The worst error of a case with a second fault may be that fault's."""
     alone = [result for result in results if INACCURATE in result.models]
     what = (alone and _how_far_off(alone)) or what_it_does(INACCURATE)
-    ends = [end for sighting in map(sighting_of, results) if sighting for end in sighting.span or ()]
-    if not ends:
+    if not (span := span_of(results)):
         return what
-    low, high = f"{min(ends):.3g}", f"{max(ends):.3g}"
+    low, high = (f"{end:.3g}" for end in span)
     return f"{what}, at {low}" if low == high else f"{what}, for inputs from {low} to {high}"
 
 

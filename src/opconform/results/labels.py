@@ -39,6 +39,12 @@ def sighting_of(result: ResultLine) -> Sighting | None:
     return by_cause.get(result.cause) or by_cause.get(None)
 
 
+def span_of(results: Sequence[ResultLine]) -> tuple[float, float] | None:
+    """The inputs between which an op was seen to be slightly off."""
+    ends = [end for sighting in map(sighting_of, results) if sighting for end in sighting.span or ()]
+    return (min(ends), max(ends)) if ends else None
+
+
 def _listed_elements(result: ResultLine) -> tuple[Element, ...]:
     return result.mismatch.elements if result.mismatch else ()
 

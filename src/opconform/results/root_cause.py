@@ -4,9 +4,10 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations
 
 from opconform.results.causes import INACCURATE, OF_SUBNORMALS, SYMPTOMS, cause_of
+from opconform.results.labels import span_of
 from opconform.results.messages import lasting_part
 from opconform.results.model import ResultLine, RunLine
 
@@ -22,18 +23,16 @@ _OF_A_WHOLE_BACKEND = (
 )
 # In one op, each of these is one flaw with several faces.
 _FACES = (
-    ("infinity-made-nan", "nan-passed-on"),  # it multiplies by a mask
+    ("infinity-made-nan", "nan-passed-on", "wrong-on-nan"),  # it multiplies by a mask
     ("infinity-made-nan", "overflows-early", "cancellation"),  # a step of its formula is far larger than the result
     ("wrong-on-infinity", "infinity-made-nan"),
     ("wrong-on-infinity", "infinity-saturated"),
-    ("wrong-on-nan", "nan-passed-on"),
     ("infinity-passed-on", "wrong-default"),  # an infinite default in place of a finite one
     ("wrong-on-nan", "nan-dropped", "nan-replaced-by-bound", "readings-mixed"),  # NaN upsets a comparison
 )
 _OF_A_SHAPE = ("only-with-dynamic-shapes", "only-above-rank")
 """Both send an op to the kernel that a backend falls back on."""
-_ALIKE_ERRORS = 2
-"""Two ops' worst errors may differ by this factor, and still come from one approximation."""
+_SHARED_SPAN = 1 / 3
 
 
 def _of_a_whole_backend(first: ResultLine) -> str | None:
@@ -91,16 +90,25 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
 
 
 def _inaccurate_alike(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> Iterator[list[Name]]:
-    """Kindred ops that are about as far off, in the same dtypes."""
+    """Kindred ops that are off in the same dtypes, over much the same inputs."""
     kinds = defaultdict(list)
     for name, results in found.items():
-        errors = [result.accuracy.worst_ulps for result in results if result.accuracy]
-        if results[0].cause == INACCURATE and errors and name[1] in header.ops and header.ops[name[1]].family:
-            kind = name[0], header.ops[name[1]].family, frozenset(result.dtype for result in results)
-            kinds[kind].append((max(errors), name))
-    for ranked in map(sorted, kinds.values()):
-        pairs = pairwise(ranked)
-        yield from ([one, other] for (less, one), (more, other) in pairs if more <= _ALIKE_ERRORS * less)
+        kin = header.ops[name[1]].family if name[1] in header.ops else ()
+        if results[0].cause == INACCURATE and kin and (span := span_of(results)):
+            kinds[name[0], kin, frozenset(result.dtype for result in results)].append((name, *span))
+    for members in kinds.values():
+        for (one, low, high), (other, least, most) in combinations(members, 2):
+            if min(high, most) - max(low, least) >= _SHARED_SPAN * (max(high, most) - min(low, least)):
+                yield [one, other]
+
+
+def _in_one_kernel(_: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> Iterator[list[Name]]:
+    """Where one op alone takes both floats and integers through a narrower float, that is its kernel's one flaw."""
+    alike = defaultdict(list)
+    for name, (first, *_rest) in found.items():
+        if _of_a_whole_backend(first):
+            alike[name[0], first.cause].append(name)
+    return (names for names in alike.values() if len({op for _, op, _ in names}) == 1)
 
 
 def _same_error(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> Iterator[list[Name]]:
@@ -137,7 +145,9 @@ def root_causes(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> 
         for trait in _traits(header, name, results):
             sharing[name[0], trait].append(name)
     members = {name: {name} for name in found}
-    links = (names for rule in (_inaccurate_alike, _same_error, _built_on) for names in rule(header, found))
+    links = (
+        names for rule in (_inaccurate_alike, _in_one_kernel, _same_error, _built_on) for names in rule(header, found)
+    )
     for names in (*sharing.values(), *links):
         joined = set[Name]().union(*(members[name] for name in names))
         members |= dict.fromkeys(joined, joined)
