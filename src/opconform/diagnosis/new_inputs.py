@@ -36,7 +36,7 @@ def _of_every_size(random: np.random.Generator, count: int, dtype: str) -> Array
         return numbers.narrow(sign * np.ldexp(digits, powers.astype(int)), dtype)
     power = np.uint64(1) << random.integers(0, dtypes.width(dtype) - (dtype in dtypes.SIGNED), count, np.uint64)
     size = (power + np.where(is_round, np.uint64(0), random.integers(0, power, dtype=np.uint64))).astype(dtype)
-    return np.where((sign < 0) & (dtype in dtypes.SIGNED), -size, size)
+    return np.asarray(np.where((sign < 0) & (dtype in dtypes.SIGNED), -size, size))
 
 
 def _numeric_data(case: Case, library: Library) -> list[str]:
