@@ -11,6 +11,7 @@ from typing import Any
 # With a backtrace in each error, its messages would differ from build to build and hide their point.
 os.environ["RUST_BACKTRACE"] = os.environ["RUST_LIB_BACKTRACE"] = "0"
 
+import numpy as np
 import tract
 
 from opconform.adapter import MODEL_FILE, Adapter, Array, Environment, NotAttempted, Program, Runner, Unsupported
@@ -33,12 +34,12 @@ def _declining() -> Iterator[None]:
 
 def _array(tensor: Any) -> Array:
     try:
-        return tensor.to_numpy()
+        return np.asarray(tensor.to_numpy())
     except tract.TractError as error:
         if "TDim" not in str(error):
             raise
         # tract holds an int64 that may be a size in a type of its own, which its API shows only as int64.
-        return tensor.convert_to(tract.DatumType.I64).to_numpy()
+        return np.asarray(tensor.convert_to(tract.DatumType.I64).to_numpy())
 
 
 class TractCpu(Adapter):

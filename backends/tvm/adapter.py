@@ -23,7 +23,7 @@ REFUSAL = re.compile(
 def _array(output: Any) -> Array:
     """Relax gives a shape as an object of its own."""
     if isinstance(output, tvm.runtime.Tensor):
-        return output.numpy()
+        return np.asarray(output.numpy())
     return np.array(output) if np.isscalar(output) else np.array(tuple(output), np.int64)
 
 
