@@ -163,13 +163,13 @@ class Attribution:
                 self._update([result.model_copy(update={"models": seen.hypotheses, "sightings": sightings})])
 
     def _earlier(self, result: ResultLine) -> list[Case]:
-        """Like cases that came before it, and may have left something behind in its worker."""
+        """Like cases that may have run before it, and left something in its worker. A run keeps to no one order."""
 
         def kind(entry: Entry) -> tuple[str, object]:
             return entry.dtype, self._plans[entry.id].layout if entry.id in self._plans else entry.elements
 
-        before = list(self.entries.values())[: self._order[result.case]]
-        alike = [entry for entry in before if kind(entry) == kind(self.entries[result.case])]
+        others = (entry for entry in self.entries.values() if entry.id != result.case)
+        alike = [entry for entry in others if kind(entry) == kind(self.entries[result.case])]
         return [self._source.case(entry) for entry in alike[:_EARLIER_CASES]]
 
     def shrinker(self, result: ResultLine) -> Shrinker:
