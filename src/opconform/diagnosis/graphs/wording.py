@@ -7,7 +7,7 @@ from itertools import pairwise, starmap
 
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.needs import Need
-from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing
+from opconform.diagnosis.graphs.trials import LARGE_GRAPH, OPTIMIZER, Failing
 from opconform.engine.examiner import result_line
 from opconform.results.causes import what_it_does
 from opconform.results.finding import what_happens
@@ -27,6 +27,8 @@ _WRONG_VALUES = {
 
 def _subject(graph: Graph, incidental: Collection[int]) -> str:
     first, *others = ["another op" if place in incidental else node.op for place, node in enumerate(graph.nodes)]
+    if len(graph.nodes) > LARGE_GRAPH:
+        return f"A graph of {len(graph.nodes)} nodes, with {listed(list(dict.fromkeys([first, *others])), _MOST_OPS)},"
     if {edge[:2] for edge in graph.edges} != set(pairwise(graph.places)):
         counts = Counter([first, *others]).items()
         named = [op if count == 1 else f"{op} ({'twice' if count == 2 else f'{count} times'})" for op, count in counts]

@@ -9,7 +9,7 @@ from opconform.diagnosis.graphs.faults import Fault
 from opconform.diagnosis.graphs.needs import Need, needed_constants, with_needs
 from opconform.diagnosis.graphs.pinning import pinned_text
 from opconform.diagnosis.graphs.polishing import GraphShrinker
-from opconform.diagnosis.graphs.trials import OPTIMIZER, Trials
+from opconform.diagnosis.graphs.trials import LARGE_GRAPH, OPTIMIZER, Trials
 from opconform.diagnosis.reproduction import reproduce
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.variations import InvalidVariation
@@ -64,6 +64,9 @@ class Writeup:
         shrinker = self._shrinker
         self._reruns.begin_step(_RERUNS)
         try:
+            if len(shrinker.failing.graph.nodes) > LARGE_GRAPH:
+                self._notes.append("Its shapes and values were left as they were, since each rerun of it is slow.")
+                return
             if not self._fault.example.outcome.startswith("wrong"):
                 self._find_needs()
             self._try_each_alone()
