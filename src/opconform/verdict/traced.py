@@ -36,47 +36,60 @@ def _judged(case: Case, expectation: Expectation, outputs: Iterable[Array], libr
     return judge(case, expectation, Observation("ran", runs=[ObservedRun(list(map(Output.of, outputs)))]), library)
 
 
-def _is_right_where_it_differs(case: Case, outputs: list[Array], library: Library) -> bool:
-    """For elementwise nodes, the elements that are the traced ones need no intervals."""
+def _judged_where_it_differs(case: Case, outputs: list[Array], library: Library) -> int | None:
+    """For elementwise nodes, the elements that are the traced ones need no intervals. For a pass, the count judged."""
     if len(outputs) > 1 or not all(library[node.op].elementwise for node in case.program.nodes):
-        return False
+        return None
     (output,) = outputs
     if output.dtype.kind != "f" or output.size < _WORTH_PICKING:
-        return False
+        return None
     differing = np.flatnonzero(output != case.traced[case.program.outputs[0].name])
 
     def picked(_: str, array: Array) -> Array:
         return array.reshape(()) if array.size == 1 else np.broadcast_to(array, output.shape).ravel()[differing]
 
     small = _with_operands(case, picked)
-    return _judged(small, expect(small, library), [picked("", output)], library).outcome == "pass"
+    verdict = _judged(small, expect(small, library), [picked("", output)], library)
+    return output.size - differing.size + verdict.elements if verdict.outcome == "pass" else None
 
 
 def _pass_by_the_trace(case: Case, observation: Observation, library: Library) -> Verdict | None:
     traced = [case.traced[value.name] for value in case.program.outputs]
     if (arrays := _outputs_like(observation, [(dtype_name(right), right.shape) for right in traced])) is None:
         return None
+    elements: int | None = sum(array.size for array in arrays)
     if not all(map(same_bytes, arrays, traced)):
         if len(case.program.nodes) == 1 or case.slabs:  # the error of one node is measured, and a slab saves memory
             return None
-        if not (are_bracketed(case, arrays, library) or _is_right_where_it_differs(case, arrays, library)):
-            return None
-    return Verdict(outcome="pass", elements=sum(array.size for array in arrays), digest=output_digest(observation.runs))
+        if not are_bracketed(case, arrays, library):
+            elements = _judged_where_it_differs(case, arrays, library)
+    if elements is None:
+        return None
+    return Verdict(outcome="pass", elements=elements, digest=output_digest(observation.runs))
 
 
-def _judged_slab(case: Case, slab: Slab, outputs: list[Array], library: Library) -> Verdict | None:
-    """None if the slab's answers do not hold its traced values, and so depend on other slabs after all."""
+def _judged_slab(case: Case, slab: Slab, outputs: list[Array], library: Library) -> tuple[Verdict, set[str]] | None:
+    """With the corners in which one reading must explain the whole case.
+
+    None if it may depend on other slabs after all: it is invalid, or undefined, or its answers miss the traced ones.
+    """
 
     def cut(name: str, array: Array) -> Array:
         return np.asarray(array[slab.cuts[name]])
 
     small = _with_operands(case, cut)
-    (batch,) = (expectation := expect(small, library)).batches
+    try:
+        (batch,) = (expectation := expect(small, library)).batches
+    except ValueError:
+        return None
     for name, traced in slab.traced.items():
-        answer = batch.alternatives[0].answers[name]
-        if answer.value.shape[1:] != traced.shape or not answer.admits(traced[None]).all():
+        answers = [alternative.answers[name] for alternative in batch.alternatives]
+        if any(answer.undefined is not None and answer.undefined.any() for answer in answers):
             return None
-    return _judged(small, expectation, map(cut, [value.name for value in case.program.outputs], outputs), library)
+        if answers[0].value.shape[1:] != traced.shape or not answers[0].admits(traced[None]).all():
+            return None
+    verdict = _judged(small, expectation, map(cut, [value.name for value in case.program.outputs], outputs), library)
+    return verdict, {corner for alternative in batch.alternatives for corner in alternative.consistent}
 
 
 def _pass_by_slabs(case: Case, observation: Observation, library: Library) -> Verdict | None:
@@ -85,15 +98,18 @@ def _pass_by_slabs(case: Case, observation: Observation, library: Library) -> Ve
     shapes = {name: tuple(map(sum, zip(starts[name], last.traced[name].shape, strict=True))) for name in names}
     if (outputs := _outputs_like(observation, [(dtype_name(last.traced[n]), shapes[n]) for n in names])) is None:
         return None
-    passes = []
+    passes, held = [], dict[str, str]()
     for slab in case.slabs:
-        verdict = _judged_slab(case, slab, outputs, library)
-        if verdict is None or verdict.failed:
+        if (found := _judged_slab(case, slab, outputs, library)) is None:
+            return None
+        verdict, consistent = found
+        followed = [used for used in verdict.readings if used.corner in consistent]
+        if verdict.failed or any(held.setdefault(used.corner, used.reading) != used.reading for used in followed):
             return None
         if verdict.outcome == "pass":
             passes.append(_placed(verdict, slab.cuts[names[0]]))
     if not passes:
-        return verdict and verdict.model_copy(update={"digest": output_digest(observation.runs)})
+        return verdict.model_copy(update={"digest": output_digest(observation.runs)})
     worst = max(passes, key=lambda own: own.accuracy.worst_ulps if own.accuracy else -1)
     readings = {(used.corner, used.reading): used for own in passes for used in own.readings}
     totals = {"elements": sum(own.elements for own in passes), "digest": output_digest(observation.runs)}
