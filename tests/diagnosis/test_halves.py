@@ -58,6 +58,12 @@ def test_the_findings_are_those_of_one_process_even_if_the_second_is_lost(backen
     assert all(line.reproduction for line in halved)
 
 
+def test_a_backend_that_holds_one_worker_gets_no_second_process(backend, tmp_path, monkeypatch):
+    (tmp_path / backend).write_text(NEGATES + "\n    max_workers = 1\n")
+    monkeypatch.setattr(explain, "Forked", lambda _: pytest.fail("a second process was started"))
+    assert {line.op for line in findings(backend) if line.reproduction} == set(OPS)
+
+
 def test_ctrl_c_ends_the_reruns_of_both_halves(backend, tmp_path):
     command = [*COMMAND, "run", "-b", backend, *(f"--case={case}" for case in CASES), "-j", "1", "--timeout", "600"]
     quietly = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -143,9 +143,9 @@ def explain(
     for info in run.header.backends:
         switches = [name for name, value in info.settings.items() if value is True]
         new_reruns = partial(Reruns, at_hand.get(info.backend), switches, source.library, settings)
-        by_op, on_cpu = failures[info.backend], info.device.lower().startswith("cpu")
+        by_op, has_room = failures[info.backend], info.device.lower().startswith("cpu") and not info.holds_one_worker
         # The halves have a budget each, so whether there are two must not depend on --jobs.
-        is_halved = settings.may_fork and on_cpu and info.backend in at_hand and len(by_op) >= _FEWEST_OPS_HALVED
+        is_halved = settings.may_fork and has_room and info.backend in at_hand and len(by_op) >= _FEWEST_OPS_HALVED
         apart = dict(islice(by_op.items(), 1, None, 2)) if is_halved else {}
         with closing(new_reruns()) as reruns, work.diagnosing_apart(info, apart, reruns, new_reruns):
             work.triage(info, [own for own in run.results if own.is_graph and own.backend == info.backend], reruns)

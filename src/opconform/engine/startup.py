@@ -86,6 +86,7 @@ def _adapter_digest(backend: Backend, greeting: Greeting) -> str:
 def _greeting_facts(greeting: Greeting) -> dict[str, Any]:
     facts = {name: getattr(greeting, name) for name in ("runtime", "version", "device")}
     facts["details"] = {name: without_local_folders(text) for name, text in greeting.details.items()}
+    facts["holds_one_worker"] = greeting.max_workers == 1
     return facts | {"usable": True, "settings": greeting.options, "reads_onnx": greeting.mapping is None}
 
 

@@ -42,6 +42,8 @@ class BackendInfo(Stored):
     settings: dict[str, Any] = {}
     """Every option, with the defaults filled in."""
     reads_onnx: bool = True
+    holds_one_worker: bool = False
+    """Its adapter's `max_workers` is 1."""
     adapter_digest: str = ""
     """Of the adapter's files and its mapping, which can change while the runtime's version does not."""
     given: str | None = None
