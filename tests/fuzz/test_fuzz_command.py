@@ -102,6 +102,24 @@ def test_a_long_run_is_counted_in_full_and_held_in_part(whole, tmp_path, monkeyp
     assert len(merge_runs([tmp_path], tmp_path / "again").results) == 60
 
 
+def test_a_fault_of_the_generator_costs_one_graph_and_blames_no_backend(whole, tmp_path, monkeypatch):
+    sound = Generator.case
+
+    def faulty(self, graph, *rest):
+        if graph.index == 3:
+            raise TypeError("planted")
+        return sound(self, graph, *rest)
+
+    monkeypatch.setattr(Generator, "case", faulty)
+    report = fuzz(ORT, graphs=8, out=tmp_path, **QUICK)
+    (lost,) = (result for result in report.results if result.outcome == "not-run")
+    assert lost.case.endswith("/3") and lost.message.endswith("not in the backend: TypeError: planted")
+    assert (report.status, len(report.results)) == (3, 8)
+    monkeypatch.undo()
+    fuzz(ORT, graphs=8, out=tmp_path, resume=True, **QUICK)
+    assert outcomes(tmp_path)[lost.case] == outcomes(whole.out)[lost.case]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

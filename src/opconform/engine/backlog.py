@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import islice
 from typing import Any
 
-from opconform.engine.runner import DEATHS, Judged, Opened, Task, is_answer
+from opconform.engine.runner import DEATHS, Judged, Opened, Task, is_answer, not_run
 from opconform.results.model import ResultLine
 from opconform.sources.source import Entry
 
@@ -100,6 +100,8 @@ class Backlog:
 
     def give_up(self, reason: str) -> Iterator[Judged[Any]]:
         """A stream is read no further, since it may have no end."""
+        if self._unread:
+            reason += ". Any later cases were never made, and are not counted"
         self._unread = None
         while self._waiting:
             yield from self._not_run(self._waiting.popleft(), reason)
@@ -123,7 +125,4 @@ class Backlog:
             yield self._held_back.pop(self._due.popleft())
 
     def _not_run(self, entry: Entry, reason: str) -> Iterator[Judged[Any]]:
-        result = ResultLine(
-            backend=self.label, case=entry.id, op=entry.op, dtype=entry.dtype, outcome="not-run", message=reason
-        )
-        return self._release(Judged(result))
+        return self._release(not_run(self.label, entry, reason))

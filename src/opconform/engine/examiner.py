@@ -25,6 +25,7 @@ from opconform.verdict.periodic import periodic_pass
 from opconform.verdict.traced import traced_verdict
 from opconform.verdict.twins import LastPass
 
+OUR_FAULT = "a fault in opconform or in the spec, not in the backend"
 _MOST_AT_HAND = 32
 _MOST_ELEMENTS_HELD = 2**14
 
@@ -90,7 +91,7 @@ def examine_observation(
         expectation = expect(case, library)
         verdict = judge(case, expectation, observation, library, records)
     except Exception as error:
-        message = f"a fault in opconform or in the spec, not in the backend: {type(error).__name__}: {error}"
+        message = f"{OUR_FAULT}: {type(error).__name__}: {error}"
         return Examination(case, observation, Verdict(outcome="not-run", message=message), library, mapping)
     # A sweep, which takes no short cuts, makes a fuller first verdict of its own.
     is_needed = short_cuts and verdict.outcome.startswith("wrong")

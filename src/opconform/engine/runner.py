@@ -5,18 +5,18 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from opconform.backends.driver import Driver, Greeting
 from opconform.backends.observer import Observer
 from opconform.backends.registry import Backend
-from opconform.engine.examiner import Examination, Examiner, result_line
+from opconform.engine.examiner import OUR_FAULT, Examination, Examiner, result_line
 from opconform.engine.startup import describe_observer, start_backends
 from opconform.engine.sweep_examiner import SweepExaminer
 from opconform.errors import InputError
 from opconform.limits import DEFAULT_TIMEOUT
 from opconform.results.model import BackendInfo, ResultLine
-from opconform.sources.source import Entry, Source
+from opconform.sources.source import CaseNotMade, Entry, Source
 from opconform.sources.sweep.plan import Sweep
 
 Kept = TypeVar("Kept")
@@ -71,9 +71,15 @@ class Opened:
     """Without one, a crash or a hang costs nothing, so the backend is never given up."""
 
 
+def not_run(backend: str, entry: Entry, reason: str) -> Judged[Any]:
+    return Judged(
+        ResultLine(backend=backend, case=entry.id, op=entry.op, dtype=entry.dtype, outcome="not-run", message=reason)
+    )
+
+
 def is_answer(result: ResultLine) -> bool:
     """Whether it shows that the backend can take a case and live."""
-    return result.outcome not in ("unsupported", *DEATHS)
+    return result.outcome not in ("unsupported", "not-run", *DEATHS)
 
 
 class CaseRunner(Generic[Kept]):
@@ -110,7 +116,13 @@ class CaseRunner(Generic[Kept]):
             self._sweep_examiner = self._sweep_examiner or SweepExaminer(self._observer, source)
             yield from (Judged(self._sweep_examiner.result(entry.recipe)) for entry in entries)
             return
-        for examination in Examiner(self._observer, source.library).examine(list(map(source.case, entries))):
+        cases = []
+        for entry in entries:
+            try:
+                cases.append(source.case(entry))
+            except CaseNotMade as fault:
+                yield not_run(self._observer.label, entry, f"{OUR_FAULT}: {fault}")
+        for examination in Examiner(self._observer, source.library).examine(cases) if cases else ():
             reviewed = workload.review(examination) if workload.review else examination
             kept = workload.keep(reviewed) if workload.keep else None
             yield Judged(result_line(self._observer.label, reviewed), kept)

@@ -7,6 +7,10 @@ from opconform.graph.case import Case
 from opconform.spec.library import Library
 
 
+class CaseNotMade(Exception):
+    """A source failed on one case, and can still make the others."""
+
+
 class Entry(NamedTuple):
     """A case before it is built. It is cheap to list, and to send to the process that will build it."""
 

@@ -12,7 +12,7 @@ from opconform.sources.fuzz.generator import Generator
 from opconform.sources.fuzz.ids import PREFIX, GraphId, edition, index_in
 from opconform.sources.fuzz.request import FuzzRequest
 from opconform.sources.model.parts import SEVERAL
-from opconform.sources.source import Entry
+from opconform.sources.source import CaseNotMade, Entry
 from opconform.spec.library import Library
 
 _MOST_OPS_IN_AN_ID = 4
@@ -62,7 +62,10 @@ class RandomGraphs:
         return map(self.entry, self.share(None) if self.indices is None else self.indices)
 
     def case(self, entry: Entry) -> Case:
-        return self._generator.case(self.graph_id(entry.recipe))
+        try:
+            return self._generator.case(self.graph_id(entry.recipe))
+        except Exception as error:  # one graph must not end a long run, which `--resume` could then never pass
+            raise CaseNotMade(f"{type(error).__name__}: {error}") from error
 
     def remake(self) -> Callable[[Library], "RandomGraphs"]:
         return partial(RandomGraphs, self.request, specs=self.specs, indices=self.indices)
