@@ -44,7 +44,6 @@ variants:
     why: A 0 copies a size of the node's own input, which a merged node no longer has.
     constants: {sizes: [0, 2, -1]}
   three-in-a-row:
-    constants: {sizes: [0, 0, 2, 2]}
     graph: |
       middle = $first
       wider = Unsqueeze(middle, one)

@@ -62,6 +62,7 @@ def test_the_manuals_examples_lint(tmp_path):
 def test_a_file_as_people_save_it_gives_the_same_cases(saved):
     clean = digests(saved(SOUND))
     untidy = SOUND.replace("mine", " Mine ").replace("c: 1.5", "c: {type: ' FP32 ', value: 15e-1}")
+    untidy = untidy.replace("Neg(t)", "Neg (t)  # not $this, nor }")
     untidy = untidy.replace("x: [2, 3]", "x: {shape: [2, 3], data: Quarters}")
     assert list(clean) == ["mine/13/float32/Add/plain", "mine/13/float32/Mul/plain"]
     assert digests(saved("\ufeff" + untidy.replace("\n", "\r\n"))) == clean
@@ -78,7 +79,15 @@ def test_a_file_as_people_save_it_gives_the_same_cases(saved):
         ("[Add, Mul]", "{one: Add, One: Mul}", 5, "two of its graphs have the options 'one'"),
         ("[Add, Mul]", "{again: $op}", 11, "inside more than 3 other texts"),
         ("$op", "$opp", 11, "no option gives '$opp' here. Did you mean 'op'?"),
-        ("Neg(t)", "Neg(t", 11, "its graph cannot be read"),
+        ("Neg(t)", "Neg(t", 13, "its graph cannot be read at 'y = Neg(t': Expected character ) not found."),
+        ("(x, c)", "(x, 2)  # twice", 12, "at 't = Add(x, 2)'"),
+        ("Neg(t)", "Neg(t) }\n  z = Abs(y)", 13, "This } closes nothing"),
+        ("Neg(t)", "com.microsoft.Gelu(t)", 13, "only the ops of ONNX's default domain"),
+        ("Neg(t)", "Gelu(t)", 13, "opset 13 does not have this op"),
+        ("[Add, Mul]", "{a: {op: Add, 1: 2}}", 6, "1 is no name"),
+        ("c: 1.5", "c: {value: [1, 2, 3, 4], shape: [3]}", 10, "4 elements, and its shape has room for 3"),
+        ("c: 1.5", "c: {value: [], shape: [3]}", 10, "0 elements"),
+        ("[2, 3]\nconstants:\n  c: 1.5", "[2000, 1]\nconstants:\n  c: {shape: [2000]}", 12, "limit of 1,048,576"),
         ("Neg(t)", "Neg(u)", 13, "no earlier node gives its input 'u'"),
         ("Neg(t)", "Softmax <axis = 2> (t)", 13, "the Softmax node 'y' is not valid"),
         ("y = Neg", "t = Neg", 11, "two values have the name 't'"),
@@ -114,6 +123,31 @@ def test_too_many_options_are_refused(saved):
     path = saved(SOUND.replace("choices:\n", f"choices:\n{choices}").replace("1.5", "[$n0, $n1, $n2, $n3]"))
     (error,) = lint_specs([path]).errors
     assert "more than 4,096 graphs" in error.cause
+
+
+def test_options_that_are_empty_cannot_multiply_without_end(saved):
+    choices = f"{{a: Add{'$b' * 3000}}}\n  b: {{a: {'$e' * 3000}}}\n  e: {{a: }}"
+    (error,) = lint_specs([saved(SOUND.replace("[Add, Mul]", choices))]).errors
+    assert "with its options filled in, it has more than" in error.cause
+
+
+def test_a_number_in_the_graph_is_read_as_people_type_it(saved):
+    def with_alpha(alpha):
+        return digests(saved(SOUND.replace("Neg(t)", f"Elu <alpha = {alpha}> (t)")))
+
+    assert with_alpha("0.5") == with_alpha(".5") == with_alpha("5e-1") != with_alpha("5")
+
+
+def test_a_name_that_would_break_an_id_is_refused_where_it_goes_into_one(saved):
+    text = SOUND.replace("y = Neg", '"/layer#1/out" = Neg')
+    assert cases(saved(text))["mine/13/float32/Add/plain"].program.outputs[0].name == "/layer#1/out"
+    (error,) = lint_specs([saved(text.partition("skip:")[0])]).errors
+    assert ("only letters, digits and _" in error.cause, error.place.line) == (True, 13)
+
+
+def test_a_variants_misspelt_tensor_is_a_warning(saved):
+    report = lint_specs([saved(SOUND + "variants:\n  twice: {constants: {cc: 2}}\n")])
+    assert [(warning.cause, warning.place.line) for warning in report.warnings] == [("no graph uses 'cc'", 16)]
 
 
 def test_what_no_graph_uses_is_a_warning(saved):

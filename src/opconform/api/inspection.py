@@ -1,8 +1,9 @@
 """Answers questions that need no case to be run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from opconform.api.arguments import Names, as_tuple, selection_of
 from opconform.engine.startup import choose_backends, start_backends
@@ -13,6 +14,8 @@ from opconform.lint.preflight import load_suite, preflight
 from opconform.results.model import BackendInfo
 from opconform.sources.catalogue.selection import Suite
 from opconform.spec.library import Library, load_user_file, spec_files
+
+_File = TypeVar("_File")
 
 
 def describe_backends(backends: Names | None = None, python: str | None = None) -> list[BackendInfo]:
@@ -42,6 +45,17 @@ class LintReport:
     warnings: list[InputError] = field(default_factory=list)
 
 
+def _check(
+    report: LintReport, library: Library, file: _File, *checks: Callable[[_File, Library], list[InputError]]
+) -> None:
+    """Each check needs the one before it to have passed."""
+    try:
+        for check in checks:
+            report.warnings.extend(check(file, library))
+    except InputError as error:
+        report.errors.append(error)
+
+
 def lint_specs(paths: Sequence[Path]) -> LintReport:
     """Finds the first error of each spec, so that one bad file hides no other's."""
     report, readable = LintReport(spec_files(paths)), []
@@ -54,15 +68,7 @@ def lint_specs(paths: Sequence[Path]) -> LintReport:
     # Together, because one spec's chains may use another.
     library = Library(readable)
     for spec in library.user_specs:
-        try:
-            report.warnings.extend(preflight(spec, library))
-            report.warnings.extend(check_for_empty_passes(spec, library))
-        except InputError as error:
-            report.errors.append(error)
+        _check(report, library, spec, preflight, check_for_empty_passes)
     for pattern in library.user_patterns:
-        try:
-            report.warnings.extend(preflight_pattern(pattern, library))
-            report.warnings.extend(check_pattern_for_empty_passes(pattern, library))
-        except InputError as error:
-            report.errors.append(error)
+        _check(report, library, pattern, preflight_pattern, check_pattern_for_empty_passes)
     return report

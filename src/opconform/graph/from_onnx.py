@@ -65,8 +65,10 @@ def constant_of(proto: NodeProto) -> Constant:
 
 def _spec_and_schema(proto: NodeProto, opset: int, library: Library) -> tuple[Spec, onnx.defs.OpSchema]:
     op = proto.op_type
-    if proto.domain not in DEFAULT_DOMAIN or op not in library or library[op].op != op or not onnx.defs.has(op, opset):
+    if proto.domain not in DEFAULT_DOMAIN or op not in library or library[op].op != op:
         raise ValueError("there is no spec for this op")
+    if not onnx.defs.has(op, opset):
+        raise ValueError(f"opset {opset} does not have this op" if onnx.defs.has(op) else "ONNX does not have this op")
     spec, schema = library[op], onnx.defs.get_schema(op, opset)
     if schema.since_version not in spec.versions:
         known = ", ".join(map(str, spec.versions))

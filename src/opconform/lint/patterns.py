@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from opconform.errors import InputError
 from opconform.lint.empty_passes import Trial
 from opconform.sources.patterns.planning import PLAIN, valid_graphs
 from opconform.sources.patterns.plans import pattern_plans
+from opconform.sources.patterns.tracing import Traced
 from opconform.spec.library import Library
 from opconform.spec.pattern import Combination, Filled, Pattern
 from opconform.text import counted
@@ -23,6 +24,14 @@ def _parts(pattern: Pattern, combination: Combination) -> Iterator[tuple[str, tu
     yield from ((f"the option '{label}'", ("choices", choice, label)) for choice, label in combination.options)
     yield f"the dtype {combination.dtype}", filled.keys("dtypes")
     yield f"opset {combination.opset}", filled.keys("opsets")
+
+
+def _unused_in_variants(pattern: Pattern, valid: Mapping[Combination, Traced]) -> Iterator[tuple[str, ...]]:
+    """With a misspelt tensor, a variant would only repeat the pattern's own graph."""
+    read = {(one.variant, name) for one, traced in valid.items() for name in traced.sketch.read_tensors}
+    for label, variant in pattern.file.variants.items():
+        for key in ("inputs", "constants"):
+            yield from (("variants", label, key, name) for name in getattr(variant, key) if (label, name) not in read)
 
 
 def preflight_pattern(pattern: Pattern, library: Library) -> list[InputError]:
@@ -45,7 +54,9 @@ def preflight_pattern(pattern: Pattern, library: Library) -> list[InputError]:
     unused += [
         (key, name) for key in ("inputs", "constants") for name in getattr(pattern.file, key) if name not in read
     ]
-    return [document.error(f"no graph uses '{name}'", key, name) for key, name in unused]
+    return [
+        document.error(f"no graph uses '{keys[-1]}'", *keys) for keys in (*unused, *_unused_in_variants(pattern, valid))
+    ]
 
 
 def check_pattern_for_empty_passes(pattern: Pattern, library: Library) -> list[InputError]:

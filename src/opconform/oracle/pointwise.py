@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform import dtypes
+from opconform import dtypes, limits
 from opconform.adapter import Array, Node, Subgraph
 from opconform.oracle.arithmetic import ExactCalls
 from opconform.oracle.containers import Held, Maybe, Tensor, TensorSequence
@@ -163,8 +163,15 @@ class Evaluated:
 class Evaluator:
     """For one pass over a graph."""
 
-    def __init__(self, library: Library, store: Store = numbers.narrow, noise: Noise | None = None) -> None:
-        """With noise, it also follows other readings than the first."""
+    def __init__(
+        self,
+        library: Library,
+        store: Store = numbers.narrow,
+        noise: Noise | None = None,
+        most_elements: int = limits.COMPUTED_ELEMENTS,
+    ) -> None:
+        """With noise, it also follows other readings than the first. `most_elements` bounds each result."""
+        self._most_elements = most_elements
         self._library, self._store, self._noise = library, store, noise
         self._budget = Budget()
 
@@ -190,7 +197,7 @@ class Evaluator:
         application = Application(spec, node.version, node.types, given)
         whole, frame_of = application.arranged(ExactCalls(application))
         for operand in node.outputs:
-            bounded(frame_of(operand).shape)
+            bounded(frame_of(operand).shape, self._most_elements)
         corners = corners_for(spec, node.version, tuple(node.outputs))
         if guide:  # the test of a corner can cost as much as the result
             corners = [(name, corner) for name, corner in corners if _starts_otherwise(corner, node.version)]

@@ -18,6 +18,10 @@ from opconform.yamlfile import Document, Section
 DATA = ("quarters", "full", *PATTERNS)
 """The kinds of random elements. The first is the default."""
 
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+"""A string or a name in ONNX's text, inside which nothing else has its meaning."""
+_COMMENT = re.compile(rf"({QUOTED})|#.*")
+
 PatternName = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[A-Za-z][A-Za-z0-9-]{0,47}$")
 ]
@@ -98,6 +102,10 @@ class Pattern:
         self.name = self.file.pattern
         self.options = {choice: dict(_options(choice, written)) for choice, written in self.file.choices.items()}
         """For each choice and label, the names that the option gives."""
+        for choice, options in self.options.items():
+            for label, name in ((label, name) for label, names in options.items() for name in names):
+                if not isinstance(name, str):
+                    raise document.error(f"{name} is no name that a `$` could stand before", "choices", choice, label)
         for choice in (choice for choice in self.file.shared if choice not in self.options):
             raise document.error(f"unknown choice '{choice}'. {suggest(choice, self.options)}", "shared")
         for variant in ("", *self.file.variants):
@@ -172,7 +180,7 @@ class Filled:
             self._names |= pattern.options[choice][label]
         self._items = 0
         self.part = part = pattern.part(combination.variant)
-        self.graph = self._text(part.graph, ("graph",), 0)
+        self.graph = self._text(_COMMENT.sub(lambda found: found[1] or "", part.graph), ("graph",), 0)
         words = set(re.findall(r"\w+", self.graph))
         self.tensors = {
             (key, name): self._value(written, (key, name), 0)
@@ -204,7 +212,13 @@ class Filled:
         except InputError as error:
             raise self.error(f"{name}: {error.cause}", key, name) from None
 
+    def _count(self, items: int, keys: tuple[str, ...]) -> None:
+        self._items += items
+        if self._items > limits.YAML_NODES:
+            raise self.error(f"with its options filled in, it has more than {limits.YAML_NODES:,} values", *keys)
+
     def _named(self, name: str, keys: tuple[str, ...], depth: int) -> Any:
+        self._count(1, keys)  # empty options add no length, however many there are
         if name not in self._names:
             giving = {choice: set().union(*options.values()) for choice, options in self._pattern.options.items()}
             for choice in (choice for choice, names in giving.items() if name in names and choice not in self._chosen):
@@ -235,9 +249,7 @@ class Filled:
         if isinstance(written, dict):
             return {key: self._value(item, keys, depth) for key, item in written.items()}
         if isinstance(written, list):
-            self._items += len(written)
-            if self._items > limits.YAML_NODES:
-                raise self.error(f"with its options filled in, it has more than {limits.YAML_NODES:,} values", *keys)
+            self._count(len(written), keys)
             return [self._value(item, keys, depth) for item in written]
         if isinstance(written, str) and (found := PLACEHOLDER.fullmatch(written.strip())):
             return self._value(self._named(found[1], keys, depth), keys, depth + 1)

@@ -32,10 +32,10 @@ def as_list(items: Sequence[int]) -> Array:
     return np.array(items, np.int64)
 
 
-def bounded(shape: Sequence[int]) -> tuple[int, ...]:
+def bounded(shape: Sequence[int], most: int = limits.COMPUTED_ELEMENTS) -> tuple[int, ...]:
     """The shape, if a tensor of it may be made."""
-    if math.prod(size or 1 for size in shape) > limits.COMPUTED_ELEMENTS:
-        raise ValueError(f"the shape {list(shape)} is past the limit of {limits.COMPUTED_ELEMENTS:,} elements")
+    if math.prod(size or 1 for size in shape) > most:
+        raise ValueError(f"the shape {list(shape)} is past the limit of {most:,} elements")
     return tuple(shape)
 
 

@@ -123,7 +123,7 @@ def _step(node: Node, opset: int, types: Mapping[str, str], values: Mapping[str,
     node = replace(reader.read_one(node_proto(node, library)), empty_names=node.empty_names)
     held = {constant.name: constant.array for constant in reader.constants}
     _check_shapes(library[node.op], node, {**values, **held})
-    evaluated = Evaluator(library).evaluate(node, {**values, **held})
+    evaluated = Evaluator(library, most_elements=limits.PATTERN_ELEMENTS).evaluate(node, {**values, **held})
     if any(isinstance(one, np.ndarray) and one.size > limits.PATTERN_ELEMENTS for one in evaluated.values.values()):
         raise ValueError(f"its result has more than {limits.PATTERN_ELEMENTS:,} elements")
     return _Step(node, reader.dtypes.maps[0], held, evaluated)

@@ -1,26 +1,27 @@
 """The sketch of a graph that a pattern writes in ONNX's text."""
 
-import re
+import math
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import onnx
-from onnx import AttributeProto, NodeProto, helper
+from onnx import NodeProto
 
 from opconform import dtypes, limits
 from opconform.adapter import STRING
 from opconform.errors import InputError, suggest
 from opconform.graph.from_onnx import NodeReader
-from opconform.graph.from_text import parsed_graph
 from opconform.graph.value_types import element_type
 from opconform.sources.patterns.changes.versions import at_opset
+from opconform.sources.patterns.node_text import check_names_fit_ids, parsed_nodes
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
 from opconform.spec.library import Library
 from opconform.spec.literals import literal_tensor
 from opconform.spec.pattern import DATA, Combination, Filled, Pattern
 from opconform.spec.spec import Spec
+from opconform.text import counted
 
 _STAND_INS = ("int64", "bool", "uint8", "float32")
 """Where an operand cannot be of the case's dtype, it takes the first of these that it can be."""
@@ -59,6 +60,9 @@ def _tensor(filled: Filled, key: str, name: str, needed: str, main: str) -> Tens
         raise filled.error(f"{name}: 'dynamic' lists axes of an input", key, name)
     values = None
     if listed is not None:
+        if (size := math.prod(shape)) and not 0 < listed.size <= size:
+            cause = f"its value has {counted(listed.size, 'element')}, and its shape has room for {size:,}"
+            raise filled.error(f"{name}: {cause}", key, name)
         try:
             values = Tensor.of(literal_tensor(written.value, dtype, {"T": dtype})).values
         except ValueError as error:  # another of the pattern's dtypes may hold it
@@ -72,30 +76,6 @@ def _tensor(filled: Filled, key: str, name: str, needed: str, main: str) -> Tens
     except ValueError as error:
         raise filled.error(f"{name}: {error}", key, name) from None
     return tensor
-
-
-def _with_floats(proto: NodeProto, spec: Spec) -> None:
-    """In ONNX's text, `alpha = 2` is an integer."""
-    for attribute in proto.attribute:
-        declared = spec.file.attributes.get(attribute.name)
-        if declared and "float" in declared.type and attribute.type in (AttributeProto.INT, AttributeProto.INTS):
-            value = helper.get_attribute_value(attribute)
-            floats = list(map(float, value)) if isinstance(value, list) else float(value)
-            attribute.CopyFrom(helper.make_attribute(attribute.name, floats))
-
-
-def parsed_nodes(text: str, library: Library) -> list[NodeProto]:
-    """Raises ValueError if the text is no list of known ops."""
-    protos = list(parsed_graph(f"() => () {{\n{text}\n}}").node)
-    if not 0 < len(protos) <= limits.PATTERN_NODES:
-        raise ValueError(f"a graph has 1 to {limits.PATTERN_NODES} nodes")
-    for proto in protos:
-        if proto.op_type not in library or library[proto.op_type].op != proto.op_type or proto.domain:
-            raise ValueError(f"unknown op '{proto.op_type}'. {suggest(proto.op_type, library.ops)}")
-        if not any(proto.output):
-            raise ValueError(f"a {proto.op_type} node has no output")
-        _with_floats(proto, library[proto.op_type])
-    return protos
 
 
 def _read(protos: Sequence[NodeProto], opset: int, tensors: Mapping[str, Tensor], library: Library) -> Sketch:
@@ -135,14 +115,9 @@ def written_sketch(pattern: Pattern, combination: Combination, library: Library)
     filled = Filled(pattern, combination, element_type)
     if combination.opset > (newest := onnx.defs.onnx_opset_version()):
         raise filled.error(f"opset {combination.opset} is past the newest that onnx knows, {newest}", "opsets")
-    try:
-        protos = parsed_nodes(filled.graph, library)
-    except ValueError as error:
-        op = re.match(r"unknown op '(\w+)'", str(error))
-        raise filled.error_in_graph(str(error), *([rf"=\s*{op[1]}\b", r"=\s*\$"] if op else [])) from None
-    made = [*(name for _, name in filled.tensors), *(name for proto in protos for name in proto.output if name)]
-    for name in (name for name in made if made.count(name) > 1):
-        raise filled.error(f"two values have the name '{name}'", "graph")
+    protos = parsed_nodes(filled, library)
+    if pattern.has_near_misses(combination.variant):
+        check_names_fit_ids(filled, protos)
     # The text is for the first opset. An op or a dtype that came later is read at the combination's own.
     with suppress(InvalidSketch):
         if combination.opset != (first := filled.part.opsets[0]):
