@@ -234,3 +234,26 @@ def test_a_use_that_onnx_leaves_in_doubt_is_turned_away(library, op, graph):
     assert node.op == op and Evaluator(library).evaluate(node, given).may_refuse
     with pytest.raises(Misfit):
         Draft(library, 13, Chance(""), None).add_named(node, {name: Leaf(a, "fed") for name, a in given.items()})
+
+
+@pytest.mark.parametrize(
+    ("op", "dtypes", "valid", "invalid"),
+    [
+        ("Range", "fff", [(), (), ()], [(1,), (), ()]),
+        ("QuantizeLinear", "ffB", [(2, 1), (1,), (1,)], [(2, 1), (1,), ()]),
+        ("DequantizeLinear", "BfB", [(2, 1), (), ()], [(2, 1), (), (1,)]),
+    ],
+)
+def test_a_parameter_has_the_very_shape_that_onnx_asks_for(library, op, dtypes, valid, invalid):
+    def add(shapes):
+        given = {name: np.ones(shape, dtype) for name, shape, dtype in zip("abc", shapes, dtypes, strict=True)}
+        reader = NodeReader(ChainMap({name: array.dtype.name for name, array in given.items()}), 13, library)
+        reader.read([onnx.helper.make_node(op, list(given), ["y"])])
+        (node,) = reader.nodes
+        assert Evaluator(library).evaluate(node, given).values
+        leaves = {name: Leaf(array, "constant") for name, array in given.items()}
+        return Draft(library, 13, Chance(""), None).add_named(node, leaves)
+
+    assert add(valid).op == op
+    with pytest.raises(Misfit):
+        add(invalid)

@@ -21,6 +21,7 @@ from opconform.graph.digest import case_digest
 from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.results.messages import symptom
 from opconform.spec import numbers
+from opconform.spec.parameter_shapes import has_misshapen_parameter
 from opconform.verdict.judge import compare, judge, output_digest
 from opconform.verdict.model import Verdict
 
@@ -75,20 +76,12 @@ def is_wrong_otherwise(first: Examination, second: Examination) -> bool:
     return compared and not repeated
 
 
-def _has_misshapen_parameter(graph: Graph) -> bool:
-    """Such as a bound that must be a scalar. Neither the oracle nor ONNX's checker objects to that."""
-    for node in graph.nodes:
-        declared = graph.library[node.op].inputs(node.version)
-        for operand, name in node.inputs.items():
-            shape = declared[operand].shape
-            if isinstance(shape, list) and name in graph.values[0] and list(graph.values[0][name].shape) != shape:
-                return True
-    return False
-
-
 def _is_valid(graph: Graph) -> bool:
-    if _has_misshapen_parameter(graph):
-        return False
+    known = {name: value.shape for name, value in graph.values[0].items() if isinstance(value, np.ndarray)}
+    for node in graph.nodes:
+        shapes = {operand: known[name] for operand, name in node.inputs.items() if name in known}
+        if has_misshapen_parameter(graph.library[node.op], node.version, shapes):
+            return False
     if not has_onnx_form(graph.program, graph.library):
         return True
     try:

@@ -13,6 +13,7 @@ from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.values import is_modest, is_ordinary, is_small
 from opconform.spec import numbers
 from opconform.spec.library import Library
+from opconform.spec.parameter_shapes import has_misshapen_parameter
 from opconform.spec.sizing import is_sized_by
 
 _CONSTANT_NODES_OF_ANY_DTYPE = 13  # the opset
@@ -103,6 +104,8 @@ class Draft:
         if self.is_plain and not self.is_plain(node, given):
             raise Misfit
         spec = self.library[node.op]
+        if has_misshapen_parameter(spec, node.version, {role: array.shape for role, array in given.items()}):
+            raise Misfit
         varying = [role for role, name in node.inputs.items() if not self.is_constant(new.get(name, name))]
         sizing = [role for role in varying if any(is_sized_by(spec, out, frozenset([role])) for out in node.outputs)]
         if not all(is_modest(given[role]) for role in sizing if role in given):
