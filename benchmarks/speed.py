@@ -34,7 +34,7 @@ JOBS = {
         (str(HERE / "peer_onnx_suite.py"), "clip|thresholdedrelu"),
         "at most 1",
     ),
-    "all@1": Job((*RUN, "--profile", "all@1"), (str(HERE / "peer_onnx_suite.py"),), "at most 6"),
+    "all@1": Job((*RUN, "--profile", "all@1"), (str(HERE / "peer_onnx_suite.py"),), "at most 3"),
     "all": Job((*RUN, "--profile", "all"), (str(HERE / "peer_onnx_suite.py"),), "at most 15"),
     "sweep": Job(SWEEP, (str(HERE / "peer_bare_sweep.py"),), "at most 3, under 500 MB"),
     "tenfold": Job((*RUN, "--profile", "all@1"), (*RUN, "--profile", "all@1", "--shard", "1/10"), "at most 10"),

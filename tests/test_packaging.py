@@ -76,9 +76,9 @@ def test_every_import_is_declared():
     foreign = imported - sys.stdlib_module_names - {"opconform", "_typeshed", "pydantic_core", "distributed"}
     providers = packages_distributions()
     declared = {canonicalize_name(Requirement(text).name) for text in PROJECT["dependencies"]}
-    # ruamel.yaml finds its C parser by itself.
+    # ruamel.yaml finds its C parser by itself, and pip is run as a command.
     imported = {canonicalize_name(providers[module][0]) for module in foreign - {"ruamel"}}
-    assert imported | {"ruamel-yaml", "ruamel-yaml-clib"} == declared
+    assert imported | {"ruamel-yaml", "ruamel-yaml-clib", "pip"} == declared
 
 
 def floors():

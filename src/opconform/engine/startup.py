@@ -106,12 +106,12 @@ def _start(backend: Backend, requested: bool, timeout: float, stop: threading.Ev
     try:
         driver = _driver(backend, timeout, stop)
     except NotUsable as reason:
-        return Started(backend, info.model_copy(update={"reason": without_local_folders(str(reason))}), None)
+        return Started(backend, info.model_copy(update={"reason": str(reason)}), None)
     greeting = driver.greeting
     if greeting.device == NO_DEVICE and not requested:
         driver.close()
         why = f"{greeting.details.get(NO_DEVICE, NO_DEVICE)}\nNamed with -b, it compiles the cases and executes none."
-        return Started(backend, info.model_copy(update={"reason": without_local_folders(why)}), None)
+        return Started(backend, info.model_copy(update={"reason": why}), None)
     facts = _greeting_facts(greeting) | {"adapter_digest": _adapter_digest(backend, greeting)}
     return Started(driver.backend, info.model_copy(update=facts), driver)
 
@@ -189,6 +189,6 @@ def run_header(suite: Suite | ModelCases | RandomGraphs, backends: Sequence[Back
             "python": platform.python_version(),
             **{package: version(package) for package in ("numpy", "onnx")},
         },
-        backends=list(backends),
+        backends=[info.model_copy(update={"reason": without_local_folders(info.reason)}) for info in backends],
         **_what_is_run(suite),
     )

@@ -21,7 +21,7 @@ _LIMITS = ("ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA", "ATEN_CPU_CAPABILITY", "MKL
 
 def instruction_set() -> str:
     """As in `x86_64 avx2 avx512f`, and then any variable that keeps a runtime to less."""
-    described = _CPUINFO.read_text("ascii", "replace") if _CPUINFO.exists() else ""
+    described = _CPUINFO.read_text(encoding="ascii", errors="replace") if _CPUINFO.exists() else ""
     listed = re.search(r"(?m)^(?:flags|Features)\s*:(.*)", described)
     present = listed[1].split() if listed else []
     limits = [f"{name}={os.environ[name]}" for name in _LIMITS if os.environ.get(name)]
