@@ -54,6 +54,9 @@ meaning:
     uncropped - pads[:axes] - pads[axes:] if present(pads) else uncropped
   generated: same or present(output_shape)  # "If output_shape is specified pads values are ignored."
   total_padding: uncropped - sizes
+  # The elements past the last window, which output_padding or a larger output_shape asks for.
+  added: >
+    (output_padding if present(output_padding) else 0) + (maximum(-total_padding, 0) if present(output_shape) else 0)
   lesser_first: auto_pad == 'SAME_UPPER'
   half: total_padding // 2 if lesser_first else total_padding - total_padding // 2
   begins: maximum(half, 0) if generated else pads[:axes] if present(pads) else 0 * sizes
@@ -91,6 +94,14 @@ corners:
       split-toward-zero:
         why: The formula's division may truncate.
         set: {begins: "where(total_padding < 0, total_padding - half, half)"}
+  a-stride-or-more-added:
+    when: anywhere(added >= stride)
+    may_refuse: true
+    readings:
+      computed:
+        why: >
+          No input of this size comes from convolving such a result. The prose limits output_padding by the
+          "stride/dilation", and a pad is never negative, though one of ONNX's node cases adds less than a stride.
   infinite-weight:
     when: >
       anywhere(not isfinite(W))

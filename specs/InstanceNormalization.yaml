@@ -24,6 +24,12 @@ meaning:
   stash: T
   coarsest: T
   y: reshape(standardized, shape(x))
+corners:
+  no-spatial-axis:
+    when: rank(x) == 2
+    may_refuse: true
+    readings:
+      computed: {why: "The prose has the axes D1 to Dn, and does not say whether n may be 0."}
 accuracy: {unit: "reshape(error, shape(x))", ulps: 1, source: derived from the bounds of the formula's steps}
 families:
   one-place:

@@ -38,6 +38,11 @@ meaning:
   # The power may be exp(beta * log(base)), with beta rounded to T. Then comes a division.
   power_error: u * (2 * abs(beta * log(abs(base))) + (69 if bits(T) > 16 else 6))
 corners:
+  no-spatial-axis:
+    when: rank(x) == 2
+    may_refuse: true
+    readings:
+      computed: {why: "The prose has the axes D1 to Dn, and does not say whether n may be 0."}
   squares-overflow:
     when: highest(T) < maximum(square_sum, abs(base)) and isfinite(square_sum)
     readings:

@@ -21,6 +21,12 @@ corners:
     may_refuse: true
     readings:
       as-in-c: {why: "The prose keeps fmod = 1 for floats, but ONNX's own node cases use it on integers."}
+  floored-floats:
+    until: 13
+    when: isfloat(T) and fmod == 0
+    may_refuse: true
+    readings:
+      undefined: {why: "Before version 28, fmod = 0 is for integers only.", undefined: true}
   float-by-zero:
     until: 10
     when: isfloat(T) and b == 0

@@ -51,6 +51,7 @@ REFUSALS = (
     "Unsupported model IR version",
     "is not currently registered or supported",  # a dtype
     "Unsupported value attribute datatype",  # of ConstantOfShape
+    "QuantizeLinear only supports precision",  # the dtype of its division
     "fallback to CPU EP has been explicitly disabled",
     "!node_provider_type.empty() was false",  # neither the provider nor the CPU has a kernel for a node
     "(layout == 1) are not supported",  # of the recurrences

@@ -22,6 +22,18 @@ meaning:
   blocks: range(length) // block_size
   scale_at: take(scale, blocks, along) if blocked else reshape(scale, lined_up)
   zero: 0 if absent(zero_point) else take(zero_point, blocks, along) if blocked else reshape(zero_point, lined_up)
+corners:
+  blocks-with-one-scale:
+    since: 21
+    when: per_tensor and block_size > 0 and not (rank(x) == rank(scale) == 1 and shape(x)[0] <= block_size)
+    may_refuse: true
+    readings:
+      per-tensor: {why: "The scale's shape says per tensor, but blocks need a scale of the rank of x."}
+  scalar-beside-a-list:
+    when: present(zero_point) and rank(zero_point) != rank(scale)
+    may_refuse: true
+    readings:
+      per-tensor: {why: "The two must have one shape, but one of ONNX's node cases has a scalar beside a list of one."}
 # An op that extends this says how the elements of the inputs are made.
 families:
   granularity:

@@ -54,6 +54,11 @@ corners:
       ratio-of-lengths:
         why: The prose defines the scale in the coordinates as length_resized / length_original.
         set: {above: "maximum(new, 1)", below: "maximum(old, 1)"}
+  scale-of-zero:
+    when: anywhere(numerators == 0 and denominators > 0)
+    may_refuse: true
+    readings:
+      empty: {why: "A scale must be greater than 0, and a size of 0 for an axis that has elements implies one of 0."}
   rounded-length:
     when: present(scales) and count(scales) > 0 and anywhere(floor(cast(old * scales, float32)) != floor(old * scales))
     readings:

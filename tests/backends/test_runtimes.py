@@ -36,8 +36,9 @@ def first_wrong(line):
     return element["inputs"]["x"]["text"], element["actual"]["text"]
 
 
-def test_onnxruntime_declines_a_reduction_that_it_lacks_in_a_dtype(tmp_path):
+def test_onnxruntime_declines_a_reduction_or_a_division_that_it_lacks_in_a_dtype(tmp_path):
     outcomes = {
+        "QuantizeLinear/28/float32-float32-uint8/precision/fed-constant/in-bfloat16_per-tensor": "unsupported",
         "ScatterND/18/float16-int64/reductions/fed/add": "unsupported",
         "ScatterND/18/float32-int64/reductions/fed/add": "pass",
     }

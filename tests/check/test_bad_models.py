@@ -7,7 +7,7 @@ import pytest
 import opconform
 from opconform import limits
 from support import commands
-from support.models import layers, normal, parsed
+from support.models import check, layers, normal, parsed
 
 X = normal(2, 48)
 
@@ -113,6 +113,11 @@ LOOP = """y = Loop(huge, "", x) <body = body (int64 i, bool go, float[2] v) => (
 def test_a_graph_that_is_damaged_or_past_a_limit(nodes, cause):
     weights = {"three": normal(3), "sizes": np.array([10**6, 10**6]), "huge": np.int64(10**12)}
     assert cause in refusal(parsed(f"(float[2] x) => (float[2] y) {{ {nodes} }}", **weights))
+
+
+def test_a_runtime_that_refuses_a_misshapen_parameter_is_not_blamed():
+    with pytest.raises(opconform.InputError, match=r"its input min cannot have the shape \[2\]"):
+        check(parsed("(float[2] x) => (float[2] y) { y = Clip(x, x) }"))
 
 
 def test_local_functions_that_expand_past_the_limit_of_nodes():

@@ -11,10 +11,11 @@ from opconform.adapter import Array, Node, Program
 from opconform.graph.case import Case, Inputs
 from opconform.oracle.answer import Alternative, Answer
 from opconform.oracle.frame import Application
-from opconform.oracle.interpreter import Interpreter
+from opconform.oracle.interpreter import Interpreter, checks_shapes
 from opconform.oracle.meaning import reaches_a_refusal
 from opconform.oracle.slices import Slices
 from opconform.spec.library import Library
+from opconform.spec.parameter_shapes import misshapen_parameter
 from opconform.value_class import value_class
 
 
@@ -119,13 +120,27 @@ def _stacks(case: Case, rank: int, lists: list[str]) -> Iterator[tuple[range, di
         start += len(runs)
 
 
+def _parameters_fit(case: Case, library: Library) -> bool:
+    """In a graph of elementwise ops, or a node alone. An elementwise result is a scalar only if its operands are."""
+    if not (case.runs and checks_shapes(case, library)):
+        return True
+    values = {**_constants(case.program), **case.runs[0]}
+    for node in case.program.nodes:
+        if misshapen_parameter(library[node.op], node, values):
+            return False
+        if library[node.op].elementwise:
+            highest = max((values[name] for name in node.inputs.values()), key=np.ndim)
+            values |= dict.fromkeys(node.outputs.values(), highest)
+    return True
+
+
 def _stacking(case: Case, library: Library) -> tuple[int | None, Iterator[tuple[range, dict[str, Array]]] | None]:
     """The rank of an elementwise graph, and the stacks of runs for a graph whose runs can be evaluated at once."""
     if (rank := _common_rank(case.program, case.runs[0], library)) is not None:
-        return rank, _stacks(case, rank, [])
+        return (rank, _stacks(case, rank, [])) if _parameters_fit(case, library) else (None, None)
     if len(case.program.nodes) == 1 and (spec := library[case.program.nodes[0].op]).file.reduction:
         inputs = case.program.nodes[0].inputs
-        if next(iter(inputs.values())) in case.runs[0]:
+        if next(iter(inputs.values())) in case.runs[0] and _parameters_fit(case, library):
             return None, _stacks(case, 0, [inputs[name] for name in spec.list_inputs & inputs.keys()])
     return None, None
 
@@ -154,7 +169,7 @@ def may_refuse_alone(case: Case, library: Library) -> bool:
     """`Expectation.may_refuse` for one node with no gradient, at a fraction of the cost."""
     (node,) = case.program.nodes
     spec = library[node.op]
-    if spec.inherits_accuracy or not spec.file.meaning:
+    if spec.inherits_accuracy or not spec.file.meaning or not _parameters_fit(case, library):
         return expect(case, library).may_refuse
     if not any(corner.may_refuse for corner in spec.file.corners.values()):
         return False

@@ -24,6 +24,7 @@ from opconform.oracle.routines import run_routine
 from opconform.rules import FIRST_RULES
 from opconform.spec.expression import silently
 from opconform.spec.library import Library
+from opconform.spec.parameter_shapes import Misshapen, misshapen_parameter
 from opconform.spec.spec import Spec
 from opconform.value_class import value_class
 
@@ -86,6 +87,11 @@ class _State:
         for place in range(max(len(value.answers) for value in self.values.values())):
             answers = {name: value.answers[min(place, len(value.answers) - 1)] for name, value in self.values.items()}
             yield Alternative(self.choices, answers, self.may_refuse, self.consistent)
+
+
+def checks_shapes(case: Case, library: Library) -> bool:
+    """Whether a misshapen parameter frees the backend. An extension may give one on purpose."""
+    return library.rules > FIRST_RULES and not case.program.extension
 
 
 class Interpreter:
@@ -167,6 +173,8 @@ class Interpreter:
         if any(answer.any_size for value in sources.values() for answer in value.answers):
             any_rank = any(answer.any_rank for value in sources.values() for answer in value.answers)
             named = partial(anything, any_size=True, any_rank=any_rank)
+        if (misshapen := self._misshapen(spec, node, sources)) and not misshapen.is_understood:
+            named = partial(anything, any_size=True, any_rank=True)
         consistent = frozenset().union(*(alternative.consistent for alternative in own))
         label = "" if place == self._case.tested else f"{node.op}.{next(iter(outputs.values()))}."
         for choices, members in self._groups(place, own, consistent, room).items():
@@ -180,9 +188,15 @@ class Interpreter:
                 {**state.values, **values},
                 (*state.choices, *(Choice(label + corner, reading) for corner, reading in choices)),
                 state.consistent | {label + corner for corner, _ in choices if corner in consistent},
-                state.may_refuse or any(member.may_refuse for member in members),
+                state.may_refuse or bool(misshapen) or any(member.may_refuse for member in members),
                 state.containers,
             )
+
+    def _misshapen(self, spec: Spec, node: Node, sources: Mapping[str, _Value]) -> Misshapen | None:
+        """Stacked runs have lost their ranks, and were checked before."""
+        if self._stacked or not checks_shapes(self._case, self._library):
+            return None
+        return misshapen_parameter(spec, node, {name: value.answers[0].value for name, value in sources.items()})
 
     def _groups(
         self, place: int, own: list[Alternative], consistent: frozenset[str], room: int

@@ -77,11 +77,8 @@ def is_wrong_otherwise(first: Examination, second: Examination) -> bool:
 
 
 def _is_valid(graph: Graph) -> bool:
-    known = {name: value.shape for name, value in graph.values[0].items() if isinstance(value, np.ndarray)}
-    for node in graph.nodes:
-        shapes = {operand: known[name] for operand, name in node.inputs.items() if name in known}
-        if has_misshapen_parameter(graph.library[node.op], node.version, shapes):
-            return False
+    if any(has_misshapen_parameter(graph.library[node.op], node, graph.values[0]) for node in graph.nodes):
+        return False
     if not has_onnx_form(graph.program, graph.library):
         return True
     try:

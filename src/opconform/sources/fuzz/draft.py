@@ -104,7 +104,7 @@ class Draft:
         if self.is_plain and not self.is_plain(node, given):
             raise Misfit
         spec = self.library[node.op]
-        if has_misshapen_parameter(spec, node.version, {role: array.shape for role, array in given.items()}):
+        if has_misshapen_parameter(spec, node, values):
             raise Misfit
         varying = [role for role, name in node.inputs.items() if not self.is_constant(new.get(name, name))]
         sizing = [role for role in varying if any(is_sized_by(spec, out, frozenset([role])) for out in node.outputs)]

@@ -27,7 +27,7 @@ from opconform.spec.library import Library
 from opconform.spec.spec import Spec
 
 FEWEST_NODES, MOST_NODES = 2, 12
-PLAIN_GRAPHS = 50_000
+PLAIN_GRAPHS = 100_000
 """The first graphs of a seed have only plain nodes, so that a short run finds what models are likeliest to meet."""
 _NODES = {2: 28, 3: 31, 4: 19, 5: 10, 6: 5, 7: 2.5, 8: 1.5, 9: 1, 10: 0.8, 11: 0.6, 12: 0.6}
 _TWISTS = {

@@ -22,6 +22,7 @@ from opconform.sources.model.loading import Model, label_of, reads_of, value_inf
 from opconform.sources.model.spread import Passes, Spread
 from opconform.sources.model.value_store import ValueStore
 from opconform.spec.library import Library
+from opconform.spec.parameter_shapes import misshapen_parameter
 
 Borrow = Callable[[Case], list[Array] | None]
 """Gives what some backend returns for a node that has no spec, or None if none can run it."""
@@ -172,7 +173,7 @@ class _Tracer:
             self.trace.values.add(name, array)
         given = {name: constant.array for name, constant in constants.items()} | dict(inputs)
         self._reader = NodeReader(ChainMap({name: dtype_name(a) for name, a in given.items()}), model.opset, library)
-        self._rounded = Evaluator(library)
+        self._library, self._rounded = library, Evaluator(library)
         self._passes = Passes(library, [Noise(seed) for seed in range(1, _typical_passes(model) + 1)])
         graph = model.skeleton.graph
         self._declared = {value.name: value.type for value in (*graph.value_info, *graph.output)}
@@ -210,6 +211,7 @@ class _Tracer:
             return self._unspecified(place, step, f"{proto.op_type}{where}: {error}")
         operands = trace.operands(tuple(node.reads))
         try:
+            self._check_parameters(node, operands)
             evaluated = self._rounded.evaluate(node, operands)
         except ValueError as error:
             if "the limit of" in str(error):
@@ -227,6 +229,12 @@ class _Tracer:
         return replace(
             step, reads=tuple(node.reads), node=node, is_random=evaluated.is_random, is_surely_right=is_right
         )
+
+    def _check_parameters(self, node: Node, operands: Mapping[str, Point]) -> None:
+        """A routine checks its own, and some take a single element in any rank."""
+        spec = self._library[node.op]
+        if spec.file.meaning and (found := misshapen_parameter(spec, node, operands)) and not found.is_understood:
+            raise InvalidOperands(str(found))
 
     def _keep(self, node: Node, operands: Mapping[str, Point], evaluated: Evaluated) -> None:
         trace = self.trace

@@ -18,6 +18,7 @@ from opconform.oracle.pointwise import Evaluated, Evaluator, Point
 from opconform.sources.patterns.sketch import InvalidSketch, Sketch, Tensor, site
 from opconform.spec import numbers
 from opconform.spec.library import Library
+from opconform.spec.parameter_shapes import misshapen_parameter
 from opconform.spec.sizing import is_sized_by
 from opconform.spec.spec import Spec
 
@@ -97,10 +98,8 @@ def _check_shapes(spec: Spec, node: Node, values: Mapping[str, Point]) -> None:
     """What a spec declares of its inputs' shapes, and its meaning takes for granted."""
     shapes = {key: value.shape for key, name in node.inputs.items() if isinstance(value := values[name], np.ndarray)}
     declared = spec.inputs(node.version)
-    for operand, shape in shapes.items():
-        wanted = declared[operand].shape
-        if wanted is not None and (len(shape) != 1 if wanted == "list" else list(shape) != wanted):
-            raise ValueError(f"its input {operand} cannot have the shape {list(shape)}")
+    if misshapen := misshapen_parameter(spec, node, values):
+        raise ValueError(str(misshapen))
     data = [shape for operand, shape in shapes.items() if declared[operand].shape is None]
     rule = spec.broadcast(node.version)
     for shape in data if spec.elementwise and rule != "multidirectional" else ():
