@@ -61,7 +61,10 @@ def _answer(examination: Examination, wrong_run: int) -> str | None:
 def _asked(reruns: Reruns, draft: Draft) -> str | None:
     try:
         reruns.begin_step(own_budget=1)
-        return _answer(reruns.examine(draft.case), draft.run)
+        examination = reruns.examine(draft.case)
+        if examination.verdict.outcome == "timeout":
+            reruns.stop("it hung")  # or it could cost a whole timeout for each finding
+        return _answer(examination, draft.run)
     except Exception:  # such as the end of the time, or a fault in its mapping: no row is worth a run's reports
         return None
 
