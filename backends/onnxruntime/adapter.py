@@ -29,6 +29,8 @@ from opconform.adapter import (
     unpacked,
 )
 
+from .rewrites import REWRITES, UMBRELLAS, optimizer_names
+
 RAW_TYPES = {
     "bfloat16": (16, "tensor(bfloat16)"),
     "float8_e4m3fn": (17, "tensor(float8e4m3fn)"),
@@ -125,6 +127,10 @@ class OnnxRuntimeCpu(Adapter):
     narrow_dtypes = tuple(NARROW_BITS)
     extensions = (MODEL_FILE,)
     takes_strings = True
+    named_rewrites = REWRITES
+    umbrella_rewrites = UMBRELLAS
+    disabled_optimizers: Sequence[str] = ()
+    """For the session that is being made."""
 
     def environment(self) -> Environment:
         return Environment("onnxruntime", onnxruntime.__version__, "cpu", {"provider": "CPUExecutionProvider"})
@@ -145,6 +151,7 @@ class OnnxRuntimeCpu(Adapter):
 
     def load(self, program: Program) -> Any:
         model = program.onnx or program.onnx_file
+        self.disabled_optimizers = optimizer_names(program.rewrites_off)
         try:
             return self.session(model, self.options["threads"] if _is_large(program) else 1)
         except Exception as error:
@@ -165,7 +172,12 @@ class OnnxRuntimeCpu(Adapter):
         return True
 
     def session(self, model: bytes | str, threads: int) -> Any:
-        return onnxruntime.InferenceSession(model, self.settings(threads), providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            model,
+            self.settings(threads),
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=self.disabled_optimizers,
+        )
 
     def settings(self, threads: int) -> Any:
         settings = onnxruntime.SessionOptions()

@@ -80,7 +80,9 @@ class OnProvider(OnnxRuntimeCpu):
         else:
             settings.add_provider_for_devices([self._plugin_device], self.provider_settings)
         try:
-            session = onnxruntime.InferenceSession(model, settings, providers=providers, enable_fallback=0)
+            session = onnxruntime.InferenceSession(
+                model, settings, providers=providers, enable_fallback=0, disabled_optimizers=self.disabled_optimizers
+            )
         except Exception:
             self._remove_profiles()
             raise

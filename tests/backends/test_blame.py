@@ -130,6 +130,9 @@ def test_the_trace_reaches_the_results_and_the_summaries(tmp_path):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
+        ("named_rewrites = {'Fold'}", "`named_rewrites` must be a list of different names"),
+        ("named_rewrites = ['Conv+Add']", "`named_rewrites` must be a list of different names"),
+        ("umbrella_rewrites = {'Fold': []}", "`umbrella_rewrites` must be a dict from some of `named_rewrites`"),
         ("pack_size = '4'", "`pack_size` must be a whole number, not '4'"),
         ("pack_size = None", "`pack_size` must be"),
         ("max_workers = '2'", "`max_workers` must be"),

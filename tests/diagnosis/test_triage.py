@@ -32,6 +32,7 @@ from support.graphs import graph
 from support.runs import run_of
 
 MISFUSED = str(ROOT / "tests/support/misfused.py")
+NAMED = str(ROOT / "tests/support/named_rewrites.py")
 X = np.float32([[-3.5, 2.25, -1.5], [4, -0.75, 9]])
 B = np.float32([0.5, -1, 0.25])
 needs_onnxruntime = pytest.mark.skipif(not find_spec("onnxruntime"), reason="onnxruntime is not installed")
@@ -44,12 +45,12 @@ GRAPHS = {
     "relu-in-float64": ("s = Add(x, b); r = Relu(s); y = Floor(r)", {"x": X.astype(float), "b": B.astype(float)}),
     "alpha-1": ("m = Mul(x, b); y = LeakyRelu<alpha=0.5>(m)", {}),
     "alpha-behind-a-common-bug": ("s = Add(x, b); r = Relu(s); m = Mul(r, b); y = LeakyRelu<alpha=2.0>(m)", {}),
-    "double-1": ("m = Mul(x, b); y = LeakyRelu<alpha=0.5>(m)", {"x": X.astype(float), "b": B.astype(float)}),
+    "alpha-in-float64": ("m = Mul(x, b); y = LeakyRelu<alpha=0.5>(m)", {"x": X.astype(float), "b": B.astype(float)}),
     "ceil-1": ("c = Ceil(x); y = Mul(c, b)", {}),
     "ceil-2": ("a = Abs(x); c = Ceil(a); y = Sub(b, c)", {}),
     "ceil-3": ("c = Ceil(x); y = Neg(c)", {}),
     "left-1": ("f = Floor(x); y = Sub(f, b)", {}),
-    "right-1": ("f = Floor(x); y = Sub(b, f)", {}),
+    "left-or-right": ("f = Floor(x); y = Sub(b, f)", {}),
     "crash-1": ("d = Sub(x, b); a = Abs(d); y = Floor(a)", {}),
     "crash-2": ("n = Neg(x); d = Sub(n, b); a = Abs(d); y = Add(a, n)", {}),
     "crash-3": ("n = Relu(x); d = Sub(b, n); a = Abs(d); y = Mul(a, a)", {}),
@@ -103,9 +104,9 @@ def found(failures, library):
     return by_case(failures, planted(library, *GRAPHS), library)
 
 
-def test_graphs_share_a_finding_just_when_they_share_a_bug(found):
+def test_graphs_share_a_finding_just_when_they_share_their_ops_and_harm(found):
     pairs = {(name.partition("-")[0], (finding.op, finding.key)) for name, finding in found.items()}
-    assert len(pairs) == len({bug for bug, _ in pairs}) == len({key for _, key in pairs}) == 10
+    assert len(pairs) == len({bug for bug, _ in pairs}) == len({key for _, key in pairs}) == 8
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,6 @@ def test_graphs_share_a_finding_just_when_they_share_a_bug(found):
     [
         ("relu-1", "Add followed by Relu gives wrong values. It is right with the optimiser off, so a rewrite is at"),
         ("alpha-1", "Mul followed by LeakyRelu gives wrong values with alpha=0.5 on LeakyRelu. It is right with"),
-        ("double-1", "Mul followed by LeakyRelu gives wrong values in float64. It is right with"),
         ("ceil-1", "Ceil followed by another op gives wrong values. It is right with"),
         ("crash-1", "Sub followed by Abs kills the process with SIGSEGV. It is right with"),
         ("error-1", 'Abs followed by Relu does not load: "'),
@@ -126,6 +126,46 @@ def test_graphs_share_a_finding_just_when_they_share_a_bug(found):
 )
 def test_the_sentence_names_the_ops_and_tells_a_rewrite_from_a_kernel(found, name, sentence):
     assert found[name].sentence.startswith(sentence)
+
+
+def test_a_rare_bug_in_the_same_ops_is_listed_as_a_form(found):
+    finding = found["alpha-in-float64"]
+    assert finding.sentence.endswith("The finding has 2 forms.")
+    common, rare = finding.detail.evidence[-2:]
+    assert common.startswith("Form 1 of 2, in 2 graphs, as in alpha-")
+    assert rare == (
+        "Form 2 of 2, in 1 graph, as in alpha-in-float64: Mul followed by LeakyRelu gives wrong values in float64."
+    )
+    assert "Form 2 of 2" in finding.detail.reproduction.markdown
+
+
+@pytest.fixture(scope="module")
+def named(library):
+    cases = planted(library, "relu-1", "alpha-1", "alpha-in-float64", "error-1", "left-1", "crash-1", "ceil-3")
+    return by_case(failures_of(cases, library, NAMED), cases, library)
+
+
+def test_a_named_rewrite_has_one_finding_for_each_sort_of_harm(named):
+    assert {case: f"{finding.op}/{finding.key}" for case, finding in named.items()} == {
+        "relu-1": "Activations/rewrite-wrong-answer",  # the last of two that it takes
+        "alpha-1": "Activations/rewrite-wrong-answer",
+        "alpha-in-float64": "Activations/rewrite-wrong-answer",
+        "error-1": "Activations/rewrite-error",
+        "left-1": "AroundFloor+Sub/rewrite-wrong-answer",  # an umbrella
+        "crash-1": "Distance/rewrite-crash",  # the later umbrella has no Floor to work on
+        "ceil-3": "Ceil/rewrite-wrong-answer",  # its rewrite has no name
+    }
+    assert named["relu-1"].op_sets == {frozenset({"Add", "Relu"}), frozenset({"Mul", "LeakyRelu"})}
+
+
+def test_the_rewrite_is_named_wherever_a_maintainer_reads(named):
+    detail = named["crash-1"].detail
+    for text in (detail.sentence, detail.reproduction.markdown.splitlines()[0], detail.reproduction.script):
+        assert "the rewrite Distance is at fault" in text
+    assert {"With only Distance left out, its outcome is pass.", "It takes the rewrite AroundFloor too."} <= {
+        *detail.evidence
+    }
+    assert "so a rewrite is at fault" in named["ceil-3"].sentence
 
 
 def test_a_reproduction_has_the_fewest_nodes_and_elements(found):
@@ -170,10 +210,14 @@ def test_a_hang_is_shrunk_too(library):
 def test_shards_that_met_one_bug_merge_into_one_finding(failures, library):
     shards = {
         Path(name): explain(only(failures, name), GivenCases(library, planted(library, name)), [resolve(MISFUSED)])
-        for name in ("ceil-1", "ceil-2")
+        for name in ("alpha-1", "alpha-in-float64")
     }
     merged = merge(shards)
     assert (len(merged.findings), [len(finding.results) for finding in findings(merged)]) == (1, [2])
+    (line,) = merged.findings
+    assert sorted(form.cases for form in line.forms) == [("alpha-1",), ("alpha-in-float64",)]
+    assert [own[:11] for own in line.evidence if own.startswith("Form")] == ["Form 1 of 2", "Form 2 of 2"]
+    assert merge({Path("both"): merged, **shards}).findings[0].forms == line.forms
 
 
 def test_a_group_of_graphs_has_a_title_that_reads(found):
@@ -230,7 +274,7 @@ def test_real_bugs_have_a_script_and_a_pinned_case_that_show_them(library, tmp_p
     found = by_case(failures_of(cases, library, "onnxruntime-cpu"), cases, library)
     assert found["double"] is found["integer"]
     assert found["double"].sentence.startswith("Relu followed by Clip does not load in float64 when Clip's min is a")
-    assert found["twice"].op == "QuantizeLinear+DequantizeLinear"
+    assert (found["double"].op, found["twice"].op) == ("FuseReluClip", "DoubleQDQPairsRemover")
     for name in ("double", "twice"):
         (tmp_path / f"{name}.yaml").write_text(found[name].detail.reproduction.pinned)
     script = subprocess.run([sys.executable, "-c", found["twice"].detail.reproduction.script], capture_output=True)
@@ -238,6 +282,33 @@ def test_real_bugs_have_a_script_and_a_pinned_case_that_show_them(library, tmp_p
     again = opconform.run("onnxruntime-cpu", specs=[tmp_path], cases="pinned-*")
     assert [result.failed for result in again.results] == [True, True]
     assert {(own.op, own.key) for own in again.findings} == {(own.op, own.key) for own in found.values()}
+
+
+@needs_onnxruntime
+def test_real_bugs_that_several_ops_show_are_one_finding_each(library):
+    pool = "y = {}<kernel_shape=[2], pads=[2, 0], dilations=[2]>(x)"
+    half, line = "h = Cast<to=10>(x); ", np.float32([[[1, 2, 3]]])
+    cases = [
+        *(case_of(op, library, pool.format(op), x=line) for op in ("AveragePool", "LpPool", "MaxPool")),
+        case_of("floor", library, f"{half} y = Floor(h)", x=np.float32([2.9999])),
+        case_of("equal", library, f"{half} y = Equal(h, b)", x=np.float32([2.9999]), b=np.float16([3])),
+    ]
+    found = by_case(failures_of(cases, library, "onnxruntime-cpu"), cases, library)
+    assert {f"{own.op}/{own.key}": len(own.detail.forms) for own in found.values()} == {
+        "AveragePool/kernel-error": 3,
+        "Cast/chain-wrong-answer-unrounded": 2,
+    }
+
+
+@needs_onnxruntime
+def test_rewrites_that_fail_in_the_same_words_are_not_one_group(library):
+    one, flag = np.float32(1), np.array([True, False, True])
+    cases = [
+        case_of("div", library, "i = Identity(x); r = Div(one, b); y = Mul(r, i)", ["one"], 13, x=B, b=B, one=one),
+        case_of("not", library, "n = Not(c); y = Where(n, n, c)", (), 13, c=flag),
+    ]
+    found = by_case(failures_of(cases, library, "onnxruntime-cpu"), cases, library)
+    assert [own.group for own in found.values()] == [f"{own.op}/rewrite-error" for own in found.values()]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from opconform.results.model import ResultLine, Traced
 from support.gates import edit, gated, kinds, update
 from support.runs import result, run_of
 
-KNOWN, OTHER = "Relu+Clip/rewrite-error-5c56e9", "Pad+Conv/rewrite-error-7b9343"
+KNOWN, OTHER = "FuseReluClip/rewrite-error", "Pad_Fusion/rewrite-error"
 
 
 def graph(seed, index, outcome="error", traced_to=None, message="no"):

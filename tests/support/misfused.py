@@ -24,11 +24,16 @@ KERNELS = {
 }
 
 
-def _rewritten(node, producers, is_read):
-    """The kernel that the optimiser gives the node."""
+def before_of(node, producers):
     before = producers.get(next(iter(node.inputs.values())))
     while before and before.op == "Identity":
         before = producers.get(next(iter(before.inputs.values())))
+    return before
+
+
+def _rewritten(node, producers, is_read):
+    """The kernel that the optimiser gives the node."""
+    before = before_of(node, producers)
     match before and before.op, node.op:
         case "Add", "Relu":
             return np.copy
@@ -57,6 +62,9 @@ class Misfused(Adapter):
     def environment(self):
         return Environment("misfused", "1", "cpu")
 
+    def rewrites(self, node, producers, program):
+        return True
+
     def compile(self, program):
         if lacking := {node.op for node in program.nodes} - KERNELS.keys():
             raise Unsupported(f"no {min(lacking)}")
@@ -64,7 +72,7 @@ class Misfused(Adapter):
         read = {name for node in program.nodes for name in node.reads}
         kernels = [
             _rewritten(node, producers, not read.isdisjoint(node.outputs.values()))
-            if self.options["optimize"]
+            if self.options["optimize"] and self.rewrites(node, producers, program)
             else KERNELS[node.op]
             for node in program.nodes
         ]

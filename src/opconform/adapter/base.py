@@ -82,6 +82,12 @@ class Adapter(ABC):
     max_workers: int | None = None
     """How many workers the device can hold at once."""
 
+    named_rewrites: Sequence[str] = ()
+    """What the option `optimize` turns on and `Program.rewrites_off` can leave out, in the order in which they run."""
+
+    umbrella_rewrites: Mapping[str, Collection[str]] = {}
+    """Those of `named_rewrites` that are many rules under one name, each with the ops that its rules start from."""
+
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.options = options
 

@@ -121,6 +121,8 @@ class Program:
     """Python that defines `model`, for an adapter with a mapping."""
     onnx_file: str = ""
     """In place of `onnx`, the path of a user's large model, for an adapter that takes the extension `MODEL_FILE`."""
+    rewrites_off: tuple[str, ...] = ()
+    """Those of the adapter's `named_rewrites` that the runtime must leave out for this program."""
 
     def source_constants(self) -> dict[str, Array]:
         """The constants that `source` takes beside the inputs. Others are written into it, or not used."""

@@ -2,8 +2,8 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -43,6 +43,8 @@ class Greeting:
     pack_size: int
     max_workers: int | None
     sources_digest: str = ""
+    named_rewrites: Sequence[str] = ()
+    umbrella_rewrites: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass

@@ -88,7 +88,7 @@ def _faults(
 def _graphs_with_a_bad_op(run: Run, backend: str, groups: Sequence[LabelledGroup]) -> set[_Part]:
     """A random graph earns nothing if it has the ops at which others crash or are silently wrong."""
     findings = (own for group in groups if group.backend == backend for own in group.findings)
-    bad = {frozenset(own.finding.op.split("+")) for own in findings if own.kind in _DISQUALIFYING}
+    bad = {ops for own in findings if own.kind in _DISQUALIFYING for ops in own.finding.op_sets}
     graphs = (result for result in run.results if result.op == SEVERAL and result.backend == backend)
     return {_Part.of(graph) for graph in graphs if any(map(set(ops_in(graph)).issuperset, bad))}
 

@@ -62,6 +62,12 @@ class Finding:
         shrunk = self.detail.reproduction.verdict if self.detail and self.detail.reproduction else None
         return harm_of((shrunk or self.example).outcome, self.reach)
 
+    @property
+    def op_sets(self) -> set[frozenset[str]]:
+        """The ops of each of its forms. `op` may be the name of a rewrite."""
+        names = [form.name.partition("/")[0] for form in self.detail.forms] if self.detail else []
+        return {frozenset(name.split("+")) for name in names or [self.op]}
+
 
 def worst_first(finding: Finding) -> tuple[int, ...]:
     """A key to sort by."""
@@ -72,7 +78,7 @@ def worst_first(finding: Finding) -> tuple[int, ...]:
 
 
 def finding_op(result: ResultLine) -> str:
-    """For a graph, the ops to which it was traced, such as `Relu+Clip`."""
+    """For a graph, the rewrite or the ops to which it was traced, such as `FuseReluClip` or `Relu+Clip`."""
     return result.traced_to.partition("/")[0] if result.traced_to else result.op
 
 

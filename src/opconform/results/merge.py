@@ -8,6 +8,7 @@ from pathlib import Path
 from opconform.errors import InputError
 from opconform.results.file import Run
 from opconform.results.finding import labelled
+from opconform.results.forms import with_forms
 from opconform.results.gate_lines import merged_gate, renamed_gate
 from opconform.results.identity import backend_identity, key_identity
 from opconform.results.model import BackendInfo, EndLine, FindingLine, Part, ResultLine, RunLine
@@ -196,13 +197,17 @@ def _header(runs: Sequence[Run], cases: int) -> RunLine:
 
 
 def _findings(runs: Sequence[Run]) -> list[FindingLine]:
-    """Of several accounts of one finding, the one with the smallest reproduction."""
+    """Of several accounts of one finding, the one with the smallest reproduction, and the forms of all."""
 
     def size(line: FindingLine) -> float:
         return line.reproduction.elements if line.reproduction else float("inf")
 
     lines = sorted((line for run in runs for line in run.findings), key=size, reverse=True)
-    return list({(line.backend, line.op, line.key): line for line in lines}.values())
+    kept: dict[tuple[str, str, str], FindingLine] = {}
+    for line in lines:
+        name = line.backend, line.op, line.key
+        kept[name] = with_forms(line, kept[name].forms) if name in kept else line
+    return list(kept.values())
 
 
 def merge(runs: Runs) -> Run:

@@ -175,7 +175,7 @@ class ResultLine(Verdict):
     is_graph: bool = False
     """Set on a failure with no node under test, as of a pattern or a random graph. Any of its nodes may be at fault."""
     traced_to: str | None = None
-    """The finding to which shrinking led from such a failure, as `OPS/KEY`. `+` joins the ops."""
+    """The finding to which shrinking led from such a failure, as `SUBJECT/KEY`: a rewrite, or ops joined by `+`."""
     also_traced_to: tuple[Traced, ...] = ()
     """Other faults of the same graph, whose findings would have no graph without this one."""
     diagnosis_fault: str = ""
@@ -230,6 +230,16 @@ class Reproduction(Stored):
             raise InputError(f"the model that reproduces {self.case} is not base64") from None
 
 
+class Form(Stored):
+    """One of the shrunk graphs of a finding."""
+
+    name: str
+    """As `OPS/KEY`, and the same in every run."""
+    sentence: str
+    cases: tuple[str, ...]
+    """The graphs that have it, the plainest first."""
+
+
 class FindingLine(Stored):
     type: Literal["finding"] = "finding"
     backend: str
@@ -243,6 +253,8 @@ class FindingLine(Stored):
     evidence: tuple[str, ...] = ()
     """How the cause was established."""
     reproduction: Reproduction | None = None
+    forms: tuple[Form, ...] = ()
+    """For a finding of graphs."""
 
 
 class Departure(Stored):

@@ -71,7 +71,8 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
     if _is_an_error(key, first):
         error = next((result for result in results if result.outcome == "error"), first)
         # Some runtimes wrap every fault in the same words, so the ops must have more than those in common.
-        ties = [*op.split("+"), kin[:1] or op, *([first.cause] if first.cause and "+" not in op else [])]
+        is_one_op = "+" not in op and not key.startswith("rewrite-")
+        ties = [*op.split("+"), kin[:1] or op, *([first.cause] if first.cause and is_one_op else [])]
         yield from (("error", first.cause, _message(header, op, error), tie) for tie in ties)
         if first.cause == "only-when-empty":
             yield "error", first.cause, kin or op

@@ -7,7 +7,8 @@ import json
 import math
 import os
 import platform
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,18 @@ def _mapping_path(adapter: Adapter) -> str | None:
     _require(isinstance(mapping, (str, os.PathLike)), "`mapping`", "a file's name or None", mapping)
     owner = next(cls for cls in type(adapter).__mro__ if "mapping" in vars(cls))
     return str(Path(inspect.getfile(type(adapter) if owner is Adapter else owner)).parent / mapping)
+
+
+def _rewrites(adapter: Adapter) -> dict[str, Any]:
+    names: Any = adapter.named_rewrites
+    umbrellas: Any = adapter.umbrella_rewrites
+    # They become part of a finding's name.
+    are_words = isinstance(names, Sequence) and _are_names(names) and all(re.fullmatch(r"[\w.:-]+", n) for n in names)
+    wanted = "a list of different names, made of letters, digits and any of `_.:-`"
+    _require(are_words and len(set(names)) == len(names), "`named_rewrites`", wanted, names)
+    are_known = isinstance(umbrellas, Mapping) and all(n in names and _are_names(ops) for n, ops in umbrellas.items())
+    _require(are_known, "`umbrella_rewrites`", "a dict from some of `named_rewrites` to lists of ops", umbrellas)
+    return {"named_rewrites": list(names), "umbrella_rewrites": {name: sorted(ops) for name, ops in umbrellas.items()}}
 
 
 def _declarations(adapter: Adapter) -> dict[str, Any]:
@@ -89,7 +102,7 @@ def start_adapter(request: dict[str, Any]) -> tuple[Adapter | None, dict[str, An
         cls = adapter_class(request["location"], request["attribute"])
         _require(_are_options(cls.defaults), "`defaults`", "a dict of booleans, numbers and text", cls.defaults)
         adapter = cls(typed_options(cls.defaults, request["options"]))
-        facts = {**_environment(adapter), **_declarations(adapter)}
+        facts = {**_environment(adapter), **_declarations(adapter), **_rewrites(adapter)}
         return adapter, {"status": "ready", **facts, "sources_digest": sources_digest(adapter)}
     except BadOption as error:
         return None, {"status": "bad-option", "message": str(error)}

@@ -130,6 +130,7 @@ def program_from(fields: dict[str, Any]) -> Program:
         "constants": tuple(map(_constant, fields["constants"])),
         "nodes": tuple(map(_node, fields["nodes"])),
         "dimensions": {name: tuple(sizes) for name, sizes in fields["dimensions"].items()},
+        "rewrites_off": tuple(fields["rewrites_off"]),
         "gradient": fields["gradient"] and Gradient(**fields["gradient"]),
     }
     return Program(**{**fields, **rebuilt})

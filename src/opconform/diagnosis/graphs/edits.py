@@ -110,6 +110,25 @@ def with_plainer_twin(graph: Graph, place: int, op: str) -> Graph:
     return graph.changed(nodes=_with_node(graph, place, node))
 
 
+def with_kindred_op(graph: Graph, place: int, op: str) -> Graph:
+    """Another op on the node's operands and dtypes, with those of its attributes that it knows."""
+    node, spec = graph.nodes[place], graph.library[op]
+    if (version := spec.version_at(graph.program.opset)) is None:
+        raise InvalidVariation(f"this opset has no {op}")
+    signature, declared = spec.file.signatures[version], spec.attributes(version)
+    outputs = {operand: name for operand, name in node.outputs.items() if name in graph.used_outputs(place)}
+    takes_dtypes = all(node.types.get(variable) in allowed for variable, allowed in signature.items())
+    if not (
+        takes_dtypes
+        and node.inputs.keys() <= spec.inputs(version).keys()
+        and outputs.keys() <= spec.file.outputs.keys()
+    ):
+        raise InvalidVariation(f"{op} has other operands")
+    attributes = {name: value for name, value in node.attributes.items() if name in declared}
+    types = {variable: node.types[variable] for variable in signature}
+    return graph.changed(nodes=_with_node(graph, place, Node(op, version, node.inputs, outputs, attributes, types)))
+
+
 def with_stand_in(graph: Graph, place: int, operand: str | None) -> Graph:
     """A plain op in the node's place, which reads this value. With none, it reads a new one and gives the same."""
     output = _sole_output(graph, place)

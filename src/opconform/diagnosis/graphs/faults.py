@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -12,7 +12,9 @@ from opconform.diagnosis.graphs.core import Core
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.names import with_plain_names
 from opconform.diagnosis.graphs.needs import Need, with_needs
-from opconform.diagnosis.graphs.trials import OPTIMIZER, Failing, Trials, symptom_in
+from opconform.diagnosis.graphs.placing import Place, place_of, stage_of
+from opconform.diagnosis.graphs.rewrites import at_fault, is_last_needed, last_needed
+from opconform.diagnosis.graphs.trials import Failing, Trials, symptom_in
 from opconform.diagnosis.reruns import Reruns
 from opconform.graph.case import Case
 from opconform.results.messages import symptom
@@ -31,6 +33,8 @@ class Showing:
     failing: Failing
     incidental: frozenset[int]
     needs: Sequence[Need]
+    last_rewrite: str | None
+    """Of those that it needs."""
     result: ResultLine
     nodes: int
     """How many the whole graph had."""
@@ -43,12 +47,15 @@ class Showing:
 
 @dataclass(eq=False)
 class Fault:
-    """One bug."""
+    """One form of a finding: the graphs that shrink alike."""
 
     name: str
     """As `OPS/KEY`. It comes from the shrunk graph alone, and so does not depend on what else failed."""
+    place: Place
+    rewrite: str | None
+    """The one at fault."""
     cores: list[Core] = field(default_factory=list)
-    """The forms in which it was seen."""
+    """Those with which it was seen."""
     showings: list[Showing] = field(default_factory=list)
     """The plainest few."""
     errors: set[str] = field(default_factory=set)
@@ -60,13 +67,11 @@ class Fault:
         return self.showings[0].failing
 
 
-def _key(failing: Failing, core: Core, needs: Collection[str]) -> str:
-    cure = failing.cured_by
-    stage = "kernel" if len(failing.graph.nodes) == 1 else "chain"
-    stage = "rewrite" if cure == OPTIMIZER else f"with-{cure.replace('_', '-')}" if cure else stage
+def _name(failing: Failing, core: Core, needs: Sequence[Need], finding: str = "") -> str:
     structure = core.structure(by_operand=failing.outcome.startswith("wrong"))  # a message tells the others apart
-    facts = [structure, failing.symptom, failing.kind, sorted(set(needs))]
-    return f"{stage}-{failing.outcome}-{hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]}"
+    facts = [structure, failing.symptom, failing.kind, sorted({need.name for need in needs}), finding]
+    digest = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:6]
+    return f"{core.name}/{stage_of(failing)}-{failing.outcome}-{digest}"
 
 
 def _is_akin(first: str, second: str) -> bool:
@@ -80,6 +85,7 @@ class Faults:
     def __init__(self, reruns: Reruns) -> None:
         self._reruns = reruns
         self.by_name: dict[str, Fault] = {}
+        self._rewrites: dict[str, str | None] = {}
 
     def may_be_known(self, result: ResultLine) -> bool:
         """A guess from the text of its program, with nothing built or run."""
@@ -148,6 +154,12 @@ class Faults:
                     return part, set(map(graph.name_of, places)) if part.cured_by == known.cured_by else set()
         return failing, set()
 
+    def _last_rewrite(self, failing: Failing, looks: str) -> str | None:
+        """Two rewrites may spoil the same ops alike, so the last answer for such a graph is put to the test."""
+        if looks not in self._rewrites or not is_last_needed(failing, self._rewrites[looks]):
+            self._rewrites[looks] = last_needed(failing)
+        return self._rewrites[looks]
+
     def _fault_of(
         self, failing: Failing, incidental: frozenset[int], result: ResultLine, nodes: int, trials: Trials
     ) -> Fault:
@@ -155,9 +167,12 @@ class Faults:
         if failing.outcome.startswith("wrong"):  # the others are told apart by their messages
             failing, needs = with_needs(failing, incidental, trials)
         core = Core.of(failing.graph, incidental)
-        name = f"{core.name}/{_key(failing, core, [need.name for need in needs])}"
-        fault = self.by_name.setdefault(name, Fault(name))
+        last = self._last_rewrite(failing, _name(failing, core, needs))
+        rewrite = last and at_fault(failing, last)
+        place = place_of(failing, core, rewrite)
+        name = _name(failing, core, needs, place.finding)
+        fault = self.by_name.setdefault(name, Fault(name, place, rewrite))
         fault.cores += [] if core in fault.cores else [core]
-        showings = [*fault.showings, Showing(failing, incidental, needs, result, nodes)]
+        showings = [*fault.showings, Showing(failing, incidental, needs, last, result, nodes)]
         fault.showings = sorted(showings, key=Showing.plainest_first)[:_SHOWINGS_KEPT]
         return fault

@@ -21,10 +21,10 @@ _LONGEST_OPS = 34  # so that the name stays within a pattern's 48 characters
 _LINE = 120
 
 
-def pinned_name(finding: str) -> str:
+def pinned_name(form: str) -> str:
     """From `OPS/KEY`."""
-    ops = re.sub("[^a-z0-9]+", "-", finding.partition("/")[0].lower())[:_LONGEST_OPS].rstrip("-")
-    return f"pinned-{ops}-{finding.rpartition('-')[2]}"
+    ops = re.sub("[^a-z0-9]+", "-", form.partition("/")[0].lower())[:_LONGEST_OPS].rstrip("-")
+    return f"pinned-{ops}-{form.rpartition('-')[2]}"
 
 
 def _float(value: float) -> str:
@@ -65,14 +65,14 @@ def _tensor(array: Array, sizes: tuple[int | str, ...] = ()) -> dict[str, Any]:
     return written | ({"dynamic": dynamic} if dynamic else {})
 
 
-def pinned_text(graph: Graph, finding: str, why: str, source: str) -> str:
-    """For a graph with one run. `finding` is as `OPS/KEY`."""
+def pinned_text(graph: Graph, form: str, why: str, source: str) -> str:
+    """For a graph with one run. `form` is as `OPS/KEY`."""
     program, given = graph.program, graph.given
     nodes = to_onnx(program, graph.library).graph.node
     main = next((dtype for node in graph.nodes for dtype in node.types.values()), program.outputs[0].dtype)
     file = {
         "format": 1,
-        "pattern": pinned_name(finding),
+        "pattern": pinned_name(form),
         "why": printable(why),
         "source": source,
         "opsets": [program.opset],

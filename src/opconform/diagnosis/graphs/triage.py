@@ -1,6 +1,7 @@
 """Takes one backend's failing graphs to their findings, in the order that loses least if time runs out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
@@ -30,8 +31,9 @@ def _in_order(result: ResultLine) -> tuple[object, ...]:
     return _cost(result), _nodes_in(result), result.case
 
 
-def _slowest_last(fault: Fault) -> tuple[bool, bool]:
-    return len(fault.example.graph.nodes) > LARGE_GRAPH, fault.example.outcome in DEATHS
+def _slowest_last(writeup: Writeup) -> tuple[bool, bool]:
+    example = writeup.fault.example
+    return len(example.graph.nodes) > LARGE_GRAPH, example.outcome in DEATHS
 
 
 class Triage:
@@ -44,7 +46,8 @@ class Triage:
         self._found: dict[str, list[Fault]] = {}
         self._why_not: dict[str, str] = {}
         """Both are by case."""
-        self._writeups: dict[Fault, Writeup] = {}
+        self._shrunk: dict[str, Writeup] = {}
+        """By finding."""
 
     def trace(self) -> None:
         """First the graphs that have the ops of no known fault, since a new one is most likely among those."""
@@ -70,11 +73,25 @@ class Triage:
             fault = f"{type(error).__name__}: {error}"
             self._why_not[result.case] = f"Shrinking failed through a fault in opconform, not in the backend: {fault}"
 
+    def _cases(self) -> dict[Fault, list[str]]:
+        cases = defaultdict(list)
+        for case, faults in self._found.items():
+            for fault in faults:
+                cases[fault].append(case)
+        return cases
+
+    def _writeups(self) -> dict[str, Writeup]:
+        """By finding."""
+        forms = defaultdict(list)
+        for fault in self._cases():
+            forms[fault.place.finding].append(fault)
+        return {name: self._shrunk.get(name) or Writeup(faults, self._reruns) for name, faults in forms.items()}
+
     def shrink(self) -> None:
-        for fault in sorted(self._faults.by_name.values(), key=_slowest_last):
-            if fault not in self._writeups:
-                self._writeups[fault] = Writeup(fault, self._reruns)
-                self._writeups[fault].shrink()
+        for writeup in sorted(self._writeups().values(), key=_slowest_last):
+            if (name := writeup.fault.place.finding) not in self._shrunk:
+                self._shrunk[name] = writeup
+                writeup.shrink()
 
     def _memberships(self) -> dict[str, list[Fault]]:
         """By case. A graph with several faults goes to the rarest, and to any that would be left with no graph."""
@@ -92,12 +109,12 @@ class Triage:
     def findings(self, backend: BackendInfo, ops: Mapping[str, OpInfo]) -> tuple[list[ResultLine], list[FindingLine]]:
         """With the failures, each of which now names its finding."""
         results, memberships = list[ResultLine](), self._memberships()
-        faults = dict.fromkeys(fault for own in memberships.values() for fault in own)
-        writeups = {fault: self._writeups.get(fault) or Writeup(fault, self._reruns) for fault in faults}
+        writeups, cases = self._writeups(), self._cases()
         for result in (result for result in self._failures if result.case in memberships):
-            first, *others = (writeups[fault].traced for fault in memberships[result.case])
+            names = dict.fromkeys(fault.place.finding for fault in memberships[result.case])
+            first, *others = (writeups[name].traced for name in names)
             results.append(result.model_copy(update=vars(first) | {"also_traced_to": tuple(others)}))
-        lines = [writeup.line(backend, ops) for writeup in writeups.values()]
+        lines = [writeup.line(backend, ops, cases) for writeup in writeups.values()]
         rest = [self._without_fault(result) for result in self._failures if result.case not in memberships]
         for (_, op, key), own in grouped(rest).items():
             said, evidence = self._account_of(own)

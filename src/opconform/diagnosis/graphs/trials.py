@@ -1,7 +1,7 @@
 """Runs graphs on the backend, and says whether two of them show the same fault."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -117,12 +117,13 @@ class Failing:
             return False
         return self.kind is None or self.kind in kinds_in(other)
 
-    def _without(self, switch: str) -> Examination:
-        """The expectation is the same, so the oracle is spared."""
+    def without(self, switch: str = "", left_out: Sequence[str] = ()) -> Examination:
+        """With an option or some rewrites off. The expectation is the same, so the oracle is spared."""
         known = self.examination
+        case = replace(known.case, program=replace(known.case.program, rewrites_off=tuple(left_out)))
         if known.expectation is None:
-            return self.reruns.examine(known.case, switch)
-        observation = self.reruns.examine(replace(known.case, opaque="it is judged by its twin"), switch).observation
+            return self.reruns.examine(case, switch)
+        observation = self.reruns.examine(replace(case, opaque="it is judged by its twin"), switch).observation
         verdict = judge(known.case, known.expectation, observation, known.library, known.records)
         return replace(known, observation=observation, verdict=verdict)
 
@@ -130,7 +131,7 @@ class Failing:
     def cure(self) -> tuple[str, Verdict] | None:
         """The backend's option without which this failure is gone, and what the graph does then."""
         for switch in sorted(self.reruns.switches(), key=lambda name: name != OPTIMIZER):
-            if not self.is_shown_by(without := self._without(switch)):
+            if not self.is_shown_by(without := self.without(switch)):
                 return switch, without.verdict
         return None
 

@@ -13,6 +13,7 @@ from opconform.results.causes import what_it_does
 from opconform.results.finding import what_happens
 from opconform.results.messages import gist
 from opconform.text import listed
+from opconform.verdict.model import Verdict
 
 _MOST_OPS = 16
 _WRONG_VALUES = {
@@ -56,16 +57,19 @@ def _how(failing: Failing, hypothesis: str | None) -> tuple[str, str]:
     return verb, bracket + detail
 
 
-def _blame(failing: Failing, *, is_right_alone: bool) -> str:
+def blame(failing: Failing, rewrite: str | None, *, is_right_alone: bool) -> str:
     is_one_op, can_be_off = len(failing.graph.nodes) == 1, OPTIMIZER in failing.reruns.switches()
     if failing.cure:
         switch, verdict = failing.cure
         off = "the optimiser off" if switch == OPTIMIZER else f"the option {switch} off"
+        named = f" The rewrite {rewrite} is at fault." if rewrite else ""
         if verdict.outcome == "unsupported":
-            return f"With {off}, the runtime declines the graph."
+            return f"With {off}, the runtime declines the graph.{named}"
         if verdict.failed:
-            return f"With {off}, it fails in another way."
+            return f"With {off}, it fails in another way.{named}"
         said = f"It is right with {off}" if verdict.outcome == "pass" else f"It does not do so with {off}"
+        if rewrite:
+            return f"{said}, and the rewrite {rewrite} is at fault."
         return f"{said}, so a rewrite is at fault." if switch == OPTIMIZER else f"{said}."
     if is_one_op:
         return (
@@ -83,14 +87,7 @@ def _before(words: str, later: str) -> str:
     return attribute if on and later.endswith(on + op) else words
 
 
-def sentence(
-    failing: Failing,
-    incidental: Collection[int],
-    needs: Sequence[Need],
-    hypothesis: str | None,
-    *,
-    is_right_alone: bool,
-) -> str:
+def sentence(failing: Failing, incidental: Collection[int], needs: Sequence[Need], hypothesis: str | None) -> str:
     verb, detail = _how(failing, hypothesis)
     conditions = list(dict.fromkeys(need.words for need in needs if need.words))
     given = [words.removeprefix("with ") for words in conditions if words.startswith("with ")]
@@ -101,7 +98,12 @@ def sentence(
     when = "".join(f" {words}" for words in phrases)
     separator = "," if when and hypothesis else ""
     subject = _subject(failing.graph, incidental)
-    return f"{subject} {verb}{separator}{when}{detail}. {_blame(failing, is_right_alone=is_right_alone)}"
+    return f"{subject} {verb}{separator}{when}{detail}."
+
+
+def rewrite_evidence(rewrite: str, without: Verdict) -> str:
+    said = f"With only {rewrite} left out, its outcome is {without.outcome}."
+    return f"{said} It does not fail so when all later rewrites are left out too." if without.failed else said
 
 
 def switch_evidence(failing: Failing) -> str:
