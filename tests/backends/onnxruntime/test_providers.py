@@ -112,7 +112,10 @@ def test_a_session_is_asked_for_one_provider_with_every_fallback_off(disguise, l
     assert verdicts(adapter, "onnxruntime", library, CASE)[CASE].outcome == "pass"
     settings = {"device_id": "1", "gpu_mem_limit": str(1536 * 2**20), "use_tf32": "0"}
     settings["cudnn_conv_algo_search"] = "DEFAULT"
-    assert disguise.asked[-1] == ("1", {"providers": [(CUDA, settings)], "enable_fallback": 0})
+    assert disguise.asked[-1] == (
+        "1",
+        {"providers": [(CUDA, settings)], "enable_fallback": 0, "disabled_optimizers": []},
+    )
     assert adapter.environment().device == "Second"
     assert list(tmp_path.iterdir()) == []
 
