@@ -15,7 +15,7 @@ from opconform.backends.registry import resolve
 from opconform.diagnosis.explain import explain
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.names import with_plain_names
-from opconform.diagnosis.graphs.pinning import pinned_text
+from opconform.diagnosis.graphs.pinning import can_be_pinned, pinned_text
 from opconform.diagnosis.reruns import Reruns, RerunSettings
 from opconform.diagnosis.variations import declared, with_operands
 from opconform.engine.inline import inline_scheduler
@@ -309,6 +309,14 @@ def test_rewrites_that_fail_in_the_same_words_are_not_one_group(library):
     ]
     found = by_case(failures_of(cases, library, "onnxruntime-cpu"), cases, library)
     assert [own.group for own in found.values()] == [f"{own.op}/rewrite-error" for own in found.values()]
+
+
+def test_a_sparse_constant_is_not_pinned_since_the_file_could_not_be_read():
+    suite = load_suite(Selection(profile="all", ops=("Constant",)))
+    cases = [case for case in map(suite.case, suite.entries()) if case.dtype == "float32" and len(case.runs) == 1]
+    is_sparse = [any("sparse" in name for node in case.program.nodes for name in node.attributes) for case in cases]
+    assert set(is_sparse) == {True, False}
+    assert [not can_be_pinned(Graph(case, suite.library)) for case in cases] == is_sparse
 
 
 @pytest.mark.parametrize(

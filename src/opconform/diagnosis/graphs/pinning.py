@@ -13,7 +13,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 from opconform import dtypes, strings
 from opconform.adapter import STRING, Array, dtype_name
 from opconform.diagnosis.graphs.graph import Graph
-from opconform.graph.onnx_model import to_onnx
+from opconform.graph.onnx_model import has_onnx_form, to_onnx
 from opconform.spec import numbers
 from opconform.text import printable
 
@@ -65,8 +65,16 @@ def _tensor(array: Array, sizes: tuple[int | str, ...] = ()) -> dict[str, Any]:
     return written | ({"dynamic": dynamic} if dynamic else {})
 
 
+def can_be_pinned(graph: Graph) -> bool:
+    """A pattern has one run, and is written in ONNX's text, which has no sparse tensors."""
+    if len(graph.case.runs) > 1 or not has_onnx_form(graph.program, graph.library):
+        return False
+    nodes = to_onnx(graph.program, graph.library).graph.node
+    return all(attribute.type != AttributeProto.SPARSE_TENSOR for node in nodes for attribute in node.attribute)
+
+
 def pinned_text(graph: Graph, form: str, why: str, source: str) -> str:
-    """For a graph with one run. `form` is as `OPS/KEY`."""
+    """For a graph that `can_be_pinned`. `form` is as `OPS/KEY`."""
     program, given = graph.program, graph.given
     nodes = to_onnx(program, graph.library).graph.node
     main = next((dtype for node in graph.nodes for dtype in node.types.values()), program.outputs[0].dtype)

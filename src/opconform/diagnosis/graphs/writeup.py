@@ -7,7 +7,7 @@ from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.graphs import wording
 from opconform.diagnosis.graphs.faults import Fault
 from opconform.diagnosis.graphs.needs import Need, needed_constants, with_needs
-from opconform.diagnosis.graphs.pinning import pinned_text
+from opconform.diagnosis.graphs.pinning import can_be_pinned, pinned_text
 from opconform.diagnosis.graphs.polishing import GraphShrinker
 from opconform.diagnosis.graphs.rewrites import is_last_needed, needed_before
 from opconform.diagnosis.graphs.trials import LARGE_GRAPH, OPTIMIZER, Trials
@@ -15,7 +15,6 @@ from opconform.diagnosis.reproduction import reproduce
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
 from opconform.diagnosis.variations import InvalidVariation
 from opconform.errors import InputError
-from opconform.graph.onnx_model import has_onnx_form
 from opconform.results.causes import SYMPTOMS, cause_of
 from opconform.results.forms import with_forms
 from opconform.results.model import BackendInfo, FindingLine, Form, OpInfo, Traced
@@ -164,7 +163,7 @@ class Writeup:
         except (InputError, NoMoreReruns) as error:  # a vendor's template
             return line.model_copy(update={"evidence": (*evidence, f"There is no script: {error}")})
         graph = failing.graph
-        if made and len(graph.case.runs) == 1 and has_onnx_form(graph.program, graph.library):
+        if made and can_be_pinned(graph):
             why = f"On {backend.runtime} {backend.version}: {said}"
             source = f"The case {self._showing.result.case}, shrunk."
             made = made.model_copy(update={"pinned": pinned_text(graph, fault.name, why, source)})
