@@ -7,9 +7,11 @@ from opconform.api.report import Report, report_on
 from opconform.api.running import run_suite, working_in
 from opconform.engine.run import RunOptions
 from opconform.exchange.returned import open_export
+from opconform.files import prepare_folder
 from opconform.gate.gating import open_gate
+from opconform.results.diff import Difference, compare
 from opconform.results.file import read_run, write_run
-from opconform.results.folder import clear_reports, hold_folder
+from opconform.results.folder import DIFF, clear_reports, hold_folder, refuse_foreign
 from opconform.results.joining import join_sweeps
 from opconform.results.listener import SILENT, Listener
 from opconform.results.merge import merge
@@ -22,6 +24,14 @@ def merge_runs(folders: Sequence[Path], out: Path) -> Report:
         clear_reports(out)
         write_run(run, out)
         return report_on(run, out)
+
+
+def compare_runs(old: Path, new: Path, out: Path) -> Difference:
+    """What broke, was fixed or changed. `out` is made ready for the page that shows it."""
+    difference = compare(read_run(old), read_run(new))
+    prepare_folder(out)
+    refuse_foreign(out, DIFF)
+    return difference
 
 
 def judge_export(

@@ -28,17 +28,12 @@ def diff(
     exit_zero: options.ExitZero = False,
 ) -> None:
     """Show what broke, was fixed or changed between two runs. A regression gives status 1."""
-    from opconform.files import prepare_folder
+    from opconform.api.stored_runs import compare_runs
     from opconform.reports.changes import publish_difference
-    from opconform.results.diff import compare
-    from opconform.results.file import read_run
-    from opconform.results.folder import DIFF, refuse_foreign
     from opconform.results.status import FAILED, OK
 
-    difference = compare(read_run(old), read_run(new))
     out = out or (new if new.is_dir() else new.parent)
-    prepare_folder(out)
-    refuse_foreign(out, DIFF)
+    difference = compare_runs(old, new, out)
     publish_difference(difference, out)
     raise typer.Exit(OK if exit_zero and difference.status == FAILED else difference.status)
 
