@@ -1,25 +1,33 @@
 # The failures and refusals that this gate knows. `opconform run --baseline FILE --update-baseline` rewrites it,
 # and keeps comments, `reason`, `upstream`, `expires` (YYYY-MM-DD) and `nondeterministic`.
 format: 1
+rules: 2
 seed: 0
 backends:
   torch-cpu:
     Clip/allowed-refusals:
-      outcome: unsupported
-      cases: 2413
+      outcome:
+      - unjudged
+      - unsupported
+      cases: 475
+      pins: d1f429284675
     Clip/unsupported:
       outcome: unsupported
       cases: 498
+      pins: a6f9c8754cb4
     Print/allowed-refusals:
       outcome: unsupported
       cases: 59
+      pins: 0173dc14aee1
     ThresholdedRelu/allowed-refusals:
-      outcome: unsupported
-      cases: 242
+      outcome: wrong-value
+      cases: 206
+      pins: 0dbd8fa29970
     ThresholdedRelu/nan-passed-on:
       summary: ThresholdedRelu passes NaN on where a number is required.
       outcome: wrong-value
       cases: 385
+      pins: ffbaa95bcce5
       reason:
       upstream:
       expires:
@@ -27,6 +35,7 @@ backends:
       summary: ThresholdedRelu rounds a parameter to an integer.
       outcome: wrong-value
       cases: 8
+      pins: 131e56b0be39
       reason:
       upstream:
       expires:
@@ -34,9 +43,11 @@ backends:
       summary: 'ThresholdedRelu raises an error, "RuntimeError: value cannot be converted to type int8_t without overflow". The cause is unexplained.'
       outcome: error
       cases: 12
+      pins: 10ed11609ea5
       reason:
       upstream:
       expires:
     ThresholdedRelu/unsupported:
       outcome: unsupported
       cases: 60
+      pins: 1c9ea0018235

@@ -49,12 +49,13 @@ def test_core_builds_by_layers(tmp_path):
     refused = {
         case: result["message"] for case, result in by_case.items() if "layer refused" in result.get("message", "")
     }
-    assert len(refused) == 10
+    assert len(refused) == 19
     assert {by_case[case]["outcome"] for case in refused} == {"unsupported"}
     assert {case.split("/")[3] for case in refused} == {"infinite", "minus-infinite", "nan"}
     assert "refused alpha = inf: " in refused["ThresholdedRelu/22/float32/infinite/attribute/len259"]
     # The layer keeps float32's limits. That ignores a NaN bound, which is allowed, and is infinite in float16.
-    assert [case for case in refused if case.startswith("Clip")] == ["Clip/13/float32/infinite/constant/len259"]
+    clips = {case.split("/")[1]: case.split("/")[2:4] for case in refused if case.startswith("Clip")}
+    assert clips == {version: ["float32", "infinite"] for version in ("6", "11", "12", "13")}
 
 
 @pytest.mark.thorough
