@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 from collections import ChainMap, Counter
 
 import numpy as np
@@ -12,6 +14,7 @@ from opconform.graph.from_onnx import NodeReader
 from opconform.graph.onnx_model import to_onnx
 from opconform.oracle.answers import expect
 from opconform.oracle.pointwise import Evaluator
+from opconform.sources.catalogue.choices import Choices
 from opconform.sources.fuzz.chance import Chance
 from opconform.sources.fuzz.draft import Draft, Leaf, Misfit
 from opconform.sources.fuzz.generator import Generator
@@ -141,6 +144,29 @@ def test_an_id_alone_gives_its_graph_whatever_was_made_before(library, sample):
     for case in sample[::-37]:
         assert case_digest(case_named(f" {case.id.upper()} ", library)) == case_digest(case)
     assert len({case_digest(case) for case in sample}) == len(sample)
+
+
+def test_remembered_rows_are_freed_without_the_cycle_collector(library, monkeypatch):
+    """A long run hardly ever searches its old objects for cycles."""
+    remembered, arrays = Choices.remembered, weakref.WeakValueDictionary()
+
+    def watched(*arguments):
+        if isinstance(result := remembered(*arguments), np.ndarray):
+            arrays[id(result)] = result
+        return result
+
+    monkeypatch.setattr(Choices, "remembered", watched)
+    monkeypatch.setattr("opconform.sources.fuzz.generator._GRAPHS_REMEMBERED", 21)
+    generator, graphs = Generator(library), [GraphId("", 0, index, ("Conv",)) for index in range(20)]
+    gc.disable()
+    try:
+        digests = [case_digest(generator.case(graph)) for graph in graphs]
+        before = arrays.copy()
+        held = len(before)
+        assert case_digest(generator.case(graphs[0])) == digests[0]
+        assert len(before) < held / 2  # the constants of the specs stay
+    finally:
+        gc.enable()
 
 
 @pytest.mark.thorough

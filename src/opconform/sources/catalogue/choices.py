@@ -80,6 +80,9 @@ class Choices:
             results[picked] = compute()
         return results[picked]
 
+    def forget(self) -> None:
+        self._remembered.clear()
+
 
 @value_class
 class Combination:

@@ -47,7 +47,7 @@ _FROM_A_PATTERN = 0.55
 _FROM_THE_CATALOGUE = 0.01
 _OPS_TRIED = 12
 _ATTEMPTS, _ATTEMPTS_IN_A_TRIAL = 4_000, 200
-_GRAPHS_REMEMBERED = 20_000
+_GRAPHS_REMEMBERED = 2_000
 
 
 class Generator:
@@ -64,8 +64,8 @@ class Generator:
 
     def case(self, graph: GraphId, attempts: int = _ATTEMPTS) -> Case:
         self._made += 1
-        if self._made % _GRAPHS_REMEMBERED == 0:  # a family remembers each row that it was asked for
-            self._recipes = Recipes(self._library, self._plain.has_plain_modes)
+        if self._made % _GRAPHS_REMEMBERED == 0:
+            self._recipes.forget_rows()
         chance = Chance(graph.key)
         for attempt in range(attempts):
             # A guess can also break a formula that was written for other operands.

@@ -98,6 +98,10 @@ class _OpenFamily:
     def _constraints(self) -> list[Constraint]:
         return constraints_of(self._choices, self._library)
 
+    def forget_rows(self) -> None:
+        if "_choices" in vars(self):
+            self._choices.forget()
+
     def suits(self, version: int, types: Types) -> bool:
         """Its attributes may be too new for an earlier version, and may make no sense on another kind of number."""
         return version >= self._since and all(
@@ -148,6 +152,13 @@ class Recipes:
         if not self._settings[key]:
             raise Misfit
         return Recipe(spec, version, types, chance.one_of(self._settings[key]))
+
+    def forget_rows(self) -> None:
+        """A family remembers each row that it was asked for. To drop the family would free nothing, since it is part of
+        a cycle, and a long run hardly ever searches its old objects for those."""
+        for families in self._families.values():
+            for family in families:
+                family.forget_rows()
 
     def _from_a_family(
         self, chance: Chance, spec: Spec, version: int, types: Types, shapes: Mapping[str, Shape], any_use: bool
