@@ -22,7 +22,7 @@ def digests(**selection):
     return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
-@pytest.mark.parametrize("share", range(4))
+@pytest.mark.parametrize("share", [0, *(pytest.param(share, marks=pytest.mark.thorough) for share in (1, 2, 3))])
 def test_rules_1_allow_the_answers_that_they_did(share):
     ops = sorted(ANSWERS)[share::4]
     assert digests(profile="all@1", ops=ops) == {op: ANSWERS[op] for op in ops}

@@ -19,7 +19,7 @@ from support.commands import ROOT
 LABELS = [profile.label for name in profile_names() for profile in profile_versions(name)]
 
 
-# test_released.py holds the bytes of the first kept cases on every commit.
+# test_released.py holds the bytes of a share of the first kept cases on every commit.
 @pytest.mark.parametrize("kept", [None, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, NEWEST_RULES))])
 def test_a_published_version_has_the_cases_that_it_was_published_with(kept, thorough):
     """Profiles that draw on the same specs share most cases, so each is built once."""

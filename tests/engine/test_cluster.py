@@ -132,7 +132,9 @@ def test_ctrl_c_ends_a_hung_backend_on_the_cluster(mixed, tmp_path):
     wait_until(lambda: not is_alive(backend))
 
 
-@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1:{port}", "tcp://127.0.0.1:{port}"])
+@pytest.mark.parametrize(
+    "address", ["", "nonsense://127.0.0.1:{port}", pytest.param("tcp://127.0.0.1:{port}", marks=pytest.mark.thorough)]
+)
 def test_an_address_with_no_scheduler_is_bad_input(tmp_path, address):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))

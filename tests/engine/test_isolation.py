@@ -38,10 +38,11 @@ OUTCOMES = {
 
 
 @pytest.fixture(scope="module")
-def unruly_run(tmp_path_factory):
+def unruly_run(tmp_path_factory, thorough):
     out = tmp_path_factory.mktemp("unruly")
     backends = [argument for habit in OUTCOMES for argument in ("-b", f"{UNRULY},habit={habit}")]
-    return opconform("run", *backends, "--case", SHORT, "--timeout", 4, "--out", out), out
+    limits = ("--timeout", 4, "--diagnosis-time", 300 if thorough else 0.5)  # each rerun of the hang waits in full
+    return opconform("run", *backends, "--case", SHORT, *limits, "--out", out), out
 
 
 @pytest.mark.parametrize("habit", OUTCOMES)
