@@ -1,8 +1,8 @@
-"""Makes the report in reports/published again. reports/README.md describes it.
+"""Makes the scoreboard in reports/published again. `tox -e scoreboard` installs the runtimes and runs it.
 
-python scripts/publish_report.py               the published selection
-python scripts/publish_report.py --whole       the slow backends run every op too
-python scripts/publish_report.py --op Max --dtype float64 --to reports/trial      a trial, with any of run's options
+python scripts/publish_report.py               every backend, each on its share of the cases
+python scripts/publish_report.py --resume      keeps the runs that an earlier try finished
+python scripts/publish_report.py -b torch-cpu --op Max --to reports/trial      a trial, with any of run's options
 """
 
 import argparse
@@ -16,18 +16,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opconform.local_paths import local_folders
-from opconform.spec.profiles import load_profile
+from opconform.results.file import FILE_NAME, read_run
 
 ROOT = Path(__file__).resolve().parents[1]
 PUBLISHED_FILES = ("report.html", "summary.md")
-FAST_BACKENDS = ("onnxruntime-cpu", "torch-cpu", "onnx-reference")
-SLOW_BACKENDS = ("openvino-cpu", "jax-cpu")
-"""They compile each case, which takes them about fifteen times as long as the others need to run it."""
-OPS_OF_SLOW_BACKENDS = (
-    *("Div", "Equal", "Greater", "Max", "Sub", "ThresholdedRelu", "Shrink", "HardSigmoid"),
-    *("Cosh", "Erf", "Exp", "Gelu", "Sigmoid", "Sinh", "Softplus"),
-    *("Hardmax", "Softmax", "ReduceSum"),
-)
+PROFILES = ("all", "patterns")
+ONE_CASE_IN = {
+    "onnxruntime-cpu": 1,
+    "torch-cpu": 1,
+    "onnx-reference": 1,
+    "tract-cpu": 1,
+    "openvino-cpu": 8,
+    "jax-cpu": 8,
+    "paddle-cpu": 8,
+    "mnn-cpu": 8,
+    "onnxruntime-webgpu": 32,
+    "paddle2onnx==2.1.0": 32,
+    "paddle-lite==2.13rc0": 32,
+    "tvm-cpu": 64,
+    "iree-cpu": 256,
+}
+"""Every backend that executes without a GPU. The shares give each a few minutes of one core."""
 _PACKED_BLOCK = re.compile(r'<script type="application/octet-stream"[^>]*>([^<]*)')
 
 
@@ -44,10 +53,17 @@ def opconform(*arguments: object) -> None:
         sys.exit(f"opconform ended with status {status}, so nothing was published.")
 
 
-def run_into(backends: Sequence[str], options: Sequence[str], folder: Path) -> Path:
-    chosen = [word for backend in backends for word in ("-b", backend)]
-    opconform("run", "--profile", load_profile("all").label, *chosen, *options, "--out", folder)
+def run_into(backend: str, options: Sequence[str], folder: Path) -> Path:
+    opconform("run", "-b", backend, *options, "--out", folder)
     return folder
+
+
+def is_finished(folder: Path) -> bool:
+    """Reports are first written before diagnosis, and a finding only after it."""
+    if not (folder / FILE_NAME).exists():
+        return False
+    run = read_run(folder)
+    return bool(run.end) and (bool(run.findings) or not any(result.failed for result in run.results))
 
 
 def refuse_local_paths(file: Path) -> None:
@@ -65,15 +81,18 @@ def main() -> None:
     )
     parser.add_argument("--to", type=Path, default=ROOT / "reports/published", help="the folder for the two files")
     parser.add_argument("--runs", type=Path, default=ROOT / "reports/publishing", help="the folder for all the rest")
-    parser.add_argument("--whole", action="store_true", help="run every op on the slow backends too")
-    parser.add_argument("--op", action="append", default=[], help="run only this op, on every backend")
+    parser.add_argument("-b", "--backend", action="append", choices=ONE_CASE_IN, help="run only this one; may repeat")
+    parser.add_argument("--profile", action="append", choices=PROFILES, help="run only this one")
+    parser.add_argument("--whole", action="store_true", help="run every case on the slow backends too")
+    parser.add_argument("--resume", action="store_true", help="keep the runs that are finished")
     arguments, options = parser.parse_known_args()
-    runs = arguments.runs.resolve()
-    slow_ops = arguments.op or (() if arguments.whole else OPS_OF_SLOW_BACKENDS)
-    parts = [
-        run_into(backends, [*options, *(f"--op={op}" for op in ops)], runs / name)
-        for name, backends, ops in (("fast", FAST_BACKENDS, arguments.op), ("slow", SLOW_BACKENDS, slow_ops))
-    ]
+    runs, parts = arguments.runs.resolve(), []
+    for backend in arguments.backend or ONE_CASE_IN:
+        share = () if arguments.whole or ONE_CASE_IN[backend] == 1 else ("--shard", f"1/{ONE_CASE_IN[backend]}")
+        for profile in arguments.profile or PROFILES:
+            parts.append(runs / backend / profile)
+            if not (arguments.resume and is_finished(parts[-1])):
+                run_into(backend, ["--profile", profile, *share, *options], parts[-1])
     opconform("report", *parts, "--out", runs / "merged")
     for name in PUBLISHED_FILES:
         refuse_local_paths(runs / "merged" / name)

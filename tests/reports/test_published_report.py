@@ -20,8 +20,8 @@ SCRIPT = runpy.run_path(str(ROOT / "scripts/publish_report.py"))
 
 def test_the_traceback_of_a_real_crash_names_no_local_folder(tmp_path):
     backend = "tests/support/unruly.py,habit=segfault,length=-1"
-    options = ["--case", "Identity/*/float32/*/len67", "--jobs", "1"]
-    folder = SCRIPT["run_into"]([backend], options, tmp_path)
+    options = ["--profile", "all", "--case", "Identity/*/float32/*/len67", "--jobs", "1"]
+    folder = SCRIPT["run_into"](backend, options, tmp_path)
     assert 'File "/.../tests/support/unruly.py"' in read_run(folder).results[0].message
     for name in ("report.html", "summary.md", "junit.xml"):
         SCRIPT["refuse_local_paths"](folder / name)
