@@ -100,6 +100,10 @@ class Adapter(ABC):
     def pack(self, programs: Sequence[Program]) -> None:  # noqa: B027
         """A chance to build the next programs together. Any that then fails is tried again alone."""
 
+    def is_packed(self, program: Program) -> bool:
+        """Asked of each program after `pack`. False promises that it is built alone, which spares it a second try."""
+        return True
+
     def healthy(self) -> bool:
         """Asked after an error. False restarts the worker, as a sticky CUDA error requires."""
         return True

@@ -54,6 +54,8 @@ class _Job:
     request: dict[str, Any]
     retried: str = ""
     """Why it is being run again. It then goes alone, and what happens to it stands."""
+    built_alone: bool = False
+    """The adapter makes packs, and has left this out of the present one."""
 
 
 _read_mapping_once = cache(read_mapping)
@@ -178,7 +180,7 @@ class Driver:
                 observation = self._next_observation()
             except WorkerLost as lost:
                 self.close()
-                if pack:
+                if pack and not waiting[0].built_alone:
                     self._break_up(pack, lost)
                     continue
                 if lost.from_outside and not waiting[0].retried:
@@ -192,8 +194,9 @@ class Driver:
                 for _ in waiting:
                     yield Observation("not-run", f"the backend did not start again: {reason}")
                 return
-            retried = waiting.popleft().retried
-            yield replace(observation, retried=retried) if retried else observation
+            job = waiting.popleft()
+            is_plain = not (job.retried or job.built_alone)
+            yield observation if is_plain else replace(observation, retried=job.retried, built_alone=job.built_alone)
 
     def _batch_size(self, first: _Job) -> int | None:
         if first.retried:
@@ -202,13 +205,18 @@ class Driver:
 
     def _send(self, batch: list[_Job], *, packed: bool) -> None:
         """Building a pack gets the time of one case, so that a hang there costs no more than any other."""
+        for job in batch:
+            job.built_alone = self.greeting.pack_size > 1 and not packed
         worker = self._running()
         request = {"cases": [job.request for job in batch], "packing": self.greeting.pack_size > 1}
         worker.send(request, max(self.timeout, _START_SECONDS))
         self._unanswered = len(batch)
-        if packed and (error := worker.receive(self.timeout)["error"]):
-            for job in batch:
-                job.retried = f"a pack of {len(batch)} programs was not built: {error}"
+        if packed:
+            built = worker.receive(self.timeout)
+            for place in built["left_out"]:
+                batch[place].built_alone = True
+            for job in batch if built["error"] else ():
+                job.retried = f"a pack of {len(batch)} programs was not built: {built['error']}"
 
     def _next_observation(self) -> Observation:
         worker = self._running()

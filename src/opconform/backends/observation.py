@@ -55,6 +55,8 @@ class Observation:
     """False for a refusal that is the adapter's or the mapping's, so that the runtime never saw the case."""
     while_compiling: bool = False
     """The adapter raised as it compiled the program, before any run."""
+    built_alone: bool = False
+    """The adapter makes packs, and this program was in none."""
     next_is_ready: bool = False
     """The backend has answered the next case too, so taking that first keeps nobody waiting."""
 

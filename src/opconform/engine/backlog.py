@@ -28,10 +28,8 @@ class Backlog:
         """With `in_order`, a result is held back until those of all earlier entries have been given."""
         self.label = label
         self.has_answered = not opened.has_worker
-        pack_size = opened.greeting.pack_size if opened.greeting else 1
-        # Refused cases leave gaps in a pack, so a batch holds several, and large tensors rarely end it.
-        self._most_cases = max(batch_cases, _PACKS_PER_BATCH * pack_size)
-        self._most_elements = _BATCH_ELEMENTS * (8 if pack_size > 1 else 1)
+        self._most_cases = batch_cases
+        self._pack_size = opened.greeting.pack_size if opened.greeting else 1
         self._deaths: list[ResultLine] = []
         self._first_death_at = 0.0
         self._scouts = 0
@@ -63,12 +61,19 @@ class Backlog:
             del self._waiting[place]
         else:
             elements, backwards = 0, from_the_end and self._due is None and not self._unread
-            while self._waiting and len(entries) < self._most_cases and elements < self._most_elements:
+            most_cases, most_elements = self._batch_limits(self._waiting[-1 if backwards else 0])
+            while self._waiting and len(entries) < most_cases and elements < most_elements:
                 entries.append(self._waiting.pop() if backwards else self._waiting.popleft())
                 elements += entries[-1].elements
             entries = entries[::-1] if backwards else entries
         self._read(self._most_cases)
         return Task(tuple(entries), stop_at_death=not self.has_answered)
+
+    def _batch_limits(self, first: Entry) -> tuple[int, int]:
+        """Refused cases leave gaps in a pack, so a batch holds several, and large tensors rarely end it."""
+        if self._pack_size > 1 and first.often_packed:
+            return max(self._most_cases, _PACKS_PER_BATCH * self._pack_size), 8 * _BATCH_ELEMENTS
+        return self._most_cases, _BATCH_ELEMENTS
 
     def settle(self, judged: Judged[Any]) -> Iterator[Judged[Any]]:
         """Takes a runner's result, and gives those that are now due."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, starmap
+from itertools import chain, filterfalse, starmap
 
 from opconform.adapter import Node
 from opconform.backends.mapping import MappingFile, RecordFormat
 from opconform.backends.matching import runs_version
 from opconform.backends.observation import Observation
 from opconform.backends.observer import Observer
+from opconform.engine.packing import may_be_packed, same_answers
 from opconform.engine.probes import other_nodes, probes
 from opconform.graph.case import Case
 from opconform.graph.describe import describe_program
@@ -143,8 +144,16 @@ class Examiner:
         self._last_pass = LastPass(library)
 
     def examine(self, cases: Sequence[Case]) -> Iterator[Examination]:
-        """One examination for each case. Those that need a second look come last."""
-        packed = self.observer.greeting.pack_size > 1 and len(cases) > 1
+        """One examination for each case. Those that need a second look, or a build of their own, come last."""
+        if self.observer.greeting.pack_size == 1:
+            yield from self._together(cases, packed=False)
+            return
+        sharing = list(filter(may_be_packed, cases))
+        yield from self._together(sharing, packed=len(sharing) > 1)
+        for case in filterfalse(may_be_packed, cases):
+            yield from self._together([case], packed=False)
+
+    def _together(self, cases: Sequence[Case], *, packed: bool) -> Iterator[Examination]:
         doubtful = []
         observed = zip(cases, self.observer.observe(cases, self.library), strict=True)
         for examination in chain.from_iterable(list(starmap(self._examined, group)) for group in _at_hand(observed)):
@@ -152,13 +161,19 @@ class Examiner:
                 doubtful.append(examination)
             else:
                 yield examination
-        for examination in doubtful:
-            if packed and self._may_be_the_packs_fault(examination):
-                (alone,) = self.examine([examination.case])
-                trace = "" if alone.verdict.failed else f"it was {examination.verdict.outcome} in a pack"
-                yield replace(alone, observation=replace(alone.observation, retried=trace or alone.observation.retried))
-            else:
-                yield self._excused(examination)
+        for doubted in doubtful:
+            alone = self._again_alone(doubted) if packed and self._may_be_the_packs_fault(doubted) else doubted
+            yield self._excused(alone) if self._other_ops(alone) else alone
+
+    def _again_alone(self, in_pack: Examination) -> Examination:
+        (observation,) = self.observer.observe([in_pack.case], self.library)
+        if same_answers(observation, in_pack.observation):
+            return replace(in_pack, observation=observation)
+        alone = self._examined(in_pack.case, observation)
+        if alone.verdict.failed or alone.verdict.outcome == in_pack.verdict.outcome:
+            return alone
+        trace = f"it was {in_pack.verdict.outcome} in a pack"
+        return replace(alone, observation=replace(observation, retried=trace))
 
     def _examined(self, case: Case, observation: Observation) -> Examination:
         mapping = self.observer.greeting.mapping
@@ -172,6 +187,10 @@ class Examiner:
     def _may_be_the_packs_fault(examination: Examination) -> bool:
         # The driver has already isolated a crash or a hang, and a fault read back from the build has no runs.
         observation = examination.observation
+        if observation.built_alone:
+            return False
+        if observation.status == "unsupported":
+            return observation.attempted and not observation.while_compiling
         return examination.verdict.failed and observation.status in ("ran", "error")
 
     @staticmethod

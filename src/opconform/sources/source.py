@@ -21,6 +21,8 @@ class Entry(NamedTuple):
     """About how many elements its inputs have. Batches and shards are sized by it."""
     recipe: Any
     """All that the source needs to build the case: the index of a plan, say, or a seed. It must pickle."""
+    often_packed: bool = False
+    """Cases like it mostly share a build, on a backend that makes packs. They come in larger batches there."""
 
 
 class Source(Protocol):

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Adapter
+from opconform.adapter import Adapter, Program
 from opconform.worker import wire
 from opconform.worker.blame import BackendRaised, call_backend, describe_exception, exit_on_own_fault
 from opconform.worker.capture import Capture
@@ -36,16 +36,23 @@ def _condensed(reply: dict[str, Any]) -> dict[str, Any]:
     return {**reply, "runs": [], "columns": columns}
 
 
+def _pack(adapter: Adapter, programs: list[Program]) -> dict[str, Any]:
+    """Has the adapter build them together, and says by their places which of them it left out."""
+    taken = {place: program for place, program in enumerate(programs) if not declined_dtypes(adapter, program)}
+    try:
+        call_backend(adapter.pack, list(taken.values()))
+        left_out = [place for place, program in taken.items() if not call_backend(adapter.is_packed, program)]
+    except BackendRaised as raised:  # a program to blame shows it again when it is compiled alone
+        return {"error": describe_exception(raised.error), "left_out": []}
+    return {"error": "", "left_out": left_out}
+
+
 def _batch_replies(adapter: Adapter, request: dict[str, Any], capture: Capture) -> Iterator[dict[str, Any]]:
     """One for each case. A pack of several is first answered by word that it has been built."""
     cases = request["cases"]
     programs = [wire.program_from(case["program"]) for case in cases]
     if request["packing"]:
-        built = {"error": ""}
-        try:
-            call_backend(adapter.pack, [program for program in programs if not declined_dtypes(adapter, program)])
-        except BackendRaised as raised:  # a program to blame shows it again when it is compiled alone
-            built["error"] = describe_exception(raised.error)
+        built = _pack(adapter, programs)
         if len(programs) > 1:
             yield built
     for program, case in zip(programs, cases, strict=True):

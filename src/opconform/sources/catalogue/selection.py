@@ -75,7 +75,8 @@ class Suite:
         return build_case(plan, self.library, self.selection.seed)
 
     def entries(self) -> list[Entry]:
-        return [Entry(plan.id, plan.op, plan.dtype, plan.elements, place) for place, plan in enumerate(self.plans)]
+        plans = enumerate(self.plans)
+        return [Entry(plan.id, plan.op, plan.dtype, plan.elements, at, isinstance(plan, Plan)) for at, plan in plans]
 
     def case(self, entry: Entry) -> Case:
         return self.build(self.plans[entry.recipe])
