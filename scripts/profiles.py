@@ -1,4 +1,4 @@
-"""Publishes versions of profiles. docs/certification.md says when to use which.
+"""Publishes versions of profiles. docs/development.md says when to use which.
 
 python scripts/profiles.py keep         keeps the live specs as they are, with their profiles, and starts new rules
 python scripts/profiles.py bump NAME    starts the next version of a kept profile, on the live specs

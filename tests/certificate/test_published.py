@@ -33,7 +33,7 @@ def test_a_published_version_has_the_cases_that_it_was_published_with(kept, thor
             by_op[plan.op].append(digests[plan.id])
         found = {op: OpCases(cases=len(of_op), digest=joint_digest(of_op)) for op, of_op in by_op.items()}
         assert found == {op: record.ops[op] for op in tried}, (
-            f"The cases of {label} changed. See 'Versions of profiles' in docs/certification.md."
+            f"The cases of {label} changed. See 'Versions of profiles' in docs/development.md."
         )
 
 

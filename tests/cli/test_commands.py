@@ -8,7 +8,7 @@ import pytest
 from support.commands import ROOT, lines, opconform, results
 
 ONE = "Clip/13/float32/min-only/constant/len67"
-ADAPTER = re.search(r"```python\n(.*?)```", (ROOT / "docs/adapters.md").read_text(), re.S)[1]
+ADAPTER = re.search(r"```python\n(.*?)```", (ROOT / "docs/guides/add-a-backend.md").read_text(), re.S)[1]
 
 
 @pytest.fixture(scope="module")

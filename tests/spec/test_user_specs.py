@@ -10,6 +10,7 @@ from opconform.spec.expression import NAMED_FUNCTIONS
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests/frozen/spec-1"
 MANUAL = (ROOT / "docs/specs.md").read_text()
+GUIDE = (ROOT / "docs/guides/add-an-op.md").read_text()
 CASES = (ROOT / "docs/cases.md").read_text()
 OP_PAGES = "".join(path.read_text() for path in (ROOT / "docs/ops").glob("*.md"))
 
@@ -20,7 +21,7 @@ def test_specs_of_format_1_load_and_give_the_same_case_ids():
 
 
 def test_the_first_spec_of_the_manual_passes_lint(tmp_path):
-    (tmp_path / "Softsign.yaml").write_text(re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[0])
+    (tmp_path / "Softsign.yaml").write_text(re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)[0])
     assert [spec.op for spec in checked_library([tmp_path]).user_specs] == ["Softsign"]
 
 
