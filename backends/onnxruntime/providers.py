@@ -11,7 +11,17 @@ from typing import Any, ClassVar
 import numpy as np
 import onnxruntime
 
-from opconform.adapter import Array, BadOption, Environment, NotRun, Program, Runner, Unsupported, Unusable
+from opconform.adapter import (
+    Array,
+    BadOption,
+    Environment,
+    NotAttempted,
+    NotRun,
+    Program,
+    Runner,
+    Unsupported,
+    Unusable,
+)
 
 from .adapter import OnnxRuntimeCpu, runner
 
@@ -126,7 +136,8 @@ class OnProvider(OnnxRuntimeCpu):
             if node["provider"] != self.provider:
                 raise Unsupported(f"{node['op_name']} ran on {node['provider']}, not on {self.provider}")
         if all(node["op_name"] in _COPIES for node in nodes):
-            raise NotRun(f"the profile shows no op that ran on {self.provider}")
+            # The probe has shown that profiles work, and running again would change nothing.
+            raise NotAttempted(f"ONNX Runtime folded or removed every op, so none reached {self.provider}")
 
     def _remove_profiles(self) -> None:
         prefix = Path(self._profile_prefix)

@@ -227,3 +227,7 @@ def test_an_update_in_an_ascii_locale_writes_what_any_locale_reads(tmp_path):
     text = (tmp_path / "bekannt-ä.yaml").read_text(encoding="utf-8")
     assert ("# geprüft" in text, "  größe.py:" in text) == (True, True)
     assert opconform(*command, cwd=tmp_path, env={"PYTHONUTF8": "1"}).returncode == 0
+
+
+def test_an_update_names_the_files_that_it_wrote(path):
+    assert "known.yaml and known.cases.json" in update(path, run_with(7)).gate.notes[-1]

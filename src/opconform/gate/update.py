@@ -78,7 +78,7 @@ def _notes(baseline: Baseline, repinning: Repinning) -> Iterator[str]:
 def update_baseline(path: Path, run: Run) -> list[str]:
     """Applies the run to the baseline as it is now, with any edit or other update since the run began.
 
-    A backend whose run is incomplete changes nothing. Returns sentences on what was left out or kept.
+    A backend whose run is incomplete changes nothing. Returns sentences on what was left out, kept and written.
     """
     reasons = {info.backend: why_backend_is_incomplete(run, info) for info in run.header.backends if info.usable}
     notes = [f"The baseline was not updated for {backend}: {why}" for backend, why in reasons.items() if why]
@@ -93,5 +93,6 @@ def update_baseline(path: Path, run: Run) -> list[str]:
                 )
             repinning = Repinning(baseline, run, keys)
             _write(baseline, repinning)
-            return [*notes, *_notes(baseline, repinning)]
+            written = f"This run was taken into {path.name} and {pins_path(path).name}. Commit both."
+            return [*notes, *_notes(baseline, repinning), written]
     return notes

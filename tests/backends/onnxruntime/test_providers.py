@@ -196,6 +196,12 @@ def test_a_node_that_fell_back_is_seen_in_the_profile(disguise, library):
     assert (verdict.outcome, verdict.message) == ("unsupported", f"Clip ran on CPUExecutionProvider, not on {CUDA}")
 
 
+def test_a_case_that_is_folded_away_neither_passes_nor_leaves_the_run_incomplete(disguise, library):
+    case = "Flatten/25/int64/axes/constant/axis5_rank5"
+    verdict = verdicts(cuda(), "onnxruntime", library, case)[case]
+    assert (verdict.outcome, verdict.message.endswith(f"none reached {CUDA}")) == ("unsupported", True)
+
+
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
