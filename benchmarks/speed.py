@@ -36,6 +36,7 @@ JOBS = {
     ),
     "all@1": Job((*RUN, "--profile", "all@1"), (str(HERE / "peer_onnx_suite.py"),), "at most 3"),
     "all": Job((*RUN, "--profile", "all"), (str(HERE / "peer_onnx_suite.py"),), "at most 15"),
+    "quick": Job((*RUN, "--profile", "quick"), (str(HERE / "peer_onnx_suite.py"),), "at most 1"),
     "sweep": Job(SWEEP, (str(HERE / "peer_bare_sweep.py"),), "at most 3, under 500 MB"),
     "tenfold": Job((*RUN, "--profile", "all@1"), (*RUN, "--profile", "all@1", "--shard", "1/10"), "at most 10"),
     "help": Job((*OPCONFORM, "--help"), ("-c", "pass"), "0.3 s"),

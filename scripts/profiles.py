@@ -4,6 +4,7 @@ python scripts/profiles.py keep         keeps the live specs as they are, with t
 python scripts/profiles.py bump NAME    starts the next version of a kept profile, on the live specs
 python scripts/profiles.py record       writes the record of each version that has none
 python scripts/profiles.py index        chooses the cases of each shipped pattern that has changed
+python scripts/profiles.py choose       chooses the cases of `quick` for each spec that has changed
 """
 
 import argparse
@@ -13,13 +14,16 @@ import sys
 from pathlib import Path
 
 from opconform import rules
-from opconform.certificate.published import describe_profile, read_record, record_path
+from opconform.certificate.published import describe_profile, op_digest, read_record, record_path
 from opconform.errors import InputError
+from opconform.lint.cover import choose_cases
 from opconform.resources import bundled
+from opconform.sources.catalogue.chosen import ChosenCases, ChosenForOp, chosen_path, read_chosen
 from opconform.sources.patterns.index import index_path, index_text, indexed_graphs
 from opconform.sources.patterns.plans import pattern_plans
 from opconform.spec.library import Library
 from opconform.spec.profiles import Profile, load_profile, profile_names, profiles_folder
+from opconform.text import counted
 
 
 def _file_of(profile: Profile) -> Path:
@@ -72,11 +76,34 @@ def index(*, everything: bool = False) -> None:
             print(f"Indexed {name}: {len(list(pattern_plans(name, library))):,} cases.")
 
 
+def _choose_for(profile: Profile, *, everything: bool) -> None:
+    library, path = Library(), chosen_path(profile)
+    before = read_chosen(profile).ops if path.exists() and not everything else {}
+    chosen = ChosenCases(ops={})
+    for op in library.ops if profile.ops == "all" else profile.ops:
+        digest = op_digest(library[op])
+        if op in before and before[op].digest == digest:
+            chosen.ops[op] = before[op]
+        else:
+            chosen.ops[op] = ChosenForOp.of(choose_cases(library[op], library), digest)
+            print(f"Chose {counted(len(chosen.ops[op].cases), 'case')} of {op} for {profile.label}.", flush=True)
+    path.write_text(chosen.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def choose(*, everything: bool) -> None:
+    for profile in (profile for profile in map(load_profile, profile_names()) if profile.chosen):
+        if profile.kept:
+            raise InputError(f"{profile.label} is kept, and never changes. Run `bump {profile.name}` first.")
+        _choose_for(profile, everything=everything)
+
+
 def record(*, unreleased: bool) -> None:
     index()
     for profile in map(load_profile, profile_names()):
         path = record_path(profile.label)
         if not path.exists() or (unreleased and profile.kept is None):
+            if profile.chosen:
+                _choose_for(profile, everything=False)
             described = describe_profile(profile.label)
             path.write_text(described.model_dump_json(indent=1) + "\n", encoding="utf-8")
             print(f"Recorded {profile.label}: {described.cases:,} cases.")
@@ -91,6 +118,8 @@ def main() -> None:
     commands.add_parser("record").add_argument("--unreleased", action="store_true", help=overwrite)
     changed = "also those that have not, after a change to the specs or to the near misses"
     commands.add_parser("index").add_argument("--all", action="store_true", help=changed)
+    changed = "also for those that have not, after a change to the mutants, the oracle or the way of choosing"
+    commands.add_parser("choose").add_argument("--all", action="store_true", help=changed)
     arguments = parser.parse_args()
     try:
         if arguments.command == "keep":
@@ -99,6 +128,8 @@ def main() -> None:
             bump(arguments.name)
         elif arguments.command == "index":
             index(everything=arguments.all)
+        elif arguments.command == "choose":
+            choose(everything=arguments.all)
         else:
             record(unreleased=arguments.unreleased)
     except InputError as error:

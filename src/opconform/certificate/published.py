@@ -54,6 +54,13 @@ def spec_digests(documents: Mapping[str, Document]) -> dict[str, str]:
     return {name: spec_digest(document) for name, document in documents.items()}
 
 
+def op_digest(spec: Spec) -> str:
+    """Of all that makes or judges the op's own cases."""
+    paths = [path for each in with_called_specs(spec) for path in each.files]
+    paths += filter(Path.exists, [pinned_path(spec)])
+    return joint_digest(spec_digest(read_yaml(path)) for path in paths)[:16]
+
+
 def profile_suite(profile: str, seed: int = 0, rules: int = NEWEST_RULES) -> Suite:
     return select(Selection(profile=profile, seed=seed), Library(rules=rules))
 

@@ -30,6 +30,8 @@ class Profile(Section):
     patterns: list[PatternName] | Literal["all"] = Field(default=[])
     onnx_only: bool = False
     """Leaves out extensions, and ops that ONNX does not define."""
+    chosen: bool = False
+    """Of a shipped spec, it has only the cases in `NAME@N.json`, which catch the spec's mutants."""
 
     @property
     def label(self) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from operator import lt
 
 import numpy as np
 
@@ -127,7 +128,7 @@ class _FamilyPlanner:
         chain = self._chain(combination)
         return link_chain(self.library, self.spec, combination.version, combination.types, chain) is not None
 
-    def _plan(self, combination: Combination) -> Plan:
+    def plan(self, combination: Combination) -> Plan:
         spec, version, types = self.spec, combination.version, combination.types
         parameters = parameters_of(combination)
         inputs = present_inputs(combination, parameters)
@@ -174,7 +175,7 @@ class _FamilyPlanner:
         plans: dict[str, Plan] = {}
         try:
             for row in self._rows():
-                plan = self._plan(Combination(self.choices, (*row, 0, 0)))
+                plan = self.plan(Combination(self.choices, (*row, 0, 0)))
                 # Rows that differ only in the form of an absent input are one case.
                 plans.setdefault(plan.id, plan)
                 if len(plans) > limits.CASES_PER_OP:
@@ -183,6 +184,14 @@ class _FamilyPlanner:
             most = f"{limits.CASES_PER_OP:,} cases or {limits.SEARCH_STEPS:,} steps of search"
             raise self._error(f"its choices combine past the limit of {most}", "choices") from None
         return list(plans.values())
+
+
+def plans_of_rows(spec: Spec, name: str, rows: list[Row], library: Library) -> list[Plan]:
+    """Of one family, for those of the rows that name an option of each of its choices."""
+    choices = Choices(spec, name, spec.file.families[name])
+    planner, sizes = _FamilyPlanner(choices, library), list(map(len, choices.listed))
+    fitting = [row for row in rows if len(row) == len(sizes) and all(map(lt, row, sizes))]
+    return [planner.plan(Combination(choices, (*row, 0, 0))) for row in fitting]
 
 
 def constraints_of(choices: Choices, library: Library) -> list[Constraint]:

@@ -213,6 +213,14 @@ def _plans(spec: Spec, library: Library) -> Iterator[Plan]:
                     yield from _Planner(spec, version, types).scenario(name, scenario)
 
 
+def plans_of_typing(spec: Spec, version: int, types: Types) -> Iterator[Plan]:
+    """For finding a case by its id. It leaves out the families, and does not ask whether a scenario applies."""
+    planner = _Planner(spec, version, types)
+    yield from planner.alone()
+    for name, scenario in spec.file.scenarios.items():
+        yield from planner.scenario(name, scenario)
+
+
 def _most_cases(spec: Spec) -> int:
     """An upper bound that takes no time to reach."""
     main = len(spec.main_settings)

@@ -15,6 +15,7 @@ from opconform.graph.case import Case
 from opconform.graph.digest import joint_digest
 from opconform.rules import NEWEST_RULES
 from opconform.sources.catalogue.build import build_case
+from opconform.sources.catalogue.chosen import chosen_plans, read_chosen
 from opconform.sources.catalogue.generate import generate_plans
 from opconform.sources.catalogue.narrowing import check_opset, is_in_force
 from opconform.sources.catalogue.pinned import pinned_plans
@@ -183,6 +184,17 @@ def _chosen_ops(selection: Selection, profile: Profile | None, library: Library,
     return [op for op in ops if _may_match(op, globs)]
 
 
+def _op_plans(ops: list[str], profile: Profile | None, library: Library) -> Iterator[Plan]:
+    chosen = read_chosen(profile) if profile and profile.chosen else None
+    for spec in map(library.__getitem__, ops):
+        # No cases were chosen for a user's spec, so it has them all.
+        if profile and chosen and spec not in library.user_specs:
+            plans = chosen_plans(spec, profile, chosen, library)
+        else:
+            plans = plans_of(spec, library)
+        yield from (plan for plan in plans if not profile or not profile.onnx_only or plan.is_onnx)
+
+
 def select(selection: Selection, library: Library) -> Suite:
     default = None if selection.ops or selection.cases else "core"
     name = default if selection.profile is None else selection.profile
@@ -193,12 +205,7 @@ def select(selection: Selection, library: Library) -> Suite:
     check_opset(selection.opset)
     random_graphs = random_graph_plans(filter(is_graph_id, selection.cases), library)
     globs += [_normal_glob(plan.id) for plan in random_graphs]
-    of_ops = (
-        plan
-        for op in _chosen_ops(selection, profile, generating, globs)
-        for plan in plans_of(generating[op], generating)
-        if not profile or not profile.onnx_only or plan.is_onnx
-    )
+    of_ops = _op_plans(_chosen_ops(selection, profile, generating, globs), profile, generating)
     offered: Iterator[Plan | GraphPlan] = chain(
         of_ops, _pattern_plans(selection, profile, library, globs), random_graphs
     )
