@@ -1,28 +1,29 @@
-"""Measures the reports of a large run: CPU and memory to write them, then the page's size and speed in Chromium.
+"""Measures the reports of a large run: CPU and memory to merge and write them, then the page in Chromium.
 
-    python benchmarks/report.py [--results 200000]
+    python benchmarks/report.py [--results 1000000] [--diff]
 
 The results are made up, seeded, and no kinder than real ones: five backends, 90 ops of which a third are approximate,
 one result in ten a failure with full evidence, one in eight with a reading, and random digests and values, which do not
 compress.
-The peer for reading and writing is `json.loads` of the same file, in the same process.
+Each backend has a run of its own. CPU and memory are those of the whole process, and the peer is `json.loads` of the
+same lines.
 """
 
 import argparse
 import json
+import os
 import random
-import resource
 import shutil
 import statistics
 import struct
+import subprocess
+import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from opconform import dtypes
-from opconform.reports.overview import Overview
-from opconform.reports.publish import write_reports
-from opconform.results.file import read_run
 
 BACKENDS = [f"backend-{letter}" for letter in "abcde"]
 OPS = [f"Operator{number}" for number in range(90)]
@@ -90,7 +91,7 @@ def results_of_case(place, chance):
         yield line
 
 
-def write_results(path, count):
+def write_results(folder, count):
     chance, cases, when = random.Random(0), count // len(BACKENDS), "2000-01-01T00:00:00+00:00"
     header = {
         "type": "run",
@@ -102,30 +103,38 @@ def write_results(path, count):
         "cases": cases,
         "environment": {},
         "ops": {op: {"rule": "A rule.", "source": ""} for op in OPS},
-        "backends": [{"backend": name, "name": name, "usable": True, "version": "1.0"} for name in BACKENDS],
     }
-    with path.open("w", encoding="utf-8") as file:
-        print(json.dumps(header), file=file)
+    with ExitStack() as stack:
+        files = {}
+        for name in BACKENDS:
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            files[name] = stack.enter_context((folder / name / "results.jsonl").open("w", encoding="utf-8"))
+            backend = {"backend": name, "name": name, "usable": True, "version": "1.0"}
+            print(json.dumps(header | {"backends": [backend]}), file=files[name])
         for place in range(cases):
-            file.writelines(json.dumps(line) + "\n" for line in results_of_case(place, chance))
-        print(json.dumps({"type": "end", "finished": when, "results": cases * len(BACKENDS)}), file=file)
+            for line in results_of_case(place, chance):
+                files[line["backend"]].write(json.dumps(line) + "\n")
+        for file in files.values():
+            print(json.dumps({"type": "end", "finished": when, "results": cases}), file=file)
 
 
-def measure_writing(folder):
+def parsing_time(folder):
+    """Of one backend's lines, times the backends."""
     start = time.process_time()
-    with (folder / "results.jsonl").open(encoding="utf-8") as file:
+    with (folder / BACKENDS[0] / "results.jsonl").open(encoding="utf-8") as file:
         for line in file:
             json.loads(line)
-    parsed = time.process_time()
-    run = read_run(folder)
-    read = time.process_time()
-    write_reports(Overview(run), folder)
-    written = time.process_time()
-    ratio = (written - parsed) / (parsed - start)
-    print(f"CPU: {read - parsed:.2f} s to read, {written - read:.2f} s to write, together {ratio:.1f} x json.loads")
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
-    for name in ("results.jsonl", "report.html", "junit.xml", "summary.md"):
-        print(f"{name}: {(folder / name).stat().st_size / 1e6:.2f} MB")
+    return (time.process_time() - start) * len(BACKENDS)
+
+
+def measure_command(peer, *words):
+    command = [sys.executable, "-m", "opconform", *words, "--exit-zero"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"opconform {words[0]} failed")
+    seconds = usage.ru_utime + usage.ru_stime
+    print(f"{words[0]}: {usage.ru_maxrss / 1024:,.0f} MB, {seconds:.1f} s of CPU, {seconds / peer:.1f} x json.loads")
 
 
 def measure_page(path, repeats):
@@ -151,17 +160,22 @@ def measure_page(path, repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--results", type=int, default=200_000)
+    parser.add_argument("--results", type=int, default=1_000_000)
+    parser.add_argument("--diff", action="store_true", help="also compare the merged run with itself")
     parser.add_argument("--repeats", type=int, default=3, help="in Chromium, for a median; 0 leaves Chromium out")
     parser.add_argument("--out", type=Path, help="keep the files in this folder")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = (arguments.out or Path(temporary)).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        write_results(folder / "results.jsonl", arguments.results)
-        measure_writing(folder)
+        write_results(folder, arguments.results)
+        merged, peer = folder / "merged", parsing_time(folder)
+        measure_command(peer, "report", *(folder / name for name in BACKENDS), "--out", merged)
+        for name in ("results.jsonl", "report.html", "junit.xml", "summary.md"):
+            print(f"{name}: {(merged / name).stat().st_size / 1e6:.2f} MB")
+        if arguments.diff:
+            measure_command(2 * peer, "diff", merged, merged)
         if arguments.repeats:
-            measure_page(folder / "report.html", arguments.repeats)
+            measure_page(merged / "report.html", arguments.repeats)
 
 
 if __name__ == "__main__":

@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from opconform.reports.html import page_data
-from opconform.reports.overview import Overview
 from opconform.results.file import read_run
 from opconform.results.model import Departure, GateLine
 from support.commands import ROOT
+from support.page_data import unpacked
 from support.runs import backend, element, number, result, run_of
 
 TSC = ROOT / "node_modules/.bin/tsc"
@@ -63,9 +62,10 @@ def type_errors(folder, blocks):
 
 def test_stored_and_made_up_runs_have_the_declared_types(tmp_path):
     runs = [read_run(ROOT / "tests/frozen/results-1"), run_with_every_part()]
-    assert type_errors(tmp_path, [block for run in runs for block in page_data(Overview(run))]) is None
+    blocks = [(name, json.dumps(data)) for run in runs for name, data in unpacked(run).items()]
+    assert type_errors(tmp_path, blocks) is None
 
 
 def test_a_renamed_field_is_noticed(tmp_path):
-    index = dict(page_data(Overview(run_with_every_part())))["index"]
+    index = json.dumps(unpacked(run_with_every_part())["index"])
     assert "how_seen" in type_errors(tmp_path, [("index", index.replace('"how_seen"', '"seen"'))])

@@ -46,7 +46,7 @@ def test_only_local_folders_are_cut_and_a_baseline_still_knows_the_failure(said,
 
 @pytest.mark.parametrize("folder", [ROOT, sys.prefix])
 def test_a_path_that_is_only_in_the_compressed_evidence_is_refused(tmp_path, folder):
-    page = report_html(Overview(run_of(result(mapping=f"from\n{folder}/some.py"))))
+    page = "".join(report_html(Overview(run_of(result(mapping=f"from\n{folder}/some.py")))))
     assert str(folder) not in page
     (tmp_path / "report.html").write_text(page, encoding="utf-8")
     with pytest.raises(SystemExit, match=r"some\.py"):

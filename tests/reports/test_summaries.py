@@ -170,7 +170,7 @@ def test_a_fault_costs_an_op_its_dtype_and_is_worse_than_a_refusal():
     results = [result(A, backend=name) for name in ("eager", "careful")]
     for name, outcomes in {"eager": ("crash", "pass", "pass"), "careful": ["unsupported"] * 3}.items():
         results += [result(f"Clip/13/float64/{n}", outcome, name) for n, outcome in enumerate(outcomes)]
-    standings = Overview(run_of(*results)).scoreboard.standings
+    standings = Overview(run_of(*results)).scoreboard.leagues[0].standings
     assert [(own.rank, own.backend, own.score) for own in standings] == [(1, "careful", 25), (2, "eager", 25)]
 
 
@@ -187,7 +187,8 @@ def test_a_backend_that_is_silently_wrong_in_random_graphs_does_not_win_by_runni
     results += [graph(0, "Erf", "careful"), *(graph(n, "Erf", "careful", "unsupported") for n in (1, 2))]
     results += [graph(3, "Abs", name) for name in ("eager", "careful")]
     text = markdown(run_of(*results, fuzz={"edition": "0"}))
-    assert "| 1 | careful | 50% | 2 of 4 | 0 | 0 | 0 |\n| 2 | eager | 25% | 3 of 4 | 1 group, 1 op | 0 | 0 |" in text
+    assert "| 1 | careful | 50% | 2 of 4 | 0 | 0 | 0 | Given all cases, executed 50% |\n| 2 | eager | 25% | " in text
+    assert "| 2 | eager | 25% | 3 of 4 | 1 group, 1 op | 0 | 0 | Given all cases, executed 100% |" in text
 
 
 def test_a_wrong_element_that_no_single_input_explains_is_named_by_its_position():
@@ -312,7 +313,7 @@ def test_a_divergence_is_put_down_to_the_corner_on_which_the_backends_differ():
             [passing(C, "one", "1"), passing(C, "two", "2")],
         ]
     )
-    assert [(each.name, each.diverging) for each in found] == [("bound", [A]), ("open-value", [C]), ("nan", [])]
+    assert [(each.name, list(each.diverging)) for each in found] == [("bound", [0]), ("open-value", [2]), ("nan", [])]
 
 
 def test_the_summaries_count_the_cases_that_backends_pass_with_different_answers():

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from opconform.errors import InputError
-from opconform.results import file
+from opconform.results import file, shelf
 from opconform.results.file import read_run
-from opconform.results.model import Departure, FindingLine, GateLine
+from opconform.results.model import Departure, FindingLine, GateLine, ResultLine
 from support.commands import ROOT, lines, opconform
 from support.runs import HOSTILE, element, result, run_of, saved
 
@@ -31,15 +31,14 @@ def dumped(run):
     return [line.model_dump() for line in (run.header, *run.results, *run.findings, run.gate, run.end)]
 
 
-@pytest.mark.parametrize("small_run", [0, 100], ids=["parts shared", "small"])
-def test_every_kind_of_line_reads_back(tmp_path, monkeypatch, small_run):
-    monkeypatch.setattr(file, "_SMALL_RUN", small_run)
+@pytest.mark.parametrize("held", [0, 10**6], ids=["shelved", "small"])
+def test_every_kind_of_line_reads_back(tmp_path, monkeypatch, held):
+    monkeypatch.setattr(shelf, "HELD_WHOLE_UP_TO", held)
     run = read_run(saved(full_run(), tmp_path))
     assert dumped(run) == dumped(full_run())
-    first, second = (run.results[n].mismatch.elements[0].actual for n in (1, 3))
-    assert (first is second) == (small_run == 0)
+    assert isinstance(run.results[0], ResultLine) == bool(held)
     changed = run.results[1].model_copy(update={"cause": "x"})
-    assert (changed.cause, run.results[3].cause) == ("x", None)
+    assert (changed.cause, run.results[1].cause, run.results[3].cause) == ("x", None, None)
 
 
 def holds(read, stored):

@@ -37,7 +37,7 @@ def earlier_results(out: Path, header: RunLine, ids: Collection[str]) -> list[Re
     path = out / FILE_NAME
     if not path.exists() or not path.stat().st_size:
         return []
-    earlier = read_run(path)
+    earlier = read_run(path, scratch=out)
     check_same_run(earlier.header, header, path)
     kept = [result for result in earlier.results if result.outcome != "not-run" and result.case in ids]
     # A finished run has nothing to resume. Keeping it would vouch for a build that was never tried.

@@ -1,12 +1,13 @@
 """The measured error of each op, dtype and backend, over all their cases."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
 from opconform.reports.labelled import Phrase
 from opconform.results.model import ResultLine
+from opconform.results.shelf import has
 from opconform.verdict.model import Accuracy, Element
 
 _CURVE_POINTS = 48
@@ -83,7 +84,8 @@ def _curve(measured: Iterable[Accuracy]) -> list[Point]:
     return [max(points[start : start + step], key=itemgetter(1)) for start in range(0, len(points), step)]
 
 
-def _measured_error(group: Sequence[tuple[ResultLine, Accuracy]], failures: list[ResultLine]) -> MeasuredError:
+def _measured_error(measured: Sequence[ResultLine], failures: list[ResultLine]) -> MeasuredError:
+    group = [(result, accuracy) for result in measured if (accuracy := result.accuracy)]
     result, accuracy = max(group, key=lambda pair: (_fails_by_its_error(pair[0]), pair[1].worst_ulps, pair[0].case))
     if _fails_by_its_error(result):
         failures.sort(key=lambda failure: failure is not result)
@@ -93,13 +95,12 @@ def _measured_error(group: Sequence[tuple[ResultLine, Accuracy]], failures: list
     return MeasuredError(result, accuracy, curve, failures, _why_it_fails(failures[0]) if failures else None)
 
 
-def measured_errors(results: Iterable[ResultLine]) -> list[MeasuredError]:
+def measured_errors(results: Iterable[ResultLine]) -> Iterator[MeasuredError]:
     """In order of op, dtype and backend."""
-    groups: dict[tuple[str, str, str], list[tuple[ResultLine, Accuracy]]] = defaultdict(list)
-    failures = defaultdict(list)
+    groups, failures = defaultdict(list), defaultdict(list)
     for result in results:
-        if result.accuracy:
-            groups[result.op, result.dtype, result.backend].append((result, result.accuracy))
+        if has(result, "accuracy"):
+            groups[result.op, result.dtype, result.backend].append(result)
         if result.outcome == "wrong-value":
             failures[result.op, result.dtype, result.backend].append(result)
-    return [_measured_error(group, failures[key]) for key, group in sorted(groups.items())]
+    return (_measured_error(groups[key], failures[key]) for key in sorted(groups))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,7 +50,15 @@ class _Entry:
     """Of the finding that came or went."""
     old_sentence: str
     """Of the finding that it was before, if that was another."""
-    cases: list[_ChangedCase]
+    results: list[tuple[ResultLine, ResultLine]]
+
+    @property
+    def cases(self) -> Iterator[_ChangedCase]:
+        return (_ChangedCase(was.case, _state(was, got), _state(got, was)) for was, got in self.results)
+
+    @cached_property
+    def first(self) -> _ChangedCase:
+        return next(self.cases)
 
 
 def _versions(pair: Pair) -> str:
@@ -105,8 +114,7 @@ def _entries(difference: Difference) -> dict[Kind, list[_Entry]]:
         affected = wording.dtypes_of(result for result, _ in change.results)
         title = f"{_versions(change.backends)}: {counted(len(change.results), f'{change.op} case')}, in {affected}"
         before, now = (one_line(sentences.get(id(result), ""), 400) for result in (old, new))
-        cases = [_ChangedCase(was.case, _state(was, got), _state(got, was)) for was, got in change.results]
-        entry = _Entry(one_line(title), now or before, before if now and now != before else "", cases)
+        entry = _Entry(one_line(title), now or before, before if now and now != before else "", change.results)
         entries.setdefault(change.kind, []).append(entry)
     return entries
 
@@ -133,8 +141,8 @@ def _lines(difference: Difference, entries: dict[Kind, list[_Entry]]) -> Iterato
         for entry in group[:_ON_TERMINAL]:
             yield Text(f"  {entry.title}{'. ' if entry.sentence else ''}{entry.sentence}")
             yield from [Text(f"      It was: {entry.old_sentence}")] if entry.old_sentence else []
-            yield Text(f"      such as {one_line(entry.cases[0].id)}", "dim")
-            yield Text(f"      old: {entry.cases[0].old}\n      new: {entry.cases[0].new}")
+            yield Text(f"      such as {one_line(entry.first.id)}", "dim")
+            yield Text(f"      old: {entry.first.old}\n      new: {entry.first.new}")
         if len(group) > _ON_TERMINAL:
             yield Text(f"  and {len(group) - _ON_TERMINAL:,} more on the page")
         yield Text()
@@ -150,6 +158,6 @@ def publish_difference(difference: Difference, out: Path) -> None:
     tone, headline = _headline(difference)
     sections = [(*_TITLES[kind], entries[kind]) for kind in KINDS if kind in entries]
     html = render("diff.html", difference=difference, sections=sections, tone=tone, headline=headline, wording=wording)
-    with replacing(page) as draft:
-        draft.write_text(html, encoding="utf-8")
+    with replacing(page) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(html)
     print_lines([*_lines(difference, entries), Text(str(page))], Console())

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from opconform.reports.case_table import CaseTable
 from opconform.reports.tally import Tone
 from opconform.reports.wording import one_line
 from opconform.results.file import Run
@@ -101,8 +102,8 @@ class CheckedModel:
         for note, names in backends.items():
             yield f"On {listed(names)}, {note}."
 
-    def page_data(self, numbers: dict[str, int]) -> dict[str, Any]:
-        """`numbers` are the page's numbers for cases. Errors and spreads are shares of each value's size."""
+    def page_data(self, table: CaseTable) -> dict[str, Any]:
+        """Errors and spreads are shares of each value's size."""
         summary = self._summary
 
         def error(result: ResultLine | None) -> float | None:
@@ -115,7 +116,7 @@ class CheckedModel:
             whole = self._results.get((info.backend, summary.wholes[inputs]))
             along = list(whole.distance.along) if whole and whole.distance else []
             blamed = {
-                name: numbers[result.case]
+                name: table.number(result.case)
                 for result in self._by_backend[info.backend]
                 if result.failed and _inputs_of(result.case) == inputs
                 for name in result.nodes or ()
@@ -136,7 +137,7 @@ class CheckedModel:
             "ops": [node.op for node in summary.nodes],
             "inputs": [
                 {
-                    "cases": [numbers.get(node.cases[inputs]) for node in summary.nodes],
+                    "cases": [table.number(node.cases[inputs]) for node in summary.nodes],
                     "spreads": [node.spreads[inputs] for node in summary.nodes],
                     "backends": [curves(info, inputs) for info in self._backends],
                 }

@@ -5,38 +5,38 @@ An index of all outcomes is unpacked when the page opens, and the rest as it is 
 
 import base64
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from markupsafe import Markup
 
 from opconform.reports import wording
-from opconform.reports.accuracy import MeasuredError, measured_errors
+from opconform.reports.accuracy import measured_errors
 from opconform.reports.baseline_notes import pinned_words
-from opconform.reports.evidence import CASES_A_CHUNK, CaseResults, evidence_chunks
+from opconform.reports.evidence import cases_a_chunk, evidence_chunks
 from opconform.reports.labelled import KINDS
 from opconform.reports.overview import Overview
+from opconform.reports.packing import compact_json, packed_ids
 from opconform.reports.page import render
 from opconform.reports.page_parts import (
-    Numbers,
     case_numbers,
     corner_data,
     error_data,
     error_detail,
-    finding_detail,
+    finding_details,
     findings_data,
 )
-from opconform.reports.portability import MEANINGS, corners
+from opconform.reports.portability import MEANINGS
 from opconform.reports.rerun import rerun_commands, show_command
 from opconform.reports.terminal import summary_lines
-from opconform.results.file import strict_json
 from opconform.results.messages import HOLDS_USER_DATA
 from opconform.results.model import Part, ResultLine
 from opconform.rules import NEWEST_RULES
 
 _FULL_UP_TO = 40_000  # results. A larger run keeps plots only for the cases that the report features.
-_FEATURED = 3  # cases of each finding
+_FEATURED = 3  # cases of each finding, beside its example
+_MOST_FEATURED = 1_500  # of those in all
 _STATES = (
     *("none", "pass", "unjudged", "unsupported", "refused", "allowed", "not-attempted", "not-run", "known"),
     *("wrong-value", "wrong-dtype", "wrong-shape", "wrong-effect", "error", "crash", "timeout"),
@@ -50,17 +50,7 @@ def _packed(text: str) -> Markup:
     return Markup(base64.b64encode(zlib.compress(text.encode(), 7)).decode())
 
 
-def _by_case(overview: Overview) -> dict[str, CaseResults]:
-    columns = {info.backend: place for place, info in enumerate(overview.header.backends)}
-    by_case: dict[str, CaseResults] = {}
-    for result in overview.run.results:
-        by_case.setdefault(result.case, [None] * len(columns))[columns[result.backend]] = result
-    return {case: by_case[case] for case in sorted(by_case)}
-
-
-def _state_letter(result: ResultLine | None, overview: Overview) -> str:
-    if result is None:
-        return _LETTERS["none"]
+def _state_letter(result: ResultLine, overview: Overview) -> str:
     if result.declined_by == "adapter":
         return _LETTERS["not-attempted"]
     if result.outcome == "unsupported" and (result.allowed or result.declined_by):
@@ -68,49 +58,58 @@ def _state_letter(result: ResultLine | None, overview: Overview) -> str:
     return _LETTERS["known" if overview.known and overview.is_known(result) else result.outcome]
 
 
-def _backends(overview: Overview, by_case: dict[str, CaseResults]) -> Iterator[dict[str, Any]]:
+def _states(overview: Overview) -> dict[str, bytearray]:
+    """By backend, a letter for each case."""
+    table = overview.cases
+    states = {backend: bytearray(_LETTERS["none"].encode() * len(table.ids)) for backend in table.columns}
+    for number, results in enumerate(table):
+        for result in results:
+            states[result.backend][number] = ord(_state_letter(result, overview))
+    return states
+
+
+def _backends(overview: Overview) -> Iterator[dict[str, Any]]:
+    states = _states(overview)
     for column, info in enumerate(overview.header.backends):
         if info.usable:
             tone, verdict = overview.verdict(info)
             yield info.model_dump(include=_BACKEND_FIELDS) | {
                 "column": column,
                 "about": wording.release(info),
-                "states": "".join([_state_letter(results[column], overview) for results in by_case.values()]),
+                "states": states[info.backend].decode(),
                 "tone": tone,
                 "verdict": verdict,
                 "total": vars(overview.totals[info.backend]),
-                "rerun": vars(rerun_commands(overview.header, info, by_case)),
+                "rerun": vars(rerun_commands(overview.header, info, overview.cases.ids)),
             }
 
 
 def _part(part: Part) -> dict[str, Any]:
-    selection = wording.selection_words(part.selection, part.selection.profile, part.shard, most=100)
+    selection = wording.selection_words(part.selection, part.profile or part.selection.profile, part.shard, most=100)
+    selection += ", as a share" * part.is_share
     return part.model_dump(include={"backend", "finished", "environment"}) | {"selection": selection}
 
 
-def _baseline(overview: Overview, numbers: Numbers) -> dict[str, Any]:
+def _baseline(overview: Overview) -> dict[str, Any]:
     departures = [
-        departure.model_dump()
+        departure.model_dump(exclude={"cases"})
         | dict(zip(("before", "now"), overview.baseline.before_and_now(departure), strict=True))
-        | {"cases": case_numbers(departure.cases, numbers)}
+        | {"cases": case_numbers(departure.cases, overview.cases)}
         for departure in overview.departures
     ]
     entries = [
         entry.model_dump(include={"backend", "name", "reason", "upstream", "expires"})
-        | {"did": pinned_words(entry, outcome), "cases": case_numbers(cases, numbers)}
+        | {"did": pinned_words(entry, outcome), "cases": case_numbers(cases, overview.cases)}
         for entry in overview.baseline.entries
         for outcome, cases in entry.cases.items()
     ]
     return {"departures": departures, "entries": entries}
 
 
-def _featured(overview: Overview, reached: Sequence[dict[str, Any]], errors: Sequence[MeasuredError]) -> set[str]:
-    """The cases that some view leads to as an example."""
-    cases = {taken["example"]["case"] for corner in reached for taken in corner["taken"]}
-    cases.update(result.case for error in errors for result in (error.result, *error.failures[:1]))
+def _featured_by_findings(overview: Overview) -> Iterator[str]:
+    each = min(_FEATURED, _MOST_FEATURED // max(len(overview.findings), 1))
     for labelled in overview.findings:
-        cases.update(result.case for result in (labelled.finding.example, *labelled.finding.results[:_FEATURED]))
-    return cases
+        yield from (result.case for result in (labelled.finding.example, *labelled.finding.results[:each]))
 
 
 def _about_the_run(overview: Overview) -> dict[str, Any]:
@@ -143,16 +142,17 @@ def _about_the_run(overview: Overview) -> dict[str, Any]:
     }
 
 
-def _about_the_cases(overview: Overview, by_case: dict[str, CaseResults]) -> dict[str, Any]:
-    first_results = [next(filter(None, results)) for results in by_case.values()]
+def _about_the_cases(overview: Overview) -> dict[str, Any]:
+    table = overview.cases
+    first_results = [results[0] for results in table]
     dtypes = sorted({result.dtype for result in first_results}, key=wording.dtype_order)
     op_numbers, dtype_numbers = ({name: n for n, name in enumerate(names)} for names in (overview.ops, dtypes))
     return {
         "stateNames": _STATES,
-        "backends": list(_backends(overview, by_case)),
+        "backends": list(_backends(overview)),
         "ops": overview.ops,
         "dtypes": dtypes,
-        "cases": list(by_case),
+        "cases": packed_ids(table.ids),
         "caseOps": [op_numbers[result.op] for result in first_results],
         "caseDtypes": [dtype_numbers[result.dtype] for result in first_results],
     }
@@ -160,28 +160,34 @@ def _about_the_cases(overview: Overview, by_case: dict[str, CaseResults]) -> dic
 
 def page_data(overview: Overview) -> Iterator[tuple[str, str]]:
     """The blocks of JSON in the page, each with its id."""
-    by_case, errors = _by_case(overview), measured_errors(overview.run.results)
-    numbers = {case: number for number, case in enumerate(by_case)}
-    reached = [corner_data(corner, numbers) for corner in corners(by_case.values())]
-    abridged = len(overview.run.results) > _FULL_UP_TO
-    index = _about_the_run(overview) | _about_the_cases(overview, by_case)
-    index |= _baseline(overview, numbers) | findings_data(overview.groups, numbers)
-    index |= {
+    table, count = overview.cases, len(overview.run.results)
+    reached = list(map(corner_data, overview.corners))
+    featured = {*_featured_by_findings(overview), *(own["example"]["case"] for one in reached for own in one["taken"])}
+    errors, details = [], []
+    for error in measured_errors(overview.run.results):
+        featured.update(result.case for result in (error.result, *error.failures[:1]))
+        errors.append(error_data(error))
+        details.append(compact_json(error_detail(error)))
+    abridged, chunk = count > _FULL_UP_TO, cases_a_chunk(len(table.ids), count)
+    rest = {
         "corners": reached,
-        "accuracy": list(map(error_data, errors)),
-        "model": overview.model and overview.model.page_data(numbers),
-        "chunk": CASES_A_CHUNK,
+        "accuracy": errors,
+        "model": overview.model and overview.model.page_data(table),
+        "chunk": chunk,
         "abridged": abridged,
     }
-    yield "index", strict_json(index)
-    yield "errors", strict_json(list(map(error_detail, errors)))
-    yield "findings", strict_json([finding_detail(labelled.finding) for labelled in overview.findings])
-    in_full = _featured(overview, reached, errors) if abridged else by_case
-    for number, chunk in enumerate(evidence_chunks(by_case, in_full)):
-        yield f"chunk-{number}", chunk
+    about = (_about_the_run, _about_the_cases, _baseline)
+    index = {name: value for part in about for name, value in part(overview).items()}
+    yield "index", compact_json(index | findings_data(overview.groups, table) | rest)
+    yield "errors", f"[{','.join(details)}]"
+    del index, rest, reached, errors, details
+    yield "findings", compact_json(finding_details([labelled.finding for labelled in overview.findings]))
+    in_full: Container[str] = featured if abridged else set(table.ids)
+    for number, text in enumerate(evidence_chunks(table, chunk, in_full)):
+        yield f"chunk-{number}", text
 
 
-def report_html(overview: Overview) -> str:
+def report_html(overview: Overview) -> Iterator[str]:
     summary = "\n".join(line.plain for line in summary_lines(overview, 120))
-    blocks = {name: _packed(text) for name, text in page_data(overview)}
-    return render("report.html", headline=overview.headline[1], summary=summary, blocks=blocks)
+    blocks = ((name, _packed(text)) for name, text in page_data(overview))
+    yield from render("report.html", headline=overview.headline[1], summary=summary, blocks=blocks)

@@ -1,24 +1,28 @@
 """`junit.xml`, in the subset that GitHub's reporters, GitLab and Jenkins all read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import escape
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from opconform.reports import wording
 from opconform.reports.overview import Overview
 from opconform.reports.wording import one_line
 from opconform.results.model import Departure, ResultLine, RunLine
+from opconform.results.shelf import whole
 from opconform.text import printable, shorten
 
 _DETAIL = 2_000  # GitLab refuses a file over 30 MB
 
 
+_Tag = Literal["failure", "error", "skipped"]
+
+
 class _Mark(NamedTuple):
     """What a test case that did not pass holds."""
 
-    tag: Literal["failure", "error", "skipped"]
     type: str
     message: str
     detail: str = ""
@@ -27,6 +31,7 @@ class _Mark(NamedTuple):
 class _Test(NamedTuple):
     name: str
     seconds: float
+    tag: _Tag | None
     mark: _Mark | None
 
 
@@ -36,7 +41,7 @@ def _xml(text: str) -> str:
 
 
 def _departure(departure: Departure, detail: str = "") -> _Mark:
-    return _Mark("failure", departure.kind, one_line(departure.message), f"{departure.advice}\n{detail}".strip())
+    return _Mark(departure.kind, one_line(departure.message), f"{departure.advice}\n{detail}".strip())
 
 
 def _evidence(result: ResultLine, header: RunLine) -> str:
@@ -50,78 +55,97 @@ def _evidence(result: ResultLine, header: RunLine) -> str:
     return shorten("\n".join(filter(None, [*lines, result.program, result.mapping, result.stdout])), _DETAIL)
 
 
-def _mark(result: ResultLine, overview: Overview) -> _Mark | None:
+def _tag(result: ResultLine, overview: Overview) -> _Tag | None:
+    """It needs none of the evidence, so the file can begin with its counts and still be written as it is made."""
     if result.outcome == "not-run":
-        return _Mark("error", "not-run", wording.what_happened(result))
+        return "error"
+    if overview.departed and (result.backend, result.case) in overview.departed:
+        return "failure"
+    if result.outcome == "pass":
+        return None
+    if not result.failed or overview.is_known(result) or overview.is_uncovered(result):
+        return "skipped"
+    return "failure" if result.outcome.startswith("wrong-") else "error"
+
+
+def _mark(result: ResultLine, overview: Overview) -> _Mark:
+    """Of a result that has a tag."""
+    if result.outcome == "not-run":
+        return _Mark("not-run", wording.what_happened(result))
     if departure := overview.departed.get((result.backend, result.case)):
         before = overview.baseline.did_before(result)
         return _departure(departure, (before and f"before: {before}\n") + _evidence(result, overview.header))
-    if result.outcome == "pass":
-        return None
     if result.outcome == "unjudged":
-        return _Mark("skipped", "unjudged", wording.what_happened(result), wording.UNJUDGED)
+        return _Mark("unjudged", wording.what_happened(result), wording.UNJUDGED)
     if result.outcome == "unsupported":
         who = {"adapter": "Not attempted by the adapter.", "runtime": "Refused by the runtime.", None: ""}
-        return _Mark("skipped", "unsupported", wording.what_happened(result), who[result.declined_by])
+        return _Mark("unsupported", wording.what_happened(result), who[result.declined_by])
     if overview.is_known(result):
         notes = "\n".join(overview.baseline.notes_on([result]))
-        return _Mark("skipped", "known-failure", f"known failure: {wording.what_happened(result)}", notes)
+        return _Mark("known-failure", f"known failure: {wording.what_happened(result)}", notes)
     if overview.is_uncovered(result):
         message = f"a failure that the baseline does not cover: {wording.what_happened(result)}"
-        return _Mark("skipped", "uncovered-failure", message, _evidence(result, overview.header))
-    tag: Literal["failure", "error"] = "failure" if result.outcome.startswith("wrong-") else "error"
-    return _Mark(tag, result.outcome, wording.what_happened(result), _evidence(result, overview.header))
+        return _Mark("uncovered-failure", message, _evidence(result, overview.header))
+    return _Mark(result.outcome, wording.what_happened(result), _evidence(result, overview.header))
 
 
-def _counts(tests: Sequence[_Test]) -> Counter[str]:
-    return Counter(test.mark.tag for test in tests if test.mark)
-
-
-def _suite(name: str, tests: Sequence[_Test], properties: dict[str, str]) -> Iterator[str]:
-    counts, name = _counts(tests), _xml(name)
+def _suite(
+    name: str, tests: Iterable[_Test], counts: Counter[_Tag | None], seconds: float, properties: dict[str, str]
+) -> Iterator[str]:
+    name = _xml(name)
     yield (
-        f'<testsuite name="{name}" tests="{len(tests)}" failures="{counts["failure"]}" errors="{counts["error"]}"'
-        f' skipped="{counts["skipped"]}" time="{sum(test.seconds for test in tests):.3f}">\n'
+        f'<testsuite name="{name}" tests="{counts.total()}" failures="{counts["failure"]}" errors="{counts["error"]}"'
+        f' skipped="{counts["skipped"]}" time="{seconds:.3f}">\n'
     )
     if properties:
         listed = "".join(f'<property name="{key}" value="{_xml(value)}"/>' for key, value in properties.items())
         yield f"<properties>{listed}</properties>\n"
-    for case, seconds, mark in tests:
-        opening = f'<testcase classname="{name}" name="{escape(printable(case))}" time="{seconds:.3f}"'
+    for case, taken, tag, mark in tests:
+        opening = f'<testcase classname="{name}" name="{escape(printable(case))}" time="{taken:.3f}"'
         if mark:
-            inner = f'<{mark.tag} type="{_xml(mark.type)}" message="{_xml(mark.message)}">{_xml(mark.detail)}'
-            yield f"{opening}>{inner}</{mark.tag}></testcase>\n"
+            inner = f'<{tag} type="{_xml(mark.type)}" message="{_xml(mark.message)}">{_xml(mark.detail)}'
+            yield f"{opening}>{inner}</{tag}></testcase>\n"
         else:
             yield f"{opening}/>\n"
     yield "</testsuite>\n"
 
 
+def _test(result: ResultLine, overview: Overview) -> _Test:
+    tag = _tag(result, overview)
+    return _Test(result.case, result.seconds, tag, _mark(whole(result), overview) if tag else None)
+
+
 def _tests_of_the_run(overview: Overview) -> list[_Test]:
     """Trouble that no case shows must turn the file red too."""
-    marks = [_Mark("error", "incomplete", one_line(reason, _DETAIL)) for reason in overview.incomplete]
-    seen = {(result.backend, result.case) for result in overview.run.results} if overview.departures else set()
+    marks: list[tuple[_Tag, _Mark]] = [
+        ("error", _Mark("incomplete", one_line(reason, _DETAIL))) for reason in overview.incomplete
+    ]
     for departure in overview.departures:
-        if not any((departure.backend, case) in seen for case in departure.cases):
-            marks.append(_departure(departure))
-    return [_Test(f"{mark.type} {number}", 0, mark) for number, mark in enumerate(marks, 1)]
+        if not any(overview.cases.result(departure.backend, case) for case in departure.cases):
+            marks.append(("failure", _departure(departure)))
+    return [_Test(f"{mark.type} {number}", 0, tag, mark) for number, (tag, mark) in enumerate(marks, 1)]
 
 
 def junit_xml(overview: Overview) -> Iterator[str]:
     """A suite for each backend and op. Jenkins takes what precedes the last dot of its name as a package."""
-    suites: dict[tuple[str, str], list[_Test]] = defaultdict(list)
+    suites: dict[tuple[str, str], list[ResultLine]] = defaultdict(list)
     for result in overview.run.results:
-        suites[result.backend, result.op].append(_Test(result.case, result.seconds, _mark(result, overview)))
+        suites[result.backend, result.op].append(result)
+    counts = {key: Counter(_tag(result, overview) for result in results) for key, results in suites.items()}
     general = _tests_of_the_run(overview)
-    counts = sum(map(_counts, suites.values()), _counts(general))
+    of_the_run = Counter(test.tag for test in general)
+    total = sum(counts.values(), of_the_run)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield (
-        f'<testsuites name="opconform" tests="{len(overview.run.results) + len(general)}"'
-        f' failures="{counts["failure"]}" errors="{counts["error"]}">\n'
+        f'<testsuites name="opconform" tests="{total.total()}"'
+        f' failures="{total["failure"]}" errors="{total["error"]}">\n'
     )
     if general:
-        yield from _suite("opconform.run", general, {})
+        yield from _suite("opconform.run", general, of_the_run, 0, {})
     backends = {info.backend: info for info in overview.header.backends}
-    for (backend, op), tests in sorted(suites.items()):
+    for (backend, op), results in sorted(suites.items()):
         facts = {name: getattr(backends[backend], name) for name in ("runtime", "version", "device")}
-        yield from _suite(f"{backend}.{op}", sorted(tests, key=lambda test: test.name), facts)
+        results.sort(key=attrgetter("case"))
+        tests, seconds = (_test(result, overview) for result in results), sum(result.seconds for result in results)
+        yield from _suite(f"{backend}.{op}", tests, counts[backend, op], seconds, facts)
     yield "</testsuites>\n"

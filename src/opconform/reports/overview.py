@@ -1,15 +1,16 @@
 """What a run amounts to. Each report presents this in its own form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from opconform.reports import wording
 from opconform.reports.baseline_notes import BaselineNotes
+from opconform.reports.case_table import CaseTable
 from opconform.reports.checked_model import CheckedModel
 from opconform.reports.labelled import findings_in_groups, labelled_groups
-from opconform.reports.portability import count_diverging
+from opconform.reports.portability import Corner, corners, count_diverging
 from opconform.reports.scoreboard import Scoreboard, scoreboard
 from opconform.reports.tally import Tally, Tone
 from opconform.results.file import Run
@@ -61,10 +62,8 @@ class Overview:
         self.departed: dict[tuple[str | None, str], Departure] = {
             (departure.backend, case): departure for departure in self.departures for case in departure.cases
         }
-        known = run.gate.known.items() if run.gate else ()
-        self.known = {(backend, case) for backend, cases in known for case in cases} - self.departed.keys()
-        uncovered = run.gate.uncovered.items() if run.gate else ()
-        self.uncovered = {(backend, case) for backend, cases in uncovered for case in cases} - self.departed.keys()
+        self.known = self._excused(run.gate.known if run.gate else {})
+        self.uncovered = self._excused(run.gate.uncovered if run.gate else {})
         self.gate_notes = run.gate.notes if run.gate else ()
         self.tallies = self._tallies()
         self.ops = sorted({op for _, op in self.tallies})
@@ -78,6 +77,12 @@ class Overview:
         self.sweeps = list(_sweeps(run))
         self.model = CheckedModel(run) if run.header.model else None
 
+    def _excused(self, listed: Mapping[str, Sequence[str]]) -> set[tuple[str, str]]:
+        """The failures among these cases of each backend that are no departures."""
+        failing = {result.case for result in self.run.results if result.failed} if listed else set()
+        pairs = ((backend, case) for backend, cases in listed.items() for case in cases if case in failing)
+        return {pair for pair in pairs if pair not in self.departed}
+
     def _tallies(self) -> dict[tuple[str, str], Tally]:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
         for (backend, op, outcome), count in self.run.outcomes().items():
@@ -86,14 +91,22 @@ class Overview:
         declines.update((own.backend, own.op, own.declined_by) for own in self.run.results if own.declined_by)
         for (backend, op, decliner), count in declines.items():
             tallies[backend, op] += Tally(refused=count) if decliner == "runtime" else Tally(not_attempted=count)
-        for result in self.run.results if self.gate else ():
+        for result in (result for result in self.run.results if result.failed) if self.gate else ():
             tallies[result.backend, result.op].known += self.is_known(result)
             tallies[result.backend, result.op].uncovered += self.is_uncovered(result)
         return dict(tallies)
 
     @cached_property
+    def cases(self) -> CaseTable:
+        return CaseTable(self.run)
+
+    @cached_property
+    def corners(self) -> list[Corner]:
+        return corners(self.cases)
+
+    @cached_property
     def scoreboard(self) -> Scoreboard | None:
-        return scoreboard(self.run, list(self.totals), self.groups)
+        return scoreboard(self.header, self.cases, self.totals, self.groups)
 
     def tally(self, backend: str, op: str) -> Tally:
         return self.tallies.get((backend, op)) or Tally()
@@ -191,7 +204,7 @@ class Overview:
         for backend, reasons in sorted(retried.items()):
             yield f"{backend} ran {counted(len(reasons), 'case')} alone after {wording.one_line(min(reasons), 200)}"
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """What a reader needs in order not to misread the counts."""
         notes = list(self.model.notes) if self.model else [wording.UNJUDGED] if self.total.unjudged else []
@@ -212,7 +225,7 @@ class Overview:
         if any(result.accuracy for result in self.run.results):
             notes.append(wording.TOLERANCE_POLICY)
         notes += [*self._broken_chain_notes(), *self._retry_notes()]
-        if not self.model and (diverging := count_diverging(self.run.results)):
+        if not self.model and (diverging := count_diverging(self.corners)):
             notes.append(
                 f"Backends pass {counted(diverging, 'case')} with different answers: see the report's Portability."
             )

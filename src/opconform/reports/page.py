@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -34,7 +35,8 @@ def _as_text(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def render(template: str, **values: object) -> str:
+def render(template: str, **values: object) -> Iterator[str]:
+    """In pieces, so that a large page is never held whole."""
     environment = Environment(
         loader=FileSystemLoader(_WEB),
         autoescape=True,
@@ -43,4 +45,4 @@ def render(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(template).render(styles=_styles, script=_script, sha256=_sha256, **values)
+    return environment.get_template(template).generate(styles=_styles, script=_script, sha256=_sha256, **values)

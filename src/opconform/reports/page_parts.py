@@ -1,23 +1,25 @@
 """The page's data on findings, corners and errors. A case is given by its number in the page."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from opconform.reports import wording
 from opconform.reports.accuracy import PAST_THE_BOUND, MeasuredError, bound_of, plain_ulps
+from opconform.reports.case_table import CaseTable
 from opconform.reports.checked_model import where
 from opconform.reports.labelled import LabelledFinding, LabelledGroup
-from opconform.reports.portability import Corner, Sighting, best_example
+from opconform.reports.packing import by_axis, packed_element, pooled, steps
+from opconform.reports.portability import Corner, Taken, best_example
 from opconform.results.finding import Finding
 from opconform.results.model import ResultLine
+from opconform.results.shelf import whole
 
-Numbers = Mapping[str, int]
 _SEARCHED_VALUES = {"nan": "nan", "inf": "inf infinity infinite", "-inf": "inf -inf infinity infinite"}
 
 
-def case_numbers(cases: Iterable[str], numbers: Numbers) -> list[int]:
-    return sorted(numbers[case] for case in cases if case in numbers)
+def case_numbers(cases: Iterable[str], table: CaseTable) -> list[int]:
+    return steps(table.numbers(cases))
 
 
 def _recorded_values(result: ResultLine) -> Iterator[str]:
@@ -31,20 +33,20 @@ def _recorded_values(result: ResultLine) -> Iterator[str]:
         yield from (*wrong, *plot.at.split()[-len(wrong) :], *plot.actual.split()[-len(wrong) :])
 
 
-def _search_terms(results: Sequence[ResultLine], numbers: Numbers) -> dict[str, list[int]]:
+def _search_terms(results: Sequence[ResultLine], table: CaseTable) -> dict[str, list[int]]:
     """Words that are true of only some of a finding's cases, each with those."""
     terms = defaultdict(list)
-    for result in results:
+    for result in map(whole, results):
         words = {_SEARCHED_VALUES[text] for text in _SEARCHED_VALUES.keys() & set(_recorded_values(result))}
         if mismatch := result.mismatch:
             words.update(mismatch.held_to)
             words.update(name for one in mismatch.elements for allowed in one.expected for name in allowed.readings)
         for term in words:
-            terms[term].append(numbers[result.case])
-    return dict(sorted(terms.items()))
+            terms[term].append(result.case)
+    return {term: case_numbers(cases, table) for term, cases in sorted(terms.items())}
 
 
-def _finding(labelled: LabelledFinding, group: int, numbers: Numbers) -> dict[str, Any]:
+def _finding(labelled: LabelledFinding, group: int, table: CaseTable) -> dict[str, Any]:
     finding, detail = labelled.finding, labelled.finding.detail
     return {
         **{name: getattr(labelled, name) for name in ("name", "kind", "extent", "executed", "known", "uncovered")},
@@ -55,50 +57,59 @@ def _finding(labelled: LabelledFinding, group: int, numbers: Numbers) -> dict[st
         "example": finding.example.case,
         "happened": wording.what_happened(labelled.shown),
         "shrunk": labelled.shown is not finding.example,
-        "cases": case_numbers((result.case for result in finding.results), numbers),
-        "terms": _search_terms(finding.results, numbers),
+        "cases": case_numbers((result.case for result in finding.results), table),
+        "terms": _search_terms(finding.results, table),
         "where": where(finding),
         "how_seen": wording.how_seen(finding),
         "evidence": detail.evidence if detail else (),
     }
 
 
-def findings_data(groups: Sequence[LabelledGroup], numbers: Numbers) -> dict[str, Any]:
+def findings_data(groups: Sequence[LabelledGroup], table: CaseTable) -> dict[str, Any]:
     return {
         "groups": [{"title": group.title, "label": group.label._asdict()} for group in groups],
-        "findings": [_finding(own, place, numbers) for place, group in enumerate(groups) for own in group.findings],
+        "findings": [_finding(own, place, table) for place, group in enumerate(groups) for own in group.findings],
     }
 
 
-def finding_detail(finding: Finding) -> dict[str, Any]:
-    """The element that shows a finding best need not be among those that its example records."""
-    mismatch, reproduction = finding.example.mismatch, finding.detail and finding.detail.reproduction
-    return {
-        "element": mismatch.elements[0].model_dump(exclude_defaults=True) if mismatch and mismatch.elements else None,
-        "reproduction": reproduction and reproduction.model_dump(exclude={"verdict"}),
-    }
+def finding_details(findings: Sequence[Finding]) -> dict[str, Any]:
+    """Scripts and texts have most of their lines in common, so a text is given as the count of its lines in a pool."""
+    lines: list[str] = []
+
+    def in_lines(text: str) -> int:
+        lines.extend(own := text.split("\n"))
+        return len(own)
+
+    details = []
+    for finding in findings:
+        # The element that shows a finding best need not be among those that its example records.
+        mismatch, found = finding.example.mismatch, finding.detail and finding.detail.reproduction
+        element = packed_element(mismatch.elements[0]) if mismatch and mismatch.elements else None
+        texts = found and [in_lines(text) for text in (found.program, found.script, found.markdown, found.pinned or "")]
+        details.append((element, found and (found.elements, texts)))
+    models = [own.detail and own.detail.reproduction and own.detail.reproduction.onnx for own in findings]
+    return {"details": details, "lines": pooled(lines), "models": pooled(models)}
 
 
-def _taken(corner: Corner, reading: str, sightings: Sequence[Sighting], numbers: Numbers) -> dict[str, Any]:
-    example = best_example(corner, sightings)
-    values = Counter(sighting.used.actual for sighting in sightings if sighting.used and not sighting.contrast)
+def _taken(backend: str, reading: str, taken: Taken) -> dict[str, Any]:
+    example = best_example(taken)
     return {
-        "backend": sightings[0].result.backend,
+        "backend": backend,
         "reading": reading,
-        "cases": case_numbers((sighting.result.case for sighting in sightings), numbers),
-        "dtypes": wording.dtypes_of([sighting.result for sighting in sightings]),
+        "cases": steps(taken.cases),
+        "dtypes": wording.listed(sorted(taken.dtypes, key=wording.dtype_order)),
         "example": example._asdict(),
-        "others": wording.listed([value for value, _ in values.most_common() if value != example.answer]),
+        "others": wording.listed([value for value, _ in taken.values.most_common() if value != example.answer]),
     }
 
 
-def corner_data(corner: Corner, numbers: Numbers) -> dict[str, Any]:
-    most_seen_first = sorted(corner.sightings.items(), key=lambda item: (-len(item[1]), item[0]))
+def corner_data(corner: Corner) -> dict[str, Any]:
+    most_seen_first = sorted(corner.taken.items(), key=lambda item: (-len(item[1].cases), item[0]))
     return {
         "op": corner.op,
         "name": corner.name,
-        "cases": case_numbers(corner.diverging, numbers),
-        "taken": [_taken(corner, reading, sightings, numbers) for (_, reading), sightings in most_seen_first],
+        "cases": steps(corner.diverging),
+        "taken": [_taken(*key, taken) for key, taken in most_seen_first],
     }
 
 
@@ -119,8 +130,8 @@ def error_detail(error: MeasuredError) -> dict[str, Any]:
         failure = {"count": len(error.failures), "case": first.case, "happened": wording.what_happened(first)}
     worst = error.accuracy.worst
     return {
-        "worst": worst.model_dump(exclude_defaults=True),
+        "worst": packed_element(worst),
         "plain_ulps": plain_ulps(worst),
-        "curve": error.curve,
+        "curve": by_axis(error.curve),
         "failure": failure,
     }

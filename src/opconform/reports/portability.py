@@ -1,7 +1,8 @@
 """Divergences: cases that several backends pass with different answers, and what each backend does at each corner."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -35,15 +36,33 @@ class Sighting(NamedTuple):
 
 
 @dataclass
+class Taken:
+    """One reading that one backend takes, summed up over the cases."""
+
+    cases: MutableSequence[int] = field(default_factory=lambda: array("I"))
+    dtypes: set[str] = field(default_factory=set)
+    values: Counter[str] = field(default_factory=Counter)
+    """What it gives, where that is known."""
+    best: tuple[tuple[object, ...], Sighting] | None = None
+    """The one to show, after its merit."""
+
+    def add(self, number: int, sighting: Sighting, merit: tuple[object, ...]) -> None:
+        self.cases.append(number)
+        self.dtypes.add(sighting.result.dtype)
+        if sighting.used and not sighting.contrast:
+            self.values[sighting.used.actual] += 1
+        if self.best is None or merit > self.best[0]:
+            self.best = merit, sighting
+
+
+@dataclass
 class Corner:
     op: str
     name: str
-    diverging: list[str] = field(default_factory=list)
-    """The ids of the cases."""
-    sightings: dict[tuple[str, str], list[Sighting]] = field(default_factory=lambda: defaultdict(list))
+    diverging: MutableSequence[int] = field(default_factory=lambda: array("I"))
+    """The numbers of the cases."""
+    taken: dict[tuple[str, str], Taken] = field(default_factory=lambda: defaultdict(Taken))
     """By backend and reading. The reading is empty where the corner has none."""
-    merits: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    """Of each case as an example. The same for all backends, so that they show the same case where they can."""
 
 
 class Example(NamedTuple):
@@ -67,11 +86,9 @@ def _dividing_corners(passes: Sequence[ResultLine], reached: set[str]) -> set[st
     return named or {WITHIN_BOUNDS if any(result.accuracy for result in passes) else UNNAMED}
 
 
-def count_diverging(results: Iterable[ResultLine]) -> int:
+def count_diverging(found: Iterable[Corner]) -> int:
     """How many cases were passed with different outputs."""
-    first: dict[str, str | None] = {}
-    passes = (result for result in results if result.outcome == "pass" and result.digest)
-    return len({result.case for result in passes if first.setdefault(result.case, result.digest) != result.digest})
+    return len({number for corner in found for number in corner.diverging})
 
 
 def _readings_of_the_spec(result: ResultLine) -> set[tuple[str, str]]:
@@ -107,22 +124,30 @@ def _is_of_a_graph(result: ResultLine) -> bool:
     return len(wording.ops_in(result)) > 1
 
 
-def corners(cases: Iterable[Sequence[ResultLine | None]]) -> list[Corner]:
+def _merit(corner: str, sighting: Sighting) -> tuple[float, bool]:
+    result = sighting.result
+    error = result.accuracy.worst_ulps if corner == WITHIN_BOUNDS and result.accuracy else 0
+    return error, not sighting.contrast if sighting.used else bool(result.accuracy or result.leeway)
+
+
+def corners(cases: Iterable[Sequence[ResultLine]]) -> list[Corner]:
     """`cases` has each case's results. Corners that were reached without a divergence come last."""
     found: dict[tuple[str, str], Corner] = {}
-    for results in cases:
-        passes = [result for result in results if result and result.outcome == "pass"]
+    for number, results in enumerate(cases):
+        passes = [result for result in results if result.outcome == "pass"]
         reached = {used.corner for result in passes for used in result.readings}
-        dividing = _dividing_corners(passes, reached)
+        dividing = _dividing_corners(passes, reached) if passes[1:] else set()
         is_one_op = bool(reached or dividing) and not _is_of_a_graph(passes[0])
         for name in reached | dividing:
-            op, case = passes[0].op, passes[0].case
+            op = passes[0].op
             corner = found.get((op, name)) or found.setdefault((op, name), Corner(op, name))
-            corner.diverging += [case] * (name in dividing)
-            corner.merits[case] = (is_one_op, name in dividing, len(passes), -passes[0].elements)
+            corner.diverging.extend([number] * (name in dividing))
+            # The same for all backends, so that they show the same case where they can.
+            as_an_example = is_one_op, name in dividing, len(passes), -passes[0].elements, number
             for result in passes:
                 for reading, sighting in _sightings(result, name, passes):
-                    corner.sightings[result.backend, reading].append(sighting)
+                    merit = *_merit(name, sighting), as_an_example
+                    corner.taken[result.backend, reading].add(number, sighting, merit)
     general = [WITHIN_BOUNDS, UNNAMED, ZERO_SIGN.corner, FLUSHED.corner]
     return sorted(found.values(), key=lambda one: (not one.diverging, one.name in general, one.op, one.name))
 
@@ -143,14 +168,9 @@ def _as_example(sighting: Sighting) -> Example:
     return Example(result.case, "", "")
 
 
-def best_example(corner: Corner, sightings: Sequence[Sighting]) -> Example:
-    def merit(sighting: Sighting) -> tuple[object, ...]:
-        result = sighting.result
-        error = result.accuracy.worst_ulps if corner.name == WITHIN_BOUNDS and result.accuracy else 0
-        has_value = not sighting.contrast if sighting.used else bool(result.accuracy or result.leeway)
-        return error, has_value, corner.merits[result.case], result.case
-
-    best = max(sightings, key=merit)
+def best_example(taken: Taken) -> Example:
+    assert taken.best
+    _, best = taken.best
     example = _as_example(best)
     remarks = [example.remark, "in a graph of several ops" * _is_of_a_graph(best.result)]
     return example._replace(remark="; ".join(filter(None, remarks)))

@@ -25,7 +25,7 @@ def write_reports(overview: Overview, out: Path) -> list[Path]:
     """Prints nothing. Returns the user's files that stand where a finding's file would go, and were kept."""
     kept = write_reproductions(overview, out)
     texts = {
-        REPORT: [report_html(overview)],
+        REPORT: report_html(overview),
         "junit.xml": junit_xml(overview),
         "summary.md": [summary_markdown(overview)],
     }

@@ -105,12 +105,18 @@ def _findings(overview: Overview) -> Iterator[Text]:
 def _ranking(overview: Overview) -> Iterator[Text]:
     if not (board := overview.scoreboard) or not overview.groups:
         return
-    rows = [["", "score", *(title.lower() for title in board.titles.values())]]
-    rows += [[f"{own.rank or '-'}. {one_line(own.backend, 60)}", *board.cells(own)] for own in board.standings]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for place, (name, *cells) in enumerate(rows):
-        line = "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        yield Text(line, "" if place else "bold")
+    titles = ["score", *(title.lower() for title in board.titles.values())]
+    rows = []
+    for league in board.leagues:
+        rows.append(("bold", [league.title, *titles]))
+        rows += [
+            ("", [f"{league.place(own) or '-'}. {one_line(own.backend, 60)}", *league.cells(own)])
+            for own in league.standings
+        ]
+        rows += [("dim", [one_line(league.peers.title, 70), *league.peers.cells])] if league.peers else []
+    widths = [max(map(len, column)) for column in zip(*(cells for _, cells in rows), strict=True)]
+    for style, (name, *cells) in rows:
+        yield Text("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]), style)
     yield Text()
 
 

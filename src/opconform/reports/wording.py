@@ -62,14 +62,22 @@ def selection(header: RunLine) -> str:
         return f"random graphs{ops}{opset}, seed {fuzz.seed}{shard}"
     if header.model:
         return one_line(header.model.name) + shard
-    if len({part.selection for part in header.parts}) < 2:
-        return selection_words(header.selection, header.profile, header.shard)
-    backends: dict[str, dict[str, None]] = {}
+    asked: dict[str, dict[str, None]] = {}
     for part in header.parts:
-        backends.setdefault(selection_words(part.selection, part.selection.profile, None), {})[part.backend] = None
-    if len(backends) > _SELECTIONS_LISTED:
-        return counted(len(backends), "selection")
-    return "; ".join(f"{words} on {listed(list(names))}" for words, names in backends.items())
+        words = selection_words(part.selection, part.profile or part.selection.profile, None)
+        asked.setdefault(part.backend, {})[words] = None
+    sharing = listed(list(dict.fromkeys(part.backend for part in header.parts if part.is_share)))
+    shares = f"; a share of that on {sharing}" * bool(sharing)
+    if len({part.selection for part in header.parts}) < 2:
+        return selection_words(header.selection, header.profile, header.shard) + shares
+    backends: dict[str, list[str]] = {}
+    for backend, own in asked.items():
+        backends.setdefault(" and ".join(own), []).append(backend)
+    if (count := len({words for own in asked.values() for words in own})) > _SELECTIONS_LISTED:
+        return counted(count, "selection") + shares
+    if len(backends) == 1:
+        return next(iter(backends)) + shares
+    return "; ".join(f"{words} on {listed(names)}" for words, names in backends.items()) + shares
 
 
 def rules(header: RunLine) -> str:

@@ -153,7 +153,9 @@ def _unpaired(old: Run, new: Run, pairs: list[Pair]) -> Iterator[str]:
 
 def _unmatched(old: Run, new: Run, pairs: list[Pair]) -> int:
     """The cases that came with newer rules are left out, since a run of rules 1 could not have had them."""
-    earlier = {pair.new.backend: _by_case(old, pair.old.backend) for pair in pairs}
+    failures = [result for result in new.results if result.failed]
+    failing = {result.case for result in failures}
+    earlier = {pair.new.backend: _by_case(old, pair.old.backend).keys() & failing for pair in pairs}
     library, rules_are_newer = Library(), old.header.rules == FIRST_RULES < new.header.rules
 
     def is_unmatched(result: ResultLine) -> bool:
@@ -163,7 +165,7 @@ def _unmatched(old: Run, new: Run, pairs: list[Pair]) -> int:
             return False
         return not rules_are_newer or is_first_case(result.case, result.op, library)
 
-    return sum(is_unmatched(result) for result in new.results if result.failed)
+    return sum(map(is_unmatched, failures))
 
 
 def _incomplete(old: Run, new: Run) -> list[str]:

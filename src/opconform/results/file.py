@@ -2,50 +2,29 @@
 
 import gc
 import json
-import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from opconform.errors import InputError
 from opconform.files import replacing
+from opconform.results.lines import Line, parsed
 from opconform.results.model import EndLine, FindingLine, GateLine, ResultLine, RunLine
-from opconform.results.sharing import Sharing
+from opconform.results.shelf import Shelf, line_of, shelf_for
 from opconform.results.summing import Summed
 from opconform.verdict.model import Outcome
 from opconform.yamlfile import Place
 
 FILE_NAME = "results.jsonl"
-_ALWAYS = ("type", "backend", "case", "op", "dtype", "outcome", "elements", "cause")
-_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
-_SMALL_RUN = 15_000  # results. Up to here, saving memory is not worth the time.
-
-Line = RunLine | ResultLine | FindingLine | GateLine | EndLine
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def strict_json(fields: object) -> str:
-    """JSON has no infinity, so an unbounded error is stored as the largest float."""
-    try:
-        return _STRICT.encode(fields)
-    except ValueError:
-        largest = {"Infinity": sys.float_info.max, "NaN": sys.float_info.max, "-Infinity": -sys.float_info.max}
-        return json.dumps(json.loads(json.dumps(fields), parse_constant=largest.__getitem__))
-
-
-def result_json(result: ResultLine) -> str:
-    """The fixed fields, then those that say something."""
-    always = (*_ALWAYS, "allowed") if result.outcome == "unsupported" else _ALWAYS
-    return strict_json({name: getattr(result, name) for name in always} | result.model_dump(exclude_defaults=True))
 
 
 class ResultsWriter:
@@ -63,7 +42,7 @@ class ResultsWriter:
         self._file.close()
 
     def write(self, result: ResultLine) -> None:
-        self._file.write(result_json(result) + "\n")
+        self._file.write(line_of(result))
         self._count += 1
 
     def finish(self) -> None:
@@ -88,56 +67,71 @@ class Run:
 
 def read_lines(path: Path) -> Iterator[tuple[Line, str]]:
     """Each with its text."""
-    parser: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
     with path.open(encoding="utf-8-sig") as file:
         for number, text in enumerate(file, 1):
             try:
-                yield parser.validate_json(text), text
-            except ValidationError:
-                # The slower parser also takes lone surrogates, which a backend's message may hold.
-                try:
-                    yield parser.validate_python(json.loads(text)), text
-                except (ValueError, RecursionError) as error:
-                    # A kill can cut the last line short.
-                    if text.strip() and (text.endswith("\n") or number == 1):
-                        raise InputError(_why_unreadable(error), Place(path, number)) from None
+                yield parsed(text), text if text.endswith("\n") else text + "\n"
+            except (ValueError, RecursionError) as error:
+                # A kill can cut the last line short.
+                if text.strip() and (text.endswith("\n") or number == 1):
+                    raise InputError(_why_unreadable(error), Place(path, number)) from None
 
 
-def read_run(folder: Path, *, summing: bool = False) -> Run:
-    """`folder` may also be the file itself. `summing` leaves the most of a long run of random graphs on disk."""
-    path = folder / FILE_NAME if folder.is_dir() else folder
+def read_run(folder: Path, *, summing: bool = False, scratch: Path | None = None) -> Run:
+    """`folder` may also be the file itself. The results of a large run are shelved, in the folder `scratch`.
+
+    `summing` only counts the most of a long run of random graphs.
+    """
+    return read_runs([folder], summing=summing, scratch=scratch)[0]
+
+
+def read_runs(folders: Sequence[Path], *, summing: bool = False, scratch: Path | None = None) -> list[Run]:
+    """As `read_run`, for runs that are held together, and so may be large together."""
+    paths = [folder / FILE_NAME if folder.is_dir() else folder for folder in folders]
+    shelf = shelf_for(paths, scratch)
+    return [_checked(path, *_read(path, shelf, summing=summing)) for path in paths]
+
+
+def _read(path: Path, shelf: Shelf | None, *, summing: bool) -> tuple[list[Line], Summed | None]:
     lines: list[Line] = []
-    sharing, summed = Sharing(), None
+    summed = None
     gc.disable()  # results hold no cycles, and searching them again and again would take longer than reading them
     try:
         for line, text in read_lines(path):
-            if summing and line.type == "run" and line.fuzz:
-                summed = Summed(path.parent, line.shard[1] if line.shard else 1)
-            if summed and line.type == "result" and summed.takes(line, text):
-                continue
-            if len(lines) > _SMALL_RUN and line.type == "result":
-                sharing.apply(line)
-            lines.append(line)
+            if line.type != "result":
+                lines.append(line)
+                if summing and line.type == "run" and line.fuzz:
+                    summed = Summed(path.parent, line.shard[1] if line.shard else 1)
+            elif not (summed and summed.takes(line, text)):
+                lines.append(shelf.put(line, text) if shelf else line)
         gc.freeze()
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', 'not UTF-8 text')}", path) from None
     finally:
         gc.enable()
+    return lines, summed
+
+
+def _checked(path: Path, lines: list[Line], summed: Summed | None) -> Run:
     if not lines or not isinstance(lines[0], RunLine):
         raise InputError("not a results file: its first line must be of type 'run'", Place(path, 1))
     end = lines[-1] if isinstance(lines[-1], EndLine) else None
     results = [line for line in lines if line.type == "result"]
-    findings = [line for line in lines if line.type == "finding"]
-    gate = next((line for line in lines if line.type == "gate"), None)
+    others = [line for line in lines if line.type != "result"]
+    findings = [line for line in others if line.type == "finding"]
+    gate = next((line for line in others if line.type == "gate"), None)
     if len(lines) != 1 + len(results) + len(findings) + bool(gate) + bool(end):
         raise InputError("it holds more than one run. Give each run's folder separately.", path)
     if end and end.results != (count := len(results) + (summed.counts.total() if summed else 0)):
         raise InputError(f"its last line counts {end.results} results, but it has {count}", path)
-    if strangers := {result.backend for result in results} - {info.backend for info in lines[0].backends}:
+    cases = defaultdict(list)
+    for result in results:
+        cases[result.backend].append(result.case)
+    if strangers := cases.keys() - {info.backend for info in lines[0].backends}:
         raise InputError(f"it has results of '{min(strangers)}', a backend that its first line does not name", path)
-    twice = [key for key, count in Counter((result.case, result.backend) for result in results).items() if count > 1]
-    if twice:
-        raise InputError("it has two results for {} on {}".format(*twice[0]), path)
+    for backend, own in cases.items():
+        if len(set(own)) < len(own):
+            raise InputError(f"it has two results for {Counter(own).most_common(1)[0][0]} on {backend}", path)
     return Run(lines[0], results, end, findings, gate, summed if summed and summed.counts else None)
 
 
@@ -152,7 +146,7 @@ def _why_unreadable(error: Exception) -> str:
 
 def _result_lines(results: list[ResultLine], earlier: Iterable[tuple[ResultLine, str]]) -> Iterator[str]:
     for result, (same, line) in zip(results, chain(earlier, repeat((None, ""))), strict=False):
-        yield line if result is same else result_json(result) + "\n"
+        yield line if result is same else line_of(result)
 
 
 def write_run(run: Run, folder: Path, earlier: Iterable[tuple[ResultLine, str]] = ()) -> None:

@@ -115,7 +115,7 @@ class HeldFolder:
         """The run that this command wrote, and never another's."""
         if not is_still_at(self._lock, self.path):
             raise InputError("the folder was moved or deleted while the run was writing to it", self.path)
-        return read_run(self.path, summing=True)
+        return read_run(self.path, summing=True, scratch=self.path)
 
 
 @contextmanager

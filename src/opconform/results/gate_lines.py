@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from opconform.results.file import Run
-from opconform.results.model import Departure, GateLine, ShardBaseline
+from opconform.results.model import Departure, GateLine, ResultLine, ShardBaseline
 from opconform.results.signature import same_signature, signature
 from opconform.text import counted
 
@@ -38,10 +38,12 @@ def renamed_gate(gate: GateLine, backends: Mapping[str, str], cases: Mapping[str
 
 def _ungated(runs: Sequence[Run]) -> Iterator[Departure]:
     """One run's gate must not excuse a run that had none: there, only a pass needs no baseline."""
-    gated = {(result.backend, result.case): result for run in runs if run.gate for result in run.results}
+    gated: dict[str, dict[str, ResultLine]] = defaultdict(dict)
+    for result in (result for run in runs if run.gate for result in run.results):
+        gated[result.backend][result.case] = result
     unexcused: dict[tuple[str, str], set[str]] = defaultdict(set)
     for result in (result for run in runs if not run.gate for result in run.results):
-        twin = gated.get((result.backend, result.case))
+        twin = gated[result.backend].get(result.case)
         if result.outcome in ("pass", "not-run") or (twin and same_signature(signature(twin), signature(result))):
             continue
         unexcused[result.backend, "failure" if result.failed else f"{result.outcome} case"].add(result.case)

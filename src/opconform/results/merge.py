@@ -85,7 +85,7 @@ def _new_labels(runs: Runs) -> dict[tuple[Path, str], str]:
 
 
 def _relabelled(run: Run, labels: Mapping[str, str]) -> Run:
-    if all(old == new for old, new in labels.items()):
+    if not (changed := {old for old, new in labels.items() if old != new}):
         return run
 
     def renamed(line: BackendInfo | Part | ResultLine | FindingLine) -> dict[str, str]:
@@ -100,28 +100,36 @@ def _relabelled(run: Run, labels: Mapping[str, str]) -> Run:
     return replace(
         run,
         header=run.header.model_copy(update={"backends": backends, "parts": parts}),
-        results=[result.model_copy(update=renamed(result)) for result in run.results],
+        results=[own.model_copy(update=renamed(own)) if own.backend in changed else own for own in run.results],
         findings=[line.model_copy(update=renamed(line)) for line in run.findings],
         gate=gate,
     )
 
 
+def _contradiction(runs: Runs, earlier: ResultLine, path: Path, result: ResultLine) -> InputError:
+    first = next(source for source, run in runs.items() if any(own is earlier for own in run.results))
+    return InputError(
+        f"{first} and {path} contradict each other: on the same version of {result.backend}, "
+        f"{result.case} is {earlier.outcome} in one and {result.outcome} in the other. "
+        "`opconform diff` lists all that differs."
+    )
+
+
 def _results(runs: Runs) -> list[ResultLine]:
-    kept: dict[tuple[str, str], tuple[Path, ResultLine]] = {}
+    kept: dict[str, dict[str, ResultLine]] = defaultdict(dict)
+    firsts = []
     for path, run in runs.items():
         for result in run.results:
-            first, earlier = kept.setdefault((result.backend, result.case), (path, result))
-            if earlier is result or result.outcome == "not-run":
-                continue
-            if earlier.outcome not in ("not-run", result.outcome):
-                raise InputError(
-                    f"{first} and {path} contradict each other: on the same version of {result.backend}, "
-                    f"{result.case} is {earlier.outcome} in one and {result.outcome} in the other. "
-                    "`opconform diff` lists all that differs."
-                )
-            if earlier.outcome == "not-run" or (result.cause and not earlier.cause):
-                kept[result.backend, result.case] = path, result
-    return [result for _, result in kept.values()]
+            own = kept[result.backend]
+            if (earlier := own.get(result.case)) is None:
+                own[result.case] = result
+                firsts.append(result)
+            elif result.outcome != "not-run":
+                if earlier.outcome not in ("not-run", result.outcome):
+                    raise _contradiction(runs, earlier, path, result)
+                if earlier.outcome == "not-run" or (result.cause and not earlier.cause):
+                    own[result.case] = result
+    return [kept[result.backend][result.case] for result in firsts]
 
 
 def _joined(facts: Iterable[Mapping[str, str]]) -> dict[str, str]:
@@ -167,10 +175,17 @@ def _parts(run: Run) -> Iterable[Part]:
             shard=header.shard,
             finished=info.usable and bool(run.end),
             environment=header.environment,
+            profile=header.profile,
         )
         for info in header.backends
         if info.usable or info.requested
     ]
+
+
+def as_a_share(run: Run) -> Run:
+    """The run, with the word that the shards which it lacks were never meant to run."""
+    parts = tuple(part.model_copy(update={"is_share": bool(part.shard)}) for part in _parts(run))
+    return replace(run, header=run.header.model_copy(update={"parts": parts}))
 
 
 def _header(runs: Sequence[Run], cases: int) -> RunLine:

@@ -94,8 +94,12 @@ class Part(Stored):
     backend: str
     selection: Selection
     shard: tuple[int, int] | None = None
+    is_share: bool = False
+    """Its shard is all that was meant to run, so the others are not missing."""
     finished: bool
     environment: dict[str, str] = {}
+    profile: str | None = None
+    """As `NAME@VERSION`. Earlier releases did not say."""
 
 
 class RunLine(Stored):

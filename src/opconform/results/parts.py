@@ -7,13 +7,17 @@ from opconform.sources.catalogue.selection import Selection
 
 
 def missing_parts(header: RunLine) -> list[str]:
-    """A part that is unfinished or left out counts, unless another part does its work."""
+    """A part that is unfinished or left out counts, unless another part does its work. A share leaves none out."""
     groups: dict[tuple[str, Selection], list[Part]] = defaultdict(list)
     for part in header.parts:
         groups[part.backend, part.selection].append(part)
     reasons = []
     for (backend, _), parts in groups.items():
         finished = {part.shard or (1, 1) for part in parts if part.finished}
+        if all(part.is_share for part in parts):
+            unfinished = sorted({part.shard for part in parts if part.shard} - finished)
+            reasons += [f"{backend} did not finish its share, shard {n}/{total}" for n, total in unfinished]
+            continue
         begun = {part.shard or (1, 1) for part in parts}
         done = {total: sum(of == total for _, of in finished) for _, total in begun}
         total = min(done, key=lambda total: total - done[total])

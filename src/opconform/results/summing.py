@@ -33,7 +33,7 @@ class Summed:
         self.counts[result.backend, result.op, result.outcome] += 1
         if result.declined_by:
             self.declines[result.backend, result.op, result.declined_by] += 1
-        self._lines.write(line if line.endswith("\n") else line + "\n")
+        self._lines.write(line)
         return True
 
     def copy_to(self, file: TextIO) -> None:

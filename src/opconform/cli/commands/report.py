@@ -10,13 +10,17 @@ from opconform.cli import options, running
 
 def report(
     folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Each holds a results.jsonl.")],
+    shares: Annotated[
+        list[Path] | None,
+        typer.Option("--share", metavar="DIR", help="A further run, whose --shard is all that was meant to run."),
+    ] = None,
     out: options.Out = options.DEFAULT_OUT,
     exit_zero: options.ExitZero = False,
 ) -> None:
     """Merge runs (shards, machines, backends, versions), and write all reports again."""
     from opconform.api.stored_runs import merge_runs
 
-    running.finish(merge_runs(folders, out), exit_zero=exit_zero)
+    running.finish(merge_runs(folders, out, shares or ()), exit_zero=exit_zero)
 
 
 def diff(

@@ -1,14 +1,15 @@
 // The run, as html.py packed it.
 
-/** @import { Backend, CaseResults, ErrorDetail, Finding, FindingDetail, Index, OpInfo, State, Tone } from "./types.js" */
+/** @import { Backend, Finding, OpInfo, State, Tone } from "./types.js" */
 
+import { unpackChunk, unpackErrors, unpackFindings, unpackIndex } from "./packing.js";
 import { required } from "./required.js";
 
 /**
  * @param {string} id of the element that holds the data, as compressed JSON in base64
  * @returns {Promise<unknown>}
  */
-async function unpack(id) {
+async function inflate(id) {
   const text = atob(required(document.getElementById(id)).textContent);
   const bytes = new Uint8Array(text.length);
   for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
@@ -16,7 +17,7 @@ async function unpack(id) {
   return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-export const run = /** @type {Index} */ (await unpack("index"));
+export const run = unpackIndex(await inflate("index"));
 
 /** The op of a random graph, and of several nodes of a model. */
 export const ANY_GRAPH = "graph";
@@ -90,26 +91,31 @@ export const findingOf = (backend, number) =>
 /** @type {Map<string, Promise<unknown>>} */
 const unpacked = new Map();
 
-/** @param {string} id */
-function unpackOnce(id) {
-  if (!unpacked.has(id)) unpacked.set(id, unpack(id));
-  return unpacked.get(id);
+/**
+ * @template Data
+ * @param {string} id
+ * @param {(packed: unknown) => Data} unpack
+ */
+function unpackOnce(id, unpack) {
+  if (!unpacked.has(id)) unpacked.set(id, inflate(id).then(unpack));
+  return /** @type {Promise<Data>} */ (unpacked.get(id));
 }
 
 /** @param {number} number */
 export async function resultsOf(number) {
-  const chunk = /** @type {CaseResults[]} */ (await unpackOnce(`chunk-${Math.floor(number / run.chunk)}`));
-  return required(chunk[number % run.chunk]);
+  const chunk = Math.floor(number / run.chunk);
+  const cases = await unpackOnce(`chunk-${chunk}`, (packed) => unpackChunk(packed, run, chunk));
+  return required(cases[number % run.chunk]);
 }
 
 /** @param {Finding} finding */
 export async function detailOf(finding) {
-  const all = /** @type {FindingDetail[]} */ (await unpackOnce("findings"));
+  const all = await unpackOnce("findings", unpackFindings);
   return required(all[run.findings.indexOf(finding)]);
 }
 
 /** The entries of `run.accuracy`, each with its worst element and its curve. */
 export async function errorDetails() {
-  const details = /** @type {ErrorDetail[]} */ (await unpackOnce("errors"));
+  const details = await unpackOnce("errors", unpackErrors);
   return run.accuracy.map((measured, place) => ({ ...measured, ...required(details[place]) }));
 }

@@ -1,6 +1,6 @@
 // The backends side by side: ranked where they have cases in common, and otherwise a card for each.
 
-/** @import { Address, Backend, Child, Faults, Kind, Scoreboard, Standing } from "./types.js" */
+/** @import { Address, Backend, Child, Faults, Kind, League, Scoreboard, Standing } from "./types.js" */
 
 import { link } from "./address.js";
 import { backendNamed, run } from "./data.js";
@@ -53,10 +53,11 @@ function faultsCell(backend, harm, { groups, ops, elsewhere }) {
   ];
 }
 
-/** @type {(board: Scoreboard, standing: Standing) => HTMLElement} */
-function standingRow({ ops, titles }, { backend: name, rank, score, supported, faults }) {
+/** @type {(board: Scoreboard, league: League, standing: Standing) => HTMLElement} */
+function standingRow({ titles }, { ops, peers, ranked }, { backend: name, rank, score, supported, faults, share }) {
   const backend = backendNamed(name);
-  const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–");
+  const among = rank && peers && h("small", {}, ` of ${ranked}`);
+  const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–", among);
   const harms = /** @type {(keyof typeof faults)[]} */ (Object.keys(faults));
   return h(
     "tr",
@@ -70,7 +71,30 @@ function standingRow({ ops, titles }, { backend: name, rank, score, supported, f
       quiet(`of ${count(ops)}`),
     ),
     harms.map((harm) => h("td", { "data-title": titles[harm] }, faultsCell(name, harm, faults[harm]))),
-    h("td", {}, verdictLine(backend), outcomeBar(backend)),
+    h("td", {}, verdictLine(backend), outcomeBar(backend), quiet(share)),
+  );
+}
+
+/** @type {(titles: string[], peers: NonNullable<League["peers"]>) => HTMLElement} */
+function peersRow(titles, { title, cells }) {
+  const figures = cells.map((text, place) => h("td", { "data-title": titles[place] }, text));
+  return h("tr", { class: "peers" }, h("th", { scope: "row" }, title), figures, h("td", {}));
+}
+
+/** @type {(board: Scoreboard, league: League, at: Address) => Child} */
+function leagueTable(board, league, at) {
+  const standings = league.standings.filter(({ backend }) => !at.backend || backend === at.backend);
+  const titles = ["Score", ...Object.values(board.titles)];
+  const rows = [
+    standings.map((standing) => standingRow(board, league, standing)),
+    league.peers && peersRow(titles, league.peers),
+  ];
+  return (
+    standings.length > 0 && [
+      league.title && h("h2", {}, league.title),
+      league.note && quiet(league.note),
+      table("scoreboard", ["Backend", ...titles, "All of its cases"], rows),
+    ]
   );
 }
 
@@ -78,8 +102,6 @@ function standingRow({ ops, titles }, { backend: name, rank, score, supported, f
 export function backendsSection(at) {
   const board = run.scoreboard;
   if (!board) return h("section", { class: "cards verdicts" }, chosenBackends(at).map(verdictCard));
-  const standings = board.standings.filter(({ backend }) => !at.backend || backend === at.backend);
-  const rows = standings.map((standing) => standingRow(board, standing));
-  const titles = ["Backend", "Score", ...Object.values(board.titles), "All of its cases"];
-  return h("section", { class: "verdicts" }, table("scoreboard", titles, rows), quiet(board.method));
+  const leagues = board.leagues.map((league) => leagueTable(board, league, at));
+  return h("section", { class: "verdicts" }, leagues, quiet(board.method));
 }

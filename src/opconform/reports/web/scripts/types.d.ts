@@ -1,4 +1,5 @@
-// The data that the page reads, as reports/html.py packs it. A test holds a real report against these types.
+// The data that the page reads, once packing.js has undone what reports/html.py packed.
+// A test holds a real report against these types.
 // A field is optional where the page leaves out a default value.
 
 /**
@@ -280,7 +281,7 @@ export interface BaselineEntry {
   cases: number[];
 }
 
-// reports/scoreboard.py describes these three.
+// reports/scoreboard.py describes these.
 
 export interface Faults {
   groups: number;
@@ -294,11 +295,20 @@ export interface Standing {
   score: number;
   supported: number;
   faults: Record<Exclude<Kind, "corner">, Faults>;
+  share: string;
+}
+
+export interface League {
+  title: string;
+  note: string;
+  standings: Standing[];
+  ranked: number;
+  peers: { title: string; cells: string[] } | null;
+  ops: number;
 }
 
 export interface Scoreboard {
-  standings: Standing[];
-  ops: number;
+  leagues: League[];
   titles: Record<"supported" | Exclude<Kind, "corner">, string>;
   method: string;
 }
@@ -417,6 +427,48 @@ export interface Index {
   /** Whether most cases have lost their plots, to keep the file small. */
   abridged: boolean;
 }
+
+// The compact forms. reports/packing.py describes each.
+
+export type Pool<Item> = [items: Item[], picks: number[]];
+export type PackedNumber = string | [text: string, bits: string];
+export type PackedAllowed = [
+  value: PackedNumber,
+  low?: PackedNumber | null,
+  high?: PackedNumber | null,
+  readings?: string[],
+];
+export type PackedElement = [
+  run: number,
+  index: number[],
+  inputs: Record<string, PackedNumber>,
+  expected: PackedAllowed[],
+  actual: PackedNumber,
+  ulps?: number | null,
+  allAllowed?: PackedAllowed[] | true | null,
+  omitted?: number,
+];
+
+/** One result's row of a chunk. */
+export type PackedResult = Omit<Result, "mismatch" | "accuracy"> & {
+  mismatch?: [output: string, count: number, elements: PackedElement[], heldTo: string[], wholeTensor: boolean];
+  plot?: Plot;
+  bound?: string;
+  worst_ulps?: number;
+  course?: [worst: PackedElement, axes: number[][], otherBounds: [number, number][]];
+};
+
+export interface PackedFindings {
+  /** Each text of a reproduction is given as the number of its `lines`. */
+  details: [element: PackedElement | null, reproduction: [elements: number, texts: number[]] | null][];
+  lines: Pool<string>;
+  models: Pool<string>;
+}
+
+export type PackedError = Omit<ErrorDetail, "worst" | "curve"> & { worst: PackedElement; curve: number[][] };
+
+/** Its lists of case numbers hold the steps between those. */
+export type PackedIndex = Omit<Index, "cases"> & { cases: [heads: Pool<string>, tails: Pool<string>] };
 
 // The page's own types.
 

@@ -1,0 +1,91 @@
+"""Backends that were given unequal shares of two profiles, in one report."""
+
+import pytest
+
+from opconform.api.stored_runs import merge_runs
+from opconform.reports.overview import Overview
+from support.commands import opconform
+from support.runs import result, run_of, saved
+
+OPS = ("Abs", "Add", "Exp", "Neg")
+PROFILES = {
+    "all": [f"{op}/13/float32/{name}" for op in OPS for name in "abcd"],
+    "patterns": [f"conv-relu/13/float32/{name}" for name in "abcd"],
+}
+COVERAGE = {op: {"allowed": ["float32"]} for op in OPS}
+
+
+def buggy(case):
+    """Right on the first case of each op, and crashing on the last of two."""
+    return "crash" if case.startswith(("Add", "Exp")) and case.endswith("d") else "pass"
+
+
+def runs(folder, backend, outcome, shard=None, **header):
+    index, count = shard or (1, 1)
+    return [
+        saved(
+            run_of(
+                *(result(case, outcome(case), backend) for case in cases[index - 1 :: count]),
+                selection={"profile": profile},
+                profile=f"{profile}@1",
+                shard=shard,
+                coverage=COVERAGE,
+                **header,
+            ),
+            folder / f"{backend}-{profile}-{index}",
+        )
+        for profile, cases in PROFILES.items()
+    ]
+
+
+@pytest.fixture
+def whole(tmp_path):
+    shy = runs(tmp_path, "shy", lambda case: "pass" if case.startswith("Abs") else "unsupported")
+    return [*runs(tmp_path, "buggy", buggy), *shy]
+
+
+def table(league):
+    return [[league.place(own), own.backend, *league.cells(own)[:2], league.cells(own)[3]] for own in league.standings]
+
+
+def test_a_share_is_ranked_only_against_what_others_did_on_its_cases(tmp_path, whole):
+    shares = [*runs(tmp_path, "twin", buggy, (1, 4)), *runs(tmp_path, "tiny", buggy, (1, 8))]
+    report = merge_runs(whole, tmp_path / "out", shares)
+    assert (report.status, report.why_incomplete) == (1, [])
+    every, quarter, eighth = report.overview.scoreboard.leagues
+    assert table(every) == [["1", "buggy", "60%", "4 of 4", "2 groups, 2 ops"], ["2", "shy", "20%", "1 of 4", "0"]]
+    # It is the same backend, so it only ties, though it met none of its faults.
+    assert table(quarter) == [["1 of 3", "twin", "100%", "4 of 4", "0"]]
+    assert quarter.peers.cells[:3] == ["20% to 100%", "1 to 4 of 4", "0"]
+    assert table(eighth) == [["1 of 4", "tiny", "100%", "2 of 2", "0"]]
+    summary = (tmp_path / "out/summary.md").read_text()
+    for words in (
+        r"all\@1 and patterns\@1; a share of that on twin and tiny",
+        "### On 5 cases of 20",
+        "Given 25% of the cases (shard 1/4), executed 100%",
+        "Given all cases, executed 20%",
+    ):
+        assert words in summary
+
+
+def test_a_share_excuses_neither_a_missing_shard_of_another_run_nor_its_own_interruption(tmp_path, whole):
+    shares = [*runs(tmp_path, "twin", buggy, (1, 4)), *runs(tmp_path, "cut", buggy, (1, 4), finished=False)]
+    report = merge_runs([*whole, *runs(tmp_path, "half", buggy, (1, 2))], tmp_path / "out", shares)
+    reasons = ["half is missing shard 2/2", "cut did not finish its share, shard 1/4"]
+    assert (report.status, report.why_incomplete) == (3, reasons)
+
+
+def test_a_share_stays_one_when_it_is_merged_again(tmp_path, whole):
+    shares = [word for folder in runs(tmp_path, "twin", buggy, (1, 4)) for word in ("--share", folder)]
+    assert opconform("report", *whole[:2], *shares, "--out", tmp_path / "first").returncode == 1
+    assert merge_runs([tmp_path / "first", *whole[2:]], tmp_path / "second").status == 1
+
+
+def test_backends_that_only_overlap_are_ranked_on_what_they_have_in_common():
+    a, b, c = PROFILES["all"][:3]
+    results = [result(a), result(b, "crash"), result(b, backend="two"), result(c, "crash", "two")]
+    (league,) = Overview(run_of(*results)).scoreboard.leagues
+    assert [(own.backend, league.cells(own)[3]) for own in league.standings] == [
+        ("two", "0 (+1 in other cases)"),
+        ("one", "1 group, 1 op"),
+    ]

@@ -1,0 +1,79 @@
+"""A run whose results wait on disk says all that one in memory says."""
+
+import pickle
+import sys
+from contextlib import closing
+
+import pytest
+
+import opconform
+from opconform.api.stored_runs import compare_runs, merge_runs
+from opconform.engine.background import Forked
+from opconform.reports.changes import publish_difference
+from opconform.results import shelf
+from opconform.results.file import read_run
+from support.commands import ROOT
+from support.runs import HOSTILE, backend, result, run_of, saved
+
+FILES = ("report.html", "junit.xml", "summary.md", "diff.html")
+
+
+@pytest.fixture
+def shelving(monkeypatch):
+    monkeypatch.setattr(shelf, "HELD_WHOLE_UP_TO", 0)
+    monkeypatch.setattr(shelf, "_BUFFER_BYTES", 1000)
+
+
+def reports_of(folders, old, out):
+    report = merge_runs(folders, out)
+    publish_difference(compare_runs(old, out, out), out)
+    return report.status, report.results, read_run(out).results, [(out / name).read_bytes() for name in FILES]
+
+
+def versions(folder):
+    def made(version, *outcomes):
+        results = [
+            result(f"Clip/13/float32/{n}", one, message=HOSTILE, digest=version) for n, one in enumerate(outcomes)
+        ]
+        return saved(run_of(*results, backends=[backend(version=version)]), folder / version)
+
+    return [made("1", "pass", "wrong-value", "pass", "unsupported"), made("2", "pass", "error", "crash", "unjudged")]
+
+
+@pytest.mark.parametrize("folders", [versions, lambda _: [ROOT / "tests/frozen/results-1"]], ids=["merged", "frozen"])
+def test_all_reports_are_the_same(tmp_path, request, folders):
+    folders = folders(tmp_path)
+    held = reports_of(folders, folders[0], tmp_path / "held")
+    request.getfixturevalue("shelving")
+    assert reports_of(folders, folders[0], tmp_path / "shelved") == held
+
+
+def test_a_real_run_is_diagnosed_and_gated_alike(tmp_path, request):
+    def ran(name, **more):
+        cases, baseline = "ThresholdedRelu/22/float32/default/plain/len*", tmp_path / "known.yaml"
+        unruly = f"{ROOT}/tests/support/unruly.py,habit=segfault,length=8"
+        report = opconform.run(unruly, cases=cases, jobs=1, out=tmp_path / name, baseline=baseline, **more)
+        return report.status, [(own.sentence, own.cause, len(own.results)) for own in report.findings]
+
+    held = ran("held", update_baseline=True)
+    request.getfixturevalue("shelving")
+    assert (ran("shelved"), held[0], bool(held[1])) == (held, 0, True)
+
+
+def test_a_result_crosses_processes_and_outlives_its_file(tmp_path, shelving):
+    results = [result(f"Clip/13/float32/{n}", "wrong-value") for n in range(9)]
+    run = read_run(saved(run_of(*results), tmp_path))
+    (tmp_path / "results.jsonl").write_text("")
+    with closing(Forked(lambda: [own.model_copy(update={"message": "child"}) for own in run.results])) as forked:
+        here = [own.model_copy(update={"message": "parent"}) for own in run.results]
+        there = forked.result()
+    for copies, message in ((here, "parent"), (there, "child"), (pickle.loads(pickle.dumps(run.results)), "")):
+        assert copies == [own.model_copy(update={"message": message}) for own in results]
+
+
+def test_a_failure_leaves_only_its_id_and_its_place_in_memory(tmp_path, shelving):
+    saved(run_of(*(result(f"Clip/13/float32/{n}", "wrong-value") for n in range(2000))), tmp_path)
+    read_run(tmp_path)
+    before = sys.getallocatedblocks()
+    run = read_run(tmp_path)
+    assert (sys.getallocatedblocks() - before) / len(run.results) < 4
