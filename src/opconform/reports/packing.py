@@ -62,7 +62,7 @@ def packed_ids(ids: Sequence[str]) -> list[tuple[list[Any], list[int]]]:
 def _float_bits(value: float, size: int, fraction: int, least: int) -> int:
     exponent = max(math.frexp(value)[1] - 1, least) if value else least
     magnitude = ((exponent - least) << fraction) + math.floor(math.ldexp(abs(value), fraction - exponent) + 0.5)
-    return magnitude + (math.copysign(1, value) < 0) * 256**size // 2
+    return magnitude + ((math.copysign(1, value) < 0) << (8 * size - 1))
 
 
 @lru_cache(maxsize=4096)
