@@ -3,7 +3,7 @@ conformance:
   image: python:3.11
   script:
     - pip install "git+$OPCONFORM_GIT_URL" onnxruntime==1.32.0
-    - opconform run -b onnxruntime-cpu --baseline baseline.yaml --out opconform-report
+    - opconform run -b onnxruntime-cpu --profile quick --baseline baseline.yaml --out opconform-report
   artifacts:
     when: always
     expose_as: Conformance report

@@ -1,11 +1,15 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import version
+from importlib.util import find_spec
 
 import pytest
+from ruamel.yaml import YAML
 
 from support.commands import ROOT, opconform
 
+BUGS = ROOT / "examples/bugs"
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -48,3 +52,39 @@ def test_the_example_of_check_prints_what_the_docs_show(tmp_path):
     for page in (ROOT / "README.md", ROOT / "docs/guides/check-a-model.md"):
         shown = re.search(r"\$ opconform check model.onnx -b onnxruntime-cpu\n(.*?)```", page.read_text(), re.S)[1]
         assert [line for line in wording(shown) if line not in ["...", *wording(printed)]] == []
+
+
+def test_each_discrepancy_has_an_example_and_each_example_a_row():
+    rows = re.findall(r"(?m)\| `([a-z\d-]+)` \|$", (ROOT / "docs/discrepancies.md").read_text())
+    examples = [name for file in BUGS.glob("*.yaml") for name in YAML(typ="safe").load(file)]
+    assert sorted(rows) == sorted(examples)
+
+
+def _run_examples(folder, runtime):
+    return subprocess.run([sys.executable, folder / "run.py", runtime], capture_output=True, text=True, check=False)
+
+
+@pytest.mark.thorough  # some of the bugs need AVX-512
+@pytest.mark.parametrize(
+    ("runtime", "package", "release"),
+    [
+        ("onnxruntime", "onnxruntime", "1.32.0"),
+        ("openvino", "openvino", "2026.5.1"),
+        ("onnx-reference", "onnx", "1.24.0"),
+    ],
+)
+def test_each_example_shows_its_bug(runtime, package, release):
+    if not find_spec(package) or version(package) != release:
+        pytest.skip(f"the examples are for {package} {release}")
+    process = _run_examples(BUGS, runtime)
+    assert process.returncode == 0, process.stderr
+
+
+def test_an_example_that_shows_no_bug_is_named(tmp_path):
+    (tmp_path / "run.py").write_text((BUGS / "run.py").read_text())
+    negation = 'opset: 13, model: "(float[1] x) => (float[1] y) {y = Neg(x)}", given: {x: 1}'
+    (tmp_path / "onnx-reference.yaml").write_text(
+        f"wrong: {{{negation}, right: [2]}}\nright: {{{negation}, right: [-1]}}\nruns: {{{negation}, error: oops}}\n"
+    )
+    process = _run_examples(tmp_path, "onnx-reference")
+    assert (process.returncode, process.stderr) == (1, "These did not show their bug: right, runs\n")

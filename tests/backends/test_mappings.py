@@ -22,7 +22,7 @@ from support.shipped import ROOT
 
 FOLDERS = ("torch", "jax", "tensorrt")
 MAPPINGS = {folder: read_mapping(ROOT / "backends" / folder / "mapping.yaml") for folder in FOLDERS}
-# The cases on which the runtime may differ from ONNX, as docs/discrepancies.md and docs/ops/ say.
+# The cases on which the runtime may differ from ONNX, most of which docs/discrepancies.md describes.
 DIFFERENCES = {
     "torch": [
         "^TopK/.*(ties|large/|level|every-dtype)",
