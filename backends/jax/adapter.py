@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -13,8 +14,8 @@ import numpy as np
 from opconform.adapter import (
     Adapter,
     Array,
+    BadOption,
     Environment,
-    Gradient,
     NotRun,
     NvidiaGpu,
     Program,
@@ -24,10 +25,15 @@ from opconform.adapter import (
     Value,
 )
 
+from .functions import Model, Recent, identity, model_of
+from .packs import Packer, Signature, signature_of
+
 NO_SUCH_DTYPE = ("does not accept dtype", "UNIMPLEMENTED", "is not supported by dot_general")
 # XLA files these under UNIMPLEMENTED too, but they tell of the installation and not of an op.
 _BAD_TOOLCHAIN = re.compile(r"ptxas\S* (is )?too old|[Ll]ibdevice not found")
 _KEPT_FUNCTIONS, _KEPT_CONSTANT_BYTES = 64, 2**16
+# Those whose machine code was compared in packs and alone, by test_packs.py. Any other compiles each case by itself.
+_RELEASES_THAT_PACK = {(0, 10)}
 _PROBE = Program(
     0,
     inputs=(Value("x", "float32", (2,)),),
@@ -38,22 +44,13 @@ _PROBE = Program(
 )
 
 
-def _with_gradient(model: Callable[..., Any], gradient: Gradient) -> Callable[..., Any]:
-    def differentiated(**tensors: Any) -> list[Any]:
-        upstream = tensors.pop(gradient.upstream)
-
-        def first_output(variable: Any) -> tuple[Any, Any]:
-            outputs = model(**{**tensors, gradient.with_respect_to: variable})
-            return outputs[0], outputs
-
-        _, pull_back, outputs = jax.vjp(first_output, tensors[gradient.with_respect_to], has_aux=True)
-        return [*outputs, *pull_back(upstream)]
-
-    return differentiated
+def _place(program: Program) -> Hashable:
+    """Programs that agree in this have one place in a pack."""
+    return identity(program), program.inputs, *program.dimensions.items()
 
 
 class JaxCpu(Adapter):
-    defaults: ClassVar[Mapping[str, bool | int | str]] = {"jit": True}
+    defaults: ClassVar[Mapping[str, bool | int | str]] = {"jit": True, "pack": 64}
     mapping = "mapping.yaml"
     extensions = ("gradient", "integers", "vector-bounds", "mixed-dtypes", "print")
 
@@ -61,8 +58,17 @@ class JaxCpu(Adapter):
         super().__init__(options)
         jax.config.update("jax_enable_x64", True)  # or 64-bit inputs are narrowed on their way in
         self._device = self._open_device()
-        self._functions: dict[object, Callable[..., Any]] = {}
         jax.config.update("jax_default_device", self._device)
+        self.pack_size = self._pack_size()
+        self._functions = Recent[Model](_KEPT_FUNCTIONS)
+        self._packer = Packer(self._put)
+        self._packed: dict[Hashable, dict[Signature, Runner]] = {}
+
+    def _pack_size(self) -> int:
+        size: int = self.options["pack"]
+        if size < 1:
+            raise BadOption("the option 'pack' is how many programs may be compiled together, so it is at least 1")
+        return size if self.options["jit"] and jax.__version_info__[:2] in _RELEASES_THAT_PACK else 1
 
     def _open_device(self) -> Any:
         jax.config.update("jax_platforms", "cpu")
@@ -71,7 +77,26 @@ class JaxCpu(Adapter):
     def environment(self) -> Environment:
         return Environment("jax", jax.__version__, self._device.device_kind, {"jaxlib": jax.lib.__version__})
 
+    def pack(self, programs: Sequence[Program]) -> None:
+        self._packed = {}
+        if len(programs) > 1:
+            for program, runners in zip(programs, self._packer.pack(programs), strict=True):
+                self._packed[_place(program)] = runners
+
+    def is_packed(self, program: Program) -> bool:
+        return bool(self._packed.get(_place(program)))
+
     def compile(self, program: Program) -> Runner:
+        packed = self._packed.get(_place(program), {})
+        alone = cache(lambda: self._alone(program))
+
+        def run(inputs: dict[str, Array]) -> Sequence[Array]:
+            runner = packed.get(signature_of(inputs)) or alone()
+            return [np.asarray(output) for output in runner(inputs)]
+
+        return run if packed else alone()
+
+    def _alone(self, program: Program) -> Runner:
         model = self._function(program)
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
@@ -89,18 +114,14 @@ class JaxCpu(Adapter):
 
         return run
 
-    def _function(self, program: Program) -> Callable[..., Any]:
+    def _function(self, program: Program) -> Model:
         """Versions of an op often map to one program. JAX compiles it once if it is given the same function again."""
-        constants = [(one.name, one.array.dtype, one.array.shape, one.array.tobytes()) for one in program.constants]
-        key = (program.source, program.gradient, *constants)
-        if (model := self._functions.pop(key, None)) is None:
-            model = program.function({"jax": jax, "jnp": jax.numpy}, self._put)
-            model = _with_gradient(model, program.gradient) if program.gradient else model
+        key = identity(program)
+        if (model := self._functions.get(key)) is None:
+            model = model_of(program, self._put)
             model = jax.jit(model) if self.options["jit"] else model
-        if sum(one.array.nbytes for one in program.constants) <= _KEPT_CONSTANT_BYTES:
-            self._functions[key] = model
-        if len(self._functions) > _KEPT_FUNCTIONS:
-            del self._functions[next(iter(self._functions))]
+            if sum(one.array.nbytes for one in program.constants) <= _KEPT_CONSTANT_BYTES:
+                self._functions.add(key, model)
         return model
 
     def _put(self, array: Array) -> Any:
@@ -108,7 +129,7 @@ class JaxCpu(Adapter):
 
 
 class JaxCuda(JaxCpu):
-    defaults: ClassVar = {**JaxCpu.defaults, **NvidiaGpu.defaults}
+    defaults: ClassVar = {"jit": True, **NvidiaGpu.defaults}
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         """Runs one op, so that a compiler that is too old for the GPU is not blamed on every case."""
@@ -118,6 +139,9 @@ class JaxCuda(JaxCpu):
             self.compile(_PROBE)({"x": np.zeros(2, np.float32)})
         except Exception as error:
             raise Unusable(f"JAX cannot run a float32 sine on {self._gpu.name}: {error}") from None
+
+    def _pack_size(self) -> int:
+        return 1  # for a GPU, XLA fuses ops that have nothing to do with each other
 
     def _open_device(self) -> Any:
         plugin = any(find_spec(f"jax_cuda{major}_plugin") for major in (12, 13))
