@@ -1,10 +1,9 @@
 """OpenVINO: its ONNX frontend, then its CPU plugin."""
 
+import ctypes
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
-
-import numpy as np
 
 from opconform.adapter import (
     MODEL_FILE,
@@ -16,14 +15,16 @@ from opconform.adapter import (
     Program,
     Runner,
     Unsupported,
-    dtype_name,
-    numpy_dtype,
 )
 
 # Importing openvino sends a usage event through this package, and falls back to a stub if importing it fails.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino  # noqa: E402
+
+from .converted import is_plain  # noqa: E402
+from .sharing import Sharing  # noqa: E402
+from .tensors import feed, to_array  # noqa: E402
 
 PRECISIONS = ("f32", "f16", "bf16")
 NO_SUCH_OP = (
@@ -34,29 +35,27 @@ NO_SUCH_OP = (
 # It loads any opset stamp, so here is the newest release that there was when each opset came out.
 RELEASE_BEFORE_OPSET = {19: (2022, 3), 20: (2023, 1), 21: (2024, 0), 22: (2024, 4), 23: (2025, 1), 24: (2025, 2)}
 
+# Cases were compared in packs and alone on this release. Older ones compile each case by itself.
+_FIRST_TUNED = (2026, 5)
+_M_MXFAST = 1
+
+
+def _release() -> tuple[int, ...]:
+    return tuple(int(part) for part in openvino.get_version().split(".")[:2])
+
 
 def _predates(opset: int) -> bool:
-    release = tuple(int(part) for part in openvino.get_version().split(".")[:2])
-    return any(opset >= newer and release <= last for newer, last in RELEASE_BEFORE_OPSET.items())
+    return any(opset >= newer and _release() <= last for newer, last in RELEASE_BEFORE_OPSET.items())
 
 
-def _to_tensor(array: Array) -> Any:
-    """It shares the array's memory, so that any write to it is seen."""
-    if dtype_name(array) == "bfloat16" and array.size == 0:  # older releases cannot wrap it
-        return openvino.Tensor(openvino.Type.bf16, openvino.Shape(array.shape))
-    if dtype_name(array) == "bfloat16":
-        return openvino.Tensor(array.reshape(-1).view(np.uint16), openvino.Shape(array.shape), openvino.Type.bf16)
-    return openvino.Tensor(array, shared_memory=True)
-
-
-def _to_array(tensor: Any) -> Array:
-    array = np.asarray(tensor.data)
-    # numpy has no bfloat16, so OpenVINO labels those bits float16.
-    return array.view(numpy_dtype("bfloat16")) if tensor.element_type == openvino.Type.bf16 else array
+def _without_fast_bins() -> None:
+    """A compile makes and frees the patterns of hundreds of passes, and glibc keeps sorting those small blocks."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MXFAST, 0)
 
 
 class OpenVinoCpu(Adapter):
-    defaults: ClassVar = {"precision": "f32", "threads": 2}
+    defaults: ClassVar = {"precision": "f32", "threads": 2, "pack": 128}
     extensions = (MODEL_FILE,)
 
     def __init__(self, options: Mapping[str, Any]) -> None:
@@ -64,10 +63,18 @@ class OpenVinoCpu(Adapter):
         precision = options["precision"].lower()
         if precision not in PRECISIONS:
             raise BadOption(f"the option 'precision' takes {', '.join(PRECISIONS)}, not '{options['precision']}'")
+        if options["pack"] < 1:
+            raise BadOption("the option 'pack' is how many programs may be compiled together, so it is at least 1")
+        # In 16 bits, the plugin chooses each node's precision by the graph around it.
+        self.pack_size = options["pack"] if precision == "f32" and _release() >= _FIRST_TUNED else 1
+        _without_fast_bins()
         self._core = openvino.Core()
         # Left alone, the plugin computes in bfloat16 on processors that have it.
         settings = {"INFERENCE_PRECISION_HINT": precision, "INFERENCE_NUM_THREADS": str(options["threads"])}
+        if _release() >= _FIRST_TUNED:  # every worker would pin its threads to the same first cores
+            settings["ENABLE_CPU_PINNING"] = "NO"
         self._core.set_property("CPU", settings)
+        self._sharing = Sharing(self._core, self.pack_size)
 
     def environment(self) -> Environment:
         version, _, build = openvino.get_version().partition("-")
@@ -78,12 +85,19 @@ class OpenVinoCpu(Adapter):
         }
         return Environment("openvino", version, "cpu", details)
 
+    def pack(self, programs: Sequence[Program]) -> None:
+        self._sharing.pack(programs)
+
+    def is_packed(self, program: Program) -> bool:
+        return self._sharing.in_pack(program) is not None
+
     def compile(self, program: Program) -> Runner:
         if _predates(program.opset):
             raise NotAttempted(f"this release predates opset {program.opset}")
+        if runner := self._sharing.in_pack(program):
+            return runner
         try:
-            model = self._core.read_model(*([program.onnx, b""] if program.onnx else [program.onnx_file]))
-            compiled = self._core.compile_model(model, "CPU")
+            compiled = self._compiled_alone(program)
         except Exception as error:
             if any(words in str(error) for words in NO_SUCH_OP):
                 raise Unsupported(str(error)) from error
@@ -91,10 +105,14 @@ class OpenVinoCpu(Adapter):
         request = compiled.create_infer_request()
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
-            # By position: where an op is dropped, its input takes the output's name.
-            for place, array in enumerate(inputs.values()):
-                request.set_input_tensor(place, _to_tensor(array))
+            feed(request, inputs.values())
             request.infer()
-            return [_to_array(tensor) for tensor in request.output_tensors]
+            return [to_array(tensor) for tensor in request.output_tensors]
 
         return run
+
+    def _compiled_alone(self, program: Program) -> Any:
+        if self.pack_size > 1 and is_plain(program):
+            return self._sharing.alone(program)
+        model = self._core.read_model(*([program.onnx, b""] if program.onnx else [program.onnx_file]))
+        return self._core.compile_model(model, "CPU")
