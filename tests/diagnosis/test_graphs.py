@@ -103,3 +103,21 @@ def test_a_graph_shrinks_to_the_one_node_that_is_wrong_alone(finding_of):
 def test_an_error_on_a_graph_is_not_excused_by_one_of_its_ops(finding_of):
     finding = finding_of("raises-on-abs", BRANCHES, x=drawn(2, 5), b=drawn(5), w=drawn(5, 3))
     assert (finding.example.outcome, "MatMul" in finding.detail.reproduction.program) == ("error", False)
+
+
+def test_an_op_that_is_wrong_only_on_what_the_backend_feeds_it_is_blamed_alone(finding_of):
+    graph = "(float[2] x) => (float[2] y) { r = Sqrt(x)  y = Neg(r) }"
+    finding = finding_of("neg-after-sqrt", graph, x=np.float32([2, 4]))
+    assert finding.sentence == "Neg gives wrong values. It needs no other op for that."
+    assert "1.4142137" in finding.detail.reproduction.script
+
+
+@pytest.mark.parametrize(
+    ("op", "dtype", "a", "b", "least"),
+    [("QuantizeLinear", "uint8", [1, 50], 1, 2), ("Add", "float", [1e-6, 0.01], [7, 9], 1e-4)],
+)
+def test_a_large_error_does_not_shrink_to_one_of_the_last_digit(finding_of, op, dtype, a, b, least):
+    graph = f"(float[2] a, float{list(np.shape(b)) or ''} b) => ({dtype}[2] y) {{ r = {op}(a, b)  y = Identity(r) }}"
+    finding = finding_of("first-operand-doubled", graph, a=np.float32(a), b=np.array(b, np.float32))
+    element = finding.detail.reproduction.verdict.mismatch.elements[0]
+    assert abs(float(element.actual.text) - float(element.expected[0].value.text)) >= least

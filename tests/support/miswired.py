@@ -5,6 +5,7 @@ import os
 import numpy as np
 import onnx
 from onnx import numpy_helper
+from onnx.helper import make_graph, make_node
 from onnx.reference import ReferenceEvaluator
 
 from opconform.adapter import Adapter, Environment
@@ -52,6 +53,27 @@ def _abs_is_neg(model, values):
         node.op_type = "Neg"
 
 
+def _neg_is_wrong_just_above_the_root_of_two(model, values):
+    """Sqrt is one step high, which is allowed. Neg is then wrong on that very number, wherever it comes from."""
+    values |= {"high": np.nextafter(np.sqrt(np.float32(2)), np.float32(2)), "step": np.float32(2**-23)}
+    nodes = []
+    for node in model.graph.node:
+        (x, *_), (y, *_) = node.input, node.output
+        if node.op_type == "Sqrt":
+            nodes += [make_node("Sqrt", [x], [f"{y}_root"]), make_node("Add", [f"{y}_root", "step"], [y])]
+        elif node.op_type == "Neg":
+            nodes += [make_node("Neg", [x], [f"{y}_right"]), make_node("Equal", [x, "high"], [f"{y}_hit"])]
+            nodes.append(make_node("Where", [f"{y}_hit", x, f"{y}_right"], [y]))
+        else:
+            nodes.append(node)
+    model.graph.CopyFrom(make_graph(nodes, "g", model.graph.input, model.graph.output, model.graph.initializer))
+
+
+def _first_operand_doubled(model, values):
+    for node in _nodes(model, "Add", "QuantizeLinear"):
+        values[node.input[0]] = np.asarray(values[node.input[0]] * 2)
+
+
 def _raises_on_abs(model, values):
     if _nodes(model, "Abs"):
         raise RuntimeError("no kernel")
@@ -65,6 +87,8 @@ FAULTS = {
     "negative-index-is-zero": _negative_index_is_zero,
     "relu-lost-after-add": _relu_lost_after_add,
     "abs-is-neg": _abs_is_neg,
+    "neg-after-sqrt": _neg_is_wrong_just_above_the_root_of_two,
+    "first-operand-doubled": _first_operand_doubled,
     "raises-on-abs": _raises_on_abs,
 }
 

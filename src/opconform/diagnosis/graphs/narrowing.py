@@ -8,8 +8,9 @@ from functools import partial
 from opconform.diagnosis.graphs import edits
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.graphs.trials import LARGE_GRAPH, Failing, Trials, symptom_in
-from opconform.diagnosis.subgraphs import with_only
+from opconform.diagnosis.subgraphs import Values, declared_output, with_only
 from opconform.diagnosis.variations import InvalidVariation
+from opconform.engine.examiner import Examination
 from opconform.verdict.judge import output_digest
 
 
@@ -73,16 +74,20 @@ def _tidied(changed: Failing, before: Graph, place: int, trials: Trials, settled
     return _without_spare_nodes(changed, trials, far.union(settled))
 
 
+def _with_outputs_of(seen: Examination, right: Values) -> Values:
+    """The backend's values in place of the right ones, in the runs that it finished."""
+    names = [value.name for value in seen.case.program.outputs]
+    return [
+        {**values, **{name: o.array for name, o in zip(names, run.outputs, strict=True) if o.array is not None}}
+        for values, run in zip(right, seen.observation.runs, strict=False)
+    ]
+
+
 def _only_passes_on(whole: Failing, part: Failing, places: Collection[int], trials: Trials) -> bool:
     """Whether the other nodes end as the whole did, when they are fed the wrong values that the part gave."""
-    graph, names = whole.graph, [value.name for value in part.graph.program.outputs]
-    runs = part.examination.observation.runs
-    if len(runs) < len(graph.values):
+    graph = whole.graph
+    if len(values := _with_outputs_of(part.examination, graph.values)) < len(graph.values):
         return False
-    values = [
-        {**right, **{name: o.array for name, o in zip(names, run.outputs, strict=True) if o.array is not None}}
-        for right, run in zip(graph.values, runs, strict=True)
-    ]
     rest = with_only(graph.case, values, [place for place in graph.places if place not in places], graph.foldable)
     again = trials.reruns.examine(replace(rest, opaque="its inputs are wrong"))
     if not whole.outcome.startswith("wrong"):
@@ -110,11 +115,41 @@ def _upstream_fault(failing: Failing, trials: Trials) -> Failing | None:
     return None
 
 
+def _as_the_backend_has_them(graph: Graph, trials: Trials) -> Graph:
+    """The same graph, whose parts are cut out on the values that the backend computes between its nodes."""
+    inner = [name for name in graph.producers if name in graph.values[0] and graph.is_read(name)]
+    outputs = tuple(declared_output(name, graph.values, is_dynamic=bool(graph.program.dimensions)) for name in inner)
+    if not outputs:
+        raise InvalidVariation("no tensor passes between its nodes")
+    case = replace(graph.case, program=replace(graph.program, outputs=outputs), opaque="only its values matter")
+    values = _with_outputs_of(trials.reruns.examine(case), graph.values)
+    if len(values) < len(graph.values) or any(
+        (own[name].dtype, own[name].shape) != (right[name].dtype, right[name].shape)
+        for own, right in zip(values, graph.values, strict=True)
+        for name in inner
+    ):
+        raise InvalidVariation("the backend does not give them")
+    return Graph(graph.case, graph.library, values)
+
+
+def _kernel_fault(failing: Failing, trials: Trials) -> Failing | None:
+    """An op may be wrong on just the number that the nodes before it give, a last digit away from the ideal one."""
+    if len(failing.graph.nodes) == 1 or not failing.kind or failing.cured_by:
+        return None
+    with suppress(InvalidVariation):
+        graph = _as_the_backend_has_them(failing.graph, trials)
+        for place in sorted({edge.consumer for edge in graph.edges}):
+            # Built anew, so that its own values are right ones.
+            if found := trials.alike(failing, partial(Graph, graph.only([place]).case, graph.library)):
+                return found if len(found.graph.nodes) == 1 else None
+    return None
+
+
 def smallest_part(failing: Failing, trials: Trials, settled: Collection[str] = ()) -> Failing:
     """Nodes are only left out, so no two meet that did not in the graph, and no other rewrite comes into play."""
     failing = _fewest_nodes(failing, trials, settled)
     upstream = None if settled else _upstream_fault(failing, trials)
-    return smallest_part(upstream, trials) if upstream else failing
+    return smallest_part(upstream, trials) if upstream else _kernel_fault(failing, trials) or failing
 
 
 def _computed_operands(graph: Graph, place: int) -> list[str]:

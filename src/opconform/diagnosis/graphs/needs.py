@@ -122,11 +122,11 @@ class _Search:
 
     def _takes_length(self, length: int) -> bool:
         longer = [own for own in edits.data_lengths(self._graph) if own > length]
-        with suppress(InvalidVariation):
-            return bool(longer) and not self._is_needed(
-                partial(edits.resized, self._graph, dict.fromkeys(longer, length))
-            )
-        return False
+        shorter = partial(edits.resized, self._graph, dict.fromkeys(longer, length))
+        found = self._trials.alike(self.failing, shorter) if longer else None
+        if found and not found.has_faded_from(self.failing):
+            self.failing = found
+        return self.failing is found
 
     def _is_attribute_needed(self, place: int, name: str) -> bool:
         """The default axis may hide the fault only because it has one element."""

@@ -41,7 +41,7 @@ class GraphShrinker(Shrinker):
 
     def __init__(self, failing: Failing, trials: Trials) -> None:
         super().__init__(failing.graph.case, failing.examination.verdict, None, trials.reruns, failing.kind)
-        self._trials = trials
+        self._trials, self._first = trials, failing
         self.go_on_with(failing)
 
     def go_on_with(self, failing: Failing) -> None:
@@ -72,9 +72,12 @@ class GraphShrinker(Shrinker):
             return True
         return False
 
-    def _is_alike(self, other: Failing) -> bool:
+    def shows_it_as_well(self, other: Failing) -> bool:
         """The finding has its key, so not even a graver kind of wrong value will do."""
-        return other.kind == self.failing.kind and is_same_fault(self.failing, other)
+        return other.kind == self.failing.kind and not other.has_faded_from(self._first)
+
+    def _is_alike(self, other: Failing) -> bool:
+        return self.shows_it_as_well(other) and is_same_fault(self.failing, other)
 
     def _fails_alike(self, examination: Examination) -> bool:
         other = Failing(Graph(examination.case, self._library), examination, self._reruns)

@@ -1,5 +1,6 @@
 """Runs graphs on the backend, and says whether two of them show the same fault."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import onnx
 
-from opconform.adapter import Array
+from opconform import dtypes
+from opconform.adapter import STRING, Array, dtype_name
 from opconform.diagnosis.graphs.graph import Graph
 from opconform.diagnosis.reruns import Reruns
 from opconform.diagnosis.shrinking import is_less_certain
@@ -27,6 +29,8 @@ from opconform.verdict.model import Verdict
 
 OPTIMIZER = "optimize"
 LARGE_GRAPH = 16  # nodes
+# An error of this many steps is one that no reader takes for rounding, or for a tie.
+_PLAIN_ULPS, _PLAIN_INTEGER_STEPS = 256, 2
 
 
 def symptom_in(case: Case, verdict: Verdict) -> str:
@@ -58,6 +62,17 @@ def kinds_in(examination: Examination) -> list[Wrongness]:
         if own.wrong.any():
             found.update(wrongness(own.expected, own.actual, among_others=True)[own.wrong].tolist())
     return [kind for kind in GRAVEST_FIRST if kind in found]
+
+
+def _steps_off(own: _Elements) -> float:
+    """Of its furthest wrong element, up to the square of the number that is plain to see."""
+    dtype = dtype_name(own.actual)
+    if dtype == STRING or not own.wrong.any():
+        return 0
+    right, given = (numbers.as_float(numbers.widen(array[own.wrong])) for array in (own.expected, own.actual))
+    with np.errstate(all="ignore"):
+        steps = np.abs(given - right) / (numbers.ulp(right, dtype) if dtype in dtypes.FLOATS else 1)
+    return float(np.fmin(steps, (_PLAIN_ULPS if dtype in dtypes.FLOATS else _PLAIN_INTEGER_STEPS) ** 2).max())
 
 
 def _are_close(first: Array, second: Array) -> Array:
@@ -111,6 +126,14 @@ class Failing:
     @property
     def kind(self) -> Wrongness | None:
         return self.kinds[0] if self.kinds else None
+
+    @cached_property
+    def steps_off(self) -> float:
+        return max(map(_steps_off, _elements(self.examination)), default=0)
+
+    def has_faded_from(self, earlier: "Failing") -> bool:
+        """Whether a large error has become one of the last digit. A smaller example may keep half of the digits."""
+        return self.steps_off < min(earlier.steps_off, math.sqrt(earlier.steps_off))
 
     def is_shown_by(self, other: Examination) -> bool:
         if symptom_in(other.case, other.verdict) != self.symptom:

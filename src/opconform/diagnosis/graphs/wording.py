@@ -57,7 +57,17 @@ def _how(failing: Failing, hypothesis: str | None) -> tuple[str, str]:
     return verb, bracket + detail
 
 
-def blame(failing: Failing, rewrite: str | None, *, is_right_alone: bool) -> str:
+def are_right(alone: Sequence[tuple[str, Verdict]]) -> bool:
+    return bool(alone) and all(verdict.outcome == "pass" for _, verdict in alone)
+
+
+def _how_they_fare(alone: Sequence[tuple[str, Verdict]]) -> str:
+    if ops := list(dict.fromkeys(op for op, verdict in alone if verdict.failed)):
+        return f"{listed(ops)} also {'fails' if len(ops) == 1 else 'fail'} alone"
+    return "Each op is right alone" if are_right(alone) else "No op was seen to do so alone"
+
+
+def blame(failing: Failing, rewrite: str | None, alone: Sequence[tuple[str, Verdict]]) -> str:
     is_one_op, can_be_off = len(failing.graph.nodes) == 1, OPTIMIZER in failing.reruns.switches()
     if failing.cure:
         switch, verdict = failing.cure
@@ -77,8 +87,8 @@ def blame(failing: Failing, rewrite: str | None, *, is_right_alone: bool) -> str
             if can_be_off
             else "It needs no other op for that."
         )
-    alone = "Each op is right alone" if is_right_alone else "No op does so alone"
-    return f"{alone}, and turning the optimiser off does not help." if can_be_off else f"{alone}."
+    said = _how_they_fare(alone)
+    return f"{said}, and turning the optimiser off does not help." if can_be_off else f"{said}."
 
 
 def _before(words: str, later: str) -> str:

@@ -19,6 +19,7 @@ from opconform.results.causes import SYMPTOMS, cause_of
 from opconform.results.forms import with_forms
 from opconform.results.model import BackendInfo, FindingLine, Form, OpInfo, Traced
 from opconform.text import counted, listed
+from opconform.verdict.model import Verdict
 
 _RERUNS = 400
 _FEWEST_FITS = 4
@@ -59,7 +60,8 @@ class Writeup:
         self._trials = Trials(reruns)
         self._shrinker = GraphShrinker(fault.example, self._trials)
         self._needs: Sequence[Need] = self._showing.needs
-        self._is_right_alone = False
+        self._alone: list[tuple[str, Verdict]] = []
+        """Each op of a chain, and how it fares by itself."""
         self._notes: list[str] = []
         self._causes = {own: _cause(own) for own in faults}
         self._hypothesis = self._causes[fault][1]
@@ -94,7 +96,7 @@ class Writeup:
 
     def _find_needs(self) -> None:
         failing, needs = with_needs(self._shrinker.failing, self._showing.incidental, self._trials)
-        if failing.kind == self._shrinker.failing.kind:
+        if self._shrinker.shows_it_as_well(failing):
             self._needs = needs
             self._shrinker.go_on_with(failing)
 
@@ -116,7 +118,8 @@ class Writeup:
             parts = [graph.only([place]).case for place in graph.places] if len(graph.nodes) > 1 else []
         except InvalidVariation:
             return
-        self._is_right_alone = bool(parts) and all(map(self._reruns.passes, parts))
+        verdicts = [self._reruns.examine(part).verdict for part in parts]
+        self._alone = list(zip((node.op for node in graph.nodes), verdicts, strict=False))
 
     def _evidence(self) -> list[str]:
         failing, showing = self._shrinker.failing, self._showing
@@ -125,7 +128,7 @@ class Writeup:
         evidence += filter(None, dict.fromkeys(fault.place.evidence for fault in self._causes))
         if len(nodes) < showing.nodes:
             evidence.append(f"It was shrunk from a graph of {counted(showing.nodes, 'node')} to {len(nodes)}.")
-        if self._is_right_alone:
+        if wording.are_right(self._alone):
             evidence.append("Each op passes alone, on the values that reach it in the graph.")
         if stand_ins := list(dict.fromkeys(nodes[place].op for place in sorted(showing.incidental))):
             evidence.append(
@@ -152,7 +155,7 @@ class Writeup:
         fault, failing = self.fault, self._shrinker.failing
         subject, _, key = fault.place.finding.partition("/")
         forms = {own: self._form(own, cases[own]) for own in self._causes}
-        said = f"{forms[fault].sentence} {wording.blame(failing, fault.rewrite, is_right_alone=self._is_right_alone)}"
+        said = f"{forms[fault].sentence} {wording.blame(failing, fault.rewrite, self._alone)}"
         line = FindingLine(
             backend=backend.backend, op=subject, key=key, sentence=said, evidence=tuple(self._evidence())
         )
