@@ -1,9 +1,14 @@
 """ONNX's reference evaluator."""
 
+import re
+
 import onnx
 from onnx.reference import ReferenceEvaluator
 
 from opconform.adapter import MODEL_FILE, NARROW_BITS, Adapter, Environment, Program, Runner, Unsupported
+
+# For an op version that it lacks, its loader raises a plain RuntimeError.
+NO_SUCH_VERSION = re.compile(r"No (default )?implementation for operator")
 
 
 class OnnxReference(Adapter):
@@ -20,4 +25,8 @@ class OnnxReference(Adapter):
             evaluator = ReferenceEvaluator(model)
         except NotImplementedError as error:
             raise Unsupported(str(error)) from error
+        except RuntimeError as error:
+            if NO_SUCH_VERSION.match(str(error)):
+                raise Unsupported(str(error)) from error
+            raise
         return lambda inputs: list(evaluator.run(None, inputs))
