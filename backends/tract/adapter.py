@@ -16,10 +16,20 @@ import tract
 
 from opconform.adapter import MODEL_FILE, Adapter, Array, Environment, NotAttempted, Program, Runner, Unsupported
 
-REFUSAL = re.compile(
-    r"[Uu]nimplemented|[Uu]nsupported|not (yet )?(supported|implemented)|does not support|only support"
-    r"|Unknown DatumType|is not a number|input is variable|must be (a )?const"
+REFUSALS = (
+    # No such op or dtype.
+    r"[Uu]nimplemented|[Uu]nsupported|not (yet )?(supported|implemented)|does not support|only support",
+    r"Unknown DatumType|is not a number|can not be typed|must be floating point",
+    # An operand that it must know when it loads the model.
+    r"input is variable|(must|to) be (a )?const|(is|as|[Ee]xpects?) (a )?const|are not const|to be determined",
+    r"Neither sizes nor scales makes sense.* scale: None, sizes: None",
+    # A value of an attribute, or an optional output, that it rules out.
+    r"Unknown scatter reduction|attribute '\w+': expected|Invalid axis geometry|extract value out of Constant",
+    r"BatchNorm: Wrong number of outputs",
 )
+_REFUSAL = re.compile("|".join(REFUSALS))
+_CAUSES = re.compile(r"\s*Caused by:\n\s*(?:0: )?|\n +\d+: ")
+_LONGEST_CAUSE = 300
 
 
 @contextmanager
@@ -27,9 +37,9 @@ def _declining() -> Iterator[None]:
     try:
         yield
     except tract.TractError as error:
-        if REFUSAL.search(str(error)):
-            raise Unsupported(str(error)) from error
-        raise
+        # The root cause comes last, after causes that may each hold a whole graph or tensor.
+        said = ": ".join(" ".join(cause.split())[:_LONGEST_CAUSE] for cause in _CAUSES.split(str(error)))
+        raise (Unsupported if _REFUSAL.search(said) else tract.TractError)(said) from error
 
 
 def _array(tensor: Any) -> Array:
@@ -42,6 +52,13 @@ def _array(tensor: Any) -> Array:
         return np.asarray(tensor.convert_to(tract.DatumType.I64).to_numpy())
 
 
+def _loaded(program: Program) -> Any:
+    """The file is gone before the model is optimised, where a panic would leave it behind."""
+    with tempfile.TemporaryDirectory() as folder:
+        (written := Path(folder) / "model.onnx").write_bytes(program.onnx)
+        return tract.onnx().load(written if program.onnx else program.onnx_file)
+
+
 class TractCpu(Adapter):
     extensions = (MODEL_FILE,)
 
@@ -51,9 +68,8 @@ class TractCpu(Adapter):
     def compile(self, program: Program) -> Runner:
         if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
             raise NotAttempted("its Python API has no bfloat16 tensors")
-        with tempfile.TemporaryDirectory() as folder, _declining():
-            (written := Path(folder) / "model.onnx").write_bytes(program.onnx)
-            runnable = tract.onnx().load(written if program.onnx else program.onnx_file).into_model().into_runnable()
+        with _declining():
+            runnable = _loaded(program).into_model().into_runnable()
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
             with _declining():

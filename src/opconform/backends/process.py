@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import select
 import signal
 import socket
@@ -23,6 +24,8 @@ _BOOT = Path(wire.__file__).with_name("boot.py")
 _POLL_SECONDS = 0.1
 _OUTPUT_BYTES = 64 * 2**20
 _LAST_WORDS_BYTES = 2_000
+# A panic that aborts prints its stack whatever RUST_BACKTRACE says, and that would push out its message.
+_RUST_FRAMES = re.compile(rb"stack backtrace:\n(?: +(?:\d+:|at ).*\n)+")
 _MESSAGE_BYTES = 2**32
 _READ_AT_ONCE = 2**16
 _BUFFERED_BYTES = 2**21  # or the two processes take turns dozens of times for one large tensor
@@ -206,8 +209,9 @@ class WorkerProcess:
             how = f"died of {names.get(-code, f'signal {-code}')}" if code < 0 else f"exited with status {code}"
         except subprocess.TimeoutExpired:
             how = "closed its channel"
-        start = max(0, os.fstat(self._stderr.fileno()).st_size - _LAST_WORDS_BYTES)
-        last_words = os.pread(self._stderr.fileno(), _LAST_WORDS_BYTES, start).decode(errors="backslashreplace")
+        start = max(0, os.fstat(self._stderr.fileno()).st_size - _READ_AT_ONCE)
+        written = _RUST_FRAMES.sub(b"", os.pread(self._stderr.fileno(), _READ_AT_ONCE, start))
+        last_words = written[-_LAST_WORDS_BYTES:].decode(errors="backslashreplace")
         if code == OWN_FAULT_STATUS and OWN_FAULT in last_words:
             return WorkerLost("not-run", last_words[last_words.rindex(OWN_FAULT) :])
         # SIGKILL is how the kernel frees memory, and it may pick any process.
