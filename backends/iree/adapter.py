@@ -14,9 +14,13 @@ from iree.compiler.ir import Context
 
 from opconform.adapter import Adapter, Array, BadOption, Environment, Program, Runner, Unsupported, Value
 
-REFUSAL = re.compile(r"failed to legalize operation '(torch|tm_tensor)\.|[Uu]nsupported|[Uu]nimplemented")
+# A symbol is undefined where it has no routine for a dtype, such as `sin` in float64.
+REFUSAL = re.compile(
+    r"failed to legalize operation '(torch|tm_tensor)\.|[Uu]nsupport|[Uu]nimplemented|does not support|undefined symbol"
+)
 # By default it computes float64 in float32. Some float32 models compile only so, and are left to the default.
 KEEPING_FLOAT64 = ("--iree-input-demote-f64-to-f32=false", "--iree-vm-target-extension-f64=true")
+FLOAT64_TENSOR = ",f64>"
 LEVELS = ("O0", "O1", "O2", "O3")
 _FUNCTION = "main"
 
@@ -40,7 +44,7 @@ def _array(output: Any, declared: Value) -> Array:
 
 
 class IreeCpu(Adapter):
-    defaults: ClassVar = {"level": "O2"}
+    defaults: ClassVar = {"optimize": True, "level": "O2"}
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
@@ -51,17 +55,18 @@ class IreeCpu(Adapter):
         return Environment("iree", version("iree-base-compiler"), "cpu", {"driver": "local-sync", "float64": "kept"})
 
     def compile(self, program: Program) -> Runner:
+        level = self.options["level"].upper() if self.options["optimize"] else LEVELS[0]
         flags = [
             "--iree-hal-target-device=local",
             "--iree-hal-local-target-device-backends=llvm-cpu",
             "--iree-llvmcpu-target-cpu=host",
-            f"--iree-opt-level={self.options['level'].upper()}",
+            f"--iree-opt-level={level}",
             "--mlir-disable-threading",
         ]
-        if any("float64" in node.types.values() for node in program.nodes):
-            flags += KEEPING_FLOAT64
         try:
-            compiled = iree.compiler.compile_str(_imported(program.onnx), input_type="onnx", extra_args=flags)
+            text = _imported(program.onnx)
+            flags += KEEPING_FLOAT64 if FLOAT64_TENSOR in text else ()
+            compiled = iree.compiler.compile_str(text, input_type="onnx", extra_args=flags)
         except (iree.compiler.CompilerToolError, onnx_importer.OnnxImportError) as error:
             # The rest is the program's text, and the command line.
             said = (
