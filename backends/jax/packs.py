@@ -92,7 +92,7 @@ class Packer:
 
     def pack(self, programs: Sequence[Program]) -> list[dict[Signature, Runner]]:
         """For each program, a runner for each of its signatures that has a place in a module."""
-        wanted = []
+        wanted: list[dict[Signature, Hashable]] = []
         runners: dict[Hashable, Runner] = {}
         members: dict[Hashable, _Member | None] = {}
         for program in programs:

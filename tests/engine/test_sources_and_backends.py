@@ -112,7 +112,7 @@ def test_a_process_that_cannot_be_started_makes_the_backend_unusable_and_says_wh
     def no_pipe(*_):
         raise OSError(errno.EMFILE, "Too many open files")
 
-    monkeypatch.setattr(multiprocessing.get_context("fork"), "Pipe", no_pipe)
+    monkeypatch.setattr(multiprocessing, "Pipe", no_pipe)
     with local_scheduler(Workload(suite), [Stored()]) as scheduler:
         (info,) = scheduler.start()
     assert (info.usable, "ulimit -n" in info.reason) == (False, True)

@@ -6,10 +6,12 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Generic, TypeVar
 
 from opconform import strings
+from opconform.engine.forking import fork
 
 Result = TypeVar("Result")
 _SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGUSR1}
@@ -38,12 +40,10 @@ class Forked(Generic[Result]):
     """Does some work in a child process, which ends when this one does."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
-        context = multiprocessing.get_context("fork")
-        self._channel, far_end = context.Pipe(duplex=False)
-        self._process = context.Process(target=_do, args=(work, far_end))
+        self._channel, far_end = multiprocessing.Pipe(duplex=False)
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)  # until the child has its own handlers
         try:
-            self._process.start()
+            self._process = fork(partial(_do, work, far_end))
         finally:
             far_end.close()
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)

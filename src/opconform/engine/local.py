@@ -1,7 +1,6 @@
 """Runners as processes on this machine, so that the oracle uses every core."""
 
 import contextlib
-import gc
 import multiprocessing
 import os
 import pickle
@@ -10,10 +9,12 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from opconform.engine.forking import fork
 from opconform.engine.pool import Event, Finished, Lost, Site
 from opconform.engine.runner import AnyBackend, CaseRunner, Judged, Kept, Task, Workload
 from opconform.engine.schedule import Notice, Scheduler
@@ -83,7 +84,6 @@ def _serve(channel: Connection, workload: Workload[Any], backend: AnyBackend) ->
     outbox = _Outbox(channel)
     threading.Thread(target=outbox.flush_until_the_parent_dies, daemon=True).start()
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
-    gc.freeze()  # what was inherited stays shared, and is never searched for cycles
     keep_freed_memory()
     try:
         with contextlib.closing(CaseRunner(workload, backend)) as runner:
@@ -137,13 +137,11 @@ class LocalPool:
             self._not_started[runner] = Lost(f"opconform cannot start a process: {lack_of(error) or error.strerror}")
 
     def _fork(self, runner: int, label: str) -> None:
-        context = multiprocessing.get_context("fork")
-        channel, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end, self._workload, self._backends[label]))
+        channel, far_end = multiprocessing.Pipe()
         # A signal must not reach the child before it has its own handlers.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
         try:
-            process.start()
+            process = fork(partial(_serve, far_end, self._workload, self._backends[label]))
             self._runners[runner] = process, channel
             self._processes.append(process)
         finally:

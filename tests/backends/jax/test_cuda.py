@@ -55,3 +55,7 @@ def test_only_a_missing_op_is_unsupported(settings, monkeypatch, library, messag
     adapter = start()
     compile_fails(monkeypatch, message)
     assert verdicts(adapter, "jax", library, CASE)[CASE].outcome == outcome
+
+
+def test_nothing_is_packed_on_a_gpu(settings):
+    assert start().pack_size == 1
