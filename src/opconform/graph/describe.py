@@ -1,6 +1,7 @@
 """A program as text, for people."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from textwrap import indent
 
 import numpy as np
@@ -11,6 +12,7 @@ from opconform.spec.numbers import decimal
 _LISTED = 8
 
 
+@lru_cache(maxsize=1024)
 def _typed(value: Value) -> str:
     notes = (" strided" if value.strided else "") + (
         f" lod={[list(level) for level in value.lod]}" if value.lod else ""

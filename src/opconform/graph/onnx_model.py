@@ -1,11 +1,20 @@
 """A program as an ONNX model."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from onnx import GraphProto, ModelProto, NodeProto, TensorProto, ValueInfoProto, checker, helper, shape_inference
+from onnx import (
+    AttributeProto,
+    GraphProto,
+    ModelProto,
+    NodeProto,
+    TensorProto,
+    ValueInfoProto,
+    checker,
+    helper,
+    shape_inference,
+)
 
 from opconform import dtypes
 from opconform.adapter import Constant, Node, Port, Program, Subgraph, Value, dtype_name
@@ -13,7 +22,7 @@ from opconform.graph.attributes import attribute_proto, tensor_proto
 from opconform.graph.value_types import element_type, type_proto
 from opconform.spec.library import Library
 
-_LARGE_BYTES = 2**18
+_GRAPH_NAME = "opconform"
 
 
 @cache
@@ -38,25 +47,31 @@ def _positional(given: Mapping[str, str], declared: Iterable[str]) -> list[str]:
     return names
 
 
-def node_proto(node: Node, library: Library) -> NodeProto:
+def _heading(node: Node, library: Library) -> tuple[str, tuple[str, ...], tuple[str, ...], str | None]:
+    """The node's op, inputs, outputs and name, as ONNX has them."""
     spec = library[node.op]
     inputs, outputs = _positional(node.inputs, spec.inputs(node.version)), _positional(node.outputs, spec.file.outputs)
     if node.empty_names and not spec.variadic:
         inputs += [""] * (len(spec.inputs(node.version)) - len(inputs))
     if spec.file.exported_as:
-        return helper.make_node(spec.file.exported_as.op, inputs, outputs)
-    declared = spec.attributes(node.version)
-    attributes: dict[str, Any] = {
-        name: element_type(value) if declared[name].type == "dtype" else value
-        for name, value in node.attributes.items()
-    }
-    proto = helper.make_node(node.op, inputs, outputs, node.name or None)
-    for name, value in sorted(attributes.items()):
+        return spec.file.exported_as.op, tuple(inputs), tuple(outputs), None
+    return node.op, tuple(inputs), tuple(outputs), node.name or None
+
+
+def _attributes(node: Node, library: Library) -> Iterator[AttributeProto]:
+    spec = library[node.op]
+    for name in () if spec.file.exported_as else sorted(node.attributes):
+        value, kind = node.attributes[name], spec.attributes(node.version)[name].type
         if isinstance(value, Subgraph | Port):
             written = _graph(name, value, library) if isinstance(value, Subgraph) else type_proto(value)
-            proto.attribute.append(helper.make_attribute(name, written))
+            yield helper.make_attribute(name, written)
         else:
-            proto.attribute.append(attribute_proto(name, declared[name].type, value))
+            yield attribute_proto(name, kind, element_type(value) if kind == "dtype" else value)
+
+
+def node_proto(node: Node, library: Library) -> NodeProto:
+    proto = helper.make_node(*_heading(node, library))
+    proto.attribute.extend(_attributes(node, library))
     return proto
 
 
@@ -64,59 +79,89 @@ def has_onnx_form(program: Program, library: Library) -> bool:
     return all(library[node.op].file.onnx or library[node.op].file.exported_as for node in program.nodes)
 
 
+def _constant_node(constant: Constant) -> NodeProto:
+    return helper.make_node("Constant", [], [constant.name], value=tensor_proto(constant.array, constant.name))
+
+
 def _graph(name: str, graph: Program | Subgraph, library: Library) -> GraphProto:
-    tensors = [(constant, tensor_proto(constant.array, constant.name)) for constant in graph.constants]
-    nodes = [
-        helper.make_node("Constant", [], [constant.name], value=tensor)
-        for constant, tensor in tensors
-        if constant.in_node
-    ]
+    nodes = [_constant_node(constant) for constant in graph.constants if constant.in_node]
     return helper.make_graph(
         [*nodes, *(node_proto(node, library) for node in graph.nodes)],
         name,
         list(map(_value_info, graph.inputs)),
         list(map(_value_info, graph.outputs)),
-        [tensor for constant, tensor in tensors if not constant.in_node],
+        [tensor_proto(constant.array, constant.name) for constant in graph.constants if not constant.in_node],
     )
 
 
 def to_onnx(program: Program, library: Library) -> ModelProto:
-    graph = _graph("opconform", program, library)
+    graph = _graph(_GRAPH_NAME, program, library)
     opsets = [helper.make_opsetid("", program.opset)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=_ir_version(program.opset))
 
 
 def _field(number: int, *pieces: Any) -> list[Any]:
     """A field of a protobuf message that holds these bytes: its key, their length in groups of 7 bits, and they."""
-    size, opening = sum(map(len, pieces)), bytearray([number << 3 | 2])
+    size, opening = sum(map(len, pieces)), [number << 3 | 2]
     while size > 127:
         opening.append(size & 127 | 128)
         size >>= 7
     return [bytes([*opening, size]), *pieces]
 
 
-def _initializer(constant: Constant) -> list[Any]:
+@lru_cache(maxsize=1024)
+def _heading_bytes(op: str, inputs: tuple[str, ...], outputs: tuple[str, ...], name: str | None) -> bytes:
+    return bytes(helper.make_node(op, inputs, outputs, name).SerializeToString())
+
+
+def _node_field(node: Node, library: Library) -> list[Any]:
+    pieces = [_heading_bytes(*_heading(node, library))]
+    for attribute in _attributes(node, library) if node.attributes else ():
+        pieces += _field(NodeProto.ATTRIBUTE_FIELD_NUMBER, attribute.SerializeToString())
+    return _field(GraphProto.NODE_FIELD_NUMBER, *pieces)
+
+
+@lru_cache(maxsize=1024)
+def _described_tensor(name: str, dtype: str, shape: tuple[int, ...]) -> bytes:
+    return bytes(TensorProto(name=name, data_type=element_type(dtype), dims=shape).SerializeToString())
+
+
+def _initializer_field(constant: Constant) -> list[Any]:
     array, dtype = constant.array, dtype_name(constant.array)
-    if array.nbytes < _LARGE_BYTES or dtype not in dtypes.USUAL:
+    if dtype not in dtypes.USUAL:
         return _field(GraphProto.INITIALIZER_FIELD_NUMBER, tensor_proto(array, constant.name).SerializeToString())
-    described = TensorProto(name=constant.name, data_type=element_type(dtype), dims=array.shape).SerializeToString()
     data = _field(TensorProto.RAW_DATA_FIELD_NUMBER, array.ravel().view("uint8").data)
-    return _field(GraphProto.INITIALIZER_FIELD_NUMBER, described, *data)
+    return _field(GraphProto.INITIALIZER_FIELD_NUMBER, _described_tensor(constant.name, dtype, array.shape), *data)
+
+
+@lru_cache(maxsize=1024)
+def _value_field(number: int, name: str, dtype: str, shape: tuple[int | str, ...]) -> bytes:
+    return b"".join(_field(number, helper.make_tensor_value_info(name, element_type(dtype), shape).SerializeToString()))
+
+
+@cache
+def _around_the_graph(opset: int) -> tuple[bytes, bytes]:
+    before, after = ModelProto(ir_version=_ir_version(opset)), ModelProto(opset_import=[helper.make_opsetid("", opset)])
+    return before.SerializeToString(), after.SerializeToString()
 
 
 def onnx_bytes(program: Program, library: Library) -> bytes:
-    """Those of `to_onnx`. protobuf would copy a model's weights six times on the way, and this does so once."""
-    if all(constant.array.nbytes < _LARGE_BYTES for constant in program.constants):
-        return bytes(to_onnx(program, library).SerializeToString())
-    model = to_onnx(replace(program, constants=tuple(c for c in program.constants if c.in_node)), library)
-    graph = _field(
-        ModelProto.GRAPH_FIELD_NUMBER,
-        GraphProto(node=model.graph.node, name=model.graph.name).SerializeToString(),
-        *(piece for constant in program.constants if not constant.in_node for piece in _initializer(constant)),
-        GraphProto(input=model.graph.input, output=model.graph.output).SerializeToString(),
-    )
-    before, after = ModelProto(ir_version=model.ir_version), ModelProto(opset_import=model.opset_import)
-    return b"".join([before.SerializeToString(), *graph, after.SerializeToString()])
+    """Those of `to_onnx`, from pieces that most cases share. It copies weights once, and protobuf six times."""
+    graph = []
+    for constant in (constant for constant in program.constants if constant.in_node):
+        graph += _field(GraphProto.NODE_FIELD_NUMBER, _constant_node(constant).SerializeToString())
+    for node in program.nodes:
+        graph += _node_field(node, library)
+    graph += _field(GraphProto.NAME_FIELD_NUMBER, _GRAPH_NAME.encode())
+    for constant in (constant for constant in program.constants if not constant.in_node):
+        graph += _initializer_field(constant)
+    for number, values in (
+        (GraphProto.INPUT_FIELD_NUMBER, program.inputs),
+        (GraphProto.OUTPUT_FIELD_NUMBER, program.outputs),
+    ):
+        graph += [_value_field(number, value.name, value.dtype, value.shape) for value in values]
+    before, after = _around_the_graph(program.opset)
+    return b"".join([before, *_field(ModelProto.GRAPH_FIELD_NUMBER, *graph), after])
 
 
 def checkers_objection(program: Program, library: Library) -> str:

@@ -37,6 +37,8 @@ def _strided_copy(array: Array) -> Array:
 
 
 def _as_array(output: Any) -> tuple[Array, Offsets]:
+    if type(output) is np.ndarray:
+        return output, None
     lod = None
     if isinstance(output, WithLod):
         output, lod = output.array, [[int(offset) for offset in level] for level in output.lod]

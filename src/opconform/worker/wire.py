@@ -7,6 +7,7 @@ import json
 import math
 import struct
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -32,6 +33,8 @@ def pieces(message: Any, convert: Callable[[Array], Array] = np.asarray) -> list
 
     def refer(item: Any) -> Any:
         nonlocal size
+        if type(item) is Program:
+            return _program_fields(item)
         if isinstance(item, np.ndarray):
             if (item := convert(item)).dtype == object:
                 return {_TEXTS: [item.ravel().tolist(), item.shape]}
@@ -67,6 +70,8 @@ def receive(read: Callable[[int], Any], convert: Callable[[Array], Array] = np.a
     header, body = read(header_size), read(body_size)
 
     def resolve(item: dict[str, Any]) -> Any:
+        if len(item) != 1:
+            return item
         if _ARRAY in item:
             offset, dtype, shape = item[_ARRAY]
             array = np.frombuffer(body, numpy_dtype(dtype), math.prod(shape), offset).reshape(shape)
@@ -79,7 +84,7 @@ def receive(read: Callable[[int], Any], convert: Callable[[Array], Array] = np.a
             return bytes(memoryview(body)[offset : offset + size])
         return item
 
-    return json.loads(bytes(header), object_hook=resolve)
+    return json.loads(str(header, "utf-8"), object_hook=resolve)
 
 
 def stacked(arrays: Sequence[Array]) -> Array | Sequence[Array]:
@@ -97,8 +102,26 @@ def unstacked(arrays: Array | Sequence[Array]) -> Sequence[Array]:
     return [arrays[place, ...] for place in range(len(arrays))] if isinstance(arrays, np.ndarray) else arrays
 
 
-def _value(fields: dict[str, Any]) -> Value:
+@lru_cache(maxsize=1024)
+def _value_text(value: Value) -> str:
+    """Most cases have the inputs and outputs of an earlier one. As text, each is written once and read once."""
+    return json.dumps(vars(value))
+
+
+@lru_cache(maxsize=1024)
+def _value(text: str) -> Value:
+    fields = json.loads(text)
     return Value(**{**fields, "shape": tuple(fields["shape"]), "lod": tuple(map(tuple, fields["lod"]))})
+
+
+def _program_fields(program: Program) -> dict[str, Any]:
+    return {
+        **vars(program),
+        "inputs": list(map(_value_text, program.inputs)),
+        "outputs": list(map(_value_text, program.outputs)),
+        "constants": list(map(vars, program.constants)),
+        "nodes": list(map(vars, program.nodes)),
+    }
 
 
 def _port(fields: dict[str, Any]) -> Port:
