@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.constructor import BaseConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from ruamel.yaml.resolver import VersionedResolver
@@ -54,18 +55,43 @@ def _required_by_key(section: type[Section]) -> dict[str, bool]:
     return {field.alias or name: field.is_required() for name, field in section.model_fields.items()}
 
 
+class _NewestResolver(VersionedResolver):
+    processing_version = (1, 2)
+
+
 class _RememberingResolver(VersionedResolver):
     """Finding the type of each scalar anew would take most of the time that libyaml saves."""
 
-    resolve = staticmethod(cache(VersionedResolver().resolve))
+    resolve = staticmethod(cache(_NewestResolver().resolve))
+
+
+class _Yaml(YAML):
+    def official_plug_ins(self) -> list[str]:
+        """Looking for them would search a folder for each file that is read."""
+        return []
 
 
 def _composed_quickly(text: str) -> Node:
     """libyaml is ten times as fast, but has no limit on depth and explains less, so it reads only our own files."""
-    yaml = YAML(typ="safe")
+    yaml = _Yaml(typ="safe")
     yaml.Resolver = _RememberingResolver
     root: Node = yaml.compose(text)
     return root
+
+
+def _constructed_quickly(node: Node, constructor: BaseConstructor) -> Any:
+    """Text, integers, lists and plain mappings are most of a file, and need none of what ruamel does for a node."""
+    if node.ctag is VersionedResolver.DEFAULT_SCALAR_TAG:
+        return node.value
+    if node.ctag is VersionedResolver.DEFAULT_SEQUENCE_TAG:
+        return [_constructed_quickly(item, constructor) for item in node.value]
+    if node.ctag is VersionedResolver.DEFAULT_MAPPING_TAG:
+        plain = {key.value: value for key, value in node.value if key.ctag is VersionedResolver.DEFAULT_SCALAR_TAG}
+        if len(plain) == len(node.value):
+            return {key: _constructed_quickly(value, constructor) for key, value in plain.items()}
+    if node.tag == "tag:yaml.org,2002:int" and node.value.isdecimal():
+        return int(node.value)
+    return constructor.construct_object(node, deep=True)
 
 
 @dataclass(frozen=True)
@@ -172,7 +198,7 @@ def _is_ours(path: Path) -> bool:
 
 def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
     text = read_text(path, max_bytes)
-    yaml = YAML(typ="safe", pure=True)
+    yaml = _Yaml(typ="safe", pure=True)
     yaml.max_depth = limits.YAML_DEPTH
     is_ours = _is_ours(path)
     try:
@@ -181,7 +207,7 @@ def read_yaml(path: Path, max_bytes: int = limits.FILE_BYTES) -> Document:
             raise InputError("the file is empty", Place(path, 1))
         if not is_ours:
             _check_expansion(root, path)
-        data = yaml.constructor.construct_document(root)
+        data = _constructed_quickly(root, yaml.constructor) if is_ours else yaml.constructor.construct_document(root)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = shorten(" ".join(filter(None, (error.context, error.problem))), 200)

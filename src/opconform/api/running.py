@@ -21,6 +21,7 @@ from opconform.api.arguments import (
     whole_number,
 )
 from opconform.api.report import Report, report_on
+from opconform.collector import building_to_last
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.placement import diagnosed, reruns_backends
 from opconform.engine.background import meanwhile
@@ -80,7 +81,8 @@ def run(
     """
     with working_in(out) as folder:
         options = run_options(backends, jobs, timeout, python, shard, scheduler, resume, diagnosis_time)
-        suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed, opset))
+        with building_to_last():
+            suite = load_suite(selection_of(profile, ops, dtypes, cases, specs, seed, opset))
         gate = open_gate(optional_path(baseline), suite.library, suite.selection.seed, updating=update_baseline)
         return run_suite(suite, options, folder, gate, listener)
 

@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from opconform.cli import options
+from opconform.collector import building_to_last
 from opconform.limits import DEFAULT_DIAGNOSIS_SECONDS, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -60,8 +61,9 @@ def command(start: Callable[..., "Report"], unit: str = "case") -> Callable[...,
 
 def with_progress(run: Callable[["Listener"], "Report"], unit: str = "case", *, resumes: bool = True) -> "Report":
     """An interruption ends the run and not the command, so that what was finished is reported."""
-    from opconform.api.running import InterruptedRun
-    from opconform.cli.progress import RunProgress
+    with building_to_last():
+        from opconform.api.running import InterruptedRun
+        from opconform.cli.progress import RunProgress
 
     try:
         with RunProgress(unit) as progress:

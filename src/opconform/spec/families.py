@@ -130,7 +130,9 @@ def expressions_in(formula: Formula) -> list[Expression]:
 
 
 def names_in(formula: Formula) -> set[str]:
-    return {name for expression in expressions_in(formula) for name in expression.names}
+    if isinstance(formula, Expression):
+        return set(formula.names)
+    return {name for expression in formula or () for name in expression.names}
 
 
 def _without_groups(literal: _Literal) -> list[_Literal]:

@@ -40,6 +40,7 @@ class _FamilyCheck:
         self.spec, self.name, self.family = spec, name, family
         self.variables = list(dict.fromkeys(name for signature in spec.file.signatures.values() for name in signature))
         self.choices = [choice for choice in family.choices if choice not in self.variables]
+        self.options = {choice: family.options(choice) for choice in self.choices}
         self.definitions = list(self._definitions())
         self.defined = {name for name, _, _ in self.definitions}
         self.known = {*self.defined, *self.variables, "version", *RUN_NAMES, *PATTERNS, *FORMS}
@@ -55,7 +56,7 @@ class _FamilyCheck:
     def _definitions(self) -> Iterator[tuple[str, Formula, Keys]]:
         yield from ((name, formula, ("define", name)) for name, formula in self.family.define.items())
         for choice in self.choices:
-            for label, option in self.family.options(choice):
+            for label, option in self.options[choice]:
                 yield from ((name, formula, ("choices", choice, label, name)) for name, formula in option.items())
 
     def _uses(self) -> Iterator[tuple[Formula, Keys]]:
@@ -65,7 +66,7 @@ class _FamilyCheck:
         yield from ((condition, ("outputs", name)) for name, condition in family.outputs.items())
         yield family.outer_type, ("outer_type",)
         for keys, tensor in family.tensors():
-            yield from ((formula, (*keys, key)) for key, formula in tensor if key != "role")
+            yield from ((formula, (*keys, key)) for key, formula in vars(tensor).items() if formula and key != "role")
 
     def check_choices(self) -> None:
         family = self.family
@@ -78,7 +79,7 @@ class _FamilyCheck:
         owners: dict[str, str] = {}
         forms = {tensor.form.text for tensor in family.inputs.values() if tensor.form}  # ids show these by position
         for choice in self.choices:
-            for label, option in family.options(choice):
+            for label, option in self.options[choice]:
                 key = (choice if label == UNNAMED else "", label.lower().replace("_", "-"))
                 if key in labels_seen and choice not in forms:
                     self._fail(f"two options are called '{label}', so ids cannot tell them apart", "choices", choice)

@@ -203,10 +203,10 @@ class Spec:
             defaults[name] = types[attribute.of] if attribute.of else default
         return {name for name, attribute in attributes.items() if attribute.of}, defaults
 
-    def expressions(self) -> Iterator[tuple[tuple[object, ...], Expression]]:
-        """Every expression in the file, with the keys that lead to it."""
+    def expressions(self, *, families: bool = True) -> Iterator[tuple[tuple[object, ...], Expression]]:
+        """Every expression in the file, with the keys that lead to it. Most are in its families."""
         found: list[tuple[tuple[object, ...], Expression]] = []
-        _gather_expressions(self.file, (), found)
+        _gather_expressions(self.file if families else self.file.model_copy(update={"families": {}}), (), found)
         return iter(found)
 
     @cached_property
@@ -240,7 +240,7 @@ class Spec:
 
     @cached_property
     def inputs_whose_dtype_is_read(self) -> list[str]:
-        names = {name for _, expression in self.expressions() for name in expression.names}
+        names = {name for _, expression in self.expressions(families=False) for name in expression.names}
         return [name for name in self.file.inputs if f"{name}.dtype" in names]
 
     @cached_property

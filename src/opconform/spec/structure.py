@@ -185,9 +185,7 @@ def _check_expressions(spec: Spec) -> None:
         *file.attributes,
         *(name for name, operand in file.inputs.items() if operand.shape is not None),
     ]
-    for keys, expression in spec.expressions():
-        if keys[0] == "families":
-            continue
+    for keys, expression in spec.expressions(families=False):
         lists_values = keys[0] == "values" or (keys[0] == "scenarios" and keys[2] == "values")
         computes = keys[0] in ("meaning", "corners", "accuracy", "shapes", "requires")
         if computes and spec.general:

@@ -6,11 +6,10 @@ same rows everywhere. Published profiles hold those rows: another search needs a
 
 import math
 import zlib
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
-from operator import itemgetter
+from itertools import accumulate, combinations, product
+from operator import itemgetter, mul
 
 from opconform import limits
 
@@ -18,8 +17,8 @@ Row = tuple[int, ...]
 OPEN = -1
 """In a row, a choice that is not made yet."""
 
-_Meeting = tuple[tuple[int, int], ...]
-"""Some choices in ascending order, each with one of its options."""
+_Meeting = int
+"""Some choices, each with one of its options: the sum of those options' codes."""
 _State = bool | tuple[int, int]
 """Whether a constraint holds, or else how many of its choices are open, and the first of those."""
 
@@ -88,6 +87,12 @@ class AllowedRows:
 
     def __init__(self, sizes: Sequence[int], constraints: Sequence[Constraint]) -> None:
         self.sizes = sizes
+        # Each choice is a digit of a meeting, and 0 where it is not among them. An odd base spreads their hashes.
+        units = accumulate(((size + 1) | 1 for size in sizes), mul, initial=1)
+        self._codes = [list(range(unit, unit * (size + 1), unit)) for size, unit in zip(sizes, units, strict=False)]
+        self._decoded = {
+            code: (choice, option) for choice, codes in enumerate(self._codes) for option, code in enumerate(codes)
+        }
         tied: list[list[Constraint]] = []
         for constraint in constraints:
             touching = [group for group in tied if any(other.choices & constraint.choices for other in group)]
@@ -126,29 +131,26 @@ class AllowedRows:
         # Each array starts its turns elsewhere, so that what one leaves to chance, another does differently.
         turn = zlib.crc32(repr(start).encode())
         hardest_first = sorted(together, key=lambda some: -math.prod(self.sizes[choice] for choice in some))
-        wanted = [
-            meeting
-            for some in hardest_first
-            for meeting in product(*([(choice, option) for option in range(self.sizes[choice])] for choice in some))
-        ]
-        unmet, uses = set(wanted), Counter[tuple[int, int]]()
+        wanted = [meeting for some in hardest_first for meeting in product(*(self._codes[choice] for choice in some))]
+        unmet, uses = set(map(sum, wanted)), dict.fromkeys(self._decoded, 0)
         for meeting in wanted:
-            if meeting not in unmet:
+            if sum(meeting) not in unmet:
                 continue
-            row = start
-            for choice, option in meeting:
-                row = _with(row, choice, option)
-            if not all(self._fits(row, choice) for choice, _ in meeting):
-                unmet.remove(meeting)
+            row, made = start, list(meeting)
+            for code in meeting:
+                row = _with(row, *self._decoded[code])
+            if not all(self._fits(row, self._decoded[code][0]) for code in meeting):
+                unmet.remove(sum(meeting))
                 continue
             turn += 1
             for choice in choices[turn % len(choices) :] + choices[: turn % len(choices)]:
                 if row[choice] == OPEN:
-                    made = [(other, row[other]) for other in choices if row[other] != OPEN]
-                    row = self._best(row, choice, list(combinations(made, len(meeting) - 1)), unmet, uses, turn)
-            made = [(choice, row[choice]) for choice in choices]
-            unmet.difference_update(combinations(made, len(meeting)))
-            uses.update(made)
+                    partners: list[_Meeting] = list(map(sum, combinations(made, len(meeting) - 1)))
+                    row = self._best(row, choice, partners, unmet, uses, turn)
+                    made.append(self._codes[choice][row[choice]])
+            unmet.difference_update(map(sum, combinations(made, len(meeting))))
+            for code in made:
+                uses[code] += 1
             yield row
 
     def _best(
@@ -157,19 +159,16 @@ class AllowedRows:
         choice: int,
         partners: list[_Meeting],
         unmet: set[_Meeting],
-        uses: Counter[tuple[int, int]],
+        uses: Mapping[int, int],
         turn: int,
     ) -> Row:
         """The row with the option that brings most new meetings, and of those the one that is least used."""
         size = self.sizes[choice]
-        sides = [
-            (tuple(made for made in some if made[0] < choice), tuple(made for made in some if made[0] > choice))
-            for some in partners
+        ranked = [
+            (-len(unmet.intersection(map(code.__add__, partners))), uses[code], (option + turn) % size, option)
+            for option, code in enumerate(self._codes[choice])
         ]
-
-        def rank(option: int) -> tuple[int, int, int]:
-            own = ((choice, option),)
-            return -sum([left + own + right in unmet for left, right in sides]), uses[own[0]], (option + turn) % size
-
-        rows = (_with(row, choice, option) for option in sorted(range(size), key=rank))
-        return next(further for further in rows if self._fits(further, choice))
+        for *_, option in sorted(ranked):
+            if self._fits(further := _with(row, choice, option), choice):
+                return further
+        raise AssertionError("a row that can be completed has an option for each choice")
