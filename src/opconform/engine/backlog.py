@@ -13,6 +13,7 @@ from opconform.sources.source import Entry
 
 _BATCH_ELEMENTS = 2**21
 _PACKS_PER_BATCH = 4
+_FEWEST_CASES = 16
 _GOLDEN_RATIO = 0.6180339887
 _MOST_DEATHS = 12
 _MOST_SLOW_DEATHS = 4
@@ -73,7 +74,9 @@ class Backlog:
         """Refused cases leave gaps in a pack, so a batch holds several, and large tensors rarely end it."""
         if self._pack_size > 1 and first.often_packed:
             return max(self._most_cases, _PACKS_PER_BATCH * self._pack_size), 8 * _BATCH_ELEMENTS
-        return self._most_cases, _BATCH_ELEMENTS
+        # Towards the end batches shrink, so that the runners finish together.
+        share = max(_FEWEST_CASES, self.left / 4) if self._pack_size == 1 else math.inf
+        return int(min(self._most_cases, share)), _BATCH_ELEMENTS
 
     def settle(self, judged: Judged[Any]) -> Iterator[Judged[Any]]:
         """Takes a runner's result, and gives those that are now due."""

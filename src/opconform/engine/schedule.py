@@ -116,7 +116,9 @@ class Scheduler(Generic[Kept]):
                 backend.backlog = Backlog(label, own, self._pool.batch_cases, backend.opened, in_order=in_order)
         events: list[tuple[int, Event]] = []
         while True:
-            if not events or not all(isinstance(event, Judged) for _, event in events):
+            # A result changes nothing here, unless it is the backend's first answer and a runner waits for that.
+            is_idle = any(runner.busy_since is None for runner in self._runners.values())
+            if is_idle or not events or not all(isinstance(event, Judged) for _, event in events):
                 yield from self._retire()
                 if not any(backend.cases_left or backend.is_working for backend in self._backends.values()):
                     return
