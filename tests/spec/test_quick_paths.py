@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from opconform.floating_point import silently
 from opconform.resources import bundled
-from opconform.spec import numbers
+from opconform.spec import numbers, reals
 from opconform.spec.operators import OPERATORS
 from opconform.yamlfile import read_yaml
 
@@ -40,8 +40,23 @@ def test_a_large_integer_is_rounded_once(dtype, digits):
         assert quick.tobytes() == general.tobytes()
 
 
-def test_a_shipped_file_reads_as_yaml_says_and_still_knows_its_lines():
+def test_integers_past_64_bits_wrap_alone_as_they_do_beside_floats():
+    alone, beside = (numbers.narrow(np.array([*EDGES, *more], object), "int64") for more in ([], [0.5]))
+    assert alone.tolist() == beside[:-1].tolist() == [(edge + 2**63) % 2**64 - 2**63 for edge in EDGES]
+
+
+def test_mpmath_numbers_are_finite_as_mpmath_says():
+    context = reals.mp()
+    values = [*map(context.mpf, ("0", "-1e9999", "1e-9999", "inf", "-inf", "nan")), 0.0, np.inf, np.nan, 10**400]
+    assert list(map(reals.is_finite, values)) == [bool(context.isfinite(value)) for value in values]
+
+
+def test_shipped_files_read_as_yaml_says(thorough):
+    paths = [path for folder in ("specs", "cases", "backends") for path in sorted(bundled(folder).rglob("*.yaml"))]
+    for path in [path for path in paths if "baseline" not in path.name][:: 1 if thorough else 40]:
+        assert repr(read_yaml(path).data) == repr(YAML(typ="safe", pure=True).load(path)), path
+
+
+def test_a_shipped_file_still_knows_its_lines():
     path = bundled("specs") / "Clip.yaml"
-    document, lines = read_yaml(path), path.read_text().splitlines()
-    assert repr(document.data) == repr(YAML(typ="safe", pure=True).load(path))
-    assert lines[document.place("meaning", "raised").line - 1].startswith("  raised:")
+    assert path.read_text().splitlines()[read_yaml(path).place("meaning", "raised").line - 1].startswith("  raised:")

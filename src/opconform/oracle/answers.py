@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -16,7 +15,7 @@ from opconform.oracle.meaning import reaches_a_refusal
 from opconform.oracle.slices import Slices
 from opconform.spec.library import Library
 from opconform.spec.parameter_shapes import misshapen_parameter
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 
 
 @value_class

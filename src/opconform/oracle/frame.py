@@ -10,9 +10,11 @@ from opconform.adapter import Array, dtype_name
 from opconform.oracle.interval import Interval, possibly
 from opconform.oracle.interval_arrays import single
 from opconform.oracle.large_operands import SparingArithmetic, is_worth_sparing
+from opconform.oracle.recall import Recall
 from opconform.oracle.scope import Scope
 from opconform.oracle.slices import Slices, slices_of
 from opconform.spec.expression import Expression, ExpressionError
+from opconform.spec.numbers import holds_everywhere
 from opconform.spec.operators import Several
 from opconform.spec.primitives import integers
 from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
@@ -42,7 +44,15 @@ class Frame:
 
     def output(self, array: Array) -> Array:
         """A result, or a mask or a bound for it, in the output's shape."""
-        return self.restore(array if array.shape == self.shape else np.broadcast_to(array, self.shape))
+        return self.restore(self.filled(array))
+
+    def filled(self, array: Array) -> Array:
+        """Broadcast to the frame's shape. numpy is slow to do that for a single number."""
+        if array.shape == self.shape:
+            return array
+        if array.ndim or array.dtype.hasobject:
+            return np.broadcast_to(array, self.shape)
+        return np.ndarray(self.shape, array.dtype, array.tobytes(), strides=(0,) * len(self.shape))
 
     def check(self, result: Any, definition: Expression) -> None:
         if not self.operands:
@@ -99,7 +109,9 @@ class Application:
         if spec.counts_outputs:
             known.setdefault(OUTPUT_COUNT, np.asarray(1))
         frame = None if spec.general else self._gather_slices(known)
-        scope = Scope({**known, "version": np.asarray(self.version)}, file.meaning, arithmetic)
+        known["version"] = np.asarray(self.version)
+        recall = None if isinstance(arithmetic, SparingArithmetic) else Recall(spec, known)
+        scope = Scope(known, file.meaning, arithmetic, recall=recall)
         if frame:
             return scope, lambda _: frame
         shapes = _declared_shapes(spec, scope)
@@ -151,7 +163,7 @@ def _stacked(operands: list[Any], shape: tuple[int, ...]) -> Any:
 def _declared_shapes(spec: Spec, scope: Scope) -> dict[str, tuple[int, ...]]:
     for rule, condition in spec.file.requires.items():
         try:
-            met = possibly(scope.condition(condition)).all()
+            met = holds_everywhere(possibly(scope.condition(condition)))
         except ExpressionError as error:  # as when shapes do not broadcast
             raise InvalidOperands(f"{spec.op} requires that {rule} ({error})") from None
         if not met:
@@ -159,14 +171,18 @@ def _declared_shapes(spec: Spec, scope: Scope) -> dict[str, tuple[int, ...]]:
     shapes: dict[str, tuple[int, ...]] = {}
     for name, shape in spec.file.shapes.items():
         if name == spec.file.variadic_output:
-            rows = shape.evaluate(scope, scope.arithmetic, lambda matrix: list(map(_sizes, single(matrix))))
+            rows = scope.value(shape, _rows_of_sizes)
             if len(rows) != scope(OUTPUT_COUNT):
                 raise ExpressionError(f"it gives {len(rows)} shapes for {scope(OUTPUT_COUNT)} outputs", shape)
-            shapes |= dict(zip(spec.variadic_outputs, map(tuple, rows), strict=False))
+            shapes |= dict(zip(spec.variadic_outputs, rows, strict=False))
         else:
-            shapes[name] = tuple(shape.evaluate(scope, scope.arithmetic, _sizes))
+            shapes[name] = scope.value(shape, _sizes)
     return shapes
 
 
-def _sizes(shape: Any) -> list[int]:
-    return integers(single(shape))
+def _sizes(shape: Any) -> tuple[int, ...]:
+    return tuple(integers(single(shape)))
+
+
+def _rows_of_sizes(matrix: Any) -> list[tuple[int, ...]]:
+    return list(map(_sizes, single(matrix)))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field, replace
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import product
 
 import numpy as np
@@ -26,7 +26,7 @@ from opconform.spec.expression import silently
 from opconform.spec.library import Library
 from opconform.spec.parameter_shapes import Misshapen, misshapen_parameter
 from opconform.spec.spec import Spec
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 
 _MOST_COMBINATIONS = 16  # of the pieces of one node's inputs
 _MOST_STATES = 16
@@ -103,6 +103,8 @@ class Interpreter:
     def alternatives(self, given: Mapping[str, Array]) -> list[Alternative]:
         """From the inputs and constants, the answers for every value of the graph."""
         rules = self._library.rules
+        if self._is_one_plain_node(given):
+            return self._alone(given)
         self._budget = Budget()
         states = [_State({name: _Value([Answer(array)], rules, computed=False) for name, array in given.items()})]
         with silently():
@@ -110,6 +112,32 @@ class Interpreter:
                 room = _MOST_STATES // len(states)
                 states = [after for state in states for after in self._after(state, place, node, room)]
         return [alternative for state in states for alternative in state.alternatives()]
+
+    def _is_one_plain_node(self, given: Mapping[str, Array]) -> bool:
+        program = self._case.program
+        if len(program.nodes) != 1 or self._case.tested != 0 or program.gradient:
+            return False
+        (node,) = program.nodes
+        spec = self._library[node.op]
+        if spec.file.routine or spec.inherits_accuracy:
+            return False
+        return self._stacked or misshapen_parameter(spec, node, given) is None
+
+    def _alone(self, given: Mapping[str, Array]) -> list[Alternative]:
+        """The commonest case needs no states: it has one alternative for each of the node's own."""
+        (node,), operands = self._case.program.nodes, {name: Answer(array) for name, array in given.items()}
+        pieces = {operand: Piece(given[name]) for operand, name in node.inputs.items()}
+        own = self._evaluated(self._library[node.op], node, pieces)
+        named = in_graph(node.outputs, {value.name for value in self._case.program.outputs})
+        return [
+            Alternative(
+                alternative.choices,
+                operands | {value: named(alternative.answers[name]) for name, value in node.outputs.items()},
+                alternative.may_refuse,
+                alternative.consistent,
+            )
+            for alternative in own
+        ]
 
     def _through(self, state: _State, body: Subgraph, inputs: Sequence[Held | None]) -> _State:
         """The values inside a body, when it has run once. Its readings are all pooled."""

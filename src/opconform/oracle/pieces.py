@@ -5,7 +5,7 @@ And an int64 stays exact only as a single value.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from opconform.oracle import interval
 from opconform.oracle.answer import Answer
 from opconform.oracle.interval import CERTAIN, RANGED, Interval
 from opconform.spec import numbers
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 
 MOST_PIECES = 4
 """An element that needs more is not judged from there on."""

@@ -78,22 +78,22 @@ def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str
         return None if expression is None else numbers.as_float(scope.tensor(expression))
 
     bound = numbers.as_float(scope.tensor(tolerance.ulps[dtype]))
-    if (bound < 0).any():
+    if numbers.holds_somewhere(bound < 0):
         raise ExpressionError("a bound cannot be negative", tolerance.ulps[dtype])
-    if np.isnan(bound).all() and not tolerance.ulps[dtype].names:
+    if not tolerance.ulps[dtype].names and np.isnan(bound).all():
         raise ExpressionError("a bound cannot be NaN", tolerance.ulps[dtype])
     bound = np.where(surely_exact(tolerance, scope), 0.0, np.fmax(bound, 0.0))
     if dtype == "float64" and _needs_refining(spec, scope, frame, bound, rules):
         exact, residual = _refined(spec, scope, name, frame)
     else:
-        exact, residual = np.broadcast_to(numbers.as_float(scope.result(name)), frame.shape), np.asarray(0.0)
+        exact, residual = frame.filled(numbers.as_float(scope.result(name))), np.asarray(0.0)
     if not frame.folded:
         # Special values: what a zero or an infinity makes 0, 1 or -1 is exactly that.
         special = np.asarray(False)
         for operand in frame.operands:
             given = numbers.as_float(tensor(scope.known[operand]))
             special = special | (given == 0) | np.isinf(given)
-        if special.any():
+        if numbers.holds_somewhere(special):
             bound = np.where(special & ((exact == 0) | (np.abs(exact) == 1)), 0.0, bound)
     ideal = Ideal.of(exact, residual, bound, evaluated(tolerance.floor), evaluated(tolerance.unit.get(dtype)), dtype)
     if typical := tolerance.typical.get(dtype):
@@ -122,13 +122,13 @@ def _approximate(ideal: Ideal, tolerance: Tolerance, scope: Scope, dtype: str, f
     limits = [numbers.as_float(scope.tensor(end)) for end in tolerance.range or ()]
     if tolerance.range:
         least, greatest = (numbers.widen(numbers.narrow(end, dtype)) for end in limits)
-        if (least > greatest).any():
+        if numbers.holds_somewhere(least > greatest):
             raise ExpressionError("a range goes from its least value to its greatest", tolerance.range[0])
         low, high = np.fmax(low, least), np.fmin(high, greatest)
         flushable = flushable & (least < smallest_normal) & (greatest > -smallest_normal)
     finite = np.isfinite(exact)
     low, high = np.fmin(low, rounded), np.fmax(high, rounded)
-    if not finite.all():
+    if not numbers.holds_everywhere(finite):
         low, high = np.where(finite, low, rounded), np.where(finite, high, rounded)
 
     def unrounded() -> tuple[Array, Array]:
@@ -146,7 +146,7 @@ def exact_answer(spec: Spec, scope: Scope, name: str, dtype: str, frame: Frame, 
     """For operands that are single numbers. The arrays only broadcast to the frame's shape."""
     result = scope.result(name)
     frame.check(result, scope.meaning[name])
-    if (tolerance := tolerance_for(spec, dtype)) and not surely_exact(tolerance, scope).all():
+    if (tolerance := tolerance_for(spec, dtype)) and not numbers.holds_everywhere(surely_exact(tolerance, scope)):
         ideal = _ideal(spec, tolerance, scope, name, dtype, frame, rules)
         answer = _approximate(ideal, tolerance, scope, dtype, frame, rules)
     else:

@@ -1,16 +1,16 @@
 """The names of a spec under some readings, and every combination of readings that the operands reach."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from opconform.adapter import Array
 from opconform.oracle.answer import Choice
 from opconform.oracle.interval import checked_condition, possibly, surely
+from opconform.oracle.recall import Recall
 from opconform.spec.expression import Expression, ExpressionError
 from opconform.spec.model import Corner, Reading
+from opconform.spec.numbers import holds_everywhere, holds_somewhere
 from opconform.spec.operators import tensor
 from opconform.spec.spec import Spec
 from opconform.spec.tree import Arithmetic
@@ -35,14 +35,28 @@ class Scope:
         meaning: Mapping[str, Expression],
         arithmetic: Arithmetic,
         applied: tuple[Applied, ...] = (),
+        recall: Recall | None = None,
     ) -> None:
         self.known, self.meaning, self.arithmetic, self.applied = known, meaning, arithmetic, applied
         self._values = dict(known)
+        self._recall = recall
+        self._replaced = frozenset[str]()
+        """The definitions that `under` has set."""
 
     def __call__(self, name: str) -> Any:
-        if name not in self._values:
-            self._values[name] = self._define(name, len(self.applied))
-        return self._values[name]
+        values = self._values
+        if name not in values:
+            values[name] = self._define(name, len(self.applied)) if self.applied else self.value(self.meaning[name])
+        return values[name]
+
+    def value(self, expression: Expression, check: Callable[[Any], Any] | None = None) -> Any:
+        """As `Expression.evaluate`. It may be shared, so do not change it."""
+        recall = self._recall
+        if recall is None or (key := recall.key(expression, check, self._replaced)) is None:
+            return expression.evaluate(self, self.arithmetic, check)
+        if (value := recall.kept.get(key)) is None:
+            recall.keep(key, value := expression.evaluate(self, self.arithmetic, check))
+        return value
 
     def result(self, name: str) -> Any:
         """A definition that must be a tensor."""
@@ -52,13 +66,14 @@ class Scope:
             raise ExpressionError(str(error), self.meaning[name]) from None
 
     def tensor(self, expression: Expression) -> Any:
-        return expression.evaluate(self, self.arithmetic, tensor)
+        return self.value(expression, tensor)
 
     def condition(self, expression: Expression) -> Any:
-        return expression.evaluate(self, self.arithmetic, checked_condition)
+        return self.value(expression, checked_condition)
 
     def under(self, applied: Applied) -> "Scope":
-        scope = Scope(self.known, self.meaning, self.arithmetic, (*self.applied, applied))
+        scope = Scope(self.known, self.meaning, self.arithmetic, (*self.applied, applied), self._recall)
+        scope._replaced = self._replaced.union(applied.reading.set)
         if not applied.reading.set:
             scope._values = self._values
         return scope
@@ -77,7 +92,7 @@ class Scope:
             if name in reading.set:
                 break
         else:
-            return self.meaning[name].evaluate(self, self.arithmetic)
+            return self.value(self.meaning[name])
         # In its own replacement, a name means what it was before.
         replacement = reading.set[name]
 
@@ -88,7 +103,9 @@ class Scope:
 
         value = replacement.evaluate(lambda other: earlier() if other == name else self(other), self.arithmetic)
         try:
-            return value if surely(mask).all() else self.arithmetic.apply("where", [mask, value, earlier()])
+            if holds_everywhere(surely(mask)):
+                return value
+            return self.arithmetic.apply("where", [mask, value, earlier()])
         except TypeError as error:
             raise ExpressionError(str(error), replacement) from None
 
@@ -118,7 +135,7 @@ def branches(scope: Scope, corners: Sequence[tuple[str, Corner]], version: int) 
     """The scope under each combination of readings, for the corners that some element may reach."""
     for index, (name, corner) in enumerate(corners):
         mask: Array = scope.condition(corner.when)
-        if not np.count_nonzero(possibly(mask)):
+        if not holds_somewhere(possibly(mask)):
             continue
         if readings := {label: reading for label, reading in corner.readings.items() if reading.applies_to(version)}:
             for label, reading in readings.items():

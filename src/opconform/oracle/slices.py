@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from opconform.adapter import Array
 from opconform.spec.spec import Spec, Types, as_operand
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 
 Size = TypeVar("Size")
 

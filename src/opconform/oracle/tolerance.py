@@ -41,7 +41,7 @@ class Ideal:
             unit = usable_unit(own_unit, dtype)
         if floor is not None:
             unit = np.fmax(unit, np.where(bound > 0, floor / bound, 0.0))
-        residual = residual if unit is ulp or not residual.any() else residual * (ulp / unit)
+        residual = residual if unit is ulp or not numbers.holds_somewhere(residual) else residual * (ulp / unit)
         return cls(exact, residual, unit, bound, floor is not None, own_unit is not None)
 
     def map(self, function: Callable[[Array], Array]) -> "Ideal":
@@ -63,7 +63,7 @@ class Ideal:
         """In units. An infinity counts as the highest finite value. NaN where either side is NaN."""
         low, high = dtypes.finite_range(dtype)
         with silently():
-            distance = np.clip(numbers.widen(actual), low, high) - np.clip(self.exact, low, high)
+            distance = numbers.widen(actual).clip(low, high) - self.exact.clip(low, high)
             return np.asarray(np.minimum(np.abs(distance / self.unit - self.residual), _LARGEST_ERROR))
 
 

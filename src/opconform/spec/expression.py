@@ -190,7 +190,7 @@ def _parsed(text: str) -> tuple[Term, int, set[str], set[str], list[SpecCall]]:
     """The tree, its depth, and its names, functions and calls. Specs repeat most of their texts, and share these."""
     depths: set[int] = set()
     tree = _parse(ast.parse(text, mode="eval").body, 1, depths)
-    terms = list(tree.walk())
+    terms = tree.walk()
     names = {term.name for term in terms if isinstance(term, Name)}
     functions = {term.function for term in terms if isinstance(term, Apply)}
     return tree, max(depths), names, functions, [term for term in terms if isinstance(term, SpecCall)]

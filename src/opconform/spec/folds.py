@@ -28,7 +28,9 @@ def _by_slice(function: Callable[[list[Any]], Any], array: Array) -> Array:
 
 
 def _finite(array: Array) -> Array:
-    return np.asarray(np.abs(array) < np.inf, dtype=bool)
+    if array.dtype != object:
+        return np.isfinite(array)
+    return np.fromiter(map(reals.is_finite, array.flat), bool, array.size).reshape(array.shape)
 
 
 def _sum(x: Operand) -> Array:
@@ -39,10 +41,10 @@ def _sum(x: Operand) -> Array:
         return numbers.compact(_by_slice(sum, array))
     # Apart, so that an overflow of the finite terms never meets a real infinity.
     finite = _finite(array)
-    if finite.all():
-        return _by_slice(reals.mp().fsum, array) if reals.is_precise() else np.asarray(array.sum(-1, keepdims=True))
+    if numbers.holds_everywhere(finite):
+        return _by_slice(reals.total, array) if reals.is_precise() else np.asarray(array.sum(-1, keepdims=True))
     terms, special = np.where(finite, array, 0.0), numbers.as_float(np.where(finite, 0.0, array)).sum(-1, keepdims=True)
-    total = _by_slice(reals.mp().fsum, terms) if reals.is_precise() else terms.sum(-1, keepdims=True)
+    total = _by_slice(reals.total, terms) if reals.is_precise() else terms.sum(-1, keepdims=True)
     return np.where(special == 0, total, special)
 
 

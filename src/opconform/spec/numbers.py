@@ -17,6 +17,7 @@ from opconform.floating_point import is_silent, silently
 
 _EXACT_IN_FLOAT64 = 2**53
 _FEW = 32  # elements, which Python searches sooner than numpy starts to
+_NUMPY_FLOATS = {name: np.dtype(name) for name in ("float16", "float32", "float64")}
 
 
 def number(value: float) -> Array:
@@ -42,6 +43,15 @@ def widen(array: Array) -> Array:
         return array.astype(wider)
     with np.errstate(invalid="ignore"):  # signalling NaNs
         return array.astype(wider)
+
+
+def holds_somewhere(mask: Array) -> bool:
+    """`mask.any()`, which takes a microsecond to start."""
+    return bool(np.count_nonzero(mask) if mask.ndim else mask)
+
+
+def holds_everywhere(mask: Array) -> bool:
+    return bool(np.count_nonzero(mask) == mask.size if mask.ndim else mask)
 
 
 def magnitude(integers: Array) -> int:
@@ -141,6 +151,8 @@ def narrow(values: Array, dtype: str) -> Array:
         return values.astype(np.int64).astype(strings.STORAGE)
     if dtype in dtypes.INTEGERS and values.dtype.kind in "biu":
         return values.astype(dtype, copy=False)
+    if dtype in _NUMPY_FLOATS and values.dtype == np.float64 and is_silent():
+        return values.astype(_NUMPY_FLOATS[dtype], copy=False)
     with silently():
         if dtype == "bool":
             return np.asarray(values != 0, dtype=bool)
@@ -149,6 +161,8 @@ def narrow(values: Array, dtype: str) -> Array:
                 # Exact throughout: what a float64 has left below 2**64 fits in its 53 bits.
                 size = np.fmod(np.abs(np.where(np.isfinite(values), values, 0)), 2.0**64).astype(np.uint64)
                 values = np.where(values < 0, np.negative(size), size)
+            elif values.dtype.kind == "O" and set(map(type, values.flat)) == {int}:
+                values = np.asarray(values & (2**64 - 1), object).astype(np.uint64)
             elif values.dtype.kind == "O":
                 finite = each(lambda v: int(v) % 2**64 if isinstance(v, int) or math.isfinite(v) else 0, values)
                 values = finite.astype(np.uint64)
@@ -168,7 +182,9 @@ def same(first: Array, second: Array) -> Array:
     first, second = align(first, second)
     if first.dtype.kind in "biu":
         return np.asarray(first == second)
-    return np.asarray((first == second) | ((first != first) & (second != second)), dtype=bool)
+    if holds_everywhere(equal := np.asarray(first == second, dtype=bool)):
+        return equal
+    return np.asarray(equal | ((first != first) & (second != second)), dtype=bool)
 
 
 def fits(values: Array, dtype: str) -> Array:
@@ -196,12 +212,20 @@ def from_bits(words: Array, dtype: str) -> Array:
     return np.asarray(bits & (2 ** dtypes.width(dtype) - 1), bits.dtype).view(dtypes.storage(dtype))
 
 
+@cache
+def _binades(dtype: str) -> tuple[float, float, float]:
+    """The least and the greatest normal power of two, and the gap above 1."""
+    info = dtypes.float_info(dtype)
+    return float(info.smallest_normal), 2.0 ** (info.maxexp - 1), float(info.eps)
+
+
 def ulp(values: Array, dtype: str) -> Array:
     """The gap between a float dtype's values around each float64. At a power of two, the gap above it."""
-    info = dtypes.float_info(dtype)
+    least, greatest, epsilon = _binades(dtype)
     power_of_two = np.asarray(np.asarray(values).view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
-    power_of_two.clip(float(info.smallest_normal), 2.0 ** (info.maxexp - 1), power_of_two)
-    power_of_two *= float(info.eps)
+    np.maximum(power_of_two, least, out=power_of_two)
+    np.minimum(power_of_two, greatest, out=power_of_two)
+    power_of_two *= epsilon
     return power_of_two
 
 

@@ -35,7 +35,7 @@ def tensor(operand: Operand | Several) -> Array:
 
 
 def truth(operand: Operand) -> Array:
-    array = tensor(operand)
+    array = operand if type(operand) is np.ndarray else tensor(operand)
     if array.dtype.kind != "b":
         raise TypeError("a condition must be true or false, not a number")
     return array
@@ -53,13 +53,13 @@ def arithmetic(
 
     def apply(left: Operand, right: Operand) -> Array:
         a, b = tensor(left), tensor(right)
-        if not (numbers.is_integral(a) and numbers.is_integral(b)):
+        if a.dtype.kind == "f" or not (numbers.is_integral(a) and numbers.is_integral(b)):
             return on_reals(a, b)
         if not (a.ndim or b.ndim):
             return numbers.whole(on_numbers(int(a), int(b)))
         largest = numbers.magnitude(a), numbers.magnitude(b)
         if max(sum(largest), math.prod(largest) if on_arrays is np.multiply else 0) < 2**63:
-            return np.asarray(on_arrays(a.astype(np.int64), b.astype(np.int64)))
+            return np.asarray(on_arrays(a.astype(np.int64, copy=False), b.astype(np.int64, copy=False)))
         return numbers.compact(numbers.each(on_numbers, a, b))
 
     return apply
@@ -125,11 +125,15 @@ def negate(operand: Operand) -> Array:
     array = tensor(operand)
     if not numbers.is_integral(array):
         return np.asarray(-array, array.dtype)
+    if not array.ndim:
+        return numbers.whole(-int(array))
     return OPERATORS["-"](np.asarray(0), array)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[..., Array]:
     def apply(left: Operand, right: Operand) -> Array:
+        if type(left) is np.ndarray is type(right) and left.dtype is right.dtype:
+            return np.asarray(compare(left, right), dtype=bool)
         if isinstance(left, str) and isinstance(right, str) and compare in (operator.eq, operator.ne):
             return np.asarray(compare(left, right))
         return np.asarray(compare(*numbers.align(tensor(left), tensor(right))), dtype=bool)

@@ -34,7 +34,7 @@ def as_list(items: Sequence[int]) -> Array:
 
 def bounded(shape: Sequence[int], most: int = limits.COMPUTED_ELEMENTS) -> tuple[int, ...]:
     """The shape, if a tensor of it may be made."""
-    if math.prod(size or 1 for size in shape) > most:
+    if math.prod(filter(None, shape)) > most:
         raise ValueError(f"the shape {list(shape)} is past the limit of {most:,} elements")
     return tuple(shape)
 
@@ -43,6 +43,8 @@ def nearest_indices(operand: Operand, size: int) -> Array:
     """Those out of range become the nearest in range, so that a corner can say what they mean."""
     if not numbers.is_integral(array := tensor(operand)):
         raise TypeError("indices must be integers")
+    if array.dtype == np.int64:  # np.clip takes long to start
+        return np.asarray(np.minimum(np.maximum(array, 0), max(size - 1, 0)), np.intp)
     return np.asarray(np.clip(array, 0, max(size - 1, 0))).astype(np.intp)
 
 
@@ -50,7 +52,7 @@ def _take(x: Operand, indices: Operand, axis: Operand) -> Array:
     array = tensor(x)
     places = nearest_indices(indices, array.shape[integer(axis)])
     bounded([array.size // max(array.shape[integer(axis)], 1), places.size])
-    return np.asarray(np.take(array, places, integer(axis)), array.dtype)
+    return np.asarray(array.take(places, integer(axis)), array.dtype)
 
 
 def _scatter(x: Operand, indices: Operand, updates: Operand, axis: Operand) -> Array:
@@ -117,16 +119,16 @@ PRIMITIVES: dict[str, Callable[..., Operand]] = {
     "concat": _concat,
     "sort": lambda x: np.sort(tensor(x), -1),
     "cumulative": _cumulative,
-    "anywhere": lambda condition: np.asarray(truth(condition).any()),
+    "anywhere": lambda condition: np.asarray(numbers.holds_somewhere(truth(condition))),
 }
 
 
 def _item(operand: Operand) -> Array | Several:
     if isinstance(operand, str):
         return Several([operand])
-    if tensor(operand).ndim:
+    if (array := tensor(operand)).ndim:
         raise TypeError("a list in brackets holds single numbers, or texts")
-    return _spread(tensor(operand).reshape(1))
+    return _spread(array.reshape(1))
 
 
 def _spread(items: Operand | Several) -> Array | Several:

@@ -47,6 +47,17 @@ def is_precise() -> bool:
     return _precise.get()
 
 
+def total(items: list[Any]) -> Any:
+    return mp().fsum([_real(item) if type(item) is float else item for item in items])
+
+
+def is_finite(item: Any) -> bool:
+    """For a Python or an mpmath number. Of the latter, only zero, the infinities and NaN have no mantissa."""
+    if raw := getattr(item, "_mpf_", None):
+        return bool(raw[1]) or not raw[2]
+    return isinstance(item, int) or math.isfinite(item)
+
+
 def _is_past(item: Any, reach: float) -> bool:
     """Comparing an mpmath number is slow, and its exponent seldom leaves any doubt."""
     if raw := getattr(item, "_mpf_", None):
@@ -75,18 +86,20 @@ class RealFunction:
     """The largest argument to give mpmath."""
 
     def __call__(self, *arrays: Array) -> Array:
-        if not is_precise():
+        if not _precise.get():
             return np.asarray(self.fast(*map(numbers.as_float, arrays)))
         real, reach = mp().mpf, self.reach
         exact = _remembering(self.exact) if isinstance(self.exact, str) else self.exact
 
         def element(*items: Any) -> Any:
+            arguments = []
             for item in items:
                 if (type(item) is float and not math.isfinite(item)) or (reach and _is_past(item, reach)):
                     break
+                arguments.append(item if type(item) is real else _real(item))
             else:
                 try:
-                    value = exact(*[item if type(item) is real else _real(item) for item in items])
+                    value = exact(*arguments)
                 except ZeroDivisionError:
                     value = None
                 if type(value) is real and value._mpf_[1]:  # a zero, an infinity and NaN have no mantissa

@@ -1,6 +1,6 @@
 """An expression as a tree. The same tree gives values, intervals and dependencies, by the arithmetic that walks it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -33,11 +33,13 @@ class Term:
     def evaluate(self, lookup: Lookup, arithmetic: Arithmetic) -> Any:
         raise NotImplementedError
 
-    def walk(self) -> Iterator["Term"]:
+    def walk(self) -> list["Term"]:
         """This term and all below it."""
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        terms, pending = [], [self]
+        while pending:
+            terms.append(term := pending.pop())
+            pending += term.parts[::-1]
+        return terms
 
     @property
     def names(self) -> set[str]:
@@ -77,7 +79,10 @@ class Apply(_Compound):
     function: str
 
     def evaluate(self, lookup: Lookup, arithmetic: Arithmetic) -> Any:
-        return arithmetic.apply(self.function, [operand.evaluate(lookup, arithmetic) for operand in self.operands])
+        values = []
+        for operand in self.operands:  # in Python 3.11, a comprehension would cost another call
+            values.append(operand.evaluate(lookup, arithmetic))
+        return arithmetic.apply(self.function, values)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,6 +92,10 @@ class Comparisons(_Compound):
     signs: tuple[str, ...]
 
     def evaluate(self, lookup: Lookup, arithmetic: Arithmetic) -> Any:
+        if len(self.signs) == 1:
+            left, right = self.operands
+            values = [left.evaluate(lookup, arithmetic), right.evaluate(lookup, arithmetic)]
+            return arithmetic.apply(self.signs[0], values)
         values = [operand.evaluate(lookup, arithmetic) for operand in self.operands]
         result = arithmetic.apply(self.signs[0], values[:2])
         for place, sign in enumerate(self.signs[1:], 1):

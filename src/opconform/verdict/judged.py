@@ -1,7 +1,7 @@
 """How much the allowed answers of a case really say: which elements they judge, and whether that earns a pass."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
@@ -26,21 +26,26 @@ def _outputs(case: Case, expectation: Expectation) -> Iterator[tuple[Batch, list
             yield batch, [alternative.answers[value.name] for alternative in batch.alternatives]
 
 
+@cache
+def _bits_of_the_ends(dtype: str) -> list[Array]:
+    """numpy compares 16-bit floats slowly."""
+    ends = (-np.inf, np.inf) if dtypes.has_infinity(dtype) else dtypes.finite_range(dtype)
+    return [np.asarray(end, dtypes.storage(dtype)).view(dtypes.bits_type(dtype)) for end in ends]
+
+
 def _free(answer: Answer) -> Array:
     """Where the answer allows every number."""
     free = np.asarray(False) if answer.undefined is None or answer.invariants else answer.undefined
     if answer.low is None or answer.high is None:
         return free
-    least, greatest = (-np.inf, np.inf) if dtypes.has_infinity(answer.dtype) else dtypes.finite_range(answer.dtype)
-    # By their bits, since numpy compares 16-bit floats slowly.
-    bits = dtypes.bits_type(answer.dtype)
-    low, high = (np.asarray(end, dtypes.storage(answer.dtype)).view(bits) for end in (least, greatest))
-    return np.asarray(free | (answer.low.view(bits) == low) & (answer.high.view(bits) == high))
+    low, high = _bits_of_the_ends(answer.dtype)
+    return np.asarray(free | (answer.low.view(low.dtype) == low) & (answer.high.view(low.dtype) == high))
 
 
 def judged_mask(answers: list[Answer]) -> Array:
     """The elements that every one of an output's answers holds to a value, a range or an invariant."""
-    return np.broadcast_to(~reduce(np.logical_or, map(_free, answers)), answers[0].value.shape)
+    judged, shape = np.asarray(~reduce(np.logical_or, map(_free, answers))), answers[0].value.shape
+    return judged if judged.shape == shape else np.broadcast_to(judged, shape)
 
 
 def _count_judged(answers: list[Answer]) -> int:

@@ -17,7 +17,7 @@ from opconform.spec.tree import Comparisons, Name, Term
 from opconform.verdict.model import Verdict
 from opconform.worker.memory import same_bytes
 
-_NOT_JUDGING = ("attributes", "settings", "scenarios", "families")
+_NOT_JUDGING = ("attributes", "settings", "scenarios")
 
 
 def _read_of_version(term: Term, version: int) -> Iterator[object]:
@@ -38,7 +38,8 @@ def meaning_at(spec: Spec, version: int) -> list[object]:
         for label, reading in corner.readings.items()
         if corner.applies_to(version) and reading.applies_to(version)
     ]
-    expressions = [one for keys, one in spec.expressions() if "version" in one.names and keys[0] not in _NOT_JUDGING]
+    judging = [one for keys, one in spec.expressions(families=False) if keys[0] not in _NOT_JUDGING]
+    expressions = [one for one in judging if "version" in one.names]
     read = [fact for expression in expressions for fact in _read_of_version(expression.tree, version)]
     return [readings, read, repr(spec.attributes(version)), list(spec.inputs(version))]
 

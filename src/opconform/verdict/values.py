@@ -1,7 +1,7 @@
 """Compares an output's elements with the allowed answers, and gathers the evidence."""
 
 from collections.abc import Iterator, Sized
-from functools import cached_property, reduce
+from functools import reduce
 from operator import mod
 
 import numpy as np
@@ -13,7 +13,7 @@ from opconform.oracle.answer import Alternative, Answer, Choice
 from opconform.oracle.answers import Batch
 from opconform.spec import numbers
 from opconform.spec.numbers import decimal
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 from opconform.verdict.model import Allowed, Element, Number, ReadingUsed
 from opconform.verdict.whole_tensor import Excess
 
@@ -198,9 +198,9 @@ class Comparison:
         """For an output that passed."""
         corners = dict.fromkeys(choice.corner for alternative in self.alternatives for choice in alternative.choices)
         needs = [need for corner in corners for need in self._needs(corner)]
-        if (flushed := self.flushed) is not None and flushed.any():
+        if (flushed := self.flushed) is not None and numbers.holds_somewhere(flushed):
             needs.append((FLUSHED, flushed))
-        if dtype_name(self.actual) in dtypes.FLOATS and (flipped := self._flipped_zeros()).any():
+        if dtype_name(self.actual) in dtypes.FLOATS and numbers.holds_somewhere(flipped := self._flipped_zeros()):
             needs.append((ZERO_SIGN, flipped))
         for choice, where in needs:
             position = _first(where)
@@ -214,7 +214,7 @@ class Comparison:
         answer = self.alternatives[0].answers[self.output]
         if answer.flushable is None or answer.low is None or answer.high is None:
             return None
-        if not (zeros := answer.flushable & (numbers.widen(self.actual) == 0)).any():
+        if not numbers.holds_somewhere(zeros := answer.flushable & (numbers.widen(self.actual) == 0)):
             return np.asarray(zeros)
         return np.asarray(zeros & ((numbers.widen(answer.low) > 0) | (numbers.widen(answer.high) < 0)))
 
@@ -239,8 +239,8 @@ class Comparison:
             contested = _union([_latitude(alternative.answers[self.output]) for alternative in self.alternatives])
         else:
             contested = _union([~mask for mask in explained.values()])
-        for choice, mask in sorted(explained.items(), key=lambda item: not item[1].all()):
-            if (needed := contested & mask).any():
+        for choice, mask in sorted(explained.items(), key=lambda item: not numbers.holds_everywhere(item[1])):
+            if numbers.holds_somewhere(needed := contested & mask):
                 yield choice, needed
                 contested = contested & ~mask
 
@@ -255,11 +255,13 @@ class Comparison:
     def _flipped_zeros(self) -> Array:
         bits = dtypes.bits_type(dtype_name(self.actual))
         actual, meant = self.actual.view(bits), self.alternatives[0].answers[self.output].value.view(bits)
+        if not numbers.holds_somewhere(differing := np.asarray(actual != meant)):
+            return differing
         if dtype_name(self.actual) in dtypes.NARROW:
             values = (numbers.widen(array.view(self.actual.dtype)) for array in (actual, meant))
-            return np.asarray((actual != meant) & ~np.logical_or(*values))
+            return np.asarray(differing & ~np.logical_or(*values))
         sign = bits.type(1 << (8 * bits.itemsize - 1))
-        return np.asarray(((actual | meant) == sign) & (actual != meant))
+        return np.asarray(((actual | meant) == sign) & differing)
 
 
 def _latitude(answer: Answer) -> Array:
@@ -274,11 +276,13 @@ def allowed_at(alternatives: list[Alternative], output: str, position: Position)
     groups: dict[str, tuple[Allowed, list[set[Choice]]]] = {}
     for alternative in alternatives:
         answer = alternative.answers[output]
-        allowed = Allowed(value=Number.of(answer.value[position]))
+        ends = {}
         if answer.low is not None and answer.high is not None and answer.low[position] < answer.high[position]:
             ends = {"low": Number.of(answer.low[position]), "high": Number.of(answer.high[position])}
-            allowed = allowed.model_copy(update=ends)
+        allowed = Allowed(value=Number.of(answer.value[position]), low=ends.get("low"), high=ends.get("high"))
         groups.setdefault(str(allowed), (allowed, []))[1].append(set(alternative.choices))
+    if len(groups) == 1:
+        return (next(iter(groups.values()))[0],)
     shared = set.intersection(*(choices for _, members in groups.values() for choices in members))
     return tuple(
         allowed.model_copy(update={"readings": tuple(sorted(map("/".join, set.intersection(*members) - shared)))})

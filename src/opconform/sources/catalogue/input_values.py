@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from opconform.spec import numbers
 from opconform.spec.expression import Expression
 from opconform.spec.operators import Operand
 from opconform.spec.spec import Parameters, as_operand, content, dtype_of
-from opconform.value_class import value_class
+from opconform.value_class import cached_property, value_class
 
 Columns = dict[str, Array]
 """Values for each data input, equally many: the inputs' elements at one position form a row."""

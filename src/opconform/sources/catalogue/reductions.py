@@ -1,6 +1,7 @@
 """The inputs of reductions, made slice by slice: one NaN or huge value would hide every other in its slice."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,28 +33,26 @@ def _ordinary(fill: Array, slices: Slices) -> list[Array]:
     return [_background(variant, slices.count, slices.length) for variant in variants[: 2 if large else None]]
 
 
-def _with_planted(fill: Array, values: Array, places: list[list[int]], length: int) -> Array:
-    """A slice for each value, in which it takes the places of the same index."""
-    matrix = _background(fill, len(values), length)
+def _with_planted(fill: Array, values: Array, places: Array) -> Array:
+    """A slice for each value, in which it takes the places that are true in the same row."""
+    matrix = _background(fill, *places.shape)
     if matrix.dtype == bool:
         matrix[...] = ~values[:, None]
-    for row, columns in enumerate(places):
-        matrix[row, columns] = values[row]
+    np.copyto(matrix, values[:, None], where=places)
     return matrix
+
+
+@lru_cache(maxsize=32)
+def _planting(count: int, length: int) -> Array:
+    place, inside = np.arange(length), (7 * np.arange(count)[:, None] + 1) % length
+    twice = (place == inside) | (place == (inside + length // 2) % length)
+    return np.concatenate(np.broadcast_arrays(place == inside, True, place == 0, place == length - 1, twice))
 
 
 def _planted(fill: Array, listed: Array, length: int) -> Array:
     """Each listed value somewhere in an ordinary slice, then filling one, then first, last, and twice."""
-    inside = [(7 * index + 1) % length for index in range(len(listed))]
-    patterns = [
-        [[place] for place in inside],
-        [list(range(length))] * len(listed),
-        [[0]] * len(listed),
-        [[length - 1]] * len(listed),
-        [[place, (place + length // 2) % length] for place in inside],
-    ]
-    places = [columns for pattern in patterns for columns in pattern]
-    return _with_planted(fill, np.tile(listed, len(patterns)), places, length)
+    places = _planting(len(listed), length)
+    return _with_planted(fill, repeated(listed, 0, len(places)), places)
 
 
 def _moving(fill: Array, listed: Array, length: int) -> Array:
@@ -61,7 +60,7 @@ def _moving(fill: Array, listed: Array, length: int) -> Array:
     values = numbers.widen(listed)
     numeric = values == values
     chosen = [*np.flatnonzero(~numeric)[:1], *(np.flatnonzero(numeric)[pick(values[numeric])] for pick in _EXTREMES)]
-    return _with_planted(fill, np.repeat(listed[chosen], length), [[p] for p in range(length)] * len(chosen), length)
+    return _with_planted(fill, np.repeat(listed[chosen], length), np.tile(np.eye(length, dtype=bool), (len(chosen), 1)))
 
 
 _EXTREMES = (np.argmax, np.argmin)
