@@ -126,7 +126,7 @@ def test_an_overflow_on_the_way_is_no_breach_of_onnx():
     finding = finding_of(
         "ReduceLogSumExp", lambda x, _: np.log(np.exp(x).sum(1, keepdims=True)), {"x": x, "axes": np.array([1])}
     )
-    assert (finding.cause, finding.basis) == ("overflows-early", "policy")
+    assert (finding.cause, finding.basis) == ("exponential-overflows", "policy")
 
 
 def test_a_lost_nan_breaks_onnx_though_the_op_has_a_bound():

@@ -106,11 +106,9 @@ def test_what_onnx_requires_is_not_put_down_to_a_bound():
 
 @needs_openvino
 @pytest.mark.thorough
-def test_a_remainder_by_infinity_is_not_reproduced_as_a_last_digit():
-    found = {one.cause: one for one in found_in("openvino-cpu", "Mod/28/float32/truncated/attribute/by-*")}
-    assert {"infinity-made-nan", "cancellation"} <= found.keys()
-    assert "nan" in found["infinity-made-nan"].detail.reproduction.markdown
-    assert found["infinity-made-nan"].example.mismatch.elements[0].actual.text == "nan"
+def test_the_faces_of_one_formula_are_one_finding():
+    (found,) = found_in("openvino-cpu", "Mod/28/float32/truncated/attribute/by-*")
+    assert (found.cause, found.basis) == ("remainder-by-quotient", "standard")
 
 
 @needs_openvino
@@ -137,9 +135,9 @@ def test_ten_ops_in_two_narrowed_dtypes_are_a_few_groups():
 def test_the_overflow_of_a_function_body_hides_no_other_fault():
     found = found_in("onnxruntime-cpu", "ReduceLogSumExp/*/float32/last/*", "ReduceLogSumExp/18/int32/last/*")
     assert {(one.cause, one.example.dtype, one.basis) for one in found} == {
-        ("overflows-early", "float32", "policy"),
+        ("exponential-overflows", "float32", "policy"),
         ("wrong-on-infinity", "float32", "standard"),
-        (None, "int32", "standard"),
+        ("steps-in-integers", "int32", "standard"),
     }
     assert len({one.group for one in found}) == 3
 

@@ -1,14 +1,16 @@
 """The hypothesis that a sum is taken term by term in a narrow type, so that late terms are lost in it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import Array
+from opconform.diagnosis.conversions import converted
 from opconform.diagnosis.observed_output import ObservedOutput
-from opconform.diagnosis.prediction import Prediction
+from opconform.diagnosis.prediction import MANY_VALUES, Prediction, best_of
 from opconform.diagnosis.variations import data_names
 from opconform.diagnosis.wrongness import wrongness
 from opconform.spec import numbers
@@ -78,6 +80,18 @@ def _results(observed: ObservedOutput, terms: list[Array], formula: Formula, tot
     return np.concatenate(parts)
 
 
+def _summed_in(
+    dtype: str, observed: ObservedOutput, terms: list[Array], formula: Formula, exact: Array, subject: Array
+) -> Prediction:
+    """The formula's other steps are taken in the type of the terms."""
+    made = _results(observed, terms, formula, partial(_running_sum, dtype=dtype))
+    assert made is not None
+    error, loss = np.abs(observed.values - made), np.abs(made - exact)
+    matching = error <= _LAST_ROUNDINGS * numbers.ulp(made, observed.dtype)
+    hits, spared = subject & matching & (error < loss) & observed.wrong, subject & ~matching & ~observed.wrong
+    return Prediction(f"narrow-accumulator:{dtype}", hits, spared & (loss > 2 * np.abs(observed.values - exact)))
+
+
 def narrow_accumulators(observed: ObservedOutput) -> Iterator[Prediction]:
     if observed.operands or observed.dtype not in _ACCUMULATORS or len(observed.case.program.nodes) > 1:
         return
@@ -93,9 +107,8 @@ def narrow_accumulators(observed: ObservedOutput) -> Iterator[Prediction]:
         ):
             continue
         for dtype in _ACCUMULATORS[observed.dtype]:
-            made = _results(observed, terms, formula, partial(_running_sum, dtype=dtype))
-            assert made is not None
-            error, loss = np.abs(observed.values - made), np.abs(made - exact)
-            matching = error <= _LAST_ROUNDINGS * numbers.ulp(made, observed.dtype)
-            hits, spared = subject & matching & (error < loss) & observed.wrong, subject & ~matching & ~observed.wrong
-            yield Prediction(f"narrow-accumulator:{dtype}", hits, spared & (loss > 2 * np.abs(observed.values - exact)))
+            ways = [terms, [converted(own, dtype) for own in terms]] if dtype == observed.dtype else [terms]
+            best = best_of(_summed_in(dtype, observed, own, formula, exact, subject) for own in ways)
+            yield best
+            if best.hits.sum() >= max(MANY_VALUES, observed.wrong.sum() / 2):  # other steps may have been rounded too
+                yield replace(best, hits=subject & observed.wrong, loose=True)

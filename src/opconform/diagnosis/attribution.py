@@ -8,7 +8,7 @@ from functools import partial
 
 from opconform.adapter import NARROW_BITS
 from opconform.diagnosis.challenges import Standing, is_refuted
-from opconform.diagnosis.conditions import Condition, Failure, last_condition_of_an_error
+from opconform.diagnosis.conditions import Condition, Failure, last_condition
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.new_inputs import with_plain_data
 from opconform.diagnosis.refuter import Refuter
@@ -17,6 +17,7 @@ from opconform.diagnosis.settle import (
     told_apart,
     with_cause,
     with_none_hidden,
+    with_strays_adopted,
     without_coincidences,
 )
 from opconform.diagnosis.shrinking import Shrinker
@@ -123,7 +124,7 @@ class Attribution:
     def settle(self) -> None:
         self._fit_sweeps()
         refuter = Refuter(self._source, self.entries, self._plans, self._reruns)
-        self._update(refuter.unrefuted(self._failures))
+        self._update(with_strays_adopted(refuter.unrefuted(self._failures)))
         self.standings = refuter.standings
         for wanted in (lambda cause: cause is None, blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
@@ -197,7 +198,7 @@ class Attribution:
         """The one that says more than the example's cause does, if any."""
         found = shrinker.conditions
         if example.cause is None:
-            return found[0] if found else last_condition_of_an_error(self._failure(example), self._reruns)
+            return found[0] if found else last_condition(self._failure(example), self._reruns)
         if example.cause in SYMPTOMS:
             return found[0] if any(condition.cause in _OF_NO_ELEMENT for condition in found) else None
         return next((condition for condition in found if condition.outranks_parameters), None)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from opconform import dtypes
+from opconform.adapter import Array
 from opconform.diagnosis import variations
 from opconform.diagnosis.new_inputs import with_plain_data
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
@@ -206,7 +207,7 @@ def above_size(smallest: int) -> Condition:
     return Condition(
         "only-above-size",
         f"only from {smallest:,} elements on",
-        f"It fails with {smallest:,} elements, and passes with {smallest - 1:,} and with 1.",
+        f"It fails with {smallest:,} elements, and passes with {smallest - 1:,}{' and with 1' * (smallest > 2)}.",
         lambda failure: failure.is_resizable and failure.size >= smallest,
         lambda failure, reruns: reruns.passes(failure.repeated(1)),
     )
@@ -300,14 +301,62 @@ def in_some_dtypes(sound: str) -> Condition:
     )
 
 
-def last_condition_of_an_error(failure: Failure, reruns: Reruns) -> Condition | None:
-    """What is left to ask when shrinking has found none."""
-    if failure.verdict.outcome != "error" or not failure.case.is_one_op or failure.case.dtype not in dtypes.USUAL:
-        return None
+def with_some_values_of(name: str) -> Condition:
+    """For an error, and an attribute that has a default."""
+
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        without = variations.with_parameters(failure.alone, failure.library, {name: None})
+        return reruns.examine(variations.declared(without, failure.library)).verdict.outcome in _RAN
+
+    return Condition(
+        "only-with-some-parameters",
+        f"only with some values of {name}",
+        f"It runs when {name} is left out.",
+        lambda failure: bool(failure.case.tested_node) and name in failure.case.node.attributes,
+        control,
+    )
+
+
+def _is_lowest(array: Array) -> Array:
+    return np.asarray(array == np.iinfo(array.dtype).min if array.dtype.kind == "i" else False)
+
+
+def on_the_lowest_integer() -> Condition:
+    """It has no negation."""
+
+    def applies(failure: Failure) -> bool:
+        given = (variations.tensors(failure.case, run) for run in range(len(failure.case.runs)))
+        return any(_is_lowest(array).any() for tensors in given for array in tensors.values())
+
+    def moved(_: str, array: Array) -> Array:
+        return np.asarray(array + _is_lowest(array), array.dtype) if array.dtype.kind == "i" else array
+
+    return Condition(
+        "only-on-the-lowest-integer",
+        "only on the lowest integer",
+        "It passes with the next higher integer in its place.",
+        applies,
+        lambda failure, reruns: reruns.passes(variations.with_tensors(failure.case, moved)),
+    )
+
+
+def _last_questions(failure: Failure) -> Iterator[Condition]:
     node = failure.case.program.nodes[0]
-    allowed = next(iter(failure.library[node.op].file.signatures[node.version].values()))
+    if failure.verdict.outcome == "error":
+        yield on_a_scalar()
+        yield from (with_some_values_of(name) for name, value in node.attributes.items() if type(value) is float)
+        allowed = next(iter(failure.library[node.op].file.signatures[node.version].values()))
+        yield from (in_some_dtypes(dtype) for dtype in _COMMONEST if dtype in allowed)
+    if failure.verdict.outcome in ("error", "crash"):
+        yield on_the_lowest_integer()
+
+
+def last_condition(failure: Failure, reruns: Reruns) -> Condition | None:
+    """What is left to ask of an error or a crash when shrinking has found none."""
+    if not failure.case.is_one_op or failure.case.dtype not in dtypes.USUAL:
+        return None
     reruns.begin_step()
-    for condition in (on_a_scalar(), *(in_some_dtypes(dtype) for dtype in _COMMONEST if dtype in allowed)):
+    for condition in _last_questions(failure):
         with suppress(NoMoreReruns, InvalidVariation):
             if condition.applies(failure) and condition.control(failure, reruns):
                 return condition

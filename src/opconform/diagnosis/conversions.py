@@ -6,6 +6,9 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.spec import numbers
 
+WHOLE_IN_FLOAT32 = 2**24
+"""It holds every integer up to this."""
+
 
 def converted(array: Array, dtype: str) -> Array:
     """As C converts: floats round, and integers wrap."""
@@ -20,6 +23,11 @@ def saturated(array: Array, dtype: str) -> Array:
     if dtype_name(array) in dtypes.FLOATS or dtype in dtypes.FLOATS:
         return converted(np.clip(array.astype(np.float64), low, high), dtype)
     return converted(np.clip(array, max(low, own_low), min(high, own_high)), dtype)
+
+
+def as_int32_on_x86(values: Array) -> Array:
+    """Its instruction gives the lowest integer for any float that does not fit."""
+    return np.where(np.abs(values) < 2**31, values, -(2**31)).astype(np.int32)
 
 
 def is_subnormal(values: Array, dtype: str) -> Array:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from opconform.diagnosis.challenges import Standing
-from opconform.results.causes import SYMPTOMS, cause_of, causes_of, comes_from_a_hypothesis, what_it_does
+from opconform.results.causes import INACCURATE, SYMPTOMS, cause_of, causes_of, comes_from_a_hypothesis, what_it_does
 from opconform.results.model import ResultLine
 from opconform.text import counted, listed
 
@@ -13,9 +13,11 @@ _LISTED = 4
 
 def _fit(op: str, hypothesis: str, count: int) -> str:
     said, cases = f"{op} {what_it_does(hypothesis)}", counted(count, "case")
+    if hypothesis == INACCURATE:
+        return f"In {cases}, every wrong element is near the allowed range. That does not tell why."
     if set(causes_of(hypothesis)) <= set(SYMPTOMS):
-        return f"That {said} describes every wrong element of {cases}. It does not tell why."
-    return f"The hypothesis that {said} accounts for the actual output of {cases}."
+        return f"This describes every wrong element of {cases}, and does not tell why: {said}."
+    return f"This hypothesis accounts for the actual output of {cases}: {said}."
 
 
 def hypothesis_evidence(

@@ -1,6 +1,6 @@
 """Finds the hypotheses that reproduce one failure. It needs no backend, so it is done while the outputs are at hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +9,9 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, Output
-from opconform.diagnosis import variations
-from opconform.diagnosis.hypotheses import predictions
+from opconform.diagnosis import hypotheses, variations
 from opconform.diagnosis.observed_output import ObservedOutput, observed_output
-from opconform.diagnosis.prediction import MANY_VALUES, Prediction, holds
+from opconform.diagnosis.prediction import MANY_VALUES, Prediction, hits_of
 from opconform.diagnosis.sightings import of_a_whole_case, sightings
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
@@ -26,13 +25,7 @@ from opconform.verdict.model import Verdict
 
 
 def unrefuted(observed: ObservedOutput) -> list[Prediction]:
-    return [
-        prediction for prediction in predictions(observed) if holds(observed, prediction.hits, prediction.refutations)
-    ]
-
-
-def _union(predictions: Sequence[Prediction], like: Array) -> Array:
-    return np.asarray(np.logical_or.reduce([np.zeros_like(like), *(one.hits for one in predictions)]))
+    return hypotheses.standing(observed, hypotheses.predictions(observed))
 
 
 def _together(observed: ObservedOutput, standing: Sequence[Prediction]) -> list[Prediction]:
@@ -53,8 +46,8 @@ def _together(observed: ObservedOutput, standing: Sequence[Prediction]) -> list[
     for name in reversed(dict.fromkeys(one.hypothesis for one in chosen)):
         # One that the others make needless stays only if it reproduces too many values to do so by chance.
         others = [one for one in chosen if one.hypothesis != name]
-        values = observed.values[_union([one for one in chosen if one.hypothesis == name and not one.loose], left)]
-        if len(np.unique(values)) < MANY_VALUES and not (observed.wrong & ~_union(others, left)).any():
+        values = observed.values[hits_of([one for one in chosen if one.hypothesis == name and not one.loose], left)]
+        if len(np.unique(values)) < MANY_VALUES and not (observed.wrong & ~hits_of(others, left)).any():
             chosen = others
     return chosen
 
@@ -69,25 +62,39 @@ def _explanations(observed: ObservedOutput, standing: Sequence[Prediction]) -> l
     return [sorted(parts, key=lambda one: order.index(one.hypothesis)) for parts in found if parts]
 
 
+def _names(explanations: Iterable[Sequence[Prediction]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys("+".join(dict.fromkeys(one.hypothesis for one in parts)) for parts in explanations))
+
+
+def _disputed(observed: ObservedOutput, made: Sequence[Prediction], standing: Sequence[Prediction]) -> tuple[str, ...]:
+    """What would explain every wrong element, if the right ones did not speak against one hypothesis."""
+    held = [one for one in standing if one.hypothesis not in SYMPTOMS]
+    refuted = [one for one in made if not one.loose and not any(one is other for other in standing)]
+    return _names(filter(None, (_together(observed, [*held, one]) for one in refuted)))
+
+
 def _of_values(observed: ObservedOutput) -> tuple[tuple[str, ...], tuple[Sighting, ...]]:
-    standing = unrefuted(observed)
+    made = hypotheses.predictions(observed)
+    standing = hypotheses.standing(observed, made)
     explanations = _explanations(observed, standing)
-    names = ("+".join(dict.fromkeys(one.hypothesis for one in parts)) for parts in explanations)
     # Where several faults meet in a case, each is labelled by the elements that are its own.
     shares = {None: observed.wrong} | {
         cause_of(name): _share(name, parts, observed.wrong)
         for parts in reversed(explanations)
         for name in dict.fromkeys(one.hypothesis for one in parts)
     }
-    if not explanations and (rest := observed.wrong & ~_union(standing, observed.wrong)).any():
+    if not explanations and (rest := observed.wrong & ~hits_of(standing, observed.wrong)).any():
         shares[None] = rest
-    return tuple(dict.fromkeys(names)), sightings(observed, shares)
+    first, *others = sightings(observed, shares)
+    if not explanations:
+        first = first.model_copy(update={"disputed": _disputed(observed, made, standing)})
+    return _names(explanations), (first, *others)
 
 
 def _share(name: str, parts: Sequence[Prediction], wrong: Array) -> Array:
-    own = _union([one for one in parts if one.hypothesis == name], wrong)
+    own = hits_of([one for one in parts if one.hypothesis == name], wrong)
     others = [one for one in parts if one.hypothesis != name]
-    choices = (own & ~_union(rivals, wrong) for rivals in (others, [one for one in others if not one.loose], []))
+    choices = (own & ~hits_of(rivals, wrong) for rivals in (others, [one for one in others if not one.loose], []))
     return next(share for share in choices if share.any())
 
 

@@ -4,7 +4,7 @@ Each says which elements of an actual output it reproduces, mostly by asking the
 None knows an op by name.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations, product
@@ -14,15 +14,17 @@ import numpy as np
 
 from opconform import dtypes
 from opconform.adapter import STRING, Array, dtype_name
-from opconform.diagnosis import variations
+from opconform.diagnosis import formulas, variations
 from opconform.diagnosis.accumulators import narrow_accumulators
 from opconform.diagnosis.conversions import converted, flushed, is_subnormal, same, toward_zero
+from opconform.diagnosis.narrowed_view import in_a_narrower_type
 from opconform.diagnosis.narrowing import narrower_comparison, narrower_types
 from opconform.diagnosis.observed_output import ObservedOutput
-from opconform.diagnosis.prediction import Prediction, described, predicted
-from opconform.diagnosis.short_cuts import other_roundings, reciprocals, rounded_operands
-from opconform.diagnosis.symptoms import symptoms
-from opconform.results.causes import READINGS_MIXED, SYMPTOMS, cause_of
+from opconform.diagnosis.prediction import Prediction, described, hits_of, holds, predicted
+from opconform.diagnosis.short_cuts import other_roundings, reciprocals, rounded_operands, skipped_conversions
+from opconform.diagnosis.slice_formulas import exponentials, ties
+from opconform.diagnosis.symptoms import showing, symptoms
+from opconform.results.causes import EXPONENTIAL_OVERFLOWS, READINGS_MIXED, SYMPTOMS, cause_of
 from opconform.spec import numbers
 
 
@@ -194,16 +196,19 @@ _FAMILIES: dict[Callable[[ObservedOutput], Iterator[Prediction]], tuple[str, ...
     _flushing: ("subnormals-",),
     _rounded_parameters: ("parameter-rounded",),  # computing in a narrower type implies it, so it claims less
     narrower_types: ("computed-in-", "unsigned-", "constants-saturated"),
+    formulas.formulas: formulas.CAUSES,
+    exponentials: (EXPONENTIAL_OVERFLOWS, "steps-in-integers"),
     _special_values: ("nan-", "infinity-"),
     _equality: ("wrong-at-equality",),
     _ignored_parameters: ("parameter-ignored",),
     _other_parameters: ("parameters-swapped", "wrong-default"),
     narrower_comparison: ("computed-in-",),
     other_roundings: ("result-truncated", "rounded-to-nearest"),
+    skipped_conversions: ("conversion-skipped",),
     reciprocals: ("times-reciprocal",),
     narrow_accumulators: ("narrow-accumulator",),
     rounded_operands: ("operand-rounded",),
-    symptoms: SYMPTOMS,
+    ties: ("tie-broken-otherwise",),
 }
 
 
@@ -224,36 +229,58 @@ def _has_strings(observed: ObservedOutput) -> bool:
     return any(STRING in node.types.values() for node in observed.case.program.nodes)
 
 
-def predictions(observed: ObservedOutput) -> list[Prediction]:
-    """Those of the hypotheses that reproduce some wrong element.
+def _direct(observed: ObservedOutput) -> list[Prediction]:
+    """Few are tried where the others plainly cannot reproduce all, so an op that is always wrong costs little."""
+    coarse = {family: list(family(observed)) for family in (_ignored_parameters, _other_parameters)}
+    left = [_plainly_wrong(observed), ~observed.under_another_reading]
+    left += [~prediction.hits for made in coarse.values() for prediction in made]
+    families = [formulas.formulas, skipped_conversions] if np.logical_and.reduce(left).any() else _FAMILIES
+    made = (coarse[family] if family in coarse else family(observed) for family in families)
+    return [prediction for prediction in chain.from_iterable(made) if prediction.hits.any()]
 
-    Few are tried where it is plain that the others cannot reproduce all, so one that is always wrong costs little.
-    """
+
+def standing(observed: ObservedOutput, made: Iterable[Prediction]) -> list[Prediction]:
+    return [prediction for prediction in made if holds(observed, prediction.hits, prediction.refutations)]
+
+
+def _in_a_narrower_type(observed: ObservedOutput) -> list[Prediction]:
+    return list(in_a_narrower_type(observed, lambda view: standing(view, _direct(view))))
+
+
+def _may_be_any_type(observed: ObservedOutput, prediction: Prediction) -> bool:
+    """Bools tell few types apart, so that one of 16 bits fits says little."""
+    return observed.dtype == "bool" and cause_of(prediction.hypothesis).endswith("16")
+
+
+def predictions(observed: ObservedOutput) -> list[Prediction]:
+    """Those of the hypotheses that reproduce some wrong element."""
     with np.errstate(all="ignore"):
         if _has_strings(observed):  # the other hypotheses are about numbers
-            found = chain(_mixed_readings(observed), _ignored_parameters(observed))
-            return [prediction for prediction in found if prediction.hits.any()]
-        coarse = {family: list(family(observed)) for family in (_ignored_parameters, _other_parameters)}
-        left = [_plainly_wrong(observed), ~observed.under_another_reading]
-        left += [~prediction.hits for made in coarse.values() for prediction in made]
-        if np.logical_and.reduce(left).any():
-            return [prediction for prediction in symptoms(observed) if prediction.hits.any()]
-        made = (coarse[family] if family in coarse else family(observed) for family in _FAMILIES)
-        return [prediction for prediction in chain.from_iterable(made) if prediction.hits.any()]
+            made = [*_mixed_readings(observed), *_ignored_parameters(observed)]
+        else:
+            made = _direct(observed)
+            held = [one for one in standing(observed, made) if not _may_be_any_type(observed, one)]
+            if (observed.wrong & ~hits_of(held, observed.wrong)).any():
+                made += _in_a_narrower_type(observed)
+            made += symptoms(observed)
+    return [prediction for prediction in made if prediction.hits.any()]
 
 
 def predictions_of(cause: str, observed: ObservedOutput) -> list[Prediction]:
+    def own(made: Iterable[Prediction]) -> list[Prediction]:
+        return [prediction for prediction in made if cause_of(prediction.hypothesis) == cause]
+
     with np.errstate(all="ignore"):
-        made = [
-            prediction
-            for family, names in _FAMILIES.items()
-            if cause.startswith(names)
-            for prediction in family(observed)
-        ]
-    return [prediction for prediction in made if cause_of(prediction.hypothesis) == cause]
+        if cause in SYMPTOMS:
+            return own(symptoms(observed))
+        made = own(one for family, names in _FAMILIES.items() if cause.startswith(names) for one in family(observed))
+        needs_more = observed.wrong.any() and not standing(observed, made) and not _has_strings(observed)
+        return made + own(_in_a_narrower_type(observed)) if needs_more else made
 
 
 def reproduced_by(cause: str, observed: ObservedOutput) -> Array:
     """The wrong elements that a hypothesis of this cause reproduces."""
-    hits = [prediction.hits for prediction in predictions_of(cause, observed)]
-    return np.asarray(np.logical_or.reduce([np.zeros_like(observed.wrong), *hits]))
+    if cause in SYMPTOMS:
+        with np.errstate(all="ignore"):
+            return showing(cause, observed)
+    return hits_of(predictions_of(cause, observed), observed.wrong)

@@ -12,7 +12,16 @@ from opconform.adapter import Array, dtype_name
 from opconform.diagnosis import variations
 from opconform.diagnosis.conversions import converted, flushed, saturated, survives
 from opconform.diagnosis.observed_output import ObservedOutput
-from opconform.diagnosis.prediction import MANY_VALUES, NO_COINCIDENCE, Prediction, holds, predicted
+from opconform.diagnosis.prediction import (
+    MANY_VALUES,
+    NO_COINCIDENCE,
+    Prediction,
+    best_of,
+    holds,
+    predicted,
+    score,
+    vouched_for,
+)
 from opconform.graph.case import Case
 from opconform.oracle.answer import Answer
 from opconform.results.causes import OF_INTEGERS
@@ -61,7 +70,7 @@ def _converted_and_flushed(array: Array, dtype: str) -> Array:
     return flushed(converted(array, dtype))
 
 
-def _name(own: str, other: str) -> str:
+def narrowing_to(own: str, other: str) -> str:
     if own == f"u{other}":
         return "unsigned-as-signed"
     return f"computed-in-{other}" + f":{OF_INTEGERS}" * (own in dtypes.INTEGERS and other in dtypes.FLOATS)
@@ -80,22 +89,33 @@ def _retyped(observed: ObservedOutput, own: str, other: str, convert: Callable[.
     return variations.in_dtype(case, observed.library, own, other, partial(convert, dtype=other))
 
 
-def _score(prediction: Prediction) -> int:
-    return int(prediction.hits.sum()) - int(prediction.refutations.sum())
+def _with_the_same_numbers(observed: ObservedOutput, own: str, other: str) -> Iterator[Case]:
+    """With numbers spelled out that would change with the type, as they are before a backend narrows it."""
+    case, node = observed.case, observed.case.tested_node
+    if node is None or not observed.as_vectors or other not in dtypes.SIGNED:
+        return
+    if own in dtypes.UNSIGNED:  # its lowest value stands in for an absent bound
+        for name in (name for name in variations.parameter_inputs(node, observed.library) if name not in node.inputs):
+            yield variations.with_parameters(case, observed.library, {name: np.zeros((), own)})
+    if observed.upstream:  # a conversion to the other type may be undefined
+        given = zip(node.inputs.items(), observed.operand_dtypes, strict=True)
+        operands = {value: converted(observed.operands[name], dtype) for (name, value), dtype in given}
+        program = replace(case.program, nodes=case.program.nodes[case.tested :])
+        yield replace(case, program=program, runs=(operands | dict(case.runs[0]),), tested=0)
 
 
 def _in_type(observed: ObservedOutput, own: str, other: str) -> Prediction:
-    def made(*conversions: Callable[..., Array]) -> Prediction:
-        cases = (_retyped(observed, own, other, convert, observed.case) for convert in conversions)
-        return predicted(_name(own, other), observed, cases, _converted_back)
+    def made(*conversions: Callable[..., Array], case: Case = observed.case) -> Prediction:
+        cases = (_retyped(observed, own, other, convert, case) for convert in conversions)
+        return predicted(narrowing_to(own, other), observed, cases, _converted_back)
 
     if own in dtypes.FLOATS:
         return made(converted, saturated, _converted_and_flushed)
-    # Integers either wrap or saturate. One or the other, element by element, would fit nearly any output.
     wrapping = made(converted)
-    if own == f"u{other}" or _score(wrapping) == observed.wrong.sum():
+    if score(wrapping) == observed.wrong.sum():
         return wrapping
-    return max(wrapping, made(saturated), key=lambda prediction: (prediction.hits.any(), _score(prediction)))
+    others = [made(converted, case=case) for case in _with_the_same_numbers(observed, own, other)]
+    return best_of([wrapping, *([] if own == f"u{other}" else [made(saturated)]), *others])
 
 
 def _allowing_for_the_formula(observed: ObservedOutput, prediction: Prediction, other: str, kept: Array) -> Prediction:
@@ -111,18 +131,20 @@ def _allowing_for_the_formula(observed: ObservedOutput, prediction: Prediction, 
 
 
 def _with_its_scope(observed: ObservedOutput, prediction: Prediction, scope: Array) -> Iterator[Prediction]:
-    """What overflows a type may come out as anything in it. A few reproduced elements vouch for the others."""
     yield prediction
-    is_vouched_for = prediction.hits.sum() >= min(NO_COINCIDENCE, observed.wrong.sum())
-    if prediction.hits.any() and is_vouched_for:
+    if vouched_for(observed, prediction.hits):
         yield replace(prediction, hits=scope & observed.wrong, loose=True)
 
 
 def _floats_in_floats(observed: ObservedOutput, own: str, other: str) -> Iterator[Prediction]:
     """A kernel for the other type may have faults of its own, so most values vouch for the rest."""
-    yield (prediction := _in_type(observed, own, other))
+    prediction = _in_type(observed, own, other)
+    values = len(np.unique(observed.values[prediction.hits]))
+    if not observed.operands and dtypes.width(own) == dtypes.width(other) and values < NO_COINCIDENCE:
+        return  # a sum that stalls does so at a power of two, which either type holds
+    yield prediction
     reproduces_most = 2 * prediction.hits.sum() >= observed.wrong.sum()
-    if observed.dtype == own and reproduces_most and len(np.unique(observed.values[prediction.hits])) >= MANY_VALUES:
+    if observed.dtype == own and reproduces_most and values >= MANY_VALUES:
         is_lost = ~survives(observed.expected, other) | observed.any_operand(lambda column: ~survives(column, other))
         yield replace(prediction, hits=observed.wrong & is_lost & survives(observed.actual, other), loose=True)
 
@@ -135,11 +157,13 @@ def _integers_in_floats(observed: ObservedOutput, own: str, other: str) -> Itera
         is_lowest = observed.actual == dtypes.finite_range(own)[0]
         rounds_up = observed.any_operand(lambda column: column.astype(np.float32) == 2**31)
         prediction = replace(prediction, hits=prediction.hits | (observed.wrong & is_lowest & rounds_up))
+    if other == "float16" and np.isin(observed.values[prediction.hits], dtypes.finite_range(own)).all():
+        return  # any overflow ends there
     fitting = survives(observed.actual, other) if observed.dtype == own else np.False_
     yield from _with_its_scope(observed, prediction, beyond & fitting)
 
 
-def _with_saturated_constants(observed: ObservedOutput, own: str, other: str) -> Case | None:
+def with_saturated_constants(observed: ObservedOutput, own: str, other: str) -> Case | None:
     """None if that is the same as wrapping them."""
     case = observed.case
     constants = {name for name in observed.constants if dtype_name(variations.tensors(case)[name]) == own}
@@ -152,21 +176,28 @@ def _with_saturated_constants(observed: ObservedOutput, own: str, other: str) ->
 
 
 def _through_float32(observed: ObservedOutput, own: str, other: str, case: Case) -> Prediction:
-    """Kept as the other integer type, and computed in float32."""
+    """Kept as the other integer type, and computed in float32. Beside a float, an operand may go straight there."""
 
     def check(answer: Answer, actual: Array) -> Array:
         if dtype_name(actual) != own:
             return _converted_back(answer, actual)
         return np.asarray(survives(actual, other) & _converted_back(answer, converted(actual, other)))
 
-    floats = _retyped(observed, own, "float32", lambda array, dtype: converted(converted(array, other), dtype), case)
-    kept = converted(observed.actual, other)
-    return _allowing_for_the_formula(observed, predicted("", observed, [floats], check), "float32", kept)
+    def made(kept_as: str) -> Prediction:
+        floats = _retyped(
+            observed, own, "float32", lambda data, dtype: converted(converted(data, kept_as), dtype), case
+        )
+        kept = converted(observed.actual, other)
+        return _allowing_for_the_formula(observed, predicted("", observed, [floats], check), "float32", kept)
+
+    is_converted_first = len(set(case.node.types.values())) > 1 if case.tested_node else False
+    return best_of(map(made, [other, own] if is_converted_first else [other]))
 
 
 def _at_a_limit(observed: ObservedOutput, other: str) -> Array:
     """What overflows the other type ends at one of its limits, which mean nothing to the output's own."""
-    limits = converted(np.array(dtypes.finite_range(other), dtypes.storage(other)), observed.dtype)
+    limits = np.array(dtypes.finite_range(other), dtypes.storage(other))
+    limits = converted(converted(limits, observed.result_dtype), observed.dtype)
     return np.asarray(observed.wrong & np.isin(observed.actual, limits[limits != 0]))
 
 
@@ -174,29 +205,39 @@ def _integers_in_integers(observed: ObservedOutput, own: str, other: str) -> Ite
     """Each further step on the way is a fault of its own, and gets the elements that need it."""
     is_result = observed.dtype == own
     best = plain = _in_type(observed, own, other)
-    if is_result:
+    if own in (observed.dtype, observed.result_dtype):
         at_a_limit = _at_a_limit(observed, other)
         best = plain = replace(plain, hits=plain.hits | at_a_limit)
-        if (at_a_limit == observed.wrong).all():  # the result alone may be narrowed, and the operands not
+        if is_result and (at_a_limit == observed.wrong).all():  # the result alone may be narrowed, and the operands not
             best = plain = replace(plain, refutations=plain.refutations & ~survives(observed.actual, other))
     case, perfect = observed.case, int(observed.wrong.sum())
     steps: list[tuple[str, Array, Array]] = []
-    if _score(best) < perfect and (changed := _with_saturated_constants(observed, own, other)):
+    if score(best) < perfect and (changed := with_saturated_constants(observed, own, other)):
         made = predicted("", observed, [_retyped(observed, own, other, converted, changed)], _converted_back)
-        if _score(made) > _score(best):
+        if score(made) > score(best):
             steps.append((f"constants-saturated:{other}", made.hits & ~plain.hits, np.zeros_like(made.hits)))
             best, case = made, changed
-    if _score(best) < perfect and other == "int32":
+    if score(best) < perfect and other == "int32":
         made = _through_float32(observed, own, other, case)
         if (made.hits & ~best.hits).any() and made.refutations.sum() <= best.refutations.sum():
             fitting = survives(converted(observed.actual, other), "float32") if is_result else np.False_
-            steps.append((_name(own, "float32"), made.hits & ~best.hits, fitting & _beyond(observed, "float32")))
+            steps.append((narrowing_to(own, "float32"), made.hits & ~best.hits, fitting & _beyond(observed, "float32")))
             best = replace(made, hits=made.hits | best.hits)
     fitting = survives(observed.actual, other) if is_result else np.False_
     first = Prediction(plain.hypothesis, plain.hits & best.hits, best.refutations)
     yield from _with_its_scope(observed, first, fitting & _beyond(observed, other))
     for hypothesis, hits, scope in steps:
         yield from _with_its_scope(observed, Prediction(hypothesis, hits, best.refutations), scope)
+
+
+def _ruling_out(observed: ObservedOutput, other: str) -> Array | None:
+    """The elements that cannot have come out of the other type, if they settle the matter without the oracle."""
+    fitting = survives(observed.actual, other)
+    # Integers that went through a float may have wrapped since.
+    unfit = ~fitting & ~(observed.wrong & (observed.dtype in dtypes.INTEGERS and other in dtypes.FLOATS))
+    # An exact path for some values, such as for a square, would only dispute that the others go through floats.
+    is_only_disputed = other == "float64" and fitting[observed.wrong].all()
+    return None if is_only_disputed or holds(observed, fitting & observed.wrong, unfit) else unfit
 
 
 def narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:
@@ -208,15 +249,15 @@ def narrower_types(observed: ObservedOutput) -> Iterator[Prediction]:
             if has_no_input and observed.dtype not in dtypes.FLOATS:
                 # A reduction of nothing computes in no type, but starts from a limit of one.
                 if other in dtypes.INTEGERS and observed.dtype == own:
-                    yield Prediction(_name(own, other), _at_a_limit(observed, other), np.zeros_like(observed.wrong))
+                    yield Prediction(
+                        narrowing_to(own, other), _at_a_limit(observed, other), np.zeros_like(observed.wrong)
+                    )
                 continue
             if observed.whole_tensor and observed.dtype != own:
                 continue  # only an output that fits into the narrower type tells it from any other small error
-            if observed.dtype == own:  # most are ruled out here, without the oracle
-                fitting = survives(observed.actual, other)
-                if not holds(observed, fitting & observed.wrong, unfit := ~fitting & ~observed.wrong):
-                    yield Prediction(_name(own, other), np.zeros_like(unfit), unfit)
-                    continue
+            if observed.dtype == own and (unfit := _ruling_out(observed, other)) is not None:
+                yield Prediction(narrowing_to(own, other), np.zeros_like(unfit), unfit)
+                continue
             if own in dtypes.FLOATS:
                 yield from _floats_in_floats(observed, own, other)
             elif other in dtypes.FLOATS:

@@ -17,10 +17,12 @@ from opconform.oracle.answers import Expectation, expect
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.verdict.judge import compare
+from opconform.verdict.judged import judged_mask
 from opconform.verdict.values import Comparison
 
 _SAMPLE = 1_024
 _LARGEST_WHOLE_CASE = 2**15
+_LARGEST_ALONG_SLICES = 2**18  # the oracle is far quicker with these than with a product
 
 Check = Callable[[Answer, Array], Array]
 """Which elements of an actual output an answer accounts for."""
@@ -86,6 +88,43 @@ class ObservedOutput:
             own = (self.run >= one.batch.runs.start) & (self.run < one.batch.runs.stop)
             flat = (self.run[own] - one.batch.runs.start) * self.size[own] + self.index[own]
             parts.append(np.broadcast_to(array_of(one), one.actual.shape).flat[flat])
+        return np.concatenate(parts)
+
+    @cached_property
+    def judged(self) -> Array:
+        """Where not every value would pass."""
+        return self.wrong | self.column(lambda one: judged_mask([own.answers[self.output] for own in one.alternatives]))
+
+    @property
+    def operand_dtypes(self) -> list[str]:
+        """Of those `operands` that are inputs of the tested node."""
+        node, answers = self.case.tested_node, self.comparisons[0].alternatives[0].answers
+        return [answers[name].dtype for name in node.inputs.values()] if node and self.operands else []
+
+    @property
+    def result_dtype(self) -> str:
+        """The tested node's, which in a chain need not be the output's."""
+        node, answers = self.case.tested_node, self.comparisons[0].alternatives[0].answers
+        made = [answers[name].dtype for name in node.outputs.values() if name in answers] if node else []
+        return made[0] if len(made) == 1 else self.dtype
+
+    def along_slices(self, function: Callable[..., Array], *columns: Array) -> Array | None:
+        """What a function makes of the op's data and of these columns, each with a row for each slice.
+
+        None unless the graph is one op that works along slices, and the function gives results of its shape.
+        """
+        parts, start = [], 0
+        for one in self.comparisons:
+            answers, slices = one.alternatives[0].answers, one.batch.slices
+            if not (slices and slices.length) or self.operands or len(self.case.program.nodes) > 1:
+                return None
+            own = [column[start : start + one.actual.size].reshape(one.actual.shape) for column in columns]
+            rows = [slices.gather(array) if slices.keepdims is None else array.reshape(-1, 1) for array in own]
+            made = function(slices.gather(answers[data_names(one.case, self.library)[0]].value), *rows)
+            if made.size != one.actual.size:
+                return None
+            parts.append(slices.restore(made).ravel())
+            start += made.size
         return np.concatenate(parts)
 
     @cached_property
@@ -231,8 +270,13 @@ def _operands(case: Case, columns: Mapping[str, Array], library: Library) -> dic
     return operands | {name: np.full(size, value) for name, value in attributes.items() if type(value) is float}
 
 
+def _size(case: Case, runs: int) -> int:
+    fed = sum(array.size for run in case.runs[:runs] for array in run.values())
+    return fed + sum(constant.array.size for constant in case.program.constants)
+
+
 def observed_output(
-    case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library
+    case: Case, expectation: Expectation, runs: list[ObservedRun], library: Library, *, may_sample: bool = True
 ) -> ObservedOutput | None:
     """For the output that the verdict is about, or else the first. None if it is too large to evaluate many times."""
     if len(case.program.nodes) == 1:
@@ -246,17 +290,24 @@ def observed_output(
     names = list(case.tested_node.inputs.values()) if case.tested_node else []
     as_vectors = all(comparison.batch.elementwise for comparison in comparisons)
     as_vectors = as_vectors and _line_up(comparisons, list(tensors(case)))
+    largest = _LARGEST_ALONG_SLICES if chosen.batch.slices else _LARGEST_WHOLE_CASE
     if as_vectors:
         names = [*tensors(case), *names]
-    elif case.size + sum(constant.array.size for constant in case.program.constants) > _LARGEST_WHOLE_CASE:
-        return None
+    elif _size(case, len(runs)) > largest:
+        # The runs up to the first wrong one may do.
+        count = chosen.batch.runs.start + int(chosen.wrong.reshape(len(chosen.wrong), -1).any(1).argmax()) + 1
+        if not may_sample or _size(case, count) > largest:
+            return None
+        first = replace(case, runs=case.runs[:count])
+        return observed_output(first, expect(first, library), runs[:count], library)
     elif not all(library[node.op].elementwise for node in case.program.nodes[case.tested :]):
         names = []
     names = names if _line_up(comparisons, names) else []
 
     # Beside elements that are past their bounds, those of a run that fails only as a whole count as right.
+    sample = as_vectors and may_sample
     parts = [
-        _columns(comparison, names, comparison.wrong & bool(chosen.excess or not comparison.excess), sample=as_vectors)
+        _columns(comparison, names, comparison.wrong & bool(chosen.excess or not comparison.excess), sample=sample)
         for comparison in comparisons
     ]
     columns, fields = map(_joined, zip(*parts, strict=True))

@@ -1,6 +1,6 @@
 """What a hypothesis says of an output: the wrong elements that it explains, and the right ones that refute it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,6 +28,24 @@ class Prediction:
     """The right elements that it says would be wrong."""
     loose: bool = False
     """It says where its hits are and not what they are, so it gets only the elements that nothing else reproduces."""
+
+
+def hits_of(predictions: Sequence[Prediction], like: Array) -> Array:
+    return np.asarray(np.logical_or.reduce([np.zeros_like(like), *(one.hits for one in predictions)]))
+
+
+def score(prediction: Prediction) -> int:
+    return int(prediction.hits.sum()) - int(prediction.refutations.sum())
+
+
+def best_of(ways: Iterable[Prediction]) -> Prediction:
+    """A kernel takes one way throughout. Any of them, element by element, would fit nearly every output."""
+    return max(ways, key=lambda way: (way.hits.any(), score(way)))
+
+
+def vouched_for(observed: ObservedOutput, hits: Array) -> bool:
+    """What overflows a type may come out as anything in it. A few reproduced elements vouch for the others."""
+    return bool(hits.any() and hits.sum() >= min(NO_COINCIDENCE, observed.wrong.sum()))
 
 
 def holds(observed: ObservedOutput, hits: Array, refutations: Array) -> bool:

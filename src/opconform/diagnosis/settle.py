@@ -53,6 +53,23 @@ def fewest_causes(failures: Sequence[ResultLine]) -> list[ResultLine]:
     return [with_cause(failure, chosen.get(failure.case)) for failure in failures]
 
 
+def with_strays_adopted(failures: Sequence[ResultLine]) -> list[ResultLine]:
+    """A backend may spare some values, so a few cases join the causes of many if those reproduce all that is wrong."""
+    shown = Counter(part for failure in failures for part in chosen_model(failure).split("+"))
+    strays: dict[str, list[ResultLine]] = defaultdict(list)
+    for failure in (failure for failure in failures if not failure.models):
+        disputed = [model for sighting in failure.sightings for model in sighting.disputed]
+        if disputed:
+            strays[max(disputed, key=lambda model: min(shown[part] for part in model.split("+")))].append(failure)
+    adopted = {
+        failure.case: failure.model_copy(update={"models": (model,), "cause": cause_of(model)})
+        for model, own in strays.items()
+        if all(shown[part] >= _MINORITY * len(own) for part in model.split("+"))
+        for failure in own
+    }
+    return [adopted.get(failure.case, failure) for failure in failures]
+
+
 def _coincidences(wrong: Sequence[ResultLine]) -> set[tuple[str, str]]:
     """As a cause and a dtype."""
     unexplained = Counter(failure.dtype for failure in wrong if failure.cause is None)
@@ -67,7 +84,7 @@ def _coincidences(wrong: Sequence[ResultLine]) -> set[tuple[str, str]]:
         for dtype, count in own.items():
             alike = [one for one in unexplained if (one in dtypes.FLOATS) == (dtype in dtypes.FLOATS)]
             rivals = sum(unexplained[one] for one in (alike if own.total() <= _FEW else [dtype]))
-            if (0 if is_approximate else count) < rivals:
+            if (0 if is_approximate and dtype in dtypes.FLOATS else count) < rivals:
                 doubtful.add((cause, dtype))
     return doubtful
 

@@ -1,4 +1,4 @@
-"""Hypotheses that a backend takes a cheaper way: another rounding, a reciprocal, or operands with fewer digits."""
+"""Hypotheses that a backend takes a cheaper way: another rounding or none, a reciprocal, or shorter operands."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.diagnosis import variations
-from opconform.diagnosis.conversions import flushed, same, toward_zero
+from opconform.diagnosis.conversions import converted, flushed, same, toward_zero
 from opconform.diagnosis.observed_output import ObservedOutput
 from opconform.diagnosis.precision_hypotheses import ROUNDINGS
 from opconform.diagnosis.prediction import Prediction, described, predicted
@@ -35,6 +35,14 @@ def other_roundings(observed: ObservedOutput) -> Iterator[Prediction]:
         divides = np.trunc(quotient) == numbers.widen(observed.expected)
         if divides[observed.wrong].all():
             yield _as_if("rounded-to-nearest", observed, np.abs(observed.values - quotient) <= 0.5, divides)
+
+
+def skipped_conversions(observed: ObservedOutput) -> Iterator[Prediction]:
+    """For a node that feeds another, in a dtype that neither its operand nor the graph's output has."""
+    given, between = next(iter(observed.operand_dtypes), None), observed.result_dtype
+    if given and between not in (given, observed.dtype, "bool"):
+        kept = variations.in_dtype(observed.case, observed.library, between, given, partial(converted, dtype=given))
+        yield predicted("conversion-skipped", observed, [kept])
 
 
 def reciprocals(observed: ObservedOutput) -> Iterator[Prediction]:

@@ -53,7 +53,8 @@ def _ordinary(observed: ObservedOutput) -> Array:
     # exp(88) has an everyday input, and lies at the end of float32 all the same.
     is_tame = ~np.isfinite(result) | _within(result, _TAME_RESULTS)
     if observed.operands:
-        return np.asarray(is_tame & _within(sizes, EVERYDAY).all(0))
+        is_minus_zero = (sizes == 0) & np.signbit(observed.sources)
+        return np.asarray(is_tame & (_within(sizes, EVERYDAY) & ~is_minus_zero).all(0))
     # Among many everyday numbers, one will be near 0.
     ordinary = is_tame & _within(sizes.max(0), EVERYDAY)
     if observed.case.dtype in dtypes.FLOATS and observed.case.dtype != "float16":
@@ -100,6 +101,7 @@ def sightings(observed: ObservedOutput, shares: Mapping[str | None, Array]) -> t
                 required=bool(required[share].any()),
                 ordinary=bool(ordinary[share].any()),
                 span=(float(operand.min()), float(operand.max())) if operand.size else None,
+                least_size=float(np.abs(operand).min()) if operand.size else None,
                 element=None if observed.whole_tensor else _element(observed, int(np.where(share, merit, -1).argmax())),
             )
         )

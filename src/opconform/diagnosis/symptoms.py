@@ -32,18 +32,15 @@ def _is_the_input(observed: ObservedOutput) -> bool:
     return bool(kept.all())
 
 
-def _by_operands(observed: ObservedOutput) -> Iterator[tuple[str, Array]]:
-    """Each needs other elements that are right, or it would say nothing."""
+def _by_operands(observed: ObservedOutput) -> dict[str, Array]:
     own, subjects = observed.case.dtype, {}
     if own in dtypes.FLOATS:
         subnormal = observed.any_operand(partial(is_subnormal, dtype=own))
         if observed.dtype == own and own != "float16":  # where subnormal numbers are everyday ones
             subnormal |= is_subnormal(observed.values, own) | is_subnormal(numbers.widen(observed.expected), own)
         subjects["subnormal-operands"] = subnormal & ~observed.slightly_off if own == "float16" else subnormal
-    subjects |= {"wrong-on-nan": observed.any_operand(np.isnan), "wrong-on-infinity": observed.any_operand(np.isinf)}
-    for hypothesis, subject in subjects.items():
-        if (~subject & ~observed.wrong).sum() >= NO_COINCIDENCE:
-            yield hypothesis, subject
+    subjects["wrong-on-nan"] = observed.any_operand(np.isnan)
+    return subjects | {"wrong-on-infinity": observed.any_operand(np.isinf)}
 
 
 def _only_selects(observed: ObservedOutput) -> bool:
@@ -83,7 +80,9 @@ def _symptoms(observed: ObservedOutput) -> Iterator[tuple[str, Array]]:
         least = float(dtypes.float_info(observed.dtype).smallest_normal)
         size = np.abs(numbers.widen(observed.expected))
         yield "underflows-early", (observed.values == 0) & (size >= least) & (size < _NEARLY_SUBNORMAL * least)
-    yield from _by_operands(observed)
+    for hypothesis, subject in _by_operands(observed).items():
+        if (~subject & ~observed.wrong).sum() >= NO_COINCIDENCE:  # or it would say nothing
+            yield hypothesis, subject
     if computes:
         yield from _by_results(observed)
 
@@ -92,3 +91,9 @@ def symptoms(observed: ObservedOutput) -> Iterator[Prediction]:
     """An error that only a whole tensor shows belongs to no kind of element."""
     for hypothesis, subject in () if observed.whole_tensor else _symptoms(observed):
         yield Prediction(hypothesis, subject & observed.wrong, np.zeros_like(observed.wrong), loose=True)
+
+
+def showing(symptom: str, observed: ObservedOutput) -> Array:
+    """The wrong elements that have a symptom which is already known, and so needs no right ones beside them."""
+    subjects = _by_operands(observed) | dict(_symptoms(observed))
+    return np.asarray(observed.wrong & subjects.get(symptom, False) & (not observed.whole_tensor))

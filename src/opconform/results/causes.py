@@ -11,6 +11,8 @@ FITTED_AS_A_WHOLE = ("operand-rounded", "result-rounded", "result-scaled")
 OF_SUBNORMALS = ("subnormals-flushed", "subnormal-operands", "underflows-early")
 OF_INTEGERS = "integers"
 """The detail of a float type in which integers are computed."""
+INTEGERS_IN_FLOAT32 = f"computed-in-float32:{OF_INTEGERS}"
+EXPONENTIAL_OVERFLOWS = "exponential-overflows"
 INACCURATE = "inaccurate"
 SYMPTOMS = (
     "input-returned",
@@ -23,10 +25,11 @@ SYMPTOMS = (
     "cancellation",
 )
 """These say which elements are wrong, and roughly how. They reproduce no value, so any other cause goes first."""
-SAY_WHAT_WAS_SEEN = ("nan-", "infinity-", "result-truncated", READINGS_MIXED, *SYMPTOMS)
+SAY_WHAT_WAS_SEEN = ("nan-", "infinity-", "result-truncated", "tie-", READINGS_MIXED, *SYMPTOMS)
 """How the names begin of causes that infer nothing, so that no other input can refute them."""
 LEFT_TO_THE_BACKEND = (
     INACCURATE,
+    EXPONENTIAL_OVERFLOWS,
     "overflows-early",
     "underflows-early",
     "narrow-accumulator",
@@ -64,6 +67,15 @@ _WHAT = {
     "rounded-to-nearest": "rounds to the nearest integer where it must round toward zero",
     "times-reciprocal": "multiplies by a reciprocal that overflows or vanishes",
     "narrow-accumulator": "keeps a running sum in {}, which loses terms",
+    "remainder-by-quotient": "computes a - b * q from a rounded quotient q, which loses the remainder or overflows",
+    "shift-by-power": "multiplies or divides by a power of two in place of a shift, which overflows or saturates",
+    "negation-saturates": "adds the negation of its second operand, which saturates",
+    "power-by-root": "takes a square root for an exponent of 0.5 or -0.5, which differs at -0 and -inf",
+    "tested-above-zero": "tests whether a value or its size is above 0, and not whether it differs from 0",
+    EXPONENTIAL_OVERFLOWS: "takes the exponential of its input as it is, which overflows or vanishes",
+    "steps-in-integers": "keeps each step in an integer, so that only the largest of its exponentials count",
+    "conversion-skipped": "is skipped before another op, which then gets values that were neither rounded nor wrapped",
+    "tie-broken-otherwise": "picks another of several equal elements than the one required",
     "input-returned": "can return its input unchanged",
     "underflows-early": "gives 0 for a result that is tiny but normal",
     "subnormal-operands": "is wrong where an operand or a result is subnormal",

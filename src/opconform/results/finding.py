@@ -14,6 +14,7 @@ from opconform.results.labels import (
     basis_of,
     breaks_the_text,
     harm_of,
+    least_size_of,
     reach_of,
     sighting_of,
     span_of,
@@ -131,6 +132,8 @@ def _how_far_off(results: Sequence[ResultLine]) -> str | None:
     if len(measured) < len(results) or (worst := max(accuracy.worst_ulps for accuracy in measured)) >= 1e6:
         return None
     if all(accuracy.worst_ulps <= accuracy.bound_ulps for accuracy in measured):
+        if any("roundoff" in accuracy.unit for accuracy in measured):
+            return None  # each element has a bound of its own, and the worst need not be the wrong one
         return "is within its bound, but leaves its range or misses a special value"
     unit = max(measured, key=lambda accuracy: accuracy.worst_ulps).unit
     return f"is less accurate than its bound, by up to {worst:,.1f} {unit} from the exact result"
@@ -142,6 +145,8 @@ def _inaccuracy(results: Sequence[ResultLine]) -> str:
     what = (alone and _how_far_off(alone)) or what_it_does(INACCURATE)
     if not (span := span_of(results)):
         return what
+    if span[0] < 0 < span[1] and (least := least_size_of(results)):
+        return f"{what}, for inputs of either sign from {least:.3g} to {max(-span[0], span[1]):.3g} in size"
     low, high = (f"{end:.3g}" for end in span)
     return f"{what}, at {low}" if low == high else f"{what}, for inputs from {low} to {high}"
 
@@ -159,7 +164,7 @@ def what_happens(results: Sequence[ResultLine]) -> str:
     if first.mismatch and first.mismatch.whole_tensor:
         return "is less accurate over the whole tensor than rounding explains"
     if first.message and first.outcome != "timeout":
-        return f"{what} ({shorten(first.message.splitlines()[0], 100)})"
+        return f"{what} ({shorten(first.message.splitlines()[0].removeprefix('the worker died of '), 100)})"
     return _how_far_off(results) or what
 
 

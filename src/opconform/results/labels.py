@@ -45,6 +45,12 @@ def span_of(results: Sequence[ResultLine]) -> tuple[float, float] | None:
     return (min(ends), max(ends)) if ends else None
 
 
+def least_size_of(results: Sequence[ResultLine]) -> float | None:
+    """Of the inputs in that span. Older files do not say."""
+    sizes = [sighting.least_size for sighting in map(sighting_of, results) if sighting and sighting.span]
+    return min((size for size in sizes if size is not None), default=None)
+
+
 def _listed_elements(result: ResultLine) -> tuple[Element, ...]:
     return result.mismatch.elements if result.mismatch else ()
 

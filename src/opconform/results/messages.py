@@ -52,10 +52,18 @@ def _without_places(line: str) -> str:
     return _SIGNATURE.sub("", _SOURCE_PLACE.split(line)[-1]).strip()
 
 
+def _after_the_last_place(lines: list[str]) -> str:
+    """Where each layer ends a line with its place and a colon, the innermost has the point, after any that lead in."""
+    ends = [number for number, line in enumerate(lines) if re.search(rf"{_SOURCE_PLACE.pattern}(?<=:)$", line)]
+    following = lines[ends[-1] + 1 :] if ends else []
+    return next((_without_places(line) for line in following if line and not line.endswith(":")), "")
+
+
 def gist(message: str) -> str:
-    """An error in one line: its longest, without places in the runtime's source and C++ signatures."""
+    """An error in one line, mostly its longest, without places in the runtime's source and C++ signatures."""
     lines = [" ".join(line.split()) for line in message.splitlines()] or [""]
-    line = (max(map(_without_places, lines), key=len) or max(lines, key=len)).rstrip(".")
+    line = _after_the_last_place(lines) or max(map(_without_places, lines), key=len) or max(lines, key=len)
+    line = line.rstrip(".")
     # Each layer of a runtime puts its own words and a colon before the point.
     if len(line) > _GIST and (colon := line.rfind(": ", 0, -_POINT)) >= 0:
         line = line[colon + 2 :]

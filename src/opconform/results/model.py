@@ -160,8 +160,12 @@ class Sighting(Stored):
     """Something is wrong whose inputs are finite, normal and of everyday size."""
     span: tuple[float, float] | None = None
     """The least and greatest first operand at which an elementwise op is slightly off."""
+    least_size: float | None = None
+    """Of those operands, since a span across 0 need not hold any small one."""
     element: Element | None = None
     """The one that shows it best, where that is not the first of the mismatch."""
+    disputed: tuple[str, ...] = ()
+    """Where no model fits: those that reproduce every wrong element, though some right ones speak against them."""
 
 
 class ResultLine(Verdict):

@@ -9,7 +9,7 @@ from itertools import combinations
 from opconform.results.causes import INACCURATE, OF_SUBNORMALS, SYMPTOMS, cause_of
 from opconform.results.labels import span_of
 from opconform.results.messages import lasting_part
-from opconform.results.model import ResultLine, RunLine
+from opconform.results.model import OpInfo, ResultLine, RunLine
 
 Name = tuple[str, str, str]
 """A finding's backend, op and key."""
@@ -33,6 +33,9 @@ _FACES = (
 _OF_A_SHAPE = ("only-with-dynamic-shapes", "only-above-rank")
 """Both send an op to the kernel that a backend falls back on."""
 _SHARED_SPAN = 1 / 3
+_APPROXIMATED = {"exp", "expm1", "log", "log1p", "tanh", "erf", "erfc"}
+_COMPLEMENTS = {"erfc": "erf"}
+"""A spec may take the first for its digits, where a kernel takes the second."""
 
 
 def _of_a_whole_backend(first: ResultLine) -> str | None:
@@ -90,16 +93,22 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
         yield kin, first.cause, first.outcome
 
 
+def _may_share_a_kernel(one: OpInfo, other: OpInfo) -> bool:
+    """They are kindred, or one takes every step of the other, as x times a sigmoid does."""
+    fewer, more = sorted((set(one.functions), set(other.functions)), key=len)
+    return bool(one.family and one.family == other.family) or bool(fewer & _APPROXIMATED and fewer <= more)
+
+
 def _inaccurate_alike(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> Iterator[list[Name]]:
-    """Kindred ops that are off in the same dtypes, over much the same inputs."""
+    """Ops that are off in the same dtypes, over much the same inputs, and may share their approximation."""
     kinds = defaultdict(list)
     for name, results in found.items():
-        kin = header.ops[name[1]].family if name[1] in header.ops else ()
-        if results[0].cause == INACCURATE and kin and (span := span_of(results)):
-            kinds[name[0], kin, frozenset(result.dtype for result in results)].append((name, *span))
+        if results[0].cause == INACCURATE and name[1] in header.ops and (span := span_of(results)):
+            kinds[name[0], frozenset(result.dtype for result in results)].append((name, *span))
     for members in kinds.values():
         for (one, low, high), (other, least, most) in combinations(members, 2):
-            if min(high, most) - max(low, least) >= _SHARED_SPAN * (max(high, most) - min(low, least)):
+            overlap = min(high, most) - max(low, least) >= _SHARED_SPAN * (max(high, most) - min(low, least))
+            if overlap and _may_share_a_kernel(header.ops[one[1]], header.ops[other[1]]):
                 yield [one, other]
 
 
@@ -134,7 +143,8 @@ def _built_on(header: RunLine, found: Mapping[Name, Sequence[ResultLine]]) -> It
     functions = {name: header.ops[name[1]].functions for name in found if name[1] in header.ops}
     for origin in (name for name, own in functions.items() if own == (name[1].lower(),)):
         for name, own in functions.items():
-            is_built_on = name[0] == origin[0] and name[1] != origin[1] and origin[1].lower() in own
+            takes_it = origin[1].lower() in (_COMPLEMENTS.get(function, function) for function in own)
+            is_built_on = name[0] == origin[0] and name[1] != origin[1] and takes_it
             if is_built_on and not _of_a_whole_backend(found[name][0]) and _inherits(found[name], found[origin]):
                 yield [name, origin]
 
