@@ -112,7 +112,7 @@ class OpenVinoCpu(Adapter):
         return run
 
     def _compiled_alone(self, program: Program) -> Any:
-        if self.pack_size > 1 and is_plain(program):
-            return self._sharing.alone(program)
+        if self.pack_size > 1 and is_plain(program) and (compiled := self._sharing.alone(program)) is not None:
+            return compiled
         model = self._core.read_model(*([program.onnx, b""] if program.onnx else [program.onnx_file]))
         return self._core.compile_model(model, "CPU")

@@ -40,7 +40,7 @@ def _renamed(model: Any, prefix: str) -> Any:
 
 
 class Pack:
-    """Each run computes every member. The others then hold ones, so no buffer has another case's answer in it."""
+    """Each run computes every member. The others are fed ones, so that none leaves the right answer in a buffer."""
 
     def __init__(self, core: Any, members: Sequence[Converted]) -> None:
         parameters: list[Any] = []
@@ -52,9 +52,8 @@ class Pack:
             parameters += model.get_parameters()
             results += model.get_results()
             self._places.append((range(first_input, len(parameters)), range(first_output, len(results))))
-        self._request = core.compile_model(
-            openvino.Model(results, parameters), "CPU", _OWN_KERNELS
-        ).create_infer_request()
+        compiled = core.compile_model(openvino.Model(results, parameters), "CPU", _OWN_KERNELS)
+        self._request = compiled.create_infer_request()
         self._fillers = [ones(parameter.get_element_type(), parameter.get_shape()) for parameter in parameters]
         self._fed = range(len(parameters))
 

@@ -44,25 +44,32 @@ class Sharing:
             return []
         try:
             return list(zip(members, Pack(self._core, members).runners(), strict=True))
-        except RuntimeError:
+        except Exception:
             return self._together(members[: len(members) // 2]) + self._together(members[len(members) // 2 :])
 
     def in_pack(self, program: Program) -> Runner | None:
         return self._packed.get(program.onnx) if self._packed else None
 
     def alone(self, program: Program) -> Any:
-        """The compiled model of a plain program. One with dynamic shapes remembers its last run, so it is made anew."""
-        converted = self._converted(program.onnx)
-        if isinstance(converted, RuntimeError):
-            raise converted.with_traceback(None)
-        return self._compiled(converted) if converted.is_static else self._compile(converted)
+        """The compiled model of a plain program, or None if it cannot be told from others.
 
-    def _convert(self, onnx: bytes) -> Converted | RuntimeError:
+        One with dynamic shapes remembers its last run, so it is made anew.
+        """
+        converted = self._converted(program.onnx)
+        if isinstance(converted, Exception):
+            raise converted.with_traceback(None)
+        return converted and (self._compiled(converted) if converted.is_static else self._compile(converted))
+
+    def _convert(self, onnx: bytes) -> Converted | Exception | None:
+        """What the frontend raises is the case's error. A failure to describe the model is ours, and accuses nobody."""
         try:
             model = self._core.read_model(onnx, b"")
-        except RuntimeError as error:
+        except Exception as error:
             return error
-        return Converted(model)
+        try:
+            return Converted(model)
+        except Exception:
+            return None
 
     def _compile(self, converted: Converted) -> Any:
         return self._core.compile_model(converted.model, "CPU")
