@@ -35,8 +35,9 @@ NO_SUCH_OP = (
 # It loads any opset stamp, so here is the newest release that there was when each opset came out.
 RELEASE_BEFORE_OPSET = {19: (2022, 3), 20: (2023, 1), 21: (2024, 0), 22: (2024, 4), 23: (2025, 1), 24: (2025, 2)}
 
-# Cases were compared in packs and alone on this release. Older ones compile each case by itself.
-_FIRST_TUNED = (2026, 5)
+# Those whose kernels and answers were compared in packs and alone, by test_sharing.py. Any other shares nothing.
+_RELEASES_THAT_PACK = {(2026, 5)}
+_UNPINNED_SINCE = (2026, 5)
 _M_MXFAST = 1
 
 
@@ -66,12 +67,12 @@ class OpenVinoCpu(Adapter):
         if options["pack"] < 1:
             raise BadOption("the option 'pack' is how many programs may be compiled together, so it is at least 1")
         # In 16 bits, the plugin chooses each node's precision by the graph around it.
-        self.pack_size = options["pack"] if precision == "f32" and _release() >= _FIRST_TUNED else 1
+        self.pack_size = options["pack"] if precision == "f32" and _release() in _RELEASES_THAT_PACK else 1
         _without_fast_bins()
         self._core = openvino.Core()
         # Left alone, the plugin computes in bfloat16 on processors that have it.
         settings = {"INFERENCE_PRECISION_HINT": precision, "INFERENCE_NUM_THREADS": str(options["threads"])}
-        if _release() >= _FIRST_TUNED:  # every worker would pin its threads to the same first cores
+        if _release() >= _UNPINNED_SINCE:  # every worker would pin its threads to the same first cores
             settings["ENABLE_CPU_PINNING"] = "NO"
         self._core.set_property("CPU", settings)
         self._sharing = Sharing(self._core, self.pack_size)

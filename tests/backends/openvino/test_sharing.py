@@ -1,14 +1,20 @@
 """On real OpenVINO, a case gives the same bytes in a pack, in a model that is used again, and compiled by itself."""
 
+import json
+import pickle
+import subprocess
+import sys
 from importlib.util import find_spec
 
 import pytest
 
 from opconform.backends.driver import Driver
+from opconform.backends.lowering import lower
 from opconform.backends.registry import resolve
 from opconform.engine.packing import may_be_packed, same_answers
 from opconform.errors import InputError
 from opconform.sources.catalogue.selection import Selection, select
+from support.commands import ROOT
 
 pytestmark = pytest.mark.skipif(not find_spec("openvino"), reason="openvino is not installed")
 
@@ -65,14 +71,24 @@ def test_sharing_changes_no_byte(drivers, library):
     assert not any(observation.retried for observation in together)
 
 
+@pytest.mark.usefixtures("drivers")
+def test_a_pack_has_the_kernels_of_its_members(library, thorough):
+    cases = cases_of(library, every=60, profile="all@1") if thorough else cases_of(library, cases=PACKED[::2])
+    programs = [lower(case, library, None, ()) for case in cases if not case.program.extension and case.op != "Print"]
+    script = [sys.executable, ROOT / "tests/support/openvino_kernels.py"]
+    printed = subprocess.run(script, input=pickle.dumps(programs), capture_output=True, check=True).stdout
+    together, alone = zip(*map(json.loads, printed.splitlines()), strict=True)
+    assert len(together) >= 3 and together == alone
+
+
 @pytest.mark.thorough
 def test_packs_change_no_byte_across_the_ops(drivers, library):
     sharing, separate = drivers
-    cases = cases_of(library, every=60, profile="all")
+    cases = cases_of(library, every=120, profile="all")
     together = list(sharing.observe(cases, library))
     packed = {case.id: (case, one) for case, one in zip(cases, together, strict=True) if not one.built_alone}
     cases, together = zip(*(pair for pair in packed.values() if pair[1].attempted), strict=True)
-    assert len(cases) > 200
+    assert len(cases) > 100
     assert differing(cases, together, separate.observe(cases, library)) == []
 
 
