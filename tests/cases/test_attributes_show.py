@@ -7,9 +7,10 @@ from itertools import permutations
 import pytest
 
 from opconform import dtypes
+from opconform.lint.mutants import with_tested_node
 from opconform.sources.catalogue.build import build_case
 from support.own_cases import LIBRARY, ONNX_OPS, plans_alone
-from support.stand_ins import outcome_of, right_outputs, with_tested_node
+from support.stand_ins import outcome_of, right_outputs
 
 ALIKE = {
     "Mod/uint*": "the two remainders differ only in sign",

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from opconform.lint.mutants import with_tested_node
 from support.own_cases import LIBRARY
-from support.stand_ins import operands_of, right_outputs, with_tested_node
+from support.stand_ins import operands_of, right_outputs
 
 F = np.float32
 

@@ -4,6 +4,7 @@ from functools import cache
 
 import onnx
 
+from opconform.lint.mutants import is_alone
 from opconform.sources.catalogue.selection import plans_of
 from opconform.spec.library import Library
 
@@ -20,10 +21,4 @@ def plans_for(op):
 
 def plans_alone(op):
     """Those in which the op is valid ONNX and has no other op around it, unless it cannot do without."""
-    return [
-        plan
-        for plan in plans_for(op)
-        if plan.is_onnx
-        and not (plan.scenario.before or plan.scenario.after or plan.scenario.parameters_through)
-        and not (plan.spec.file.meaning and plan.combination and plan.combination.choices.family.graph)
-    ]
+    return [plan for plan in plans_for(op) if plan.is_onnx and is_alone(plan)]

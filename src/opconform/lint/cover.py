@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from opconform import dtypes
 from opconform.lint.mutants import Examined, Mutant, is_alone, mutants_of
@@ -50,8 +50,9 @@ def _cost(plan: Plan) -> int:
     return 1 + plan.elements // _ELEMENTS_PER_CASE
 
 
-def _is_short(plan: Plan) -> bool:
-    return plan.elements <= _SHORT and plan.layout.fill != "survey"
+def _is_tame(plan: Plan) -> bool:
+    """It is short, or a reduction's with no special value."""
+    return (plan.elements <= _SHORT and plan.layout.fill != "survey") or plan.layout.slices == "ordinary"
 
 
 def _traits(plan: Plan) -> set[tuple[str, str]]:
@@ -64,29 +65,33 @@ class Catches:
     """Which case catches which mutant. Each answer is worked out when it is first needed."""
 
     def __init__(self, plans: Sequence[Plan], library: Library) -> None:
-        self.plans, self._library = plans, library
+        self._plans, self._library = plans, library
         self._examined = lru_cache(maxsize=64)(self._examine)
-        self._caught: dict[tuple[int, int, Mutant | None], bool] = {}
+        self._may_be_refused = cache(self._allows_a_refusal)
+        self._caught = cache(self._try)
 
     def _examine(self, place: int, seed: int) -> Examined:
-        return Examined(build_case(self.plans[place], self._library, seed), self._library)
+        return Examined(build_case(self._plans[place], self._library, seed), self._library)
 
-    def _at_seed(self, place: int, seed: int, mutant: Mutant | None) -> bool:
-        """With no mutant: whether the right answer passes, and a backend may not refuse."""
-        if (place, seed, mutant) not in self._caught:
-            examined = self._examined(place, seed)
-            if mutant:
-                answer = mutant.is_caught(examined)
-            else:
-                answer = not examined.expectation.may_refuse and examined.outcome(examined.right_outputs) == "pass"
-            self._caught[place, seed, mutant] = answer
-        return self._caught[place, seed, mutant]
+    def _allows_a_refusal(self, place: int) -> bool:
+        return self._examined(place, SEEDS[0]).expectation.may_refuse
 
-    def at_all(self, place: int, mutant: Mutant, seed: int = 0) -> bool:
-        return self._at_seed(place, seed, mutant)
+    def _try(self, place: int, mutant: Mutant, seed: int) -> bool:
+        return mutant.is_caught(self._examined(place, seed))
+
+    def at_all(self, place: int, mutant: Mutant) -> bool:
+        return self._caught(place, mutant, SEEDS[0])
 
     def surely(self, place: int, mutant: Mutant) -> bool:
-        return all(self._at_seed(place, seed, mutant) and self._at_seed(place, seed, None) for seed in SEEDS)
+        return all(self._caught(place, mutant, seed) for seed in SEEDS) and not self._may_be_refused(place)
+
+    def survivors(self, mutants: Iterable[Mutant], seed: int = 0) -> list[Mutant]:
+        """Those that none of the cases catches."""
+        return [
+            mutant
+            for mutant in mutants
+            if not any(mutant.reaches(plan) and self._caught(i, mutant, seed) for i, plan in enumerate(self._plans))
+        ]
 
 
 class _Cover:
@@ -104,7 +109,7 @@ class _Cover:
 
         def rank(place: int) -> tuple[float, bool, bool, int, int]:
             plan, gain = self.plans[place], len(alive.intersection(reached[place]))
-            return -gain / _cost(plan), _is_short(plan), not _is_usual(plan), -len(_traits(plan) - traits), place
+            return -gain / _cost(plan), _is_tame(plan), not _is_usual(plan), -len(_traits(plan) - traits), place
 
         # A rank only gets worse. So a case is built only when it would be the best if it caught all that it reaches.
         waiting = sorted(rank(place) for place in reached if reached[place])

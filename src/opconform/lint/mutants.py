@@ -23,8 +23,8 @@ from opconform.spec.spec import Spec, attribute_value, content, dtype_of
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Outcome
 
-MUTATED_DTYPES = ("float32", "float16", "int64", "int32", "uint8", "bool", "string")
-"""Those that models mostly have. Each has a mutant of its own."""
+MUTATED_DTYPES = ("float32", "float16", "int64", "int32", "string")
+"""Each has a mutant of its own: those that models mostly have, and the one that no kernel can copy as bytes."""
 
 Outputs = list[list[Array]]
 """For each run, the value of each output."""
@@ -67,8 +67,12 @@ class Examined:
         case = replace(self.case, watch=None) if self.case.watch else self.case
         return judge(case, self.expectation, Observation("ran", runs=runs), self.library).outcome
 
+    @cached_property
+    def passes_the_right_answer(self) -> bool:
+        return self.outcome(self.right_outputs) == "pass"
+
     def rejects(self, outputs: Outputs) -> bool:
-        return self.outcome(outputs) not in ("pass", "unjudged")
+        return self.outcome(outputs) not in ("pass", "unjudged") and self.passes_the_right_answer
 
     def rejects_node(self, **changes: Any) -> bool:
         """Whether it rejects the right answer to a node with other operands."""
@@ -97,10 +101,12 @@ class Mutant:
     """Is asked only of the cases that it reaches."""
 
 
-def _gives_input(plan: Plan, name: str) -> bool:
-    """A case of a graph, or a pinned one, may."""
+def gives(plan: Plan, name: str) -> bool:
+    """Whether the node has an operand. In a graph it may have any input."""
+    if name not in plan.spec.inputs(plan.version):
+        return _given(plan, name) is not None
     if name in plan.parameters or plan.data is not None:
-        return True
+        return name in plan.parameters or name in (plan.data or {})
     if plan.combination is None:
         return name in plan.data_inputs
     present = present_inputs(plan.combination, plan.parameters)
@@ -121,8 +127,8 @@ def _given(plan: Plan, name: str) -> Any:
 def _departs_from_default(plan: Plan, name: str) -> bool:
     """Whether the case gives the operand, and does not merely spell its default out."""
     if name in plan.spec.attributes(plan.version):
-        return _given(plan, name) is not None and content(_given(plan, name)) != content(_default(plan, name))
-    return name in plan.spec.inputs(plan.version) and _gives_input(plan, name)
+        return _is_other(name, _default(plan, name), plan)
+    return gives(plan, name)
 
 
 def _rejects_value(name: str, value: Any, examined: Examined) -> bool:
@@ -149,7 +155,8 @@ def ignorable(spec: Spec, version: int) -> list[str]:
     if not (spec.file.onnx and onnx.defs.has(spec.op, version)):
         return []
     schema = onnx.defs.get_schema(spec.op, version)
-    attributes = [name for name, formal in schema.attributes.items() if formal.type.name not in ("GRAPH", "TYPE_PROTO")]
+    unmutated = (onnx.defs.OpSchema.AttrType.GRAPH, onnx.defs.OpSchema.AttrType.TYPE_PROTO)
+    attributes = [name for name, formal in schema.attributes.items() if formal.type not in unmutated]
     optional = onnx.defs.OpSchema.FormalParameterOption.Optional
     inputs = zip(spec.inputs(version), schema.inputs, strict=False)
     return [*attributes, *(name for name, formal in inputs if formal.option == optional)]
@@ -214,8 +221,12 @@ def _mistaking(name: str, value: Any, required: bool) -> Mutant:
 def _leaves_out(names: Sequence[str], plan: Plan) -> bool:
     attributes, inputs = plan.spec.attributes(plan.version), plan.spec.inputs(plan.version)
     had = [name for name in names if name in attributes or name in inputs]
-    given = (name in plan.parameters or (name in inputs and _gives_input(plan, name)) for name in had)
-    return bool(had) and not any(given)
+    return bool(had) and not any(gives(plan, name) for name in had)
+
+
+def _is_negative(name: str, plan: Plan) -> bool:
+    value = np.asarray(plan.parameters.get(name))
+    return value.dtype.kind == "i" and bool((value < 0).any())
 
 
 def _of_operands(spec: Spec, by_version: dict[int, list[Plan]]) -> Iterator[Mutant]:
@@ -232,6 +243,8 @@ def _of_operands(spec: Spec, by_version: dict[int, list[Plan]]) -> Iterator[Muta
             optional.append(name)
             yield _in_dtype("float32", _ignoring(name))
             yield _only_where(partial(_leaves_out, [name]), f"without {name}", _ZEROS)
+        if name in spec.lists or (attribute and attribute.type == "int"):
+            yield _only_where(partial(_is_negative, name), f"when {name} is negative", _ZEROS)
         if attribute and attribute.type == "string":
             modes = [value for value in _values(plans, name) if value.isidentifier()]  # as opposed to free text
             yield from (_mistaking(name, mode, required) for mode in modes)
@@ -246,7 +259,7 @@ def _rejects_its_input(examined: Examined) -> bool:
     return examined.rejects([right if first is None else [first, *right[1:]] for first, right in outputs])
 
 
-def _gives(kinds: tuple[str, ...], plan: Plan) -> bool:
+def _has_output(kinds: tuple[str, ...], plan: Plan) -> bool:
     return any(kind in dtype_of(name, plan.types) for name in plan.spec.file.outputs.values() for kind in kinds)
 
 
@@ -271,11 +284,12 @@ def mutants_of(plans: Sequence[Plan]) -> list[Mutant]:
     off = partial(Examined.rejects_answer, wrong_answer="the right answer off by a tenth")
     return [
         Mutant("raises an error", lambda _: True, lambda _: True),
-        Mutant("gives NaN", partial(_gives, ("float",)), nan),
-        Mutant("is off by a tenth", partial(_gives, ("float", "int", "string")), off),
+        Mutant("gives NaN", partial(_has_output, ("float",)), nan),
+        Mutant("is off by a tenth", partial(_has_output, ("float", "int", "string")), off),
         Mutant("gives its input back", lambda _: True, _rejects_its_input),
         *(_in_version(version, _ZEROS) for version in by_version),
         *(_in_dtype(dtype, _ZEROS) for dtype in MUTATED_DTYPES),
+        _only_where(lambda plan: bool(plan.layout.operands), "when its operands broadcast", _ZEROS),
         *map(_with_form, ("fed", "constant")),
         *map(_silent, dict.fromkeys(plan.scenario.watch for plan in plans if plan.scenario.watch)),
         *_of_operands(plans[0].spec, by_version),
