@@ -12,7 +12,7 @@ inputs:
     description: The baseline file. Without one, any failure fails the job.
     default: ""
   arguments:
-    description: More arguments for `opconform run`, separated by spaces, such as `--profile all --shard 1/4`.
+    description: More arguments for `opconform run`, separated by spaces, such as `--profile quick`, which suits each commit.
     default: ""
   out:
     description: The folder for results and reports.
