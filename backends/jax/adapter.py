@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
@@ -97,11 +97,12 @@ class JaxCpu(Adapter):
         return run if packed else alone()
 
     def _alone(self, program: Program) -> Runner:
-        model = self._function(program)
+        function_for = self._functions_of(program)
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
             try:
-                outputs = model(**{name: self._put(array) for name, array in inputs.items()})
+                function = function_for(signature_of(inputs))
+                outputs = function(**{name: self._put(array) for name, array in inputs.items()})
             except Exception as error:
                 if _BAD_TOOLCHAIN.search(str(error)):
                     raise NotRun(f"XLA's CUDA tools cannot compile for this GPU: {error}") from error
@@ -114,15 +115,22 @@ class JaxCpu(Adapter):
 
         return run
 
-    def _function(self, program: Program) -> Model:
-        """Versions of an op often map to one program. JAX compiles it once if it is given the same function again."""
-        key = identity(program)
-        if (model := self._functions.get(key)) is None:
-            model = model_of(program, self._put)
-            model = jax.jit(model) if self.options["jit"] else model
-            if sum(one.array.nbytes for one in program.constants) <= _KEPT_CONSTANT_BYTES:
-                self._functions.add(key, model)
-        return model
+    def _functions_of(self, program: Program) -> Callable[[Signature], Model]:
+        """Versions of an op often map to one program. JAX compiles it once if it is given the same function again.
+
+        A function holds on to 1.5 MB for each signature that it has met, so each signature has its own."""
+        model = model_of(program, self._put)
+        if not self.options["jit"]:
+            return lambda _: model
+        own, key = jax.jit(model), identity(program)
+        is_small = sum(one.array.nbytes for one in program.constants) <= _KEPT_CONSTANT_BYTES
+
+        def function_for(signature: Signature) -> Model:
+            if (kept := self._functions.get((key, signature))) is None and is_small:
+                self._functions.add((key, signature), own)
+            return kept or own
+
+        return function_for
 
     def _put(self, array: Array) -> Any:
         return jax.device_put(array, self._device)

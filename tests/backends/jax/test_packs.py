@@ -172,3 +172,13 @@ def test_nothing_is_packed_without_jit_or_on_a_release_that_was_not_compared(mon
     assert start().pack_size == 1
     with pytest.raises(BadOption, match="at least 1"):
         start(pack=0)
+
+
+def test_one_source_in_many_shapes_does_not_pile_up(lowered, compiled, monkeypatch):
+    monkeypatch.setattr(shipped("jax", "adapter"), "_KEPT_FUNCTIONS", 2)
+    adapter = start(pack=1)
+    cases = list(lowered(*(f"Neg/13/float32/*/len{length}" for length in (1, 3, 16))))
+    answers(adapter, [*cases, cases[-1]])
+    assert len(compiled) == 3
+    answers(adapter, cases[:1])
+    assert len(compiled) == 4
