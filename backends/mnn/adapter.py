@@ -28,7 +28,7 @@ TYPES = {"float32": MNN.expr.float, "int32": MNN.expr.int, "uint8": MNN.expr.uin
 HELD_AS_INT32 = ("bool", "int64")
 SOURCE, CONVERTED = "model.onnx", "model.mnn"
 # Code 2 is its NOT_SUPPORT.
-REFUSAL = re.compile(r"(not|n't|un) ?support|code=2 in", re.IGNORECASE)
+REFUSAL = re.compile(r"(not|n't|un|only) ?support|code=2 in", re.IGNORECASE)
 PROGRESS = re.compile(r"has bizCode|Start to |ONNX Model|Check it out|putTensors :|Converted Success|device supports")
 
 

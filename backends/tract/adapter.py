@@ -20,9 +20,10 @@ REFUSALS = (
     # No such op or dtype.
     r"[Uu]nimplemented|[Uu]nsupported|not (yet )?(supported|implemented)|does not support|only support",
     r"Unknown DatumType|is not a number|can not be typed|must be floating point",
-    # An operand that it must know when it loads the model.
+    # An operand or a size that it must know when it loads the model.
     r"input is variable|(must|to) be (a )?const|(is|as|[Ee]xpects?) (a )?const|are not const|to be determined",
     r"Neither sizes nor scales makes sense.* scale: None, sizes: None",
+    r"Failed analyse.*unify (Sym\(|.* with Sym\()|Translating node.*Undetermined symbol|volume mismatch.*Sym\(",
     # A value of an attribute, or an optional output, that it rules out.
     r"Unknown scatter reduction|attribute '\w+': expected|Invalid axis geometry|extract value out of Constant",
     r"BatchNorm: Wrong number of outputs",

@@ -87,6 +87,9 @@ def test_mnn_cannot_load_the_wrappers_that_install_packages():
 TRACT = {
     "Slice/13/float32-int64/clamping/fed/from-0_to-minus1_steps-1": ("runtime", "only if stride is a const"),
     "ReduceL2/18/float32/trailing/fed/2x3x4x5": ("runtime", "expected axes as a constant"),
+    "Hardmax/13/float16/default/plain/dynamic": ("runtime", "Undetermined symbol"),
+    "conv-activation/14/float32/leaky-relu_image/dynamic=all": ("runtime", "Impossible to unify Sym"),
+    "Shape/1/uint64/every-dtype/fed/dynamic": ("error", "Undetermined symbol"),
     "Gemm/9/float16/transposed/fed/both": ("runtime", "expected boolean"),
     "BatchNormalization/9/float32-float32-float32/training/fed/vector_momentum0": ("runtime", "number of outputs"),
     "RandomUniformLike/1/float16-uint8/every-dtype/fed/default": ("error", "(RandomUniformLike): expected attribute"),
