@@ -1,8 +1,8 @@
 import re
+import shutil
 import subprocess
 import sys
-from importlib.metadata import version
-from importlib.util import find_spec
+from importlib.metadata import distributions
 
 import pytest
 from ruamel.yaml import YAML
@@ -71,17 +71,21 @@ def _run_examples(folder, runtime):
         ("onnxruntime", "onnxruntime", "1.32.0"),
         ("openvino", "openvino", "2026.5.1"),
         ("onnx-reference", "onnx", "1.24.0"),
+        ("tract", "tract", "0.23.9"),
+        ("mnn", "mnn", "3.6.1"),
+        ("tvm", "apache-tvm", "0.27.0.post1"),
+        ("iree", "iree-base-compiler", "3.14.0"),
     ],
 )
 def test_each_example_shows_its_bug(runtime, package, release):
-    if not find_spec(package) or version(package) != release:
+    if release not in [each.version for each in distributions(name=package)]:
         pytest.skip(f"the examples are for {package} {release}")
     process = _run_examples(BUGS, runtime)
     assert process.returncode == 0, process.stderr
 
 
 def test_an_example_that_shows_no_bug_is_named(tmp_path):
-    (tmp_path / "run.py").write_text((BUGS / "run.py").read_text())
+    shutil.copytree(BUGS, tmp_path, dirs_exist_ok=True)
     negation = 'opset: 13, model: "(float[1] x) => (float[1] y) {y = Neg(x)}", given: {x: 1}'
     (tmp_path / "onnx-reference.yaml").write_text(
         f"wrong: {{{negation}, right: [2]}}\nright: {{{negation}, right: [-1]}}\nruns: {{{negation}, error: oops}}\n"

@@ -42,6 +42,26 @@ bit-shift-scalar:
   model: (uint8 a, uint8 b) => (uint8 y) {y = BitShift<direction="LEFT">(a, b)}
   given: {a: 1, b: 1}
   right: 2
+bit-shift-saturates:
+  opset: 11
+  model: (uint8[1] a, uint8[1] b) => (uint8[1] y) {y = BitShift<direction="LEFT">(a, b)}
+  given: {a: 9, b: 7}
+  right: [128]
+cast-bfloat16:
+  opset: 13
+  model: (int32[1] x) => (float[1] y) {b = Cast<to=16>(x) y = Cast<to=1>(b)}
+  given: {x: 9387}
+  right: [9408]
+cast-skipped:
+  opset: 13
+  model: (int64[1] x) => (int64[1] y) {h = Cast<to=10>(x) y = Cast<to=7>(h)}
+  given: {x: 2049}
+  right: [2048]
+log-sum-exp-integers:
+  opset: 13
+  model: (int32[16] x) => (int32[1] y) {y = ReduceLogSumExp(x)}
+  given: {x: [3, 2, 2, 2]}
+  right: [5]
 
 # Valid models that do not load or run
 reduce-fed-axes:
@@ -86,6 +106,16 @@ exp-nan:
   model: (float[1] x) => (float[1] y) {y = Exp(x)}
   given: {x: .nan}
   right: [.nan]
+cast-bool:
+  opset: 13
+  model: (float[1] x) => (bool[1] y) {y = Cast<to=9>(x)}
+  given: {x: .nan}
+  right: [true]
+constants-saturated:
+  opset: 13
+  model: (int64[1] a) => (bool[1] y) <int64 b = {4294967297}> {y = Equal(a, b)}
+  given: {a: 4294967297}
+  right: [true]
 clip-nan:
   opset: 13
   model: (float[1] x) => (float[1] y) <float low = {0}, float high = {6}> {y = Clip(x, low, high)}
@@ -116,11 +146,11 @@ pow-infinity:
   model: (float[1] x) => (float[1] y) <float e = {-0.5}> {y = Pow(x, e)}
   given: {x: -.inf}
   right: [0]
-mod-infinity:
+mod-by-quotient:
   opset: 13
-  model: (float[1] a, float[1] b) => (float[1] y) {y = Mod<fmod=1>(a, b)}
-  given: {a: 0, b: .inf}
-  right: [0]
+  model: (float[2] a, float[2] b) => (float[2] y) {y = Mod<fmod=1>(a, b)}
+  given: {a: [2147483648, 0], b: [3, .inf]}
+  right: [2, 0]
 reduce-max-infinity:
   opset: 13
   model: (float[2] x) => (float[1] y) {y = ReduceMax(x)}
@@ -139,6 +169,12 @@ softplus-negative:
   given: {x: -20}
   right: [2.0611537e-9]
   within: 1
+exp-overflow:
+  opset: 13
+  model: (float[1] x) => (float[1] y) {y = Exp(x)}
+  given: {x: 88.5}
+  right: [2.7230878e+38]
+  within: 1.0e-5
 erf-small:
   opset: 13
   model: (float[1] x) => (float[1] y) {y = Erf(x)}

@@ -9,50 +9,17 @@ The status is 1 if an example does not show its bug.
 """
 
 import multiprocessing
-import os
 import signal
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from ruamel.yaml import YAML
+from runtimes import RUNTIMES, Inputs, Runtime
 
-Inputs = dict[str, np.ndarray]
-Runtime = Callable[[onnx.ModelProto, Inputs], Any]
 SHOWN = 10  # the status of a child that saw the bug
-
-
-def onnx_runtime() -> Runtime:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from onnxruntime import InferenceSession, set_default_logger_severity
-
-    set_default_logger_severity(4)
-    return lambda model, inputs: InferenceSession(model.SerializeToString()).run(None, inputs)[0]
-
-
-def open_vino() -> Runtime:
-    sys.modules["openvino_telemetry"] = None
-    import openvino
-
-    def run(model: onnx.ModelProto, inputs: Inputs) -> Any:
-        core = openvino.Core()
-        settings = {"INFERENCE_PRECISION_HINT": "f32"}
-        return core.compile_model(core.read_model(model.SerializeToString(), b""), "CPU", settings)(inputs)[0]
-
-    return run
-
-
-def onnx_reference() -> Runtime:
-    from onnx.reference import ReferenceEvaluator
-
-    np.seterr(all="ignore")
-    return lambda model, inputs: ReferenceEvaluator(model).run(None, inputs)[0]
-
-
-RUNTIMES = {"onnxruntime": onnx_runtime, "openvino": open_vino, "onnx-reference": onnx_reference}
 
 
 def dtype_of(value: onnx.ValueInfoProto) -> np.dtype:
