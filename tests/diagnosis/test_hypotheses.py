@@ -8,7 +8,13 @@ from opconform.adapter import Constant, Node, Program, Value, dtype_name
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.diagnosis.fitting import with_hypotheses
 from opconform.diagnosis.new_inputs import with_more_runs
-from opconform.diagnosis.settle import fewest_causes, told_apart, with_none_hidden, without_coincidences
+from opconform.diagnosis.settle import (
+    fewest_causes,
+    told_apart,
+    with_none_hidden,
+    with_strays_adopted,
+    without_coincidences,
+)
 from opconform.engine.examiner import examine_observation, result_line
 from opconform.graph.case import Case
 from opconform.results.finding import finding_key, findings
@@ -23,15 +29,15 @@ LARGE = RANDOM.integers(-(2**62), 2**62, 64)
 A, B = RANDOM.uniform(-8, 8, (2, 16, 16)).astype(np.float32)
 
 
-def judged(op, kernel, inputs, constant=(), **attributes):
+def judged(op, kernel, inputs, constant=(), absent=(), **attributes):
     with np.errstate(all="ignore"):
         y = np.asarray(kernel(*inputs.values()))
     dtype, version = dtype_name(next(iter(inputs.values()))), LIBRARY[op].versions[-1]
-    types = dict(next(LIBRARY[op].typings(version, [dtype])))
-    names = dict(zip(LIBRARY[op].inputs(version), inputs, strict=False))
+    types = min(map(dict, LIBRARY[op].typings(version, [dtype])), key=lambda own: len({dtype, *own.values()}))
+    names = {own: name for own, name in zip(LIBRARY[op].inputs(version), inputs, strict=False) if name not in absent}
     (output,) = LIBRARY[op].file.outputs
     node = Node(op=op, version=version, types=types, inputs=names, outputs={output: "y"}, attributes=attributes)
-    fed = {name: array for name, array in inputs.items() if name not in constant}
+    fed = {name: array for name, array in inputs.items() if name not in (*constant, *absent)}
     program = Program(
         opset=version,
         nodes=(node,),
@@ -127,6 +133,116 @@ def test_an_overflow_on_the_way_is_no_breach_of_onnx():
         "ReduceLogSumExp", lambda x, _: np.log(np.exp(x).sum(1, keepdims=True)), {"x": x, "axes": np.array([1])}
     )
     assert (finding.cause, finding.basis) == ("exponential-overflows", "policy")
+
+
+def in_float32(step):
+    return lambda a, b: step(a.astype(np.float32), b.astype(np.float32)).astype(a.dtype)
+
+
+def remainder(a, b):
+    return a - np.trunc(a / b) * b
+
+
+def saturating_shift(a, b):
+    return np.minimum(a * np.minimum(2.0**b, 255), 255).astype(np.uint8)
+
+
+BYTES = RANDOM.integers(0, 256, 64).astype(np.uint8)
+SIGNED_BYTES = {"a": BYTES.view(np.int8), "b": np.int8([-128, 5] * 32)}
+WIDE = {"a": RANDOM.integers(2**25, 2**30, 64), "b": RANDOM.integers(3, 9, 64)}
+ROWS = {"x": RANDOM.integers(0, 4, (16, 16)), "axes": np.array([1])}
+TIED = {"x": ROWS["x"].astype(np.float32)}
+FORMULAS = {
+    "remainder-by-quotient": ("Mod", remainder, {"a": floats(0, 2**31), "b": floats(np.inf, 3)[::-1]}, {"fmod": 1}),
+    "computed-in-float32:integers": ("Mod", in_float32(remainder), WIDE, {"fmod": 1}),
+    "shift-by-power": ("BitShift", saturating_shift, {"a": BYTES, "b": BYTES[::-1] % 8}, {"direction": "LEFT"}),
+    "negation-saturates": (
+        "Sub",
+        lambda a, b: np.clip(a + np.minimum(-b.astype(int), 127), -128, 127).astype(np.int8),
+        SIGNED_BYTES,
+        {},
+    ),
+    "power-by-root": (
+        "Pow",
+        lambda a, _: 1 / np.sqrt(a),
+        {"a": floats(-0.0, -np.inf), "b": np.full(66, -0.5, np.float32)},
+        {},
+    ),
+    "exponential-overflows": ("Softplus", lambda x: np.log1p(np.exp(x)), {"x": floats(90, 1e5)}, {}),
+    "steps-in-integers": (
+        "ReduceLogSumExp",
+        lambda x, _: (x.max(1) + np.log((x == x.max(1, keepdims=True)).sum(1)).astype(int))[:, None],
+        ROWS,
+        {},
+    ),
+    "tie-broken-otherwise": (
+        "Hardmax",
+        lambda x: np.eye(16, dtype=np.float32)[15 - x[:, ::-1].argmax(1)],
+        TIED,
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("model", FORMULAS)
+def test_a_formula_is_named_by_what_it_reproduces(model):
+    op, kernel, inputs, attributes = FORMULAS[model]
+    assert judged(op, kernel, inputs, **attributes).models[0] == model
+
+
+@pytest.mark.parametrize("model", FORMULAS)
+def test_a_formula_is_not_named_for_other_wrong_values(model):
+    op, kernel, inputs, attributes = FORMULAS[model]
+    line = judged(op, lambda *given: np.roll(kernel(*given), 1), inputs, **attributes)
+    assert not [own for own in line.models if model in own]
+
+
+def test_a_tie_that_goes_to_another_index():
+    def kernel(x):
+        return np.array([np.flatnonzero(row == row.max())[:2][-1:] for row in x])
+
+    assert judged("ArgMax", kernel, TIED, axis=1).models == ("tie-broken-otherwise",)
+
+
+def test_a_fault_of_the_narrower_kernel_is_seen_through_the_narrowing():
+    def kernel(x):
+        return np.clip(x.astype(np.float32) * np.float32(0.25) + np.float32(0.5), 0, 1).astype(np.float64)
+
+    line = judged("HardSigmoid", kernel, {"x": RANDOM.uniform(-8, 8, 64)}, alpha=0.25, beta=0.0)
+    assert line.models[0] == "parameter-ignored:beta"
+    wrapped = {"a": LARGE, "b": WIDE["b"]}
+    line = judged("Mod", lambda a, b: in_float32(remainder)(a.astype(np.int32).astype(np.int64), b), wrapped, fmod=1)
+    assert line.models[0] == "computed-in-int32"
+
+
+def test_an_absent_bound_stays_0_when_unsigned_integers_are_taken_for_signed_ones():
+    def kernel(x, _, high):
+        return np.clip(x.astype(np.int32), 0, high).astype(np.uint32)
+
+    inputs = {"x": LARGE.astype(np.uint32), "min": np.array(0, np.uint32), "max": np.array(3, np.uint32)}
+    assert judged("Clip", kernel, inputs, absent=["min"]).models[0] == "unsigned-as-signed"
+
+
+def test_a_stray_case_joins_a_cause_that_reproduces_all_its_wrong_elements():
+    def power(exact_up_to):
+        def kernel(a, b):
+            return np.where(b <= exact_up_to, a**b, (a**b).astype(np.float64).astype(np.int64))
+
+        return judged("Pow", kernel, {"a": np.array([7, 2_000_003, 7, 2_000_005]), "b": np.array([19, 3, 21, 3])})
+
+    stray, usual = power(3), power(0)
+    assert (stray.models, usual.models) == ((), ("computed-in-float64:integers",))
+    for count, cause in ((4, "computed-in-float64"), (3, None)):
+        others = [usual.model_copy(update={"case": f"{usual.case}{number}"}) for number in range(count)]
+        assert with_strays_adopted(fewest_causes([stray, *others]))[0].cause == cause
+
+
+def test_a_range_across_0_says_how_small_its_inputs_are():
+    def kernel(x):
+        return np.where(np.abs(x) > 1e30, np.sign(x) * np.float32(1.0000001), x / (1 + np.abs(x)))
+
+    finding = finding_of("Softsign", kernel, {"x": floats(-3e38, 2e37)})
+    assert finding.sentence.endswith("for inputs of either sign from 2e+37 to 3e+38 in size.")
 
 
 def test_a_lost_nan_breaks_onnx_though_the_op_has_a_bound():

@@ -84,13 +84,37 @@ def test_causes_that_new_inputs_refute_are_not_named():
         "CastLike/*/int32-bool/default/constant/values",
         "Equal/19/uint64/bhighestT/constant/values",
         "Pow/15/float32-float32/b-0.5/constant/values",
-        "ReduceSum/13/int32/last/constant/planted-19x19",
+        *(f"Reduce{op}/*/int32/last/constant/planted-19x19" for op in ("Sum", "SumSquare", "Mean", "Min")),
+        "ReduceMax/20/float16/last/constant/planted-19x19",
     )
     said = {op: " ".join(one.sentence for one in found if one.op == op) for op in {one.op for one in found}}
     assert "int16" not in said["CastLike"]
     assert "equal" not in said["Equal"]
     assert "broadcast" not in said["Pow"]
-    assert said["ReduceSum"] == "ReduceSum takes integers through float32, which drops their low bits."
+    for op in ("ReduceSum", "ReduceSumSquare", "ReduceMean", "ReduceMin"):
+        assert said[op] == f"{op} takes integers through float32, which drops their low bits."
+    assert "constant" not in said["ReduceMax"]
+
+
+@needs_openvino
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [
+        ("BitShift/28/int8/right-b7/constant/values", "shift-by-power"),
+        ("BitShift/11/uint64/right/attribute/by-column", "shift-by-power"),
+        ("Clip/13/uint32/max-only/constant/len259", "unsigned-as-signed"),
+        ("Mod/28/uint32/floored-b3/constant/values", "unsigned-as-signed"),
+        ("Cast/19/float16-bool/default/plain/values", "tested-above-zero"),
+        ("Cast/19/uint64-bool/default/plain/values", "computed-in-int32"),
+        ("Cast/19/int64-float16/default/plain/int64-and-back", "conversion-skipped"),
+        ("Cast/19/float32-int64/default/plain/float32-and-back", "computed-in-int32"),
+        ("ReduceLogSumExp/18/int32/last/constant/pairs", "steps-in-integers"),
+        ("ThresholdedRelu/22/float32/infinite/attribute/len259", "only-with-some-parameters"),
+    ],
+)
+def test_what_the_frontend_spells_out_is_explained(case, cause):
+    assert [one.cause for one in found_in("openvino-cpu", case)] == [cause]
 
 
 @needs_openvino
@@ -140,6 +164,7 @@ def test_the_overflow_of_a_function_body_hides_no_other_fault():
         ("steps-in-integers", "int32", "standard"),
     }
     assert len({one.group for one in found}) == 3
+    assert [one.detail.reproduction.elements for one in found if one.cause == "wrong-on-infinity"] == [2]
 
 
 @needs_onnxruntime
@@ -149,4 +174,4 @@ def test_where_onnx_is_silent_a_finding_rests_on_policy():
     assert {(one.op, one.basis, one.reach) for one in found} == {
         (op, "policy", "corner") for op in ("Div", "ReduceMax", "ReduceMin")
     }
-    assert found[0].op == "Div"
+    assert found[0].sentence == "Div kills the process (SIGFPE), only on the lowest integer."

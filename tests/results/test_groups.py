@@ -80,6 +80,27 @@ def test_a_symptom_joins_only_ops_that_are_akin_or_built_on_one_that_has_it():
     assert ops_of(lost["Softmax"], lost["Relu"], wrong("Exp", None), specs=specs) == [["Exp"], ["Relu"], ["Softmax"]]
 
 
+@pytest.mark.parametrize(("span", "count"), [((-700, 700), 1), ((-5.2, -5), 2)])
+def test_an_inaccurate_op_joins_one_whose_steps_it_takes_if_their_inputs_are_alike(span, count):
+    def coarse(op, span):
+        sightings = [{"cause": "inaccurate", "required": False, "ordinary": True, "span": span}]
+        return result(f"{op}/13/float32/a", "wrong-value", cause="inaccurate", sightings=sightings)
+
+    specs = {"Sigmoid": {"functions": ["/", "exp"]}, "Swish": {"functions": ["*", "/", "exp"]}}
+    assert len(ops_of(coarse("Sigmoid", (-700, -4)), coarse("Swish", span), specs=specs)) == count
+
+
+def test_an_error_is_quoted_by_what_its_innermost_layer_says():
+    lines = ["Exception from src/core.cpp:105:", "The model was not fully converted, and here is a detailed log:"]
+    lines += [
+        "While validating a node: Check 'in_range' failed at src/constant.cpp:189:",
+        "inf is out of range",
+        "End.",
+    ]
+    (finding,) = findings(run_of(result("Relu/14/float32/a", "error", message="\n".join(lines))))
+    assert finding.sentence.startswith('Relu raises an error, "inf is out of range".')
+
+
 def test_unexplained_findings_of_kindred_ops_join_only_if_their_wrong_outputs_are_the_same():
     def unexplained(op, digest):
         return wrong(op, None, mismatch={"output": "y", "count": 9, "elements": [element()], "digest": digest})

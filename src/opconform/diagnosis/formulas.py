@@ -51,8 +51,8 @@ def _remainder(a: Array, b: Array, whole: Callable[[Array], Array]) -> Iterator[
 
 
 def _shift(a: Array, b: Array, step: Callable[[Array, Array], Array]) -> Iterator[Array]:
-    stored = (partial(saturated, dtype=dtype_name(a)), as_int32_on_x86)
-    for power, result in product((*stored, _working), stored):
+    stored: list[Callable[[Array], Array]] = [partial(saturated, dtype=dtype_name(a)), as_int32_on_x86]
+    for power, result in product([*stored, _working], stored):
         yield result(step(_working(a), _working(power(np.exp2(_working(b))))))
 
 

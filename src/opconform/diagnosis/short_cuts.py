@@ -1,6 +1,7 @@
 """Hypotheses that a backend takes a cheaper way: another rounding or none, a reciprocal, or shorter operands."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -42,7 +43,8 @@ def skipped_conversions(observed: ObservedOutput) -> Iterator[Prediction]:
     given, between = next(iter(observed.operand_dtypes), None), observed.result_dtype
     if given and between not in (given, observed.dtype, "bool"):
         kept = variations.in_dtype(observed.case, observed.library, between, given, partial(converted, dtype=given))
-        yield predicted("conversion-skipped", observed, [kept])
+        made = predicted("conversion-skipped", observed, [kept])
+        yield replace(made, refutations=made.refutations & observed.judged)
 
 
 def reciprocals(observed: ObservedOutput) -> Iterator[Prediction]:

@@ -57,7 +57,7 @@ _WHAT = {
     "wrong-default": "has a wrong default for {}",
     "dtype-promoted": "promotes its result to {}",
     "dtype-narrowed": "narrows its result to {}",
-    READINGS_MIXED: "follows one reading in some elements and another in others, where one must hold for all",
+    READINGS_MIXED: "is not consistent where several answers are allowed, and gives now one and now another",
     "operand-rounded": "rounds an operand to {}",
     "result-rounded": "rounds its result to {}",
     "result-scaled": "gives {} times the right result",

@@ -180,6 +180,9 @@ def sentence(results: Sequence[ResultLine], conditions: Sequence[str] = ()) -> s
     if first.is_graph and not first.traced_to:
         return f"A graph {_SYMPTOMS[first.outcome]}. These were not traced to their nodes, and may be several bugs."
     what = f"{finding_op(first)} {what_happens(results)}"
+    chain = f"only in the chain {finding_op(first).replace('+', '-')}"
+    if chain in conditions:  # its subject has named those ops
+        conditions = [words for words in conditions if words != chain] or ["only when they run together"]
     if conditions:
         return f"{what}, {_joined(conditions)}."
     if first.cause:
