@@ -51,6 +51,17 @@ def test_mpmath_numbers_are_finite_as_mpmath_says():
     assert list(map(reals.is_finite, values)) == [bool(context.isfinite(value)) for value in values]
 
 
+def test_precise_results_are_the_same_where_elements_repeat():
+    x = np.resize([0.0, -0.0, 1e-300, 0.1, 3.0, np.inf, np.nan], (20, 15))
+    y = np.resize([1, 3, -7], 15)
+
+    def computed(x):
+        with silently(), reals.precisely():
+            return OPERATORS["*"](OPERATORS["/"](x, y), OPERATORS["+"](x, x))
+
+    assert repr(computed(x).tolist()) == repr([computed(row).tolist() for row in x])
+
+
 def test_shipped_files_read_as_yaml_says(thorough):
     paths = [path for folder in ("specs", "cases", "backends") for path in sorted(bundled(folder).rglob("*.yaml"))]
     for path in [path for path in paths if "baseline" not in path.name][:: 1 if thorough else 40]:

@@ -1,7 +1,7 @@
 """Functions of real numbers: in float64, or with mpmath where float64 results are to be judged."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from opconform.spec import numbers
 
 _BITS = 160
 _EXPONENTIAL = 1e5  # past this, an exponential has left every dtype far behind, and mpmath would only be slow
+_WORTH_SORTING = 128  # elements
 _precise = ContextVar("precise", default=False)
 
 
@@ -106,7 +107,25 @@ class RealFunction:
                     return value
             return float(self.fast(*map(np.float64, map(float, items))))
 
-        return numbers.each(element, *arrays)
+        return _each_distinct(element, arrays)
+
+
+def _identities(array: Array) -> Array:
+    """Flat integers, which are equal only where the elements are the same number."""
+    if array.dtype == object:
+        return np.fromiter(map(id, array.flat), np.uint64, array.size)
+    return array.ravel().view(np.int64) if array.dtype == np.float64 else array.ravel()
+
+
+def _each_distinct(function: Callable[..., Any], arrays: Sequence[Array]) -> Array:
+    """`numbers.each`, once for each combination of elements. The slices of a reduction have most in common."""
+    if max(array.size for array in arrays) < _WORTH_SORTING:
+        return numbers.each(function, *arrays)
+    arrays, combinations = np.broadcast_arrays(*arrays), np.asarray(0)
+    for array in arrays:
+        combinations = combinations * array.size + np.unique(_identities(array), return_inverse=True)[1]
+    _, firsts, places = np.unique(combinations, return_index=True, return_inverse=True)
+    return numbers.each(function, *(array.ravel()[firsts] for array in arrays))[places].reshape(arrays[0].shape)
 
 
 def _from_math(function: Callable[[float], float]) -> Callable[[Array], Array]:
