@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -13,8 +14,9 @@ from opconform.oracle.frame import Application
 from opconform.oracle.interpreter import Interpreter, checks_shapes
 from opconform.oracle.meaning import reaches_a_refusal
 from opconform.oracle.slices import Slices
-from opconform.spec.library import Library
+from opconform.spec.library import Library, with_called_specs
 from opconform.spec.parameter_shapes import misshapen_parameter
+from opconform.spec.spec import Spec
 from opconform.value_class import cached_property, value_class
 
 
@@ -164,14 +166,23 @@ def expect(case: Case, library: Library) -> Expectation:
     return Expectation(batches)
 
 
+@lru_cache(maxsize=64)
+def _has_a_refusal(spec: Spec) -> bool:
+    """Whether it, or a spec that it calls, has a corner in which a backend may refuse."""
+    specs = with_called_specs(spec) if spec.inherits_accuracy else [spec]
+    return any(corner.may_refuse for one in specs for corner in one.file.corners.values())
+
+
 def may_refuse_alone(case: Case, library: Library) -> bool:
     """`Expectation.may_refuse` for one node with no gradient, at a fraction of the cost."""
     (node,) = case.program.nodes
     spec = library[node.op]
-    if spec.inherits_accuracy or not spec.file.meaning or not _parameters_fit(case, library):
+    if not spec.file.meaning or not _parameters_fit(case, library):
         return expect(case, library).may_refuse
-    if not any(corner.may_refuse for corner in spec.file.corners.values()):
+    if not _has_a_refusal(spec):
         return False
+    if spec.inherits_accuracy:
+        return expect(case, library).may_refuse
     _, stacks = _stacking(case, library)
     given = (values for _, values in stacks) if stacks else ({**_constants(case.program), **run} for run in case.runs)
     return any(reaches_a_refusal(_application(node, values, library, stacks is not None)) for values in given)

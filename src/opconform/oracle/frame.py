@@ -14,7 +14,7 @@ from opconform.oracle.recall import Recall
 from opconform.oracle.scope import Scope
 from opconform.oracle.slices import Slices, slices_of
 from opconform.spec.expression import Expression, ExpressionError
-from opconform.spec.numbers import holds_everywhere
+from opconform.spec.numbers import broadcast, holds_everywhere
 from opconform.spec.operators import Several
 from opconform.spec.primitives import integers
 from opconform.spec.spec import NEGATIVE_AXIS, OUTPUT_COUNT, Spec, Types, as_operand, dtype_of
@@ -44,15 +44,7 @@ class Frame:
 
     def output(self, array: Array) -> Array:
         """A result, or a mask or a bound for it, in the output's shape."""
-        return self.restore(self.filled(array))
-
-    def filled(self, array: Array) -> Array:
-        """Broadcast to the frame's shape. numpy is slow to do that for a single number."""
-        if array.shape == self.shape:
-            return array
-        if array.ndim or array.dtype.hasobject:
-            return np.broadcast_to(array, self.shape)
-        return np.ndarray(self.shape, array.dtype, array.tobytes(), strides=(0,) * len(self.shape))
+        return self.restore(broadcast(array, self.shape))
 
     def check(self, result: Any, definition: Expression) -> None:
         if not self.operands:

@@ -64,7 +64,7 @@ class Interval:
         )
         if not low.shape == high.shape == nan.shape == origin.shape:
             shape = np.broadcast(low, high, nan, origin).shape
-            low, high = (end if end.shape == shape else np.broadcast_to(end, shape) for end in (low, high))
+            low, high = numbers.broadcast(low, shape), numbers.broadcast(high, shape)
             nan, origin = filled(nan, shape), filled(origin, shape)
         return Interval(low, high, nan, origin, kind)
 

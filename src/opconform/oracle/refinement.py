@@ -64,7 +64,7 @@ def refine(
 
     def matrix(array: Array) -> Array:
         columns = array.shape[-1] if folded and array.ndim else 1
-        return np.broadcast_to(array, (*leading, columns) if folded else leading).reshape(-1, columns)
+        return numbers.broadcast(array, (*leading, columns) if folded else leading).reshape(-1, columns)
 
     columns = [matrix(array if array.itemsize == 8 else array.astype(np.int64)).view(np.int64) for array in operands]
     # A reading marks only the rows that it changes, so the others are shared by all readings.

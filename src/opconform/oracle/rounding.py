@@ -86,7 +86,7 @@ def _ideal(spec: Spec, tolerance: Tolerance, scope: Scope, name: str, dtype: str
     if dtype == "float64" and _needs_refining(spec, scope, frame, bound, rules):
         exact, residual = _refined(spec, scope, name, frame)
     else:
-        exact, residual = frame.filled(numbers.as_float(scope.result(name))), np.asarray(0.0)
+        exact, residual = numbers.broadcast(numbers.as_float(scope.result(name)), frame.shape), np.asarray(0.0)
     if not frame.folded:
         # Special values: what a zero or an infinity makes 0, 1 or -1 is exactly that.
         special = np.asarray(False)

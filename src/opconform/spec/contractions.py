@@ -24,7 +24,7 @@ def _paired(a: Operand, b: Operand) -> tuple[Array, Array]:
 
     def extended(array: Array) -> Array:
         array = array.reshape((1,) * (len(shape) - array.ndim) + array.shape)
-        return np.broadcast_to(array, (*array.shape[:-1], shape[-1]))
+        return numbers.broadcast(array, (*array.shape[:-1], shape[-1]))
 
     return extended(left), extended(right)
 

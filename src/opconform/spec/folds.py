@@ -87,5 +87,5 @@ FOLDS: dict[str, Callable[..., Operand]] = {
     "any": lambda condition: np.asarray(truth(slices(condition)).any(-1, keepdims=True)),
     "all": lambda condition: np.asarray(truth(slices(condition)).all(-1, keepdims=True)),
     "count": lambda x: np.asarray(slices(x).shape[-1]),
-    "position": lambda x: np.broadcast_to(np.arange(slices(x).shape[-1]), slices(x).shape),
+    "position": lambda x: numbers.broadcast(np.arange(slices(x).shape[-1]), slices(x).shape),
 }

@@ -103,7 +103,7 @@ def called_spec(op: str, caller: Spec) -> Spec:
 
 def with_called_specs(spec: Spec) -> list[Spec]:
     """The spec, and all that its meaning calls, directly or not."""
-    ops = sorted({call.op for _, expression in spec.expressions() for call in expression.calls})
+    ops = sorted({call.op for _, one in spec.expressions(families=False) for call in one.calls})
     return list(dict.fromkeys([spec, *(other for op in ops for other in with_called_specs(called_spec(op, spec)))]))
 
 

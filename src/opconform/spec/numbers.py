@@ -54,6 +54,15 @@ def holds_everywhere(mask: Array) -> bool:
     return bool(np.count_nonzero(mask) == mask.size if mask.ndim else mask)
 
 
+def broadcast(array: Array, shape: tuple[int, ...]) -> Array:
+    """`np.broadcast_to`, which takes microseconds even for a single number, or for an array of that very shape."""
+    if array.shape == shape:
+        return array
+    if array.ndim or array.dtype.hasobject:
+        return np.broadcast_to(array, shape)
+    return np.ndarray(shape, array.dtype, array.tobytes(), strides=(0,) * len(shape))
+
+
 def magnitude(integers: Array) -> int:
     if integers.size == 1:
         return abs(int(integers.item()))
@@ -223,8 +232,7 @@ def ulp(values: Array, dtype: str) -> Array:
     """The gap between a float dtype's values around each float64. At a power of two, the gap above it."""
     least, greatest, epsilon = _binades(dtype)
     power_of_two = np.asarray(np.asarray(values).view(np.uint64) & np.uint64(0x7FF << 52)).view(np.float64)
-    np.maximum(power_of_two, least, out=power_of_two)
-    np.minimum(power_of_two, greatest, out=power_of_two)
+    power_of_two.clip(least, greatest, power_of_two)
     power_of_two *= epsilon
     return power_of_two
 

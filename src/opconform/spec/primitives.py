@@ -108,7 +108,7 @@ PRIMITIVES: dict[str, Callable[..., Operand]] = {
     "range": lambda count: np.arange(*bounded([integer(count)])),
     "grid": _grid,
     "broadcast_shapes": lambda a, b: as_list(np.broadcast_shapes(tuple(integers(a)), tuple(integers(b)))),
-    "broadcast": lambda x, shape: np.broadcast_to(tensor(x), bounded(integers(shape))),
+    "broadcast": lambda x, shape: numbers.broadcast(tensor(x), bounded(integers(shape))),
     "reshape": lambda x, shape: tensor(x).reshape(integers(shape)),
     "transpose": lambda x, order: tensor(x).transpose(integers(order)),
     "move": lambda x, axis, place: np.moveaxis(tensor(x), integer(axis), integer(place)),

@@ -44,8 +44,7 @@ def _free(answer: Answer) -> Array:
 
 def judged_mask(answers: list[Answer]) -> Array:
     """The elements that every one of an output's answers holds to a value, a range or an invariant."""
-    judged, shape = np.asarray(~reduce(np.logical_or, map(_free, answers))), answers[0].value.shape
-    return judged if judged.shape == shape else np.broadcast_to(judged, shape)
+    return numbers.broadcast(np.asarray(~reduce(np.logical_or, map(_free, answers))), answers[0].value.shape)
 
 
 def _count_judged(answers: list[Answer]) -> int:

@@ -5,6 +5,7 @@ Their lists have an item for each resized axis. A scale is a fraction, so that t
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from opconform.spec.operators import Operand, tensor
 from opconform.spec.primitives import bounded, integers
 from opconform.spec.sampling import FLOAT32_ROUNDOFF, Filter, Taps, table
 
-_HALF = Fraction(1, 2)
 _ROUNDINGS = 4  # of a coordinate: the scale, its reciprocal, a product and a sum
 _LONGEST_AXIS = 2**20  # a larger denominator comes from a float32 mantissa
 _NEAREST: dict[str, Callable[[Array], Array]] = {
@@ -26,32 +26,34 @@ _NEAREST: dict[str, Callable[[Array], Array]] = {
 
 
 def _line(
-    transform: Operand, old: int, new: int, scale: Fraction, crop: tuple[Fraction, Fraction]
+    transform: str, old: int, new: int, scale: Fraction, crop: tuple[Fraction, Fraction]
 ) -> tuple[Fraction, Fraction]:
     """The coordinate of the first result, and the step to the next."""
     start, end = (fraction * (old - 1) for fraction in crop)
-    centred = _HALF / scale - _HALF
+    step = 1 / scale
+    centred = (step - 1) / 2
     lines = {
-        "half_pixel": (centred, 1 / scale),
-        "half_pixel_symmetric": (centred + (old - new / scale) / 2, 1 / scale),
-        "pytorch_half_pixel": (centred if new > 1 else Fraction(0), 1 / scale),
+        "half_pixel": (centred, step),
+        "half_pixel_symmetric": (centred + (old - new * step) / 2, step),
+        "pytorch_half_pixel": (centred if new > 1 else Fraction(0), step),
         "align_corners": (Fraction(0), Fraction(old - 1, max(new - 1, 1))),
-        "asymmetric": (Fraction(0), 1 / scale),
-        "tf_half_pixel_for_nn": (_HALF / scale, 1 / scale),
+        "asymmetric": (Fraction(0), step),
+        "tf_half_pixel_for_nn": (step / 2, step),
         "tf_crop_and_resize": (start if new > 1 else (start + end) / 2, (end - start) / max(new - 1, 1)),
     }
-    if not isinstance(transform, str) or transform not in lines:
+    if transform not in lines:
         raise ValueError(f"the coordinate transformation is one of {', '.join(lines)}, not '{transform}'")
     return lines[transform]
 
 
-def _coordinates(transform: Operand, old: int, new: int, scale: Fraction, crop: tuple[Fraction, Fraction]) -> Array:
+@lru_cache(maxsize=16)
+def _coordinates(transform: str, old: int, new: int, scale: Fraction, crop: tuple[Fraction, Fraction]) -> Array:
     first, step = _line(transform, old, new, scale, crop)
     denominator = first.denominator * step.denominator
     numerators = np.arange(*bounded([new])).astype(object) * int(step * denominator) + int(first * denominator)
     values = (numerators / denominator).astype(np.float64)
     cancelled = {"half_pixel_symmetric": old, "tf_crop_and_resize": old * float(abs(crop[0]) + abs(crop[1]))}
-    doubt = _ROUNDINGS * FLOAT32_ROUNDOFF * (np.abs(values) + 1 + cancelled.get(str(transform), 0))
+    doubt = _ROUNDINGS * FLOAT32_ROUNDOFF * (np.abs(values) + 1 + cancelled.get(transform, 0))
     # A tie binds only if it comes from lengths or short fractions, and not from the rounding of a scale such as 0.6.
     plain = max(first.denominator, step.denominator) < _LONGEST_AXIS and all(end * 256 % 1 == 0 for end in crop)
     at_origin = (np.arange(new) == 0) & (first == 0)
@@ -67,7 +69,7 @@ def resize_coordinates(
     ends = tensor(roi).tolist()
     axes = zip(integers(old), integers(new), tensor(numerators).tolist(), integers(denominators), strict=True)
     parts = [
-        _coordinates(transform, before, after, Fraction(above) / below, (Fraction(start), Fraction(end)))
+        _coordinates(str(transform), before, after, Fraction(above) / below, (Fraction(start), Fraction(end)))
         for (before, after, above, below), start, end in zip(axes, ends[:count], ends[count:], strict=True)
         if after
     ]
