@@ -71,3 +71,12 @@ def test_a_definition_is_not_remembered_past_a_reading_that_sets_it(library):
     with silently():
         found = [float(one.tensor(highest)) for one in branches(whole, corners_for(library["Clip"], 13, ("y",)), 13)]
     assert found == [float(np.finfo(np.float32).max), np.inf]
+
+
+def test_the_first_runs_of_a_reduction_have_slices_of_their_own(library):
+    suite = select(Selection(cases=("ReduceMax/20/float32/middle/constant/2x3x4x5",)), library)
+    (case,) = map(suite.build, suite.plans)
+    (batch,) = expect(case, library).first(1).batches
+    assert len(case.runs) > 1
+    gathered = batch.slices.gather(batch.alternatives[0].answers["x"].value)
+    assert gathered.max(1).tolist() == case.runs[0]["x"].max(1).ravel().tolist()

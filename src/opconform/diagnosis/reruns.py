@@ -128,7 +128,9 @@ class Reruns:
         variants = {_AS_IN_THE_RUN: self.backend}
         variants |= {name: replace(self.backend, options={**self.backend.options, name: "false"}) for name in switches}
         backends = {name: self.settings.stand_in(variant) for name, variant in variants.items()}
-        workload = Workload(GivenCases(self.library), self.settings.timeout, keep=lambda examination: examination)
+        workload = Workload(
+            GivenCases(self.library), self.settings.timeout, keep=lambda examination: examination, is_stored=False
+        )
         scheduler = self._workers.enter_context(inline_scheduler(workload, backends))
         main, *others = scheduler.start()
         self._switches = [name for name, info in zip(switches, others, strict=True) if info.usable]

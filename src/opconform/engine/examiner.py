@@ -82,7 +82,13 @@ def _verdict_by_short_cut(case: Case, observation: Observation, library: Library
 
 
 def examine_observation(
-    case: Case, observation: Observation, library: Library, mapping: MappingFile | None, *, short_cuts: bool = True
+    case: Case,
+    observation: Observation,
+    library: Library,
+    mapping: MappingFile | None,
+    *,
+    short_cuts: bool = True,
+    is_stored: bool = True,
 ) -> Examination:
     """Holds what came back against the oracle. Without `short_cuts`, even a pass has its expectation."""
     records = mapping.records if mapping else None
@@ -95,7 +101,7 @@ def examine_observation(
         message = f"{OUR_FAULT}: {type(error).__name__}: {error}"
         return Examination(case, observation, Verdict(outcome="not-run", message=message), library, mapping)
     # A sweep, which takes no short cuts, makes a fuller first verdict of its own.
-    is_needed = short_cuts and verdict.outcome.startswith("wrong")
+    is_needed = short_cuts and is_stored and verdict.outcome.startswith("wrong")
     first = first_verdict(case, observation, library, records) if is_needed else None
     return Examination(case, observation, verdict, library, mapping, expectation, first_verdict=first)
 
@@ -138,7 +144,9 @@ def _at_hand(observed: Iterable[tuple[Case, Observation]]) -> Iterator[list[tupl
 
 
 class Examiner:
-    def __init__(self, observer: Observer, library: Library) -> None:
+    def __init__(self, observer: Observer, library: Library, *, is_stored: bool = True) -> None:
+        """`is_stored` is as in `Workload`."""
+        self._is_stored = is_stored
         self.observer = observer
         self.library = library
         self._last_pass = LastPass(library)
@@ -179,7 +187,7 @@ class Examiner:
         mapping = self.observer.greeting.mapping
         if verdict := self._last_pass.verdict_for(case, observation):
             return Examination(case, observation, verdict, self.library, mapping)
-        examination = examine_observation(case, observation, self.library, mapping)
+        examination = examine_observation(case, observation, self.library, mapping, is_stored=self._is_stored)
         self._last_pass.remember(case, observation, examination.verdict)
         return examination
 

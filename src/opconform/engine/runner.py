@@ -40,6 +40,8 @@ class Workload(Generic[Kept]):
     """Takes from each examination what the caller wants beside the result, such as the raw outputs."""
     requested: bool = True
     """Whether the user named the backends. If not, one that has no device is left out."""
+    is_stored: bool = True
+    """Whether the results are kept. Only then is a wrong output also judged by rules 1, which takes as long again."""
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout < math.inf:
@@ -122,7 +124,8 @@ class CaseRunner(Generic[Kept]):
                 cases.append(source.case(entry))
             except CaseNotMade as fault:
                 yield not_run(self._observer.label, entry, f"{OUR_FAULT}: {fault}")
-        for examination in Examiner(self._observer, source.library).examine(cases) if cases else ():
+        examiner = Examiner(self._observer, source.library, is_stored=workload.is_stored)
+        for examination in examiner.examine(cases) if cases else ():
             reviewed = workload.review(examination) if workload.review else examination
             kept = workload.keep(reviewed) if workload.keep else None
             yield Judged(result_line(self._observer.label, reviewed), kept)

@@ -37,7 +37,8 @@ class Batch:
         if count == len(self.runs):
             return self
         shorter = [_mapped(alternative, slice(count)) for alternative in self.alternatives]
-        return replace(self, runs=self.runs[:count], alternatives=shorter)
+        slices = self.slices and replace(self.slices, shape=(count, *self.slices.shape[1:]))
+        return replace(self, runs=self.runs[:count], alternatives=shorter, slices=slices)
 
 
 @value_class
