@@ -4,9 +4,10 @@ Most of a spec is of that kind, and is asked again for each run and reading of a
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,19 +18,21 @@ from opconform.spec.spec import Spec
 from opconform.spec.tree import Apply, Name, SpecCall, Term
 
 _LONGEST_LIST = 16
-_MOST_KEPT = 2**13  # values of one spec
+_MOST_KEPT = 2**13  # values
 _VALUE, _SHAPE, _PRESENCE = "=", "#", "?"
 _ASPECTS = {
     **dict.fromkeys(("shape", "rank", "count", "length", "ranks", "shapes"), _SHAPE),
     **dict.fromkeys(("present", "absent"), _PRESENCE),
 }
 _TOO_MUCH = object()
+_kept: dict[object, Any] = {}
 
 _Read = str
 """The sign of an aspect, and then a name."""
 
 
-class _Sources(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Sources:
     """All on which an expression depends, directly or through definitions."""
 
     reads: frozenset[_Read]
@@ -62,12 +65,11 @@ def _fact(aspect: str, value: Any) -> object:
     return (value.dtype, value.shape, value.tobytes()) if type(value) is np.ndarray else value
 
 
-class _SpecMemory(dict[Expression, _Sources | None]):
+class _SpecSources(dict[Expression, _Sources | None]):
     """The sources of each expression. None for one that calls a spec or gives itself room: its arithmetic matters."""
 
     def __init__(self, meaning: Mapping[str, Expression]) -> None:
         self.meaning = meaning
-        self.kept: dict[object, Any] = {}
 
     def __missing__(self, expression: Expression) -> _Sources | None:
         reads, definitions = set[_Read](), set[str]()
@@ -92,18 +94,16 @@ class _SpecMemory(dict[Expression, _Sources | None]):
             yield from self._reads(part, _ASPECTS.get(function, _VALUE))
 
 
-@lru_cache(maxsize=32)
-def _memory_of(spec: Spec) -> _SpecMemory:
-    return _SpecMemory(spec.file.meaning)
+@lru_cache(maxsize=512)
+def _sources_in(spec: Spec) -> _SpecSources:
+    return _SpecSources(spec.file.meaning)
 
 
 class Recall(dict[_Read, object]):
-    """A spec's memory, for one set of operands. It holds the facts about them that have been read."""
+    """The memory, for a spec and one set of operands. It holds the facts about them that have been read."""
 
     def __init__(self, spec: Spec, known: Mapping[str, Any]) -> None:
-        self._known, self._memory = known, _memory_of(spec)
-        self.kept = self._memory.kept
-        """By the keys that `key` gives."""
+        self._known, self._sources = known, _sources_in(spec)
 
     def __missing__(self, read: _Read) -> object:
         name = read[1:]
@@ -112,18 +112,22 @@ class Recall(dict[_Read, object]):
 
     def key(self, expression: Expression, check: object, replaced: frozenset[str]) -> object | None:
         """None if it reads something large, or one of the definitions that a reading has `replaced`."""
-        sources = self._memory[expression]
+        sources = self._sources[expression]
         if sources is None or (replaced and not replaced.isdisjoint(sources.definitions)):
             return None
         facts = sources.pick(self)
-        return None if _TOO_MUCH in facts else (expression.tree, check, facts)
+        return None if _TOO_MUCH in facts else (sources, check, facts)
 
-    def keep(self, key: object, value: Any) -> None:
+    kept = _kept.get
+    """The value under a key, or None."""
+
+    @staticmethod
+    def keep(key: object, value: Any) -> None:
         if not _is_small(value):
             return
-        if len(self.kept) >= _MOST_KEPT:
-            self.kept.clear()
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
         if type(value) is np.ndarray:
             value = value.copy()  # it may be a view of an operand
             value.flags.writeable = False
-        self.kept[key] = value
+        _kept[key] = value

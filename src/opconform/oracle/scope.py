@@ -54,7 +54,7 @@ class Scope:
         recall = self._recall
         if recall is None or (key := recall.key(expression, check, self._replaced)) is None:
             return expression.evaluate(self, self.arithmetic, check)
-        if (value := recall.kept.get(key)) is None:
+        if (value := recall.kept(key)) is None:
             recall.keep(key, value := expression.evaluate(self, self.arithmetic, check))
         return value
 
