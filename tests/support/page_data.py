@@ -16,7 +16,10 @@ const packing = await import(process.argv[1]);
 const { index: packed, errors, findings, ...chunks } = JSON.parse(readFileSync(0, "utf8"));
 const index = packing.unpackIndex(packed);
 const data = { index, errors: packing.unpackErrors(errors), findings: packing.unpackFindings(findings) };
-for (const [name, chunk] of Object.entries(chunks)) data[name] = packing.unpackChunk(chunk, index, +name.slice(6));
+for (const [chunk, name] of Object.keys(chunks).entries()) {
+  const numbers = [...index.cases.keys()].slice(chunk * index.chunk, (chunk + 1) * index.chunk);
+  data[name] = numbers.map(packing.unpackChunk(chunks[name], index, chunk));
+}
 console.log(JSON.stringify(data));
 """
 

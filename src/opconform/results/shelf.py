@@ -18,7 +18,7 @@ HELD_WHOLE_UP_TO = 24_000_000
 _BUFFER_BYTES = 2**20
 _LENGTH_BITS = 32
 _OWN = ("case", "op", "dtype", "seconds")
-_OF_FEW_VALUES = ("backend", "outcome", "allowed", "declined_by", "cause", "fault", "is_graph", "failed")
+_OF_FEW_VALUES = ("type", "backend", "outcome", "allowed", "declined_by", "cause", "fault", "is_graph", "failed")
 _few_values = attrgetter(*_OF_FEW_VALUES)
 
 

@@ -104,8 +104,8 @@ function unpackOnce(id, unpack) {
 /** @param {number} number */
 export async function resultsOf(number) {
   const chunk = Math.floor(number / run.chunk);
-  const cases = await unpackOnce(`chunk-${chunk}`, (packed) => unpackChunk(packed, run, chunk));
-  return required(cases[number % run.chunk]);
+  const resultsIn = await unpackOnce(`chunk-${chunk}`, (packed) => unpackChunk(packed, run, chunk));
+  return resultsIn(number);
 }
 
 /** @param {Finding} finding */

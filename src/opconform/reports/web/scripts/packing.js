@@ -93,24 +93,30 @@ function unpackResult({ mismatch, plot, bound, worst_ulps: worstUlps = 0, course
 
 /**
  * A chunk has a row for each result that `index` shows for its cases, case by case.
- * @type {(packed: unknown, index: Index, chunk: number) => CaseResults[]}
+ * @type {(packed: unknown, index: Index, chunk: number) => (number: number) => CaseResults}
  */
 export function unpackChunk(packed, { backends, cases, chunk: size, stateNames }, chunk) {
   const pools = Object.entries(/** @type {Record<string, Pool<unknown>>} */ (packed));
   const columns = pools.map(([name, pool]) => ({ name, values: unpooled(pool) }));
   const none = String.fromCharCode("a".charCodeAt(0) + stateNames.indexOf("none"));
-  const width = 1 + Math.max(...backends.map(({ column }) => column));
-  let row = 0;
-  return cases.slice(chunk * size, (chunk + 1) * size).map((_, place) => {
+  /** @param {number} number */
+  const answering = (number) => backends.filter(({ states }) => states[number] !== none);
+  const firstRows = [
+    0,
+    ...cases.slice(chunk * size, (chunk + 1) * size).map((_, n) => answering(chunk * size + n).length),
+  ];
+  addUp(firstRows);
+  return (number) => {
     /** @type {CaseResults} */
-    const results = Array(width).fill(null);
-    for (const { column } of backends.filter(({ states }) => states[chunk * size + place] !== none)) {
+    const results = Array(1 + Math.max(...backends.map(({ column }) => column))).fill(null);
+    let row = required(firstRows[number % size]);
+    for (const { column } of answering(number)) {
       const fields = columns.flatMap(({ name, values }) => (values[row] === undefined ? [] : [[name, values[row]]]));
       results[column] = unpackResult(Object.fromEntries(fields));
       row++;
     }
     return results;
-  });
+  };
 }
 
 /** @type {(packed: unknown) => FindingDetail[]} */
