@@ -60,7 +60,7 @@ def test_a_share_is_ranked_only_against_what_others_did_on_its_cases(tmp_path, w
     assert table(eighth) == [["1 of 4", "tiny", "100%", "2 of 2", "0"]]
     summary = (tmp_path / "out/summary.md").read_text()
     for words in (
-        r"all\@1 and patterns\@1; a share of that on twin and tiny",
+        r"all\@1 plus patterns\@1; a share of that on twin and tiny",
         "### On 5 cases of 20",
         "Given 25% of the cases (shard 1/4), executed 100%",
         "Given all cases, executed 20%",

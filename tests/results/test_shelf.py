@@ -60,6 +60,16 @@ def test_a_real_run_is_diagnosed_and_gated_alike(tmp_path, request):
     assert (ran("shelved"), held[0], bool(held[1])) == (held, 0, True)
 
 
+def test_a_run_with_no_folder_shelves_its_later_results(monkeypatch):
+    monkeypatch.setattr(shelf, "_HELD_WHOLE_RESULTS", 2)
+    results = [result(f"Clip/13/float32/{n}", "wrong-value") for n in range(4)]
+    held = shelf.held_or_shelved(results)
+    assert (held, [own is given for own, given in zip(held, results, strict=True)]) == (
+        results,
+        [True, True, False, False],
+    )
+
+
 def test_a_result_crosses_processes_and_outlives_its_file(tmp_path, shelving):
     results = [result(f"Clip/13/float32/{n}", "wrong-value") for n in range(9)]
     run = read_run(saved(run_of(*results), tmp_path))

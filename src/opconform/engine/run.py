@@ -25,6 +25,7 @@ from opconform.results.file import FILE_NAME, ResultsWriter, Run, now
 from opconform.results.folder import clear_reports
 from opconform.results.listener import SILENT, Listener
 from opconform.results.model import EndLine, ResultLine, RunLine
+from opconform.results.shelf import held_or_shelved
 from opconform.sources.catalogue.selection import Suite
 from opconform.sources.fuzz.graphs import RandomGraphs
 from opconform.sources.model.cases import ModelCases, Recipe
@@ -160,13 +161,16 @@ def run_in_memory(
 ) -> Run:
     if options.resume:
         raise InputError("a run can be resumed only from a folder, so give `out` too")
-    results = []
+
+    def heard(judged: Judged[Any]) -> ResultLine:
+        listener.advance(judged.result)
+        return judged.result
+
     entries = shard_of(suite.entries(), options.shard)
     with started(suite, len(entries), options, listener, review) as (scheduler, header):
         listener.start(header)
-        for judged in scheduler.results({info.backend: in_running_order(entries) for info in header.backends}):
-            results.append(judged.result)
-            listener.advance(judged.result)
+        work = {info.backend: in_running_order(entries) for info in header.backends}
+        results = held_or_shelved(map(heard, scheduler.results(work)))
     return Run(header, results, EndLine(finished=now(), results=len(results)))
 
 

@@ -72,7 +72,7 @@ def selection(header: RunLine) -> str:
         return selection_words(header.selection, header.profile, header.shard) + shares
     backends: dict[str, list[str]] = {}
     for backend, own in asked.items():
-        backends.setdefault(" and ".join(own), []).append(backend)
+        backends.setdefault(" plus ".join(own), []).append(backend)
     if (count := len({words for own in asked.values() for words in own})) > _SELECTIONS_LISTED:
         return counted(count, "selection") + shares
     if len(backends) == 1:

@@ -89,7 +89,10 @@ def read_runs(folders: Sequence[Path], *, summing: bool = False, scratch: Path |
     """As `read_run`, for runs that are held together, and so may be large together."""
     paths = [folder / FILE_NAME if folder.is_dir() else folder for folder in folders]
     shelf = shelf_for(paths, scratch)
-    return [_checked(path, *_read(path, shelf, summing=summing)) for path in paths]
+    runs = [_checked(path, *_read(path, shelf, summing=summing)) for path in paths]
+    if shelf:
+        shelf.forget_values()
+    return runs
 
 
 def _read(path: Path, shelf: Shelf | None, *, summing: bool) -> tuple[list[Line], Summed | None]:

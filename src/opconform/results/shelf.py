@@ -3,8 +3,9 @@
 import os
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -15,6 +16,7 @@ from opconform.results.model import ResultLine
 
 HELD_WHOLE_UP_TO = 24_000_000
 """Bytes of `results.jsonl`. Whole results are faster, and take about ten times as much memory."""
+_HELD_WHOLE_RESULTS = 30_000
 _BUFFER_BYTES = 2**20
 _LENGTH_BITS = 32
 _OWN = ("case", "op", "dtype", "seconds")
@@ -56,6 +58,12 @@ class _StandIn:
 
     def __hash__(self) -> int:
         return hash(self.whole())
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        return iter(self.whole())
+
+    def __str__(self) -> str:
+        return str(self.whole())
 
     def __repr__(self) -> str:
         return repr(self.whole())
@@ -104,6 +112,10 @@ class Shelf:
             self._write()
         return cast(ResultLine, stand_in)
 
+    def forget_values(self) -> None:
+        """Once most results are in. The table by which they share equal ids is as large as those."""
+        self._values = {}
+
     def _write(self) -> None:
         try:
             count = os.pwrite(self._file.fileno(), self._unwritten, self._written)
@@ -145,6 +157,17 @@ def _unpickled(line: bytes) -> ResultLine:
 def shelf_for(files: Iterable[Path], folder: Path | None) -> Shelf | None:
     """One in `folder` for the results of these files. None if they are few enough to be held whole."""
     return Shelf(folder) if sum(file.stat().st_size for file in files if file.is_file()) > HELD_WHOLE_UP_TO else None
+
+
+def held_or_shelved(results: Iterable[ResultLine]) -> list[ResultLine]:
+    """For a run with no folder. Those past the first are shelved as they come."""
+    rest = iter(results)
+    held = list(islice(rest, _HELD_WHOLE_RESULTS))
+    if len(held) == _HELD_WHOLE_RESULTS:
+        shelf = Shelf()
+        held.extend(shelf.put(result, line_of(result)) for result in rest)
+        shelf.forget_values()
+    return held
 
 
 def whole(result: ResultLine) -> ResultLine:
