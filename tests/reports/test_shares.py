@@ -55,9 +55,9 @@ def test_a_share_is_ranked_only_against_what_others_did_on_its_cases(tmp_path, w
     every, quarter, eighth = report.overview.scoreboard.leagues
     assert table(every) == [["1", "buggy", "60%", "4 of 4", "2 groups, 2 ops"], ["2", "shy", "20%", "1 of 4", "0"]]
     # It is the same backend, so it only ties, though it met none of its faults.
-    assert table(quarter) == [["1 of 3", "twin", "100%", "4 of 4", "0"]]
+    assert table(quarter) == [["1 to 2 of 3", "twin", "100%", "4 of 4", "0"]]
     assert quarter.peers.cells[:3] == ["20% to 100%", "1 to 4 of 4", "0"]
-    assert table(eighth) == [["1 of 4", "tiny", "100%", "2 of 2", "0"]]
+    assert table(eighth) == [["1 to 3 of 4", "tiny", "100%", "2 of 2", "0"]]
     summary = (tmp_path / "out/summary.md").read_text()
     for words in (
         r"all\@1 plus patterns\@1; a share of that on twin and tiny",

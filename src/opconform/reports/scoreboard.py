@@ -51,6 +51,8 @@ class Standing:
     """How many of the run's cases it was given, and how many of those it executed."""
     rank: int | None = None
     """None for one that passed nothing. Equals share one."""
+    equals: int = 0
+    """How many others have its rank. On few cases that may be most."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,9 @@ class League:
     """Those that its cases have."""
 
     def place(self, standing: Standing) -> str:
-        return f"{standing.rank} of {self.ranked}" if standing.rank and self.peers else str(standing.rank or "")
+        if not (standing.rank and self.peers):
+            return str(standing.rank or "")
+        return f"{_span([standing.rank, standing.rank + standing.equals])} of {self.ranked}"
 
     def cells(self, standing: Standing) -> list[str]:
         """The score, then one for each of the scoreboard's titles."""
@@ -203,7 +207,11 @@ class _Contest:
             standings.append(Standing(backend, int(score), supported, faults, self._share(backend)))
         ranks = {backend: 1 + sum(other > merit for other in merits.values()) for backend, merit in merits.items()}
         best_first = sorted(standings[: len(own)], key=lambda standing: merits[standing.backend], reverse=True)
-        ranked = [replace(one, rank=ranks[one.backend] if merits[one.backend][0] else None) for one in best_first]
+        ranked = [
+            replace(one, rank=rank, equals=[*ranks.values()].count(rank) - 1) if merits[one.backend][0] else one
+            for one in best_first
+            if (rank := ranks[one.backend])
+        ]
         title = f"On {_which(cases.total(), len(self._table.ids))}" * titled
         others = _peers(standings[len(own) :], len(ops)) if peers else None
         return League(title, _OF_A_SHARE * bool(peers), ranked, len(merits), others, len(ops))

@@ -110,7 +110,13 @@ def _ranking(overview: Overview) -> Iterator[Text]:
     for league in board.leagues:
         rows.append(("bold", [league.title, *titles]))
         rows += [
-            ("", [f"{league.place(own) or '-'}. {one_line(own.backend, 60)}", *league.cells(own)])
+            (
+                "",
+                [
+                    f"{league.place(own) or '-'}{':' if league.peers else '.'} {one_line(own.backend, 60)}",
+                    *league.cells(own),
+                ],
+            )
             for own in league.standings
         ]
         rows += [("dim", [one_line(league.peers.title, 70), *league.peers.cells])] if league.peers else []

@@ -12,7 +12,7 @@ import { fill, h } from "./dom.js";
  * @property {(name: string) => HTMLElement[]} cells of one row
  */
 
-const ROWS_AT_ONCE = 40;
+const ROWS_AT_ONCE = 26;
 const ROWS_A_GROUP = 20;
 const PIXELS_FOR_COLUMNS = 1000;
 

@@ -3,9 +3,10 @@
 /** @import { Address, Backend, State, Tone } from "./types.js" */
 
 import { link } from "./address.js";
-import { dtypeOf, opOf, run, stateOf, toneOf } from "./data.js";
+import { opOf, run, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
 import { grid, opGroups } from "./grid.js";
+import { required } from "./required.js";
 import { chosenBackends, chosenCases, hasOutcome } from "./selection.js";
 import { cell, count, empty, howMany, legend, quiet, SIGNS } from "./widgets.js";
 
@@ -55,17 +56,30 @@ function matrixCell(at, backend, op, dtype, numbers = []) {
   });
 }
 
+/** @param {number[]} numbers of cases. A dtype is given by its place in `run.dtypes`. */
+function byOpAndDtype(numbers) {
+  /** @type {Map<string, number[][]>} */
+  const cells = new Map();
+  for (const number of numbers) {
+    const byDtype = cells.get(opOf(number)) ?? [];
+    const place = required(run.caseDtypes[number]);
+    if (!byDtype.length) cells.set(opOf(number), byDtype);
+    byDtype[place] ??= [];
+    byDtype[place].push(number);
+  }
+  return cells;
+}
+
 /** @param {Address} at */
 export function matrixView(at) {
   const numbers = chosenCases(at);
-  const occurring = new Set(numbers.map(dtypeOf));
-  const dtypes = run.dtypes.filter((dtype) => occurring.has(dtype));
+  const cells = byOpAndDtype(numbers);
+  const dtypes = run.dtypes.filter((_, place) => [...cells.values()].some((byDtype) => byDtype[place]));
   const backends = chosenBackends(at);
-  const byOp = Map.groupBy(at.outcome ? chosenCases({ ...at, outcome: undefined }) : numbers, opOf);
-  const groups = opGroups([...new Set(numbers.map(opOf))], backends, (op, backend) => {
-    const byDtype = Map.groupBy(byOp.get(op) ?? [], dtypeOf);
-    return dtypes.map((dtype) => matrixCell(at, backend, op, dtype, byDtype.get(dtype)));
-  });
+  const whole = at.outcome ? byOpAndDtype(chosenCases({ ...at, outcome: undefined })) : cells;
+  const groups = opGroups([...cells.keys()], backends, (op, backend) =>
+    dtypes.map((dtype) => matrixCell(at, backend, op, dtype, whole.get(op)?.[run.dtypes.indexOf(dtype)])),
+  );
   const someUnjudged = run.backends.some(({ total }) => total.unjudged);
   return [
     h("h1", {}, backends.length === 1 ? `Matrix of ${backends[0]?.backend}` : "Matrix"),

@@ -2,7 +2,7 @@
 
 /** @import { Allowed, BoundedCurve, CaseResults, Curve, ErrorDetail, FindingDetail, Index, OutputElement } from "./types.js" */
 /** @import { PackedAllowed, PackedElement, PackedError, PackedFindings, PackedIndex, PackedNumber } from "./types.js" */
-/** @import { PackedResult, Pool, Result, StoredNumber } from "./types.js" */
+/** @import { PackedResult, Pool, Result, State, StoredNumber } from "./types.js" */
 
 import { required } from "./required.js";
 
@@ -68,6 +68,9 @@ const unpackElement = ([run, index, inputs, expected, actual, ulps, all, omitted
   ...(omitted !== undefined && { omitted }),
 });
 
+/** @type {(index: Pick<Index, "stateNames">, state: State) => string} In `Backend.states`. */
+export const letterOf = ({ stateNames }, state) => String.fromCharCode("a".charCodeAt(0) + stateNames.indexOf(state));
+
 /** @param {number[][]} axes */
 const pointsOf = (axes) => axes[0]?.map((_, place) => axes.map((axis) => required(axis[place]))) ?? [];
 
@@ -98,7 +101,7 @@ function unpackResult({ mismatch, plot, bound, worst_ulps: worstUlps = 0, course
 export function unpackChunk(packed, { backends, cases, chunk: size, stateNames }, chunk) {
   const pools = Object.entries(/** @type {Record<string, Pool<unknown>>} */ (packed));
   const columns = pools.map(([name, pool]) => ({ name, values: unpooled(pool) }));
-  const none = String.fromCharCode("a".charCodeAt(0) + stateNames.indexOf("none"));
+  const none = letterOf({ stateNames }, "none");
   /** @param {number} number */
   const answering = (number) => backends.filter(({ states }) => states[number] !== none);
   const firstRows = [

@@ -5,8 +5,11 @@
 import { link } from "./address.js";
 import { backendNamed, run } from "./data.js";
 import { h } from "./dom.js";
+import { letterOf } from "./packing.js";
 import { chosenBackends } from "./selection.js";
 import { count, counted, quiet, SIGNS, table } from "./widgets.js";
+
+const hasShares = run.backends.some((backend) => backend.states.includes(letterOf(run, "none")));
 
 /** @param {Backend} backend */
 function outcomeBar({ backend, total }) {
@@ -54,9 +57,13 @@ function faultsCell(backend, harm, { groups, ops, elsewhere }) {
 }
 
 /** @type {(board: Scoreboard, league: League, standing: Standing) => HTMLElement} */
-function standingRow({ titles }, { ops, peers, ranked }, { backend: name, rank, score, supported, faults, share }) {
+function standingRow(
+  { titles },
+  { ops, peers, ranked },
+  { backend: name, rank, equals, score, supported, faults, share },
+) {
   const backend = backendNamed(name);
-  const among = rank && peers && h("small", {}, ` of ${ranked}`);
+  const among = rank && peers && [equals > 0 && `–${rank + equals}`, h("small", {}, ` of ${ranked}`)];
   const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–", among);
   const harms = /** @type {(keyof typeof faults)[]} */ (Object.keys(faults));
   return h(
@@ -71,7 +78,7 @@ function standingRow({ titles }, { ops, peers, ranked }, { backend: name, rank, 
       quiet(`of ${count(ops)}`),
     ),
     harms.map((harm) => h("td", { "data-title": titles[harm] }, faultsCell(name, harm, faults[harm]))),
-    h("td", {}, verdictLine(backend), outcomeBar(backend), quiet(share)),
+    h("td", {}, verdictLine(backend), outcomeBar(backend), hasShares && quiet(share)),
   );
 }
 
@@ -93,7 +100,7 @@ function leagueTable(board, league, at) {
     standings.length > 0 && [
       league.title && h("h2", {}, league.title),
       league.note && quiet(league.note),
-      table("scoreboard", ["Backend", ...titles, "All of its cases"], rows),
+      table(league.title ? "scoreboard league" : "scoreboard", ["Backend", ...titles, "All of its cases"], rows),
     ]
   );
 }

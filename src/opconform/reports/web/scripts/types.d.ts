@@ -292,6 +292,7 @@ export interface Faults {
 export interface Standing {
   backend: string;
   rank: number | null;
+  equals: number;
   score: number;
   supported: number;
   faults: Record<Exclude<Kind, "corner">, Faults>;
