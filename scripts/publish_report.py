@@ -7,12 +7,14 @@ python scripts/publish_report.py -b torch-cpu --op Max --to reports/trial      a
 
 import argparse
 import base64
+import os
 import re
 import shutil
 import subprocess
 import sys
 import zlib
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from opconform.local_paths import local_folders
@@ -22,21 +24,15 @@ ROOT = Path(__file__).resolve().parents[1]
 PUBLISHED_FILES = ("report.html", "summary.md")
 PROFILES = ("all", "patterns")
 ONE_CASE_IN = {
-    "onnxruntime-cpu": 1,
-    "torch-cpu": 1,
-    "onnx-reference": 1,
-    "tract-cpu": 1,
-    "openvino-cpu": 8,
-    "jax-cpu": 8,
-    "paddle-cpu": 8,
-    "mnn-cpu": 8,
-    "onnxruntime-webgpu": 32,
-    "paddle2onnx==2.1.0": 32,
-    "paddle-lite==2.13rc0": 32,
-    "tvm-cpu": 64,
+    **dict.fromkeys(("onnx-reference", "onnxruntime-cpu", "torch-cpu"), 1),
+    **dict.fromkeys(("openvino-cpu", "jax-cpu", "tract-cpu"), 16),
+    **dict.fromkeys(("paddle-cpu", "paddle2onnx==2.1.0", "paddle-lite==2.13rc0"), 16),
+    **dict.fromkeys(("mnn-cpu", "tvm-cpu", "onnxruntime-webgpu"), 64),
     "iree-cpu": 256,
 }
-"""Every backend that executes without a GPU. The shares give each a few minutes of one core."""
+"""Every backend that executes without a GPU. Each share lies within the larger ones, so the ranks compare."""
+LIMITS = ("--jobs", "1", "--diagnosis-time", "900")
+"""Runs go side by side, one on each core, because much of a diagnosis can use only one."""
 _PACKED_BLOCK = re.compile(r'<script type="application/octet-stream"[^>]*>([^<]*)')
 
 
@@ -86,14 +82,22 @@ def main() -> None:
     parser.add_argument("--whole", action="store_true", help="run every case on the slow backends too")
     parser.add_argument("--resume", action="store_true", help="keep the runs that are finished")
     arguments, options = parser.parse_known_args()
-    runs, parts = arguments.runs.resolve(), []
-    for backend in arguments.backend or ONE_CASE_IN:
-        share = () if arguments.whole or ONE_CASE_IN[backend] == 1 else ("--shard", f"1/{ONE_CASE_IN[backend]}")
-        for profile in arguments.profile or PROFILES:
-            parts.append(runs / backend / profile)
-            if not (arguments.resume and is_finished(parts[-1])):
-                run_into(backend, ["--profile", profile, *share, *options], parts[-1])
-    opconform("report", *parts, "--out", runs / "merged")
+    runs = arguments.runs.resolve()
+    shares = {backend: 1 if arguments.whole else ONE_CASE_IN[backend] for backend in arguments.backend or ONE_CASE_IN}
+    parts = [(backend, profile) for profile in arguments.profile or PROFILES for backend in shares]
+
+    def run(part: tuple[str, str]) -> tuple[object, ...]:
+        """Returns the arguments that name its folder to `opconform report`."""
+        backend, profile = part
+        folder, is_whole = runs / backend / profile, shares[backend] == 1
+        if not (arguments.resume and is_finished(folder)):
+            shard = () if is_whole else ("--shard", f"1/{shares[backend]}")
+            run_into(backend, ["--profile", profile, *shard, *LIMITS, *options], folder)
+        return (folder,) if is_whole else ("--share", folder)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        running = [pool.submit(run, part) for part in parts]
+    opconform("report", *(word for each in running for word in each.result()), "--out", runs / "merged")
     for name in PUBLISHED_FILES:
         refuse_local_paths(runs / "merged" / name)
     arguments.to.mkdir(parents=True, exist_ok=True)

@@ -81,6 +81,12 @@ def test_a_share_stays_one_when_it_is_merged_again(tmp_path, whole):
     assert merge_runs([tmp_path / "first", *whole[2:]], tmp_path / "second").status == 1
 
 
+def test_shares_merge_without_a_whole_run_and_nothing_does_not(tmp_path):
+    shares = [word for folder in runs(tmp_path, "twin", buggy, (1, 4)) for word in ("--share", folder)]
+    assert opconform("report", *shares, "--out", tmp_path / "alone", "--exit-zero").returncode == 0
+    assert opconform("report", "--out", tmp_path / "none").returncode == 2
+
+
 def test_backends_that_only_overlap_are_ranked_on_what_they_have_in_common():
     a, b, c = PROFILES["all"][:3]
     results = [result(a), result(b, "crash"), result(b, backend="two"), result(c, "crash", "two")]

@@ -7,6 +7,7 @@ from pathlib import Path
 from opconform.api.report import Report, report_on
 from opconform.api.running import run_suite, working_in
 from opconform.engine.run import RunOptions
+from opconform.errors import InputError
 from opconform.exchange.returned import open_export
 from opconform.files import prepare_folder
 from opconform.gate.gating import open_gate
@@ -27,6 +28,8 @@ def merge_runs(folders: Sequence[Path], out: Path, shares: Sequence[Path] = ()) 
 
     `shares` are further runs, whose shards are all that was meant to run.
     """
+    if not (folders or shares):
+        raise InputError("name the folder of at least one run")
     with hold_folder(out):
         runs = _runs(list(dict.fromkeys([*folders, *shares])), out)
         run = join_sweeps(merge(runs | {folder: as_a_share(runs[folder]) for folder in shares}))

@@ -9,7 +9,7 @@ from opconform.cli import options, running
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Each holds a results.jsonl.")],
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="DIR...", help="Each holds a results.jsonl.")] = None,
     shares: Annotated[
         list[Path] | None,
         typer.Option("--share", metavar="DIR", help="A further run, whose --shard is all that was meant to run."),
@@ -20,7 +20,7 @@ def report(
     """Merge runs (shards, machines, backends, versions), and write all reports again."""
     from opconform.api.stored_runs import merge_runs
 
-    running.finish(merge_runs(folders, out, shares or ()), exit_zero=exit_zero)
+    running.finish(merge_runs(folders or (), out, shares or ()), exit_zero=exit_zero)
 
 
 def diff(
