@@ -32,6 +32,9 @@ _REFUSAL = re.compile("|".join(REFUSALS))
 _CAUSES = re.compile(r"\s*Caused by:\n\s*(?:0: )?|\n +\d+: ")
 _LONGEST_CAUSE = 300
 
+IS_BEFORE_0_23 = not hasattr(tract, "Tensor")
+TAKES_SCALARS = not IS_BEFORE_0_23 and tract.Tensor.from_numpy(np.zeros((), np.float32)).to_numpy().ndim == 0
+
 
 @contextmanager
 def _declining() -> Iterator[None]:
@@ -57,7 +60,17 @@ def _loaded(program: Program) -> Any:
     """The file is gone before the model is optimised, where a panic would leave it behind."""
     with tempfile.TemporaryDirectory() as folder:
         (written := Path(folder) / "model.onnx").write_bytes(program.onnx)
-        return tract.onnx().load(written if program.onnx else program.onnx_file)
+        path = written if program.onnx else program.onnx_file
+        return tract.onnx().model_for_path(path) if IS_BEFORE_0_23 else tract.onnx().load(path)
+
+
+def _check_attempted(program: Program) -> None:
+    if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
+        raise NotAttempted("its Python API has no bfloat16 tensors")
+    if not TAKES_SCALARS and any(not value.shape for value in program.inputs):
+        raise NotAttempted("the Python API of this release makes a vector of a scalar input")
+    if IS_BEFORE_0_23 and any(value.dtype != "float32" for value in program.outputs):
+        raise NotAttempted("the Python API of this release reads every output as float32")
 
 
 class TractCpu(Adapter):
@@ -67,10 +80,10 @@ class TractCpu(Adapter):
         return Environment("tract", tract.version(), "cpu")
 
     def compile(self, program: Program) -> Runner:
-        if any(value.dtype == "bfloat16" for value in (*program.inputs, *program.outputs)):
-            raise NotAttempted("its Python API has no bfloat16 tensors")
+        _check_attempted(program)
         with _declining():
-            runnable = _loaded(program).into_model().into_runnable()
+            loaded = _loaded(program)
+            runnable = (loaded.into_optimized() if IS_BEFORE_0_23 else loaded.into_model()).into_runnable()
 
         def run(inputs: dict[str, Array]) -> Sequence[Array]:
             with _declining():

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 os.environ.setdefault("TVM_NUM_THREADS", "2")
+# Beside some releases of torch, importing it would build an extension into the user's cache.
+os.environ["TVM_FFI_DISABLE_TORCH_C_DLPACK"] = "1"
 
 import numpy as np
 import onnx

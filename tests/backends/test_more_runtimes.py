@@ -1,5 +1,6 @@
-"""tract, MNN, TVM and IREE, for real: a pass, a refusal and a failure of each, and the script for that failure."""
+"""tract, MNN, TVM and IREE, for real: passes, refusals and failures of each, and the script for a failure."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -169,3 +170,11 @@ def test_programs_of_mnn_share_no_memory_or_files_and_a_death_is_the_workers(tmp
     done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
     assert (done.stdout.split(), done.returncode) == (["[1]", "[1]", "raised"], -signal.SIGABRT)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif("tract-cpu" not in os.environ.get("OPCONFORM_TEST_INSTALL", ""), reason="it installs releases")
+@pytest.mark.parametrize(("release", "of_a_mask"), [("0.22.4", "adapter"), ("0.23.0", "pass")])
+def test_older_tract_is_not_blamed_for_what_its_binding_converts(tmp_path, release, of_a_mask):
+    wanted = {RIGHT: "pass", "Clip/13/float32/both/fed/len259": "adapter", "Not/1/bool/default/plain/rank4": of_a_mask}
+    found = verdicts(tmp_path, f"tract-cpu=={release}", wanted)
+    assert {case: kind for case, (kind, _) in found.items()} == wanted
