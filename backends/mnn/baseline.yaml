@@ -7,77 +7,61 @@ backends:
   mnn-cpu:
     Clip/allowed-refusals:
       outcome: unsupported
-      cases: 783
-      pins: 6c9741a5ad5e
-    Clip/computed-in-float32:
-      summary: Clip computes in float32, which cannot hold every value of its dtype.
+      cases: 773
+      pins: 7ff0bd0f51de
+    Clip/computed-in-float32-integers:
+      summary: Clip takes integers through float32, which drops their low bits.
       outcome: wrong-value
-      cases: 80
-      pins: 03e01f6b6584
-      reason:
-      upstream:
-      expires:
-    Clip/infinity-saturated:
-      summary: Clip gives the largest finite number in place of an infinity, and gives a number where NaN is required.
-      outcome: wrong-value
-      cases: 1
-      pins: d04f75cb9f8e
+      cases: 260
+      pins: ad1ff1a683dc
       reason:
       upstream:
       expires:
     Clip/nan-replaced-by-bound:
       summary: Clip replaces NaN by a bound.
       outcome: wrong-value
-      cases: 132
-      pins: b0ef038fa7be
+      cases: 135
+      pins: c6c1a87b6453
       reason:
       upstream:
       expires:
-    Clip/parameter-ignored:
-      summary: Clip ignores max and min.
-      outcome: wrong-value
-      cases: 4
-      pins: 61222125c1ce
+    Clip/only-in-some-dtypes-error-2bd8f1:
+      summary: 'Clip raises an error, "RuntimeError: the module gave no output: Compute Shape Error for BinaryOp3 code=3 in onForward, 666", only in some dtypes.'
+      outcome: error
+      cases: 78
+      pins: cea1711e2b88
       reason:
       upstream:
       expires:
-    Clip/parameters-swapped:
-      summary: Clip takes each of its two parameters for the other.
-      outcome: wrong-value
-      cases: 3
-      pins: aa0f7f37caf6
+    Clip/only-in-some-dtypes-error-e06f8d:
+      summary: 'Clip raises an error, "RuntimeError: the module gave no output: Compute Shape Error for y code=3 in onForward, 666", only in some dtypes.'
+      outcome: error
+      cases: 78
+      pins: b3bfcc927e70
       reason:
       upstream:
       expires:
     Clip/unexplained-crash-b1b049:
-      summary: Clip kills the process (the worker died of SIGSEGV). Its diagnosis failed, through a fault in opconform.
+      summary: Clip kills the process (SIGSEGV). The cause is unexplained.
       outcome: crash
-      cases: 115
-      pins: fe10ff1d38a1
-      reason:
-      upstream:
-      expires:
-    Clip/unexplained-error-2bd8f1:
-      summary: 'Clip raises an error, "RuntimeError: the module gave no output: Compute Shape Error for BinaryOp3". Its diagnosis failed, through a fault in opconform.'
-      outcome: error
-      cases: 78
-      pins: a31ba5161ac3
-      reason:
-      upstream:
-      expires:
-    Clip/unexplained-error-e06f8d:
-      summary: 'Clip raises an error, "RuntimeError: the module gave no output: Compute Shape Error for y". Its diagnosis failed, through a fault in opconform.'
-      outcome: error
-      cases: 78
-      pins: 8d305341a6b9
+      cases: 249
+      pins: e2f1ddcd6fb9
       reason:
       upstream:
       expires:
     Clip/unexplained-wrong-value:
-      summary: Clip gives wrong values. Its diagnosis failed, through a fault in opconform.
+      summary: Clip gives wrong values. The cause is unexplained.
       outcome: wrong-value
-      cases: 206
-      pins: 05d1d2ca58f1
+      cases: 13
+      pins: 469796c0749c
+      reason:
+      upstream:
+      expires:
+    Clip/unexplained-wrong-value-integers:
+      summary: Clip gives wrong values. The cause is unexplained.
+      outcome: wrong-value
+      cases: 22
+      pins: cc79bd5565d0
       reason:
       upstream:
       expires:
@@ -87,16 +71,16 @@ backends:
       pins: c5c08503ab18
     Clip/unsupported:
       outcome: unsupported
-      cases: 2773
-      pins: 1dd7b8f7451b
+      cases: 2625
+      pins: 7377f8d49e55
     Print/allowed-refusals:
       outcome: unsupported
       cases: 137
       pins: 821ac86cf373
     Print/unsupported:
       outcome: unsupported
-      cases: 446
-      pins: c1a415a1fa52
+      cases: 354
+      pins: 23a9cb8a150b
     ThresholdedRelu/allowed-refusals:
       outcome: unsupported
       cases: 322
