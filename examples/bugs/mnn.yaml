@@ -16,6 +16,16 @@ where-broadcast:
   model: (float[2,2] a, float[2] b) => (float[2,2] y) <float two = {2}> {c = Less(a, two) y = Where(c, a, b)}
   given: {a: [1, 2, 3, 4], b: [7, 8]}
   right: [[1, 8], [7, 8]]
+less-constant:
+  opset: 13
+  model: (float[1] x) => (float[1] y) <float limit = {-2.5}> {b = Less(x, limit) y = Cast<to=1>(b)}
+  given: {x: -2}
+  right: [0]
+arg-max-last:
+  opset: 13
+  model: (float[3] x) => (float[1] y) {i = ArgMax<select_last_index=1>(x) y = Cast<to=1>(i)}
+  given: {x: 1}
+  right: [2]
 matmul-int32:
   opset: 13
   model: (int32[1,1] a, int32[1,1] b) => (int32[1,1] y) {y = MatMul(a, b)}

@@ -72,6 +72,11 @@ scatter-nd-negative:
   error: out of bounds
 
 # Corners
+slice-far-start:
+  opset: 13
+  model: (float[1] x) => (float[1] y) <int64[1] start = {-4294967294}, int64[1] end = {4}> {y = Slice(x, start, end)}
+  given: {x: 7}
+  right: [7]
 tanh-nan:
   opset: 13
   model: (float[1] x) => (float[1] y) {y = Tanh(x)}
