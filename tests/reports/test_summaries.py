@@ -101,7 +101,7 @@ class TestWording:
 
     def test_a_miss_of_a_range_is_not_called_a_violation_even_if_no_error_was_measured(self, render):
         text = render(run_of(result(A, "wrong-value", mismatch=OUT_OF_RANGE)))
-        assert "outside the suite's bounds" in text
+        assert "exceeds the suite's bounds" in text
 
     def test_unjudged_cases_are_counted_apart_and_explained(self, render):
         text = render(run_of(result(A), result(B, "unjudged"), result("Exp/13/float32/a", "unjudged")))

@@ -38,7 +38,7 @@ KINDS: dict[Kind, Phrase] = {
 _RANKS = {kind: rank for rank, kind in enumerate(KINDS)}
 
 _VIOLATES = Phrase("violates ONNX", "ONNX's own text requires another answer.")
-_IMPRECISE = Phrase("outside the suite's bounds", "ONNX sets no tolerances, so this rests on a bound of this suite.")
+_IMPRECISE = Phrase("exceeds the suite's bounds", "ONNX sets no tolerances, so this rests on a bound of this suite.")
 _AGAINST_POLICY = Phrase("breaks the suite's rule", "ONNX does not settle this, so it rests on a rule of this suite.")
 _NOT_ONNX = Phrase("differs from ONNX", "This backend never claimed to be ONNX, so this need not be a bug.")
 _NOT_IN_ONNX = Phrase("differs from the spec", "ONNX does not define this, so it rests on the suite's spec alone.")
