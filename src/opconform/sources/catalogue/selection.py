@@ -118,11 +118,22 @@ def _normal_glob(glob: str) -> str:
     return "/".join(dtypes.SPELLINGS.get(part, part) if place else part for place, part in enumerate(parts))
 
 
-def _matches(case_id: str, glob: str) -> bool:
-    """A glob also selects everything under it: `Clip/13` means `Clip/13/*`."""
-    op, _, rest = case_id.lower().partition("/")
-    spellings = {f"{fold(op)}/{rest}", f"{op}/{rest}"}
-    return any(fnmatchcase(id_, glob) or fnmatchcase(id_, glob.rstrip("/") + "/*") for id_ in spellings)
+def _matcher(globs: list[str]) -> Callable[[str], bool]:
+    """A glob also selects everything under it: `Clip/13` means `Clip/13/*`. Plain ids may be thousands."""
+    wild = [glob for glob in globs if set(glob) & set("*?[")]
+    plain = set(globs) - set(wild)
+    folders = {glob.rstrip("/") for glob in plain}
+    patterns = [form for glob in wild for form in (glob, glob.rstrip("/") + "/*")]
+
+    def fits(spelling: str) -> bool:
+        above = (spelling[:place] for place, character in enumerate(spelling) if character == "/")
+        return spelling in plain or not folders.isdisjoint(above) or any(fnmatchcase(spelling, own) for own in patterns)
+
+    def matches(case_id: str) -> bool:
+        op, _, rest = case_id.lower().partition("/")
+        return any(map(fits, {f"{fold(op)}/{rest}", f"{op}/{rest}"}))
+
+    return matches
 
 
 def _named(selection: Selection, library: Library) -> tuple[set[str], set[str]]:
@@ -141,7 +152,7 @@ def _may_match(name: str, globs: list[str]) -> bool:
         start = re.split(r"[*?\[]", head)[0]
         return fold(name) == head or (start != head and fold(name).startswith(fold(start)))
 
-    return not globs or any(fits(glob.partition("/")[0]) for glob in globs)
+    return not globs or any(map(fits, {glob.partition("/")[0] for glob in globs}))
 
 
 def _chosen_patterns(selection: Selection, profile: Profile | None, library: Library, globs: list[str]) -> list[str]:
@@ -209,11 +220,12 @@ def select(selection: Selection, library: Library) -> Suite:
     offered: Iterator[Plan | GraphPlan] = chain(
         of_ops, _pattern_plans(selection, profile, library, globs), random_graphs
     )
+    matches = _matcher(globs)
     plans = [
         plan
         for plan in offered
         if (not wanted_dtypes or plan.dtype in wanted_dtypes)
-        and (not globs or any(_matches(plan.id, glob) for glob in globs))
+        and (not globs or matches(plan.id))
         and (selection.opset is None or is_in_force(plan, generating, selection.opset))
     ]
     if not plans:
