@@ -6,11 +6,9 @@ seed: 0
 backends:
   torch-cpu:
     Clip/allowed-refusals:
-      outcome:
-      - unjudged
-      - unsupported
-      cases: 475
-      pins: d1f429284675
+      outcome: unsupported
+      cases: 435
+      pins: 807e52edc672
     Clip/unsupported:
       outcome: unsupported
       cases: 498
@@ -19,15 +17,11 @@ backends:
       outcome: unsupported
       cases: 59
       pins: 0173dc14aee1
-    ThresholdedRelu/allowed-refusals:
-      outcome: wrong-value
-      cases: 206
-      pins: 0dbd8fa29970
     ThresholdedRelu/nan-passed-on:
       summary: ThresholdedRelu passes NaN on where a number is required.
       outcome: wrong-value
-      cases: 385
-      pins: ffbaa95bcce5
+      cases: 591
+      pins: 7dcc18368a37
       reason:
       upstream:
       expires:
@@ -51,3 +45,7 @@ backends:
       outcome: unsupported
       cases: 60
       pins: 1c9ea0018235
+    Clip/unjudged:
+      outcome: unjudged
+      cases: 40
+      pins: 74ce0cb51c8b

@@ -223,3 +223,6 @@ def test_what_the_adapter_did_not_attempt_then_is_uncovered(tmp_path, outcome):
     gate = gated(path, newer(result(A, outcome, first_verdict={"outcome": "unsupported"}), result(B, outcome))).gate
     assert gate.uncovered == {"one": (A,)}
     assert [departure.cases for departure in gate.departures] == [(B,)]  # the runtime itself refused that one
+    update(path, newer(result(A, outcome, first_verdict={"outcome": "unsupported"})))
+    pinned = read_baseline(path, 0).pinned("one", A)
+    assert (pinned is None) if outcome == "pass" else (pinned.name != "Sqrt/refused" and pinned.entry.summary)

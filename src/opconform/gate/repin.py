@@ -12,10 +12,11 @@ from opconform.results.causes import NOT_DETERMINISTIC
 from opconform.results.file import Run
 from opconform.results.finding import Finding, findings, for_each_finding
 from opconform.results.model import ResultLine
-from opconform.results.signature import has_named_digests, signature
+from opconform.results.signature import has_named_digests, outcome_of, signature
 from opconform.rules import FIRST_RULES, NEWEST_RULES
 from opconform.sources.fuzz.ids import index_in, is_graph_id
 from opconform.text import printable, shorten
+from opconform.verdict.model import FAILURES
 from opconform.worker.processor import INSTRUCTION_SET
 
 Fields = dict[str, Any]
@@ -87,7 +88,9 @@ class Repinning:
         if known:
             # A case keeps its entry while it does the same, even if this run names its cause otherwise.
             pin = known.signature or ""
-            if result.outcome != "pass" and is_as_pinned(known.name, pin, result, by_first_rules=by_first_rules):
+            # Newer rules can make a failure of a refusal, and that belongs with its finding.
+            is_of_its_kind = outcome_of(pin) in FAILURES if result.failed else outcome_of(pin) == result.outcome
+            if is_of_its_kind and is_as_pinned(known.name, pin, result, by_first_rules=by_first_rules):
                 self.pins[key][known.name][case] = signature(result) if by_first_rules else pin
                 return
             del self.pins[key][known.name][case]
