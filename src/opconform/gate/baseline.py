@@ -83,7 +83,7 @@ class BaselineFile(Section):
     backends: dict[Name, dict[Name, Entry] | None] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Known:
     name: str
     entry: Entry
@@ -134,16 +134,16 @@ class Baseline:
         return self.rules == FIRST_RULES or (backend in self.migrated and case not in self.migrated[backend])
 
     @cached_property
-    def _by_case(self) -> dict[tuple[str, str], Known]:
+    def _entry_names(self) -> dict[str, dict[str, str]]:
+        """By backend and case. It makes no object for a pin, since there may be a million."""
         return {
-            (backend, case): Known(name, self.entries[backend][name], signature)
+            backend: {case: name for name, cases in entries.items() for case in cases}
             for backend, entries in self.pins.items()
-            for name, cases in entries.items()
-            for case, signature in cases.items()
         }
 
     def pinned(self, backend: str, case: str) -> Known | None:
-        return self._by_case.get((backend, case))
+        name = self._entry_names.get(backend, {}).get(case)
+        return None if name is None else Known(name, self.entries[backend][name], self.pins[backend][name][case])
 
     def of_finding(self, backend: str, result: ResultLine) -> Known | None:
         """For a random graph, the entry of the finding to which it was traced, whichever graphs that entry pins."""

@@ -30,8 +30,10 @@ class PinsFile(BaseModel):
     instruction_sets: dict[str, str] = {}
     """By backend, that of the processor on which it was last updated."""
 
-    def text(self) -> str:
-        return json.dumps(self.model_dump(exclude_defaults=True), indent=0, sort_keys=True) + "\n"
+    def write(self, path: Path) -> None:
+        with path.open("w", encoding="utf-8") as file:
+            json.dump(self.model_dump(exclude_defaults=True), file, indent=0, sort_keys=True)
+            file.write("\n")
 
 
 def pins_path(baseline: Path) -> Path:

@@ -1,5 +1,6 @@
 """Works out what a baseline pins after a run. What the run did not judge, and what people wrote, is kept."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -34,15 +35,11 @@ def _entry_for(finding: Finding) -> tuple[str, Fields]:
     return f"{finding.op}/{finding.key}", fields
 
 
-def _entry_names(run: Run, found: Sequence[Finding]) -> dict[tuple[str, str], tuple[str, Fields]]:
-    """For each result that is not a pass, by backend and case: the name and the fields of a new entry for it."""
-    named: dict[tuple[str, str], tuple[str, Fields]] = {}
+def _entries_of_failures(found: Sequence[Finding]) -> dict[str, dict[str, tuple[str, Fields]]]:
+    """By backend and case: the name and the fields of a new entry."""
+    named: dict[str, dict[str, tuple[str, Fields]]] = defaultdict(dict)
     for finding in found:
-        named |= dict.fromkeys(((result.backend, result.case) for result in finding.results), _entry_for(finding))
-    for result in run.results:
-        if result.outcome in ("unsupported", "unjudged") or (result.failed and result.blamed):
-            name = f"{result.op}/{'allowed-refusals' if result.allowed else result.outcome}"
-            named[result.backend, result.case] = name, _COUNTS
+        named[finding.backend] |= dict.fromkeys((result.case for result in finding.results), _entry_for(finding))
     return named
 
 
@@ -52,7 +49,7 @@ class Repinning:
     def __init__(self, baseline: Baseline, run: Run, keys: Mapping[str, str]) -> None:
         """`keys` has the baseline's key for each backend whose results count."""
         found = findings(run)
-        self._baseline, self._named = baseline, _entry_names(run, found)
+        self._baseline, self._named = baseline, _entries_of_failures(found)
         self.pins: Pins = defaultdict(dict, deepcopy(baseline.pins))
         """Has every entry that the baseline keeps, even with no case."""
         self.new_entries: dict[tuple[str, str], Fields] = {}
@@ -99,7 +96,7 @@ class Repinning:
                 self._former[key].setdefault(known.name, {})[case] = pin
         if result.outcome != "pass":
             name = self._returns_to(key, result) or self._new_entry(key, result)
-            self.pins[key].setdefault(name, {})[case] = signature(result)
+            self.pins[key].setdefault(name, {})[case] = sys.intern(signature(result))  # most are alike
             self._former[key].get(name, {}).pop(case, None)
 
     def _unpin_if_changed(self, key: str, graph: ResultLine) -> None:
@@ -131,7 +128,10 @@ class Repinning:
         return None
 
     def _new_entry(self, key: str, result: ResultLine) -> str:
-        name, fields = self._named[result.backend, result.case]
+        if result.failed and not result.blamed:
+            name, fields = self._named[result.backend][result.case]
+        else:
+            name, fields = f"{result.op}/{'allowed-refusals' if result.allowed else result.outcome}", _COUNTS
         self.new_entries[key, name] = fields
         return name
 

@@ -51,7 +51,7 @@ def _write(baseline: Baseline, repinning: Repinning) -> None:
     # The pins are replaced first, because the lock is on the YAML file and ends with it.
     with replacing(path.resolve()) as draft, replacing(pins_path(path).resolve()) as pins_draft:
         draft.write_text(rewritten(baseline, repinning, pins_file), encoding="utf-8")
-        pins_draft.write_text(pins_file.text(), encoding="utf-8")
+        pins_file.write(pins_draft)
         try:
             read_yaml(draft, MOST_BYTES).parse(BaselineFile)
         except InputError as error:
