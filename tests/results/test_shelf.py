@@ -1,17 +1,20 @@
 """A run whose results wait on disk says all that one in memory says."""
 
+import copy
 import pickle
 import sys
 from contextlib import closing
 
+import pydantic
 import pytest
 
 import opconform
 from opconform.api.stored_runs import compare_runs, merge_runs
 from opconform.engine.background import Forked
 from opconform.reports.changes import publish_difference
-from opconform.results import shelf
-from opconform.results.file import read_run
+from opconform.results import shelf, summing
+from opconform.results.file import read_run, write_run
+from opconform.results.model import ResultLine
 from support.commands import ROOT
 from support.runs import HOSTILE, backend, result, run_of, saved
 
@@ -87,3 +90,23 @@ def test_a_failure_leaves_only_its_id_and_its_place_in_memory(tmp_path, shelving
     before = sys.getallocatedblocks()
     run = read_run(tmp_path)
     assert (sys.getallocatedblocks() - before) / len(run.results) < 4
+
+
+def test_a_caller_cannot_tell_a_stand_in_from_a_result(tmp_path, shelving):
+    given = result("Clip/13/float32/a", "wrong-value")
+    (own,) = read_run(saved(run_of(given), tmp_path)).results
+    assert isinstance(own, ResultLine)
+    assert (given == own, dict(own), copy.deepcopy(own)) == (True, dict(given), given)
+    assert pydantic.TypeAdapter(list[ResultLine]).dump_python([own]) == [given.model_dump()]
+
+
+def test_counted_graphs_are_written_once_though_a_child_wrote_them_first(tmp_path, monkeypatch):
+    """A gated `fuzz` writes its reports in a child while it shrinks failures."""
+    monkeypatch.setattr(summing, "LISTED_GRAPHS", 0)
+    monkeypatch.setattr(summing, "index_in", lambda _: 1)
+    results = [result(f"Clip/13/float32/{n}") for n in range(5)]
+    run = read_run(saved(run_of(*results, fuzz={"edition": "e", "seed": 0, "graphs": 5}), tmp_path), summing=True)
+    with closing(Forked(lambda: write_run(run, tmp_path))) as forked:
+        forked.result()
+    write_run(run, tmp_path)
+    assert (run.results, read_run(tmp_path).results) == ([], results)

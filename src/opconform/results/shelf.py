@@ -40,6 +40,11 @@ class _StandIn:
     _place: int
     """The offset and the length of its line, in one number because each takes 32 bytes."""
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """For `isinstance`."""
+        return ResultLine
+
     def line(self) -> bytes:
         return self._common.shelf.line_at(self._place)
 

@@ -24,7 +24,8 @@ class Summed:
         self.declines = Counter[tuple[str, str, str]]()
         """By backend, op and who declined."""
         self._first = LISTED_GRAPHS * shards
-        self._lines = tempfile.TemporaryFile("w+", encoding="utf-8", dir=folder)  # noqa: SIM115 - it lives as long as this
+        # A line that waited in a buffer would be written by a forked child, and again by this process.
+        self._lines = tempfile.TemporaryFile("w+", 1, "utf-8", dir=folder)  # noqa: SIM115 - it lives as long as this
         weakref.finalize(self, self._lines.close)
 
     def takes(self, result: ResultLine, line: str) -> bool:
