@@ -44,24 +44,25 @@ def whole(tmp_path):
     return [*runs(tmp_path, "buggy", buggy), *shy]
 
 
-def table(league):
-    return [[league.place(own), own.backend, *league.cells(own)[:2], league.cells(own)[3]] for own in league.standings]
+def table(board):
+    return [[own.rank, own.backend, *own.cells()[:-3], own.cells()[-2]] for own in board.standings]
 
 
 def test_a_share_is_ranked_only_against_what_others_did_on_its_cases(tmp_path, whole):
     shares = [*runs(tmp_path, "twin", buggy, (1, 4)), *runs(tmp_path, "tiny", buggy, (1, 8))]
     report = merge_runs(whole, tmp_path / "out", shares)
     assert (report.status, report.why_incomplete) == (1, [])
-    every, quarter, eighth = report.overview.scoreboard.leagues
-    assert table(every) == [["1", "buggy", "60%", "4 of 4", "2 groups, 2 ops"], ["2", "shy", "20%", "1 of 4", "0"]]
-    # It is the same backend, so it only ties, though it met none of its faults.
-    assert table(quarter) == [["1 to 2 of 3", "twin", "100%", "4 of 4", "0"]]
-    assert quarter.peers.cells[:3] == ["20% to 100%", "1 to 4 of 4", "0"]
-    assert table(eighth) == [["1 to 3 of 4", "tiny", "100%", "2 of 2", "0"]]
+    # The first three are one backend, so running less gains nothing, though the shares met none of its faults.
+    assert table(report.overview.scoreboard) == [
+        [1, "buggy", "60%", "100%", "100%", "4 of 4", "2 groups, 2 ops"],
+        [2, "twin", "", "100%", "100%", "4 of 4", "none seen"],
+        [3, "tiny", "", "", "100%", "2 of 2", "none seen"],
+        [4, "shy", "20%", "20%", "33%", "1 of 4", "0"],
+    ]
     summary = (tmp_path / "out/summary.md").read_text()
     for words in (
         r"all\@1 plus patterns\@1; a share of that on twin and tiny",
-        "### On 5 cases of 20",
+        "| Score on all 20 cases | on 5 cases | on 3 cases |",
         "Given 25% of the cases (shard 1/4), executed 100%",
         "Given all cases, executed 20%",
     ):
@@ -90,8 +91,18 @@ def test_shares_merge_without_a_whole_run_and_nothing_does_not(tmp_path):
 def test_backends_that_only_overlap_are_ranked_on_what_they_have_in_common():
     a, b, c = PROFILES["all"][:3]
     results = [result(a), result(b, "crash"), result(b, backend="two"), result(c, "crash", "two")]
-    (league,) = Overview(run_of(*results)).scoreboard.leagues
-    assert [(own.backend, league.cells(own)[3]) for own in league.standings] == [
+    board = Overview(run_of(*results)).scoreboard
+    assert [(own.backend, own.cells()[3]) for own in board.standings] == [
         ("two", "0 (+1 in other cases)"),
         ("one", "1 group, 1 op"),
     ]
+
+
+def test_a_share_stands_below_every_backend_that_did_as_well_on_it(tmp_path):
+    def passing(*endings):
+        return lambda case: "pass" if case.endswith(endings) else "unsupported"
+
+    whole = [*runs(tmp_path, "broad", passing("b", "c", "d")), *runs(tmp_path, "narrow", passing("a"))]
+    shares = [*runs(tmp_path, "lucky", passing("a"), (1, 4)), *runs(tmp_path, "idle", passing("z"), (1, 4))]
+    standings = merge_runs(whole, tmp_path / "out", shares).overview.scoreboard.standings
+    assert [(own.rank, own.backend) for own in standings] == [(1, "broad"), (2, "narrow"), (3, "lucky"), (None, "idle")]

@@ -170,8 +170,8 @@ def test_a_fault_costs_an_op_its_dtype_and_is_worse_than_a_refusal():
     results = [result(A, backend=name) for name in ("eager", "careful")]
     for name, outcomes in {"eager": ("crash", "pass", "pass"), "careful": ["unsupported"] * 3}.items():
         results += [result(f"Clip/13/float64/{n}", outcome, name) for n, outcome in enumerate(outcomes)]
-    standings = Overview(run_of(*results)).scoreboard.leagues[0].standings
-    assert [(own.rank, own.backend, own.score) for own in standings] == [(1, "careful", 25), (2, "eager", 25)]
+    standings = Overview(run_of(*results)).scoreboard.standings
+    assert [(own.rank, own.backend, *own.scores) for own in standings] == [(1, "careful", 25), (2, "eager", 25)]
 
 
 def test_a_backend_that_is_silently_wrong_in_random_graphs_does_not_win_by_running_more():

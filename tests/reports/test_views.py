@@ -111,6 +111,27 @@ def test_the_scoreboard_gives_nothing_for_what_a_backend_did_not_run(page, tmp_p
     expect(page.locator(".finding h3")).to_contain_text(["Pow"])
 
 
+def test_thirteen_backends_are_ranked_in_one_table_and_no_failure_is_out_of_sight(page, tmp_path):
+    names = [f"some-runtime-{number}" for number in range(12)]
+    half = "Clip/13/float16/a"
+    results = [result(case, backend=name) for name in names for case in (A, half, SUM)]
+    show(page, written(run_of(*results, wrong(A, backend="last"), result(SUM, backend="last")), tmp_path))
+    ranking = [[" ".join(cell.split()) for cell in row[:6]] for row in rows(page.locator(".scoreboard"))]
+    assert ranking[11][1:] == ["100%", "100%", "2 of 2", "0", "0"]
+    assert ranking[12] == ["13 last last 1.0", "50%", "1 of 2", "≥ 1 in 1 op", "none seen", "none seen"]
+    assert page.locator(".scoreboard").bounding_box()["height"] < 800
+    page.get_by_role("link", name="Cases", exact=True).click()
+    expect(page.locator(".cases b")).to_have_text(["last"])
+    expect(page.locator(".cases b")).to_be_in_viewport()
+    page.get_by_role("link", name="Matrix").click()
+    expect(page.locator(".grid th[scope=row]")).to_have_text(["Clip", "ReduceSum"])
+    expect(page.locator(".grid .cell.fail")).to_have_attribute("aria-label", "Clip in all dtypes on last: 1 failed")
+    page.select_option("[name=op]", "Clip")
+    expect(page.locator(".grid th[scope=col]")).to_have_text(["float16", "float32"])
+    page.select_option("[name=dtype]", "float16")
+    expect(page.locator(".grid th[scope=row]")).to_have_text(names)
+
+
 def test_what_an_adapter_did_not_attempt_is_counted_apart_from_refusals(page, tmp_path):
     declined = [result(case, "unsupported", declined_by=by) for case, by in ((B, "adapter"), (C, "runtime"))]
     show(page, written(run_of(result(A), *declined), tmp_path))

@@ -92,14 +92,8 @@ def _ranking(overview: Overview) -> Iterator[str]:
     if not (board := overview.scoreboard):
         return
     yield from ("## Ranking", "")
-    for league in board.leagues:
-        yield from (f"### {league.title}", "") if league.title else ()
-        rows = [
-            [league.place(own) or "none", _text(own.backend), *league.cells(own), own.share] for own in league.standings
-        ]
-        rows += [["", f"*{_text(league.peers.title)}*", *league.peers.cells, ""]] if league.peers else []
-        yield from _table(["Rank", "Backend", "Score", *board.titles.values(), "Its cases"], rows, 2)
-        yield from (league.note, "") if league.note else ()
+    rows = [[str(own.rank or "none"), _text(own.backend), *own.cells(), own.share] for own in board.standings]
+    yield from _table(["Rank", "Backend", *board.score_titles, *board.titles.values(), "Its cases"], rows, 2)
     yield from (board.method, "")
 
 

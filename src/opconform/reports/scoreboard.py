@@ -3,7 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from opconform.reports.case_table import CaseTable
@@ -16,9 +17,9 @@ from opconform.text import counted
 
 _RANKED_KINDS: tuple[Kind, ...] = ("silent", "crash", "error")
 _DISQUALIFYING: tuple[Kind, ...] = ("silent", "crash")
-_OF_A_SHARE = (
-    "Fewer cases show fewer faults, and may miss the dtypes in which an op is supported. "
-    "So compare these figures with each other, and not with those above."
+_OF_SHARES = (
+    "Scores compare only within a column. A backend that was given a share stands below all that did at least as well "
+    "on that share, and more cases would show more of its faults."
 )
 
 _Given = frozenset[str]
@@ -34,68 +35,64 @@ class Faults:
     elsewhere: int
     """More groups, which show only in cases on which it is not ranked."""
 
-    def __str__(self) -> str:
+    def words(self, *, of_a_share: bool) -> str:
         more = f" (+{self.elsewhere:,} in other cases)" if self.elsewhere else ""
-        return (f"{counted(self.groups, 'group')}, {counted(self.ops, 'op')}" if self.groups else "0") + more
+        if not self.groups:
+            return ("none seen" if of_a_share else "0") + more
+        return f"{'≥ ' * of_a_share}{counted(self.groups, 'group')}, {counted(self.ops, 'op')}{more}"
 
 
 @dataclass(frozen=True)
 class Standing:
     backend: str
-    score: int
-    """A percentage, rounded down."""
+    rank: int | None
+    """None for one that passed nothing. Equals share one."""
+    scores: list[int | None]
+    """For each of the scoreboard's sets of cases, a percentage, rounded down. None if it was not given them all.
+
+    The first that it has decides its rank, and the figures below are of those cases.
+    """
     supported: int
     """The ops of which it passed a case."""
+    ops: int
     faults: dict[Kind, Faults]
     share: str
     """How many of the run's cases it was given, and how many of those it executed."""
-    rank: int | None = None
-    """None for one that passed nothing. Equals share one."""
-    equals: int = 0
-    """How many others have its rank. On few cases that may be most."""
 
-
-@dataclass(frozen=True)
-class Peers:
-    """How the backends of earlier leagues do on the cases of a later one."""
-
-    title: str
-    cells: list[str]
-    """As `League.cells`, each from the least to the greatest."""
-
-
-@dataclass(frozen=True)
-class League:
-    """Backends that are ranked on the same cases."""
-
-    title: str
-    """Empty if there is no other."""
-    note: str
-    standings: list[Standing]
-    """Best first. Their ranks are among the peers too."""
-    ranked: int
-    """How many backends that makes."""
-    peers: Peers | None
-    ops: int
-    """Those that its cases have."""
-
-    def place(self, standing: Standing) -> str:
-        if not (standing.rank and self.peers):
-            return str(standing.rank or "")
-        return f"{_span([standing.rank, standing.rank + standing.equals])} of {self.ranked}"
-
-    def cells(self, standing: Standing) -> list[str]:
-        """The score, then one for each of the scoreboard's titles."""
-        return [f"{standing.score}%", f"{standing.supported:,} of {self.ops:,}", *map(str, standing.faults.values())]
+    def cells(self) -> list[str]:
+        """One for each of the scoreboard's `score_titles` and `titles`."""
+        scores = ["" if score is None else f"{score}%" for score in self.scores]
+        faults = [own.words(of_a_share=self.scores[0] is None) for own in self.faults.values()]
+        return [*scores, f"{self.supported:,} of {self.ops:,}", *faults]
 
 
 @dataclass(frozen=True)
 class Scoreboard:
-    leagues: list[League]
-    """The one with most cases comes first. Each backend stands in one."""
+    standings: list[Standing]
+    """Best first."""
+    score_titles: list[str]
+    """One for each set of cases on which backends are compared. Each set lies within the one before."""
     titles: dict[str, str]
     """Of the columns for `supported` and for each kind of fault."""
     method: str
+
+
+class _Showing(NamedTuple):
+    """What one backend does on one set of cases."""
+
+    score: float
+    supported: int
+    ops: int
+    faults: dict[Kind, Faults]
+    passes: bool
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        return self.passes, self.score, *(-own.groups for own in self.faults.values())
+
+
+_Round = dict[str, _Showing]
+"""Of each backend that was given one set of cases."""
 
 
 class _Part(NamedTuple):
@@ -118,20 +115,6 @@ def _percent(part: int, whole: int) -> str:
     """It is never rounded to all or to none."""
     share = 100 * part / whole
     return f"{share:.2g}%" if 0 < share < 1 else f"{min(round(share), 99) if part < whole else 100}%"
-
-
-def _span(figures: Sequence[int], unit: str = "") -> str:
-    return " to ".join(f"{figure:,}{unit}" for figure in sorted({min(figures), max(figures)}))
-
-
-def _peers(standings: Sequence[Standing], ops: int) -> Peers:
-    named = standings[0].backend if len(standings) == 1 else f"The {len(standings)} backends with more cases"
-    figures = [
-        _span([own.score for own in standings], "%"),
-        f"{_span([own.supported for own in standings])} of {ops:,}",
-    ]
-    faults = [_span([own.faults[kind].groups for own in standings]) for kind in _RANKED_KINDS]
-    return Peers(f"{named}, on these", figures + faults)
 
 
 class _Contest:
@@ -182,18 +165,18 @@ class _Contest:
         elsewhere = {place for place, _ in findings} - showing
         return Faults(len(showing), len(ops), len(elsewhere)), {part for _, _, part in seen}
 
-    def _share(self, backend: str) -> str:
+    def share(self, backend: str) -> str:
         own, cases, total = self.size(self.cases_of(backend)), len(self._table.ids), self._totals[backend]
         shards = sorted({part.shard for part in self._header.parts if part.backend == backend and part.shard})
         named = f" (shard{'s' * (len(shards) > 1)} {listed(['{}/{}'.format(*one) for one in shards])})" * bool(shards)
         given = "Given all cases" if own == cases else f"Given {_percent(own, cases)} of the cases{named}"
         return f"{given}, executed {_percent(total.executed, sum(total.counts.values()))}"
 
-    def league(self, chosen: frozenset[_Given], own: Sequence[str], peers: Sequence[str], *, titled: bool) -> League:
+    def round_on(self, chosen: frozenset[_Given]) -> _Round:
         cases = sum((self.cases[given] for given in chosen), Counter[str]())
         ops = cases.keys() & self._header.coverage.keys() or cases.keys()  # patterns count in the score, but are no ops
-        standings, merits = [], {}
-        for backend in (*own, *peers):
+        showings = {}
+        for backend in (backend for backend in self._totals if all(backend in given for given in chosen)):
             passes = Counter[_Part]()
             for given in chosen:
                 passes.update(self._passes[given, backend])
@@ -202,36 +185,44 @@ class _Contest:
             earned = (count / cases[part.unit] for part, count in passes.items() if part not in spoiled)
             score = round(100 * math.fsum(earned) / len(cases), 6)
             faults = {kind: counts for kind, (counts, _) in found.items()}
-            merits[backend] = (bool(passes), score, *(-counts.groups for counts in faults.values()))
             supported = len({part.unit for part in passes} & ops)
-            standings.append(Standing(backend, int(score), supported, faults, self._share(backend)))
-        ranks = {backend: 1 + sum(other > merit for other in merits.values()) for backend, merit in merits.items()}
-        best_first = sorted(standings[: len(own)], key=lambda standing: merits[standing.backend], reverse=True)
-        ranked = [
-            replace(one, rank=rank, equals=[*ranks.values()].count(rank) - 1) if merits[one.backend][0] else one
-            for one in best_first
-            if (rank := ranks[one.backend])
-        ]
-        title = f"On {_which(cases.total(), len(self._table.ids))}" * titled
-        others = _peers(standings[len(own) :], len(ops)) if peers else None
-        return League(title, _OF_A_SHARE * bool(peers), ranked, len(merits), others, len(ops))
+            showings[backend] = _Showing(score, supported, len(ops), faults, bool(passes))
+        return showings
+
+    def common_cases(self) -> list[frozenset[_Given]]:
+        """Those of the two backends that were given most, then of the first three, and so on, without repeats."""
+        most_first = sorted(map(self.cases_of, self._totals), key=self.size, reverse=True)
+        return list(dict.fromkeys(list(accumulate(most_first, frozenset.intersection))[1:]))
+
+
+def _tiers(rounds: Sequence[_Round]) -> list[list[str]]:
+    """The backends, best first, with equals together. None stands above one that was given more and did as well."""
+    tiers: list[list[str]] = []
+    for showings in rounds:
+        merits = {backend: showing.merit for backend, showing in showings.items()}
+        best = [max(merits[backend] for backend in tier) for tier in tiers]
+        new = [backend for backend in merits if not any(backend in tier for tier in tiers)]
+        places = list(enumerate(tiers))
+        for merit, equals in groupby(sorted(new, key=merits.__getitem__, reverse=True), merits.__getitem__):
+            last_as_good = max((place for place, other in enumerate(best) if other >= merit), default=-1)
+            places.append((last_as_good, list(equals)))
+        tiers = [tier for _, tier in sorted(places, key=lambda place: place[0])]
+    return tiers
+
+
+def _standings(contest: _Contest, rounds: Sequence[_Round]) -> Iterator[Standing]:
+    own = {backend: showing for showings in reversed(rounds) for backend, showing in showings.items()}
+    rank = 1
+    for tier in sorted(_tiers(rounds), key=lambda tier: not own[tier[0]].passes):
+        for backend in tier:
+            scores = [int(showings[backend].score) if backend in showings else None for showings in rounds]
+            _, supported, ops, faults, passes = own[backend]
+            yield Standing(backend, rank if passes else None, scores, supported, ops, faults, contest.share(backend))
+        rank += len(tier)
 
 
 def _which(chosen: int, cases: int) -> str:
     return f"all {counted(cases, 'case')}" if chosen == cases else f"{counted(chosen, 'case')} of {cases:,}"
-
-
-def _divisions(contest: _Contest, backends: Sequence[str]) -> Iterator[tuple[frozenset[_Given], list[str], list[str]]]:
-    """The cases, the backends and the peers of each league.
-
-    A backend is ranked on the largest of the backends' sets of cases that it was given and another was given too.
-    """
-    placed: set[str] = set()
-    for chosen in sorted(filter(None, map(contest.cases_of, backends)), key=contest.size, reverse=True):
-        field = [backend for backend in backends if all(backend in given for given in chosen)]
-        if field[1:] and (own := [backend for backend in field if backend not in placed]):
-            yield chosen, own, [backend for backend in field if backend in placed]
-            placed.update(own)
 
 
 def _method(header: RunLine, compared: str) -> str:
@@ -242,29 +233,29 @@ def _method(header: RunLine, compared: str) -> str:
         f"The score is the share of {share}. What a backend declined or did not run earns nothing, nor does {unit} "
         "in which it crashes or is silently wrong on ordinary inputs."
     )
-    return f"Backends are compared {compared}. {score} Faults are counted in groups that share a root cause."
+    return f"{compared} {score} Faults are counted in groups that share a root cause."
 
 
 def scoreboard(
     header: RunLine, table: CaseTable, totals: Mapping[str, Tally], groups: Sequence[LabelledGroup]
 ) -> Scoreboard | None:
     """None unless several backends have cases in common. `totals` has each usable one."""
-    if len(backends := list(totals)) < 2 or header.model:
+    if len(totals) < 2 or header.model:
         return None
     contest = _Contest(header, table, totals, groups)
-    divisions = list(_divisions(contest, backends))
-    if sum(len(own) for _, own, _ in divisions) < len(backends):
-        if frozenset(backends) not in contest.cases:
-            return None
-        divisions = [(frozenset([frozenset(backends)]), backends, [])]
-    leagues = [contest.league(*division, titled=len(divisions) > 1) for division in divisions]
-    chosen, cases = contest.size(divisions[0][0]), len(table.ids)
-    compared = f"on the {_which(chosen, cases)} for which each has a result"
-    if chosen == cases:
-        compared = f"on {_which(chosen, cases)}"
-    if leagues[1:]:
-        compared = "only on the same cases, so one that was given a share is ranked among all that were given those"
+    if not all(common := contest.common_cases()):
+        return None
+    sizes, cases = list(map(contest.size, common)), len(table.ids)
+    if sizes[1:]:
+        compared = _OF_SHARES
+        first, *others = (f"on {'all ' * (size == cases)}{counted(size, 'case')}" for size in sizes)
+        score_titles = [f"Score {first}", *others]
+    else:
+        which = _which(sizes[0], cases)
+        which = which if sizes[0] == cases else f"the {which} for which each has a result"
+        compared, score_titles = f"Backends are compared on {which}.", ["Score"]
     has_ops = any(units.keys() & header.coverage.keys() for units in contest.cases.values())
     supported_title = "Ops supported" if has_ops else "Graphs passed" if header.fuzz else "Supported"
     titles = {"supported": supported_title, "silent": "Silently wrong", "crash": "Crashes", "error": "Errors"}
-    return Scoreboard(leagues, titles, _method(header, compared))
+    standings = list(_standings(contest, list(map(contest.round_on, common))))
+    return Scoreboard(standings, score_titles, titles, _method(header, compared))

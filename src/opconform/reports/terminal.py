@@ -105,21 +105,8 @@ def _findings(overview: Overview) -> Iterator[Text]:
 def _ranking(overview: Overview) -> Iterator[Text]:
     if not (board := overview.scoreboard) or not overview.groups:
         return
-    titles = ["score", *(title.lower() for title in board.titles.values())]
-    rows = []
-    for league in board.leagues:
-        rows.append(("bold", [league.title, *titles]))
-        rows += [
-            (
-                "",
-                [
-                    f"{league.place(own) or '-'}{':' if league.peers else '.'} {one_line(own.backend, 60)}",
-                    *league.cells(own),
-                ],
-            )
-            for own in league.standings
-        ]
-        rows += [("dim", [one_line(league.peers.title, 70), *league.peers.cells])] if league.peers else []
+    rows = [("bold", ["", *map(str.lower, (*board.score_titles, *board.titles.values()))])]
+    rows += [("", [f"{own.rank or '-'}. {one_line(own.backend, 60)}", *own.cells()]) for own in board.standings]
     widths = [max(map(len, column)) for column in zip(*(cells for _, cells in rows), strict=True)]
     for style, (name, *cells) in rows:
         yield Text("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]), style)

@@ -4,6 +4,7 @@
 
 import { backendNamed } from "./data.js";
 import { fill, h } from "./dom.js";
+import { areMany } from "./selection.js";
 
 /**
  * @typedef {object} RowGroup
@@ -28,13 +29,14 @@ const isBlank = (content) => content?.classList.contains("none") ?? true;
 function gridRows(columns, { title, names, cells }, fitting) {
   const rows = names.map((name) => ({ name, contents: cells(name) }));
   const kept = [...columns.keys()].filter((n) => n < fitting || rows.some(({ contents }) => !isBlank(contents[n])));
+  const isSparse = Boolean(title) && areMany(names); // most backends may have been given a share
   const bands = Map.groupBy(kept, (_, place) => Math.floor(place / fitting));
   return [...bands].map(([number, band]) => {
     const heads = band.map((n) =>
       h(
         "th",
         { scope: "col" },
-        columns[n]?.split(/(?<=_)/).map((part) => [part, h("wbr", {})]),
+        columns[n]?.split(/(?<=_)|(?===)/).map((part) => [part, h("wbr", {})]),
       ),
     );
     const made = rows.map(({ name, contents }) => {
@@ -43,7 +45,8 @@ function gridRows(columns, { title, names, cells }, fitting) {
         h("td", { class: isBlank(contents[n]) && "blank", "data-title": columns[n] }, contents[n]),
       );
       return (
-        !(blank && number) && h("tr", { class: blank && "blank" }, h("th", { scope: "row", title: name }, name), data)
+        !(blank && (number || isSparse)) &&
+        h("tr", { class: blank && "blank" }, h("th", { scope: "row", title: name }, name), data)
       );
     });
     return [h("tr", { class: "group" }, h("th", { scope: "rowgroup" }, !number && title), heads), made];
@@ -76,6 +79,7 @@ export function grid(columns, groups, least = 60, most = 150) {
       const next = unfilled.shift();
       if (!next) return;
       fill(next.body, gridRows(columns, next.group, fitting));
+      next.body.style.setProperty("--rows", "0");
       rows += next.group.names.length;
     }
     setTimeout(() => element.isConnected && fillSome(ROWS_AT_ONCE), 30);

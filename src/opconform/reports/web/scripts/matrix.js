@@ -5,9 +5,9 @@
 import { link } from "./address.js";
 import { opOf, run, stateOf, toneOf } from "./data.js";
 import { h } from "./dom.js";
-import { grid, opGroups } from "./grid.js";
+import { grid, opGroups, plainGroups } from "./grid.js";
 import { required } from "./required.js";
-import { chosenBackends, chosenCases, hasOutcome } from "./selection.js";
+import { areMany, chosenBackends, chosenCases, hasOutcome } from "./selection.js";
 import { cell, count, empty, howMany, legend, quiet, SIGNS } from "./widgets.js";
 
 /** @type {[Tone | State, string][]} */
@@ -30,7 +30,7 @@ const CELL_TONES = ["fail", "not-run", "known", "pass", "unjudged"];
  * @param {Address} at
  * @param {Backend} backend
  * @param {string} op
- * @param {string} dtype
+ * @param {string | undefined} dtype
  * @param {number[]} numbers of the cases
  */
 function matrixCell(at, backend, op, dtype, numbers = []) {
@@ -51,7 +51,7 @@ function matrixCell(at, backend, op, dtype, numbers = []) {
   const words = shown === "unsupported" ? SIGNS[tone] : `${SIGNS[tone]} ${figure}`;
   return cell(tone, [words, at.outcome && h("small", {}, `${count(wanted)} ${at.outcome}`)], {
     href: link("cases", { q: at.q, backend: backend.backend, op, dtype, outcome: at.outcome }),
-    label: `${op} ${dtype} on ${backend.backend}: ${counts.join(", ")}`,
+    label: `${op} ${dtype ?? "in all dtypes"} on ${backend.backend}: ${counts.join(", ")}`,
     share: tally("pass") / states.length,
   });
 }
@@ -77,13 +77,23 @@ export function matrixView(at) {
   const dtypes = run.dtypes.filter((_, place) => [...cells.values()].some((byDtype) => byDtype[place]));
   const backends = chosenBackends(at);
   const whole = at.outcome ? byOpAndDtype(chosenCases({ ...at, outcome: undefined })) : cells;
-  const groups = opGroups([...cells.keys()], backends, (op, backend) =>
-    dtypes.map((dtype) => matrixCell(at, backend, op, dtype, whole.get(op)?.[run.dtypes.indexOf(dtype)])),
-  );
+  const ops = [...cells.keys()];
+  // A row for each op and backend would run to thousands.
+  const isByBackend = areMany(backends) && ops.length > 1;
+  const groups = isByBackend
+    ? plainGroups(ops, (op) => {
+        const own = whole.get(op)?.flat();
+        return backends.map((backend) => matrixCell(at, backend, op, at.dtype, own));
+      })
+    : opGroups(ops, backends, (op, backend) =>
+        dtypes.map((dtype) => matrixCell(at, backend, op, dtype, whole.get(op)?.[run.dtypes.indexOf(dtype)])),
+      );
+  const columns = isByBackend ? backends.map(({ backend }) => backend) : dtypes;
   const someUnjudged = run.backends.some(({ total }) => total.unjudged);
   return [
     h("h1", {}, backends.length === 1 ? `Matrix of ${backends[0]?.backend}` : "Matrix"),
     howMany(numbers.length, run.cases.length, "case"),
+    isByBackend && quiet("Choose an op or a backend to see each dtype."),
     legend({
       pass: "all passed",
       partial: `some passed, and the rest were declined${someUnjudged ? " or unjudged" : ""}`,
@@ -94,7 +104,7 @@ export function matrixView(at) {
       "not-run": run.backends.some(({ total }) => total.not_run) && "not run",
       none: at.outcome ? "no such case" : "no case",
     }),
-    groups.length ? grid(dtypes, groups, 76) : empty(),
+    groups.length ? grid(columns, groups, 76) : empty(),
     quiet(
       "A cell counts the cases that its sign stands for, out of all. The outcome filter chooses cells, and leaves ",
       "their colours. The arrow keys move between cells.",

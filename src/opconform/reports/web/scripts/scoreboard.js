@@ -1,12 +1,12 @@
 // The backends side by side: ranked where they have cases in common, and otherwise a card for each.
 
-/** @import { Address, Backend, Child, Faults, Kind, League, Scoreboard, Standing } from "./types.js" */
+/** @import { Address, Backend, Child, Faults, Kind, Scoreboard, Standing } from "./types.js" */
 
 import { link } from "./address.js";
 import { backendNamed, run } from "./data.js";
 import { h } from "./dom.js";
 import { letterOf } from "./packing.js";
-import { chosenBackends } from "./selection.js";
+import { areMany, chosenBackends } from "./selection.js";
 import { count, counted, quiet, SIGNS, table } from "./widgets.js";
 
 const hasShares = run.backends.some((backend) => backend.states.includes(letterOf(run, "none")));
@@ -45,63 +45,51 @@ const verdictLine = ({ tone, verdict }) => h("p", { class: `toned ${tone}` }, `$
 const verdictCard = (backend) =>
   h("article", { class: "card" }, backendTitle(backend), verdictLine(backend), outcomeBar(backend));
 
-/** @type {(backend: string, harm: Kind, faults: Faults) => Child} */
-function faultsCell(backend, harm, { groups, ops, elsewhere }) {
+/** @type {(backend: string, harm: Kind, faults: Faults, isOfAShare: boolean) => Child} */
+function faultsCell(backend, harm, { groups, ops, elsewhere }, isOfAShare) {
   const href = link("overview", { backend, harm });
+  const none = isOfAShare ? quiet("none seen") : h("span", { class: "figure" }, "0");
+  const figure = h("a", { class: "figure fail", href }, isOfAShare && h("small", {}, "≥ "), count(groups));
   return [
-    groups
-      ? [h("a", { class: "figure fail", href }, count(groups)), quiet(`in ${counted(ops, "op")}`)]
-      : h("span", { class: "figure" }, "0"),
+    groups ? [figure, quiet(`in ${counted(ops, "op")}`)] : none,
     elsewhere > 0 && quiet(h("a", { href }, `${count(elsewhere)} ${groups ? "more " : ""}in other cases`)),
   ];
 }
 
-/** @type {(board: Scoreboard, league: League, standing: Standing) => HTMLElement} */
-function standingRow(
-  { titles },
-  { ops, peers, ranked },
-  { backend: name, rank, equals, score, supported, faults, share },
-) {
+/** @type {(titles: string[], scores: Standing["scores"]) => Child} The one that decides its rank stands out. */
+function scoreCells(titles, scores) {
+  const deciding = scores.findIndex((score) => score !== null);
+  return scores.map((score, place) =>
+    h(
+      "td",
+      { class: "score", "data-title": titles[place] },
+      score !== null && h("span", { class: place === deciding ? "figure" : "figure lesser" }, `${score}%`),
+    ),
+  );
+}
+
+/** @type {(board: Scoreboard, standing: Standing, isBrief: boolean) => HTMLElement} */
+function standingRow(board, { backend: name, rank, scores, supported, ops, faults, share }, isBrief) {
+  const { titles } = board;
   const backend = backendNamed(name);
-  const among = rank && peers && [equals > 0 && `–${rank + equals}`, h("small", {}, ` of ${ranked}`)];
-  const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–", among);
+  const place = h("span", { class: "rank", title: !rank && "It passed nothing" }, rank ?? "–");
   const harms = /** @type {(keyof typeof faults)[]} */ (Object.keys(faults));
+  const isOfAShare = scores[0] === null;
   return h(
     "tr",
     {},
     h("th", { scope: "row" }, h("div", { class: "ranked" }, place, h("div", {}, backendTitle(backend)))),
-    h("td", { "data-title": "Score" }, h("span", { class: "figure" }, `${score}%`)),
+    scoreCells(board.score_titles, scores),
     h(
       "td",
-      { "data-title": titles.supported },
+      { class: "supported", "data-title": titles.supported },
       h("span", { class: "figure" }, count(supported)),
       quiet(`of ${count(ops)}`),
     ),
-    harms.map((harm) => h("td", { "data-title": titles[harm] }, faultsCell(name, harm, faults[harm]))),
-    h("td", {}, verdictLine(backend), outcomeBar(backend), hasShares && quiet(share)),
-  );
-}
-
-/** @type {(titles: string[], peers: NonNullable<League["peers"]>) => HTMLElement} */
-function peersRow(titles, { title, cells }) {
-  const figures = cells.map((text, place) => h("td", { "data-title": titles[place] }, text));
-  return h("tr", { class: "peers" }, h("th", { scope: "row" }, title), figures, h("td", {}));
-}
-
-/** @type {(board: Scoreboard, league: League, at: Address) => Child} */
-function leagueTable(board, league, at) {
-  const standings = league.standings.filter(({ backend }) => !at.backend || backend === at.backend);
-  const titles = ["Score", ...Object.values(board.titles)];
-  const rows = [
-    standings.map((standing) => standingRow(board, league, standing)),
-    league.peers && peersRow(titles, league.peers),
-  ];
-  return (
-    standings.length > 0 && [
-      league.title && h("h2", {}, league.title),
-      league.note && quiet(league.note),
-      table(league.title ? "scoreboard league" : "scoreboard", ["Backend", ...titles, "All of its cases"], rows),
-    ]
+    harms.map((harm) => h("td", { "data-title": titles[harm] }, faultsCell(name, harm, faults[harm], isOfAShare))),
+    isBrief
+      ? h("td", { title: share }, outcomeBar(backend))
+      : h("td", {}, verdictLine(backend), outcomeBar(backend), hasShares && quiet(share)),
   );
 }
 
@@ -109,6 +97,10 @@ function leagueTable(board, league, at) {
 export function backendsSection(at) {
   const board = run.scoreboard;
   if (!board) return h("section", { class: "cards verdicts" }, chosenBackends(at).map(verdictCard));
-  const leagues = board.leagues.map((league) => leagueTable(board, league, at));
-  return h("section", { class: "verdicts" }, leagues, quiet(board.method));
+  const standings = board.standings.filter(({ backend }) => !at.backend || backend === at.backend);
+  const isBrief = areMany(standings);
+  const style = ["scoreboard", isBrief && "brief", board.score_titles.length > 1 && "shares"].filter(Boolean).join(" ");
+  const titles = ["Backend", ...board.score_titles, ...Object.values(board.titles), "All of its cases"];
+  const rows = standings.map((standing) => standingRow(board, standing, isBrief));
+  return h("section", { class: "verdicts" }, table(style, titles, rows), quiet(board.method));
 }

@@ -101,3 +101,6 @@ export function chosenGroups(at) {
   );
   return [...Map.groupBy(findings, ({ group }) => group).values()].sort((a, b) => harmRank(a) - harmRank(b) || 0);
 }
+
+/** @param {unknown[]} backends More than fit side by side with all that a view can say of each. */
+export const areMany = (backends) => backends.length > 6;

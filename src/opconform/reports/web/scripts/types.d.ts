@@ -292,24 +292,16 @@ export interface Faults {
 export interface Standing {
   backend: string;
   rank: number | null;
-  equals: number;
-  score: number;
+  scores: (number | null)[];
   supported: number;
+  ops: number;
   faults: Record<Exclude<Kind, "corner">, Faults>;
   share: string;
 }
 
-export interface League {
-  title: string;
-  note: string;
-  standings: Standing[];
-  ranked: number;
-  peers: { title: string; cells: string[] } | null;
-  ops: number;
-}
-
 export interface Scoreboard {
-  leagues: League[];
+  standings: Standing[];
+  score_titles: string[];
   titles: Record<"supported" | Exclude<Kind, "corner">, string>;
   method: string;
 }
