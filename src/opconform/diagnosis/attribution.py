@@ -124,8 +124,10 @@ class Attribution:
     def settle(self) -> None:
         self._fit_sweeps()
         refuter = Refuter(self._source, self.entries, self._plans, self._reruns)
-        self._update(with_strays_adopted(refuter.unrefuted(self._failures)))
+        self._update(refuter.unrefuted(self._failures))
         self.standings = refuter.standings
+        foretold = {hypothesis for (hypothesis, _), standing in self.standings.items() if standing == "confirmed"}
+        self._update(with_strays_adopted(self._failures, {one for one in foretold if not blames_a_parameter(one)}))
         for wanted in (lambda cause: cause is None, blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
                 if wanted(group[0].cause):

@@ -82,7 +82,7 @@ class Failure:
     def is_gone_in(self, control: Verdict) -> bool:
         """An error or a wrong shape is gone even if another fault then spoils the values."""
         before, after = self.verdict.outcome, control.outcome
-        if before in ("error", "wrong-shape", "wrong-dtype") and control.mismatch:
+        if before in ("error", "wrong-shape", "wrong-dtype") and (control.mismatch or after == "unjudged"):
             return True
         return after == "pass" or (before, after) == ("error", "unsupported")
 

@@ -10,6 +10,7 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, Output
 from opconform.diagnosis import hypotheses, variations
+from opconform.diagnosis.narrowed_view import is_a_rarer_narrowing, of_huge_integers
 from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.diagnosis.prediction import MANY_VALUES, Prediction, hits_of
 from opconform.diagnosis.sightings import of_a_whole_case, sightings
@@ -57,7 +58,10 @@ def _explanations(observed: ObservedOutput, standing: Sequence[Prediction]) -> l
     alone = [[one] for one in standing if not one.loose and not (observed.wrong & ~one.hits).any()]
     symptoms = [one for one in standing if one.hypothesis in SYMPTOMS]
     vague = [[one] for one in symptoms if not (observed.wrong & ~one.hits).any()]
-    found = [*(alone or [_together(observed, standing)]), *(vague or [_together(observed, symptoms)])]
+    found = alone or [_together(observed, standing)]
+    if all(any(is_a_rarer_narrowing(observed, one) for one in parts) for parts in found):  # new inputs may refute it
+        found.append(_together(observed, [one for one in standing if not is_a_rarer_narrowing(observed, one)]))
+    found += vague or [_together(observed, symptoms)]
     order = list(dict.fromkeys(one.hypothesis for one in standing))
     return [sorted(parts, key=lambda one: order.index(one.hypothesis)) for parts in found if parts]
 
@@ -67,10 +71,11 @@ def _names(explanations: Iterable[Sequence[Prediction]]) -> tuple[str, ...]:
 
 
 def _disputed(observed: ObservedOutput, made: Sequence[Prediction], standing: Sequence[Prediction]) -> tuple[str, ...]:
-    """What would explain every wrong element, if the right ones did not speak against one hypothesis."""
+    """What would explain every wrong element, but for some right ones or for an overflow that is not reproduced."""
     held = [one for one in standing if one.hypothesis not in SYMPTOMS]
     refuted = [one for one in made if not one.loose and not any(one is other for other in standing)]
-    return _names(filter(None, (_together(observed, [*held, one]) for one in refuted)))
+    names = _names(filter(None, (_together(observed, [*held, one]) for one in refuted)))
+    return tuple(dict.fromkeys([*names, *of_huge_integers(observed, held)]))
 
 
 def _of_values(observed: ObservedOutput) -> tuple[tuple[str, ...], tuple[Sighting, ...]]:

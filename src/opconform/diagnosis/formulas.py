@@ -130,7 +130,7 @@ def _in_floats(observed: ObservedOutput, best: Prediction, overflows: Array, lar
     # A backend may have an exact kernel too, and what overflows may be right by chance.
     refutations = best.refutations & ~overflows & ~large
     yield (own := Prediction(best.hypothesis, best.hits & overflows, refutations))
-    if vouched_for(observed, best.hits):
+    if vouched_for(observed, best.hits) or own.hits.sum() > 1:
         yield replace(own, hits=observed.wrong & overflows, loose=True)
     yield Prediction(INTEGERS_IN_FLOAT32, best.hits & ~overflows, best.refutations & ~overflows)
 

@@ -17,7 +17,7 @@ from opconform.adapter import STRING, Array, dtype_name
 from opconform.diagnosis import formulas, variations
 from opconform.diagnosis.accumulators import narrow_accumulators
 from opconform.diagnosis.conversions import converted, flushed, is_subnormal, same, toward_zero
-from opconform.diagnosis.narrowed_view import in_a_narrower_type
+from opconform.diagnosis.narrowed_view import in_a_narrower_type, is_a_rarer_narrowing
 from opconform.diagnosis.narrowing import narrower_comparison, narrower_types
 from opconform.diagnosis.observed_output import ObservedOutput
 from opconform.diagnosis.prediction import Prediction, described, hits_of, holds, predicted
@@ -247,11 +247,6 @@ def _in_a_narrower_type(observed: ObservedOutput) -> list[Prediction]:
     return list(in_a_narrower_type(observed, lambda view: standing(view, _direct(view))))
 
 
-def _may_be_any_type(observed: ObservedOutput, prediction: Prediction) -> bool:
-    """Bools tell few types apart, so that one of 16 bits fits says little."""
-    return observed.dtype == "bool" and cause_of(prediction.hypothesis).endswith("16")
-
-
 def predictions(observed: ObservedOutput) -> list[Prediction]:
     """Those of the hypotheses that reproduce some wrong element."""
     with np.errstate(all="ignore"):
@@ -259,7 +254,7 @@ def predictions(observed: ObservedOutput) -> list[Prediction]:
             made = [*_mixed_readings(observed), *_ignored_parameters(observed)]
         else:
             made = _direct(observed)
-            held = [one for one in standing(observed, made) if not _may_be_any_type(observed, one)]
+            held = [one for one in standing(observed, made) if not is_a_rarer_narrowing(observed, one)]
             if (observed.wrong & ~hits_of(held, observed.wrong)).any():
                 made += _in_a_narrower_type(observed)
             made += symptoms(observed)

@@ -1,6 +1,6 @@
 """A wrong output as the kernel of a narrower type saw it. That kernel's own faults then show as in any other case."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +10,15 @@ from opconform import dtypes
 from opconform.adapter import Array, dtype_name
 from opconform.backends.observation import ObservedRun, Output
 from opconform.diagnosis import variations
-from opconform.diagnosis.conversions import converted, same, saturated, survives
+from opconform.diagnosis.conversions import WHOLE_IN_FLOAT32, converted, same, saturated, survives
 from opconform.diagnosis.narrowing import narrowing_to, with_saturated_constants
 from opconform.diagnosis.observed_output import ObservedOutput, observed_output
 from opconform.diagnosis.prediction import Prediction, hits_of
 from opconform.graph.case import Case
 from opconform.oracle.answers import expect
+from opconform.results.causes import INTEGERS_IN_FLOAT32
+from opconform.results.labels import EVERYDAY
+from opconform.spec import numbers
 
 _STAND_INS = {"float64": "float32", "float32": "float16", "int64": "int32", "uint64": "int32", "uint32": "int32"}
 
@@ -96,3 +99,26 @@ def in_a_narrower_type(observed: ObservedOutput, fit: Fit) -> Iterator[Predictio
         reproduced |= hits_of([narrowing, *faults], reproduced)
         if not narrowing.refutations.any() and (reproduced == observed.wrong).all():
             return
+
+
+def of_huge_integers(observed: ObservedOutput, standing: Sequence[Prediction]) -> list[str]:
+    """The hypotheses under which all that the standing ones leave wrong may have overflowed, and so be anything."""
+    own, left = observed.case.dtype, observed.wrong & ~hits_of(standing, observed.wrong)
+    if own not in dtypes.INTEGERS or observed.dtype != own:
+        return []
+    sizes = np.abs([*observed.sources, numbers.as_float(numbers.widen(observed.expected))]).max(0)[left]
+    names = [one.hypothesis for one in standing] if (sizes > EVERYDAY[1]).all() else []
+    if (other := _STAND_INS.get(own)) and survives(observed.actual, other).all() and (sizes > EVERYDAY[1]).all():
+        names.append(narrowing_to(own, other))
+    if (sizes > WHOLE_IN_FLOAT32).all() and not other:
+        names.append(INTEGERS_IN_FLOAT32)
+    return names
+
+
+def is_a_rarer_narrowing(observed: ObservedOutput, prediction: Prediction) -> bool:
+    """Of integers, to another type than the usual one. Small results fit several, so the usual one is asked too."""
+    own = observed.case.dtype
+    if own not in dtypes.INTEGERS or own not in _STAND_INS:
+        return False
+    is_narrowing = prediction.hypothesis.startswith(("computed-in-int", "computed-in-uint", "unsigned-as-signed"))
+    return is_narrowing and prediction.hypothesis != narrowing_to(own, _STAND_INS[own])

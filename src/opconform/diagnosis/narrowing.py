@@ -197,7 +197,8 @@ def _through_float32(observed: ObservedOutput, own: str, other: str, case: Case)
 def _at_a_limit(observed: ObservedOutput, other: str) -> Array:
     """What overflows the other type ends at one of its limits, which mean nothing to the output's own."""
     limits = np.array(dtypes.finite_range(other), dtypes.storage(other))
-    limits = converted(converted(limits, observed.result_dtype), observed.dtype)
+    ways = (limits, converted(limits, observed.result_dtype))
+    limits = np.concatenate([converted(own, observed.dtype) for own in ways])
     return np.asarray(observed.wrong & np.isin(observed.actual, limits[limits != 0]))
 
 

@@ -53,8 +53,11 @@ def fewest_causes(failures: Sequence[ResultLine]) -> list[ResultLine]:
     return [with_cause(failure, chosen.get(failure.case)) for failure in failures]
 
 
-def with_strays_adopted(failures: Sequence[ResultLine]) -> list[ResultLine]:
-    """A backend may spare some values, so a few cases join the causes of many if those reproduce all that is wrong."""
+def with_strays_adopted(failures: Sequence[ResultLine], confirmed: Collection[str] = ()) -> list[ResultLine]:
+    """A few cases that nothing fits join a hypothesis that many others show, if it may account for them too.
+
+    One that new inputs have `confirmed` needs only as many cases as join it.
+    """
     shown = Counter(part for failure in failures for part in chosen_model(failure).split("+"))
     strays: dict[str, list[ResultLine]] = defaultdict(list)
     for failure in (failure for failure in failures if not failure.models):
@@ -64,7 +67,7 @@ def with_strays_adopted(failures: Sequence[ResultLine]) -> list[ResultLine]:
     adopted = {
         failure.case: failure.model_copy(update={"models": (model,), "cause": cause_of(model)})
         for model, own in strays.items()
-        if all(shown[part] >= _MINORITY * len(own) for part in model.split("+"))
+        if all(shown[part] >= len(own) * (1 if part in confirmed else _MINORITY) for part in model.split("+"))
         for failure in own
     }
     return [adopted.get(failure.case, failure) for failure in failures]

@@ -32,10 +32,12 @@ def other_roundings(observed: ObservedOutput) -> Iterator[Prediction]:
             chopped = same(toward_zero(operands[0], observed.dtype), observed.actual)
             yield described("result-truncated", observed, converts, chopped)
     elif len(operands) == 2 and observed.dtype in dtypes.INTEGERS:
-        quotient = numbers.as_float(operands[0]) / numbers.as_float(operands[1])
-        divides = np.trunc(quotient) == numbers.widen(observed.expected)
-        if divides[observed.wrong].all():
-            yield _as_if("rounded-to-nearest", observed, np.abs(observed.values - quotient) <= 0.5, divides)
+        a, b = map(numbers.as_float, operands)
+        is_a_shift = (b >= 0) & (b < dtypes.width(observed.dtype))
+        for quotient, whole, subject in ((a / b, np.trunc, np.True_), (a / np.exp2(b), np.floor, is_a_shift)):
+            divides = subject & (whole(quotient) == numbers.widen(observed.expected))
+            if divides[observed.wrong & subject].all():
+                yield _as_if("rounded-to-nearest", observed, np.abs(observed.values - quotient) <= 0.5, divides)
 
 
 def skipped_conversions(observed: ObservedOutput) -> Iterator[Prediction]:

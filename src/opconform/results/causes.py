@@ -64,7 +64,7 @@ _WHAT = {
     "computed-in-place": "writes its result over its input",
     "constants-saturated": "saturates constants to the range of {}",
     "result-truncated": "rounds some values toward zero, and not to the nearest",
-    "rounded-to-nearest": "rounds to the nearest integer where it must round toward zero",
+    "rounded-to-nearest": "rounds a quotient of integers to the nearest, where it must drop the fraction",
     "times-reciprocal": "multiplies by a reciprocal that overflows or vanishes",
     "narrow-accumulator": "keeps a running sum in {}, which loses terms",
     "remainder-by-quotient": "computes a - b * q from a rounded quotient q, which loses the remainder or overflows",

@@ -165,7 +165,7 @@ class Sighting(Stored):
     element: Element | None = None
     """The one that shows it best, where that is not the first of the mismatch."""
     disputed: tuple[str, ...] = ()
-    """Where no model fits: those that reproduce every wrong element, though some right ones speak against them."""
+    """Where no model fits: those that may account for every wrong element, if other cases show them to be at work."""
 
 
 class ResultLine(Verdict):

@@ -20,6 +20,7 @@ _OF_A_WHOLE_BACKEND = (
     "constants-saturated",
     "narrow-accumulator",
     "operand-rounded",
+    "rounded-to-nearest",
 )
 # In one op, each of these is one flaw with several faces.
 _FACES = (
