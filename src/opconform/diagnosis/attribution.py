@@ -127,7 +127,7 @@ class Attribution:
         self._update(refuter.unrefuted(self._failures))
         self.standings = refuter.standings
         foretold = {hypothesis for (hypothesis, _), standing in self.standings.items() if standing == "confirmed"}
-        self._update(with_strays_adopted(self._failures, {one for one in foretold if not blames_a_parameter(one)}))
+        self._update(with_strays_adopted(self._failures, foretold))
         for wanted in (lambda cause: cause is None, blames_a_parameter, SYMPTOMS.__contains__):
             for group in self.groups():
                 if wanted(group[0].cause):

@@ -58,7 +58,9 @@ def with_strays_adopted(failures: Sequence[ResultLine], confirmed: Collection[st
 
     One that new inputs have `confirmed` needs only as many cases as join it.
     """
-    shown = Counter(part for failure in failures for part in chosen_model(failure).split("+"))
+    parts = (part for failure in failures for part in chosen_model(failure).split("+"))
+    # Any misplaced bound looks like another parameter in part, so only the right elements can tell.
+    shown = Counter(part for part in parts if not blames_a_parameter(part))
     strays: dict[str, list[ResultLine]] = defaultdict(list)
     for failure in (failure for failure in failures if not failure.models):
         disputed = [model for sighting in failure.sightings for model in sighting.disputed]
