@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from opconform.backends.driver import Driver
@@ -53,6 +54,25 @@ def test_the_verdict_is_the_one_alone(examine, cases, options, outcome, retried,
     marked = examined.pop("Print/1/float32/default/plain/len7")
     assert (marked.verdict.outcome, marked.observation.retried, builds) == (outcome, retried, companies)
     assert [(one.verdict.outcome, one.observation.retried) for one in examined.values()] == [("pass", "")] * 6
+
+
+def test_a_wrong_answer_in_a_pack_is_tried_alone_whatever_became_of_later_runs(examine, cases):
+    (marked,) = [replace(case, runs=[case.runs[0]] * 2) for case in cases if case.id.endswith("len7")]
+    examined, builds = examine([marked, *cases[:2]], ",packed=give_up")
+    assert (examined[marked.id].verdict.outcome, builds) == ("pass", [3, 1])
+
+
+def test_a_neighbours_error_is_no_allowed_refusal(examine, cases, library):
+    """A backend may refuse a NaN bound, in any words."""
+    suite = select(Selection(cases=("Clip/13/float32/nan-max/constant/len259",)), library)
+    (long,) = map(suite.build, suite.plans)
+    inputs, outputs = (
+        tuple(replace(value, shape=(7,)) for value in side) for side in (long.program.inputs, long.program.outputs)
+    )
+    runs = [{"x": np.full(7, -5, np.float32)}]
+    marked = replace(long, program=replace(long.program, inputs=inputs, outputs=outputs), runs=runs)
+    examined, builds = examine([marked, *cases[:2]], ",packed=fail,alone=zeros")
+    assert (examined[marked.id].verdict.outcome, builds) == ("wrong-value", [3, 1])
 
 
 def test_a_case_about_the_optimiser_is_never_packed(examine, cases):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opconform.adapter import Adapter, Environment, Unsupported
+from opconform.adapter import Adapter, Environment, NotAttempted, Unsupported
 
 
 class Packing(Adapter):
@@ -27,8 +27,8 @@ class Packing(Adapter):
         is_marked, is_packed = any(value.shape == (7,) for value in program.inputs), self.is_packed(program)
         with Path(self.options["log"]).open("a") as file:
             print("marked" if is_marked else "other", self.company if is_packed else 1, file=file)
-        act = getattr(self, self.options["packed" if is_packed else "alone"] if is_marked else "right")
-        return lambda inputs: [act(next(iter(inputs.values())))]
+        act = self.options["packed" if is_packed else "alone"] if is_marked else "right"
+        return lambda inputs: [getattr(self, act)(next(iter(inputs.values())))]
 
     def right(self, x):
         return x
@@ -41,6 +41,17 @@ class Packing(Adapter):
 
     def refuse(self, _):
         raise Unsupported("not now")
+
+    def fail(self, _):
+        raise RuntimeError("a neighbour's fault")
+
+    def give_up(self, x):
+        """After one wrong answer."""
+        self.give_up = self.decline
+        return self.zeros(x)
+
+    def decline(self, _):
+        raise NotAttempted("not this input")
 
     def die(self, _):
         os._exit(9)

@@ -193,13 +193,14 @@ class Examiner:
 
     @staticmethod
     def _may_be_the_packs_fault(examination: Examination) -> bool:
-        # The driver has already isolated a crash or a hang, and a fault read back from the build has no runs.
+        """An error counts even where the spec allows it, since it may be a neighbour's and hide a wrong answer."""
         observation = examination.observation
-        if observation.built_alone:
+        if observation.built_alone or observation.status in ("crash", "timeout"):  # the driver has isolated those
             return False
-        if observation.status == "unsupported":
-            return observation.attempted and not observation.while_compiling
-        return examination.verdict.failed and observation.status in ("ran", "error")
+        is_refused_in_a_run = (
+            observation.status == "unsupported" and observation.attempted and not observation.while_compiling
+        )
+        return examination.verdict.failed or observation.status == "error" or is_refused_in_a_run
 
     @staticmethod
     def _other_ops(examination: Examination) -> list[Node]:
