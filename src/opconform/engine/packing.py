@@ -4,7 +4,7 @@ from itertools import starmap
 
 from opconform.backends.observation import Observation, ObservedRun, Output
 from opconform.graph.case import Case
-from opconform.worker.memory import same_bytes
+from opconform.worker.memory import identical
 
 
 def may_be_packed(case: Case) -> bool:
@@ -16,10 +16,7 @@ def may_be_packed(case: Case) -> bool:
 
 
 def _same_output(first: Output, second: Output) -> bool:
-    if first.array is None or second.array is None:
-        return False
-    alike = (first.dtype, first.shape, first.lod) == (second.dtype, second.shape, second.lod)
-    return alike and same_bytes(first.array, second.array)
+    return first.lod == second.lod and identical(first.array, second.array)
 
 
 def _same_run(first: ObservedRun, second: ObservedRun) -> bool:

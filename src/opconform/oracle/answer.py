@@ -10,7 +10,7 @@ from opconform.adapter import NARROW_BITS, STRING, Array, dtype_name
 from opconform.oracle.tolerance import Ideal
 from opconform.spec import numbers
 from opconform.value_class import value_class
-from opconform.worker.memory import same_bytes
+from opconform.worker.memory import identical
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,6 @@ class Invariant:
     """From those outputs by the spec's names, where it holds."""
     random: bool = False
     """Those outputs are drawn by chance."""
-
-
-def _are_the_same_bytes(first: Array, second: Array) -> bool:
-    return first.shape == second.shape and first.dtype == second.dtype and same_bytes(first, second)
 
 
 @value_class
@@ -80,7 +76,7 @@ class Answer:
 
     def admits(self, actual: Array) -> Array:
         """Which elements pass. A zero's sign and a NaN's payload never matter."""
-        if self.low is None and self.undefined is None and _are_the_same_bytes(actual, self.value):
+        if self.low is None and self.undefined is None and identical(actual, self.value):
             return np.ones(actual.shape, bool)
         # numpy compares 16-bit floats slowly, and other dtypes fastest as they are.
         native = actual.dtype == self.value.dtype and self.dtype not in ("float16", "bfloat16", STRING, *NARROW_BITS)

@@ -15,7 +15,7 @@ from opconform.spec.library import Library
 from opconform.spec.spec import Spec
 from opconform.spec.tree import Comparisons, Name, Term
 from opconform.verdict.model import Verdict
-from opconform.worker.memory import same_bytes
+from opconform.worker.memory import identical
 
 _NOT_JUDGING = ("attributes", "settings", "scenarios")
 
@@ -68,12 +68,6 @@ def _arrays(case: Case, observation: Observation) -> Iterator[Array | None]:
         yield from [None if output.lod else output.array for output in run.outputs]
 
 
-def _identical(first: Array | None, second: Array | None) -> bool:
-    if first is None or second is None:
-        return False
-    return first.shape == second.shape and first.dtype == second.dtype and same_bytes(first, second)
-
-
 class LastPass:
     """Remembers the last case that passed, for its twin."""
 
@@ -96,4 +90,4 @@ class LastPass:
         if question is None or question != _question(twin, seen, self._library):
             return None
         pairs = zip_longest(_arrays(case, observation), _arrays(twin, seen))
-        return verdict if all(starmap(_identical, pairs)) else None
+        return verdict if all(starmap(identical, pairs)) else None

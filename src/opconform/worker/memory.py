@@ -28,3 +28,10 @@ def same_bytes(first: Array, second: Array) -> bool:
         return first.tobytes() == second.tobytes()
     first, second = np.ascontiguousarray(first), np.ascontiguousarray(second)
     return not _libc.memcmp(first.ctypes.data, second.ctypes.data, first.nbytes)
+
+
+def identical(first: Array | None, second: Array | None) -> bool:
+    """In dtype, shape and bytes. None stands for an array that is not at hand, and is like no other."""
+    if first is None or second is None:
+        return False
+    return first.shape == second.shape and first.dtype == second.dtype and same_bytes(first, second)
