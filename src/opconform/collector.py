@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def building_to_last() -> Iterator[None]:
-    """For modules, specs and plans. Nothing is collected inside, and all that exists at the end is left alone."""
+    """For modules, specs, plans and results. Nothing is collected inside, nor later what exists at the end."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:

@@ -146,18 +146,16 @@ def run_options(
 @contextmanager
 def working_in(out: StrPath | None, *, certifying: bool = False) -> Iterator[HeldFolder | None]:
     """Goes round a whole run. It holds the folder, and keeps the run's state and the caller's apart."""
-    was_collecting, was_frozen = gc.isenabled(), gc.get_freeze_count()
+    was_frozen = gc.get_freeze_count()
     try:
         path = optional_path(out)
         holding = nullcontext() if path is None else hold_folder(path, certifying=certifying)
         with standard_floating_point(), holding as folder:
             yield folder
     finally:
-        # Reading a run back takes everything out of the collector's sight, the caller's objects too.
+        # `building_to_last` takes everything out of the collector's sight, the caller's objects too.
         if not was_frozen:
             gc.unfreeze()
-        if not was_collecting:
-            gc.disable()
 
 
 class Diagnosis:

@@ -1,6 +1,5 @@
 """Writes `results.jsonl` as the run goes, and reads it back."""
 
-import gc
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from opconform.collector import building_to_last
 from opconform.errors import InputError
 from opconform.files import replacing
 from opconform.results.lines import Line, parsed
@@ -98,20 +98,17 @@ def read_runs(folders: Sequence[Path], *, summing: bool = False, scratch: Path |
 def _read(path: Path, shelf: Shelf | None, *, summing: bool) -> tuple[list[Line], Summed | None]:
     lines: list[Line] = []
     summed = None
-    gc.disable()  # results hold no cycles, and searching them again and again would take longer than reading them
     try:
-        for line, text in read_lines(path):
-            if line.type != "result":
-                lines.append(line)
-                if summing and line.type == "run" and line.fuzz:
-                    summed = Summed(path.parent, line.shard[1] if line.shard else 1)
-            elif not (summed and summed.takes(line, text)):
-                lines.append(shelf.put(line, text) if shelf else line)
-        gc.freeze()
+        with building_to_last():  # results hold no cycles, and searching them would take longer than reading them
+            for line, text in read_lines(path):
+                if line.type != "result":
+                    lines.append(line)
+                    if summing and line.type == "run" and line.fuzz:
+                        summed = Summed(path.parent, line.shard[1] if line.shard else 1)
+                elif not (summed and summed.takes(line, text)):
+                    lines.append(shelf.put(line, text) if shelf else line)
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', 'not UTF-8 text')}", path) from None
-    finally:
-        gc.enable()
     return lines, summed
 
 
