@@ -36,7 +36,7 @@ def test_every_kind_of_line_reads_back(tmp_path, monkeypatch, held):
     monkeypatch.setattr(shelf, "HELD_WHOLE_UP_TO", held)
     run = read_run(saved(full_run(), tmp_path))
     assert dumped(run) == dumped(full_run())
-    assert isinstance(run.results[0], ResultLine) == bool(held)
+    assert (type(run.results[0]) is ResultLine) == bool(held)
     changed = run.results[1].model_copy(update={"cause": "x"})
     assert (changed.cause, run.results[1].cause, run.results[3].cause) == ("x", None, None)
 
