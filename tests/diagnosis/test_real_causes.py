@@ -175,3 +175,11 @@ def test_where_onnx_is_silent_a_finding_rests_on_policy():
         (op, "policy", "corner") for op in ("Div", "ReduceMax", "ReduceMin")
     }
     assert found[0].sentence == "Div kills the process (SIGFPE), only on the lowest integer."
+
+
+@needs_openvino
+def test_a_saturated_constant_is_not_taken_for_a_lost_sign():
+    found = found_in(
+        "openvino-cpu", "BitwiseOr/18/uint32/bhighestT/constant/*", "Where/16/uint32/default/constant/by-*"
+    )
+    assert {(one.op, one.cause) for one in found} == {(op, "constants-saturated") for op in ("BitwiseOr", "Where")}

@@ -205,19 +205,23 @@ def _at_a_limit(observed: ObservedOutput, other: str) -> Array:
 def _integers_in_integers(observed: ObservedOutput, own: str, other: str) -> Iterator[Prediction]:
     """Each further step on the way is a fault of its own, and gets the elements that need it."""
     is_result = observed.dtype == own
-    best = plain = _in_type(observed, own, other)
-    if own in (observed.dtype, observed.result_dtype):
-        at_a_limit = _at_a_limit(observed, other)
-        best = plain = replace(plain, hits=plain.hits | at_a_limit)
-        if is_result and (at_a_limit == observed.wrong).all():  # the result alone may be narrowed, and the operands not
-            best = plain = replace(plain, refutations=plain.refutations & ~survives(observed.actual, other))
     case, perfect = observed.case, int(observed.wrong.sum())
+    plain = _in_type(observed, own, other)
+    changed = with_saturated_constants(observed, own, other) if score(plain) < perfect else None
+    saturating = changed and predicted(
+        "", observed, [_retyped(observed, own, other, converted, changed)], _converted_back
+    )
+    # A saturated constant is at a limit too, and an exact account comes before a guess at an overflow.
+    if own in (observed.dtype, observed.result_dtype) and not (saturating and score(saturating) == perfect):
+        at_a_limit = _at_a_limit(observed, other)
+        plain = replace(plain, hits=plain.hits | at_a_limit)
+        if is_result and (at_a_limit == observed.wrong).all():  # the result alone may be narrowed, and the operands not
+            plain = replace(plain, refutations=plain.refutations & ~survives(observed.actual, other))
+    best = plain
     steps: list[tuple[str, Array, Array]] = []
-    if score(best) < perfect and (changed := with_saturated_constants(observed, own, other)):
-        made = predicted("", observed, [_retyped(observed, own, other, converted, changed)], _converted_back)
-        if score(made) > score(best):
-            steps.append((f"constants-saturated:{other}", made.hits & ~plain.hits, np.zeros_like(made.hits)))
-            best, case = made, changed
+    if changed and saturating and score(saturating) > score(plain):
+        steps.append((f"constants-saturated:{other}", saturating.hits & ~plain.hits, np.zeros_like(plain.hits)))
+        best, case = saturating, changed
     if score(best) < perfect and other == "int32":
         made = _through_float32(observed, own, other, case)
         if (made.hits & ~best.hits).any() and made.refutations.sum() <= best.refutations.sum():
