@@ -183,3 +183,36 @@ def test_a_saturated_constant_is_not_taken_for_a_lost_sign():
         "openvino-cpu", "BitwiseOr/18/uint32/bhighestT/constant/*", "Where/16/uint32/default/constant/by-*"
     )
     assert {(one.op, one.cause) for one in found} == {(op, "constants-saturated") for op in ("BitwiseOr", "Where")}
+
+
+@needs_openvino
+def test_a_sentence_names_each_kind_of_shape_that_fails():
+    found = found_in(
+        "openvino-cpu", *(f"{op}/14/uint8/default/plain/{how}" for op in ("Div", "Mul") for how in ("rank8", "dynamic"))
+    )
+    assert {one.sentence.rpartition(", ")[2] for one in found if one.op == "Div"} == {
+        "only at rank 7 or above or with dynamic shapes."
+    }
+    assert {one.sentence for one in found if one.op == "Mul"} == {
+        "Mul gives wrong values, at rank 7 or above.",
+        "Mul gives wrong values, with dynamic shapes.",
+    }
+
+
+@needs_openvino
+def test_an_op_is_not_blamed_for_what_another_of_its_chain_does():
+    (found,) = found_in("openvino-cpu", "Clip/13/int32/*/*/*-relu")
+    assert found.sentence == "Clip gives wrong values, only beside Relu, which fails even alone."
+
+
+@needs_openvino
+def test_subnormal_numbers_that_a_narrower_type_loses_are_not_called_flushed():
+    found = found_in("openvino-cpu", "Clip/13/float64/subnormal/*", "Clip/13/float64/*/fed/len259")
+    assert "computed-in-float32" in {one.cause for one in found}
+    assert not any("flushes" in one.sentence for one in found)
+
+
+def test_a_fault_that_shows_on_scalars_does_not_need_broadcasting():
+    (found,) = found_in("onnx-reference", "Pow/15/float32-float16/b0.5/constant/values")
+    assert found.cause == "power-by-root"
+    assert "broadcast" not in found.sentence

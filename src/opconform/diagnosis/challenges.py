@@ -90,7 +90,9 @@ def _outside(condition: Condition, smallest: Examination, cause: str | None) -> 
         observed = observed_in(smallest)
         if observed and observed.wrong.any():
             place = (reproduced_by(cause, observed) if cause else observed.wrong).argmax()
-            yield partial(variations.repeated, case, library, int(observed.index[place]), 1)
+            one_element = partial(variations.repeated, case, library, int(observed.index[place]), 1)
+            yield one_element
+            yield lambda: variations.with_data(one_element(), library, lambda array: array.reshape(()))
     elif condition.cause in others:
         yield partial(variations.without_parameter_inputs, case, library)
     # Without a hypothesis, a failure on new inputs cannot be told from one by another fault.

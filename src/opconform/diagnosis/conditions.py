@@ -273,6 +273,18 @@ def with_dynamic_shapes() -> Condition:
     )
 
 
+def or_with_dynamic_shapes(of_rank: Condition) -> Condition:
+    """A backend may fall back on one kernel in either."""
+    dynamic = with_dynamic_shapes()
+    return Condition(
+        of_rank.cause,
+        f"{of_rank.words} or {dynamic.words.removeprefix('only ')}",
+        f"{of_rank.evidence} Those with dynamic shapes pass when the same shapes are static.",
+        lambda failure: dynamic.applies(failure) or of_rank.applies(failure),
+        lambda failure, reruns: (dynamic if dynamic.applies(failure) else of_rank).control(failure, reruns),
+    )
+
+
 def when_strided() -> Condition:
     return Condition(
         "only-when-strided",
@@ -367,6 +379,25 @@ def others_fail_alone(case: Case, reruns: Reruns) -> bool:
     """Whether a node that is not under test does. Then the chain is not to blame."""
     others = (place for place in range(len(case.program.nodes)) if place != case.tested)
     return any(reruns.examine(isolated(case, reruns.library, place)).verdict.failed for place in others)
+
+
+def beside_a_failing_op(ops: Sequence[str]) -> Condition:
+    """`ops` are those of the nodes that are not under test."""
+
+    def control(failure: Failure, reruns: Reruns) -> bool:
+        case = failure.alone
+        assert case.tested is not None
+        return reruns.passes(isolated(case, failure.library, case.tested)) and others_fail_alone(case, reruns)
+
+    def applies(failure: Failure) -> bool:
+        return failure.case.tested is not None and other_ops(failure.case) == list(ops)
+
+    words = f"only beside {' or '.join(ops)}, which fails even alone"
+    return Condition("only-in-a-chain", words, "Alone, it passes on the values that should reach it.", applies, control)
+
+
+def other_ops(case: Case) -> list[str]:
+    return sorted({node.op for place, node in enumerate(case.program.nodes) if place != case.tested})
 
 
 def in_a_chain(ops: Sequence[str]) -> Condition:

@@ -17,12 +17,14 @@ from opconform.diagnosis.sightings import of_a_whole_case, sightings
 from opconform.engine.examiner import Examination
 from opconform.graph.case import Case
 from opconform.oracle.answers import Expectation, expect
-from opconform.results.causes import SYMPTOMS, cause_of
+from opconform.results.causes import SYMPTOMS, blames_a_parameter, cause_of
 from opconform.results.model import Sighting
 from opconform.spec import numbers
 from opconform.spec.library import Library
 from opconform.verdict.judge import judge
 from opconform.verdict.model import Verdict
+
+_FLUSHED = "subnormals-flushed"
 
 
 def unrefuted(observed: ObservedOutput) -> list[Prediction]:
@@ -61,6 +63,11 @@ def _explanations(observed: ObservedOutput, standing: Sequence[Prediction]) -> l
     found = alone or [_together(observed, standing)]
     if all(any(is_a_rarer_narrowing(observed, one) for one in parts) for parts in found):  # new inputs may refute it
         found.append(_together(observed, [one for one in standing if not is_a_rarer_narrowing(observed, one)]))
+    if not alone and observed.case.dtype == "float64" and any(one.hypothesis == _FLUSHED for one in found[0]):
+        # A narrower type loses the subnormal numbers too, and the op's other cases will tell which it is.
+        rest = [one for one in standing if one.hypothesis != _FLUSHED and not blames_a_parameter(one.hypothesis)]
+        narrowed = _together(observed, rest)
+        found += [narrowed] if any(one.hypothesis == "computed-in-float32" for one in narrowed) else []
     found += vague or [_together(observed, symptoms)]
     order = list(dict.fromkeys(one.hypothesis for one in standing))
     return [sorted(parts, key=lambda one: order.index(one.hypothesis)) for parts in found if parts]

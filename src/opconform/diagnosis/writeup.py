@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 from opconform.diagnosis.attribution import Attribution
+from opconform.diagnosis.conditions import Condition, beside_a_failing_op, or_with_dynamic_shapes, other_ops
 from opconform.diagnosis.evidence import hypothesis_evidence
 from opconform.diagnosis.reproduction import reproduce
 from opconform.diagnosis.reruns import NoMoreReruns, Reruns
+from opconform.diagnosis.shrinking import Shrinker
 from opconform.errors import InputError
 from opconform.results.finding import finding_key, sentence
 from opconform.results.messages import is_a_wrong_draw, is_read_back
 from opconform.results.model import BackendInfo, FindingLine, OpInfo, Reproduction, ResultLine
+from opconform.results.root_cause import OF_A_SHAPE
 from opconform.text import counted
 
 _OWN_FAULT = "through a fault in opconform, not in the backend"
@@ -46,6 +49,27 @@ def _unexplained(results: Sequence[ResultLine], *, rerun: bool) -> str:
     return f"{', and '.join(tried).capitalize()}."
 
 
+def _words_among_others(condition: Condition, attribution: Attribution) -> str:
+    """Neither is the only one where the op fails both at a high rank and with dynamic shapes."""
+    causes = {established.condition.cause for established in attribution.established.values()}
+    is_one_of_two = condition.cause in OF_A_SHAPE and causes.issuperset(OF_A_SHAPE)
+    return condition.words.removeprefix("only ") if is_one_of_two else condition.words
+
+
+def _holding_for_all(results: Sequence[ResultLine], condition: Condition, attribution: Attribution) -> Condition | None:
+    wider = [or_with_dynamic_shapes(condition)] if condition.cause == "only-above-rank" else []
+    return next((one for one in (condition, *wider) if attribution.holds_for_all(results, one)), None)
+
+
+def _another_ops_fault(results: Sequence[ResultLine], shrinker: Shrinker, attribution: Attribution) -> Condition | None:
+    """A hypothesis fits the output of a whole chain, and so may tell what another op of it does."""
+    case = shrinker.smallest.case if shrinker.smallest else None
+    if case is None or case.tested is None or shrinker.conditions or not results[0].mismatch:
+        return None
+    ops = other_ops(case)
+    return _holding_for_all(results, beside_a_failing_op(ops), attribution) if ops else None
+
+
 def written_up(
     results: Sequence[ResultLine], attribution: Attribution, reruns: Reruns, backend: BackendInfo, op: OpInfo | None
 ) -> FindingLine:
@@ -67,15 +91,17 @@ def written_up(
         if established and condition is established.condition:
             others = f" The same change cleared it in {counted(established.controls, 'other case')} tried."
             evidence.append(condition.evidence + (others if established.controls else ""))
-            general.append(condition.words)
-        elif attribution.holds_for_all(results, condition):
-            evidence.append(condition.evidence)
-            general.append(condition.words)
+            general.append(_words_among_others(condition, attribution))
+        elif holding := _holding_for_all(results, condition, attribution):
+            evidence.append(holding.evidence)
+            general.append(holding.words)
         else:
             evidence.append(f"{condition.evidence} That was seen on the reproduction, and not on every case.")
+    said = sentence(results, general if example.cause else ())
+    if example.cause and (beside := _another_ops_fault(results, shrinker, attribution)):
+        said, evidence = f"{example.op} gives wrong values, {beside.words}.", [beside.evidence]
     if shrinker.cut_short:
         evidence.append(f"Reruns were cut short: {shrinker.cut_short}.")
-    said = sentence(results, general if example.cause else ())
     try:
         return _line(results, said, evidence, reproduce(shrinker, example, said, evidence, reruns, backend, op))
     except NoMoreReruns:

@@ -31,7 +31,7 @@ _FACES = (
     ("infinity-passed-on", "wrong-default"),  # an infinite default in place of a finite one
     ("wrong-on-nan", "nan-dropped", "nan-replaced-by-bound", "readings-mixed"),  # NaN upsets a comparison
 )
-_OF_A_SHAPE = ("only-with-dynamic-shapes", "only-above-rank")
+OF_A_SHAPE = ("only-with-dynamic-shapes", "only-above-rank")
 """Both send an op to the kernel that a backend falls back on."""
 _SHARED_SPAN = 1 / 3
 _APPROXIMATED = {"exp", "expm1", "log", "log1p", "tanh", "erf", "erfc"}
@@ -82,7 +82,7 @@ def _traits(header: RunLine, name: Name, results: Sequence[ResultLine]) -> Itera
             yield "error", first.cause, kin or op
         return
     yield from ((op, faces) for faces in _FACES if first.cause in faces)
-    if first.cause in _OF_A_SHAPE:
+    if first.cause in OF_A_SHAPE:
         yield op, first.outcome, frozenset(result.dtype for result in results)
     if first.cause and first.cause in map(cause_of, first.models):
         if kin and first.cause != INACCURATE:
