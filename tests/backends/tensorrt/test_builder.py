@@ -20,7 +20,9 @@ def core_on(route, folder):
     assert done.returncode == 3, done.stderr
     by_case = {result["case"]: result for result in results(folder)}
     assert len(by_case) == lines(folder)[0]["cases"]
-    assert 10 < len((folder / "log").read_text().split()) <= 150
+    sizes = (folder / "log").read_text().split()
+    assert 10 < len(sizes) - sizes.count("1") <= 150
+    assert len(sizes) < len(by_case) / 10  # cases that are about the optimiser are built alone
     for case, result in by_case.items():
         assert result["outcome"] != "pass"
         assert result["elements"] == 0
