@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from opconform import run
+from opconform.diagnosis import script as scripts
 from opconform.local_paths import without_local_folders
 from opconform.reports.html import report_html
 from opconform.reports.overview import Overview
@@ -27,6 +29,16 @@ def test_the_traceback_of_a_real_crash_names_no_local_folder(tmp_path):
         SCRIPT["refuse_local_paths"](folder / name)
     (script,) = folder.glob("findings/*/reproduce.py")
     assert subprocess.run([sys.executable, script], cwd=ROOT, check=False).returncode < 0
+
+
+def test_a_script_that_drives_a_shipped_adapter_names_no_local_folder(tmp_path, monkeypatch):
+    pytest.importorskip("onnxruntime")
+    monkeypatch.setattr(scripts, "TEMPLATE", "absent.py.jinja")
+    run("onnxruntime-cpu", cases=["Shrink/9/float64/default/plain/values"], jobs=1, out=tmp_path)
+    SCRIPT["refuse_local_paths"](tmp_path / "report.html")
+    (script,) = tmp_path.glob("findings/*/reproduce.py")
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert ("adapter_class" in script.read_text(), done.returncode, "Traceback" in done.stderr) == (True, 1, False)
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from opconform.engine.examiner import Examination
 from opconform.errors import InputError
 from opconform.graph.describe import describe_program
 from opconform.oracle.answer import Answer
+from opconform.resources import bundled
 from opconform.spec import numbers
 from opconform.spec.expression import silently
 from opconform.text import printable
@@ -170,6 +171,12 @@ def _relative_adapter(name: str, location: str) -> str | None:
     return str(given / file.relative_to(given.resolve()))
 
 
+def _shipped_adapter(location: str) -> str | None:
+    """Its place among the shipped ones, which is the same on every machine."""
+    file, folder = Path(location), bundled("backends")
+    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else None
+
+
 def write_script(examination: Examination, program: Program, reruns: Reruns, title: str, *, steady: bool) -> str:
     """`program` is the examination's, as this backend takes it."""
     case, observation, greeting = examination.case, examination.observation, reruns.greeting()
@@ -184,6 +191,7 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "listing": describe_program(case.program),
             "backend": reruns.backend,
             "relative_adapter": _relative_adapter(reruns.backend.name, reruns.backend.location),
+            "shipped_adapter": _shipped_adapter(reruns.backend.location),
             "options": greeting.options,
             "details": greeting.details,
             "found_on": f"{greeting.runtime} {greeting.version}, {greeting.device}",
