@@ -14,7 +14,7 @@ from opconform.reports.overview import Overview
 from opconform.results.file import read_run
 from opconform.results.finding import finding_key
 from opconform.results.signature import first_signature, signature
-from support.commands import ROOT
+from support.commands import ROOT, opconform
 from support.runs import result, run_of
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts/publish_report.py"))
@@ -39,6 +39,35 @@ def test_a_script_that_drives_a_shipped_adapter_names_no_local_folder(tmp_path, 
     (script,) = tmp_path.glob("findings/*/reproduce.py")
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert ("adapter_class" in script.read_text(), done.returncode, "Traceback" in done.stderr) == (True, 1, False)
+
+
+TALKATIVE = """
+import tempfile
+from opconform.adapter import Adapter, Environment
+
+class Talkative(Adapter):
+    mapping = "mapping.yaml"
+    extensions = ("print",)
+
+    def environment(self):
+        return Environment("talkative", "1", "cpu")
+
+    def compile(self, program):
+        print("Loading", tempfile.mktemp())
+        return lambda inputs: list(inputs.values())
+"""
+
+
+def test_a_temporary_file_that_a_backend_prints_is_in_no_report_and_spoils_no_script(tmp_path):
+    (tmp_path / "talkative.py").write_text(TALKATIVE)
+    (tmp_path / "mapping.yaml").write_text((ROOT / "backends/paddle/mapping.yaml").read_text())
+    opconform("run", "-b", "talkative.py", "--case", "Print/1/float32/message/attribute/effect", cwd=tmp_path)
+    (failure,) = read_run(tmp_path / "reports/latest").results
+    assert (failure.outcome, "Loading /.../" in failure.stdout) == ("wrong-effect", True)
+    SCRIPT["refuse_local_paths"](tmp_path / "reports/latest/report.html")
+    (script,) = tmp_path.glob("reports/latest/findings/*/reproduce.py")
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,8 @@ _FALLBACK = "through_adapter.py.jinja"
 _IMPORTED_WHEN_USED = ("base64", "faulthandler", "os", "re", "sys", "tempfile", "zlib", "ml_dtypes")
 _FROM_ONNX = ("TensorProto", "helper", "numpy_helper")
 _TRIES_IF_UNSTEADY = 50
-# Runtimes number their variables as they go, so a new process prints other names.
-COUNTERS = r"(?<=[A-Za-z]_)\d+"
+# Runtimes number their variables as they go, and name their temporary files, so a new process prints other names.
+_VARYING = r"(?<=[A-Za-z]_)\d+|(?<!\S)/\S+"
 
 
 def _comment(text: str) -> str:
@@ -210,8 +210,8 @@ def write_script(examination: Examination, program: Program, reruns: Reruns, tit
             "message": examination.verdict.message,
             "no_device": greeting.device == NO_DEVICE,
             "read_back": observation.status.startswith("wrong"),
-            "printed": re.sub(COUNTERS, "", observation.compile_stdout + "".join(r.stdout for r in observation.runs)),
-            "counters": COUNTERS,
+            "printed": re.sub(_VARYING, "", observation.compile_stdout + "".join(r.stdout for r in observation.runs)),
+            "varying": _VARYING,
             "tries": 1 if steady else _TRIES_IF_UNSTEADY,
             "timeout": reruns.settings.timeout,
         },

@@ -15,6 +15,7 @@ from opconform.adapter import Array, dtype_name
 from opconform.backends.mapping import RecordFormat
 from opconform.backends.observation import Observation, ObservedRun
 from opconform.graph.case import Case
+from opconform.local_paths import without_local_folders
 from opconform.oracle.answers import Batch, Expectation
 from opconform.oracle.records import expected_records
 from opconform.rules import FIRST_RULES
@@ -165,7 +166,7 @@ def output_digest(runs: list[ObservedRun]) -> str:
 def _transcript(observation: Observation) -> str:
     parts = {"compiling": observation.compile_stdout}
     parts |= {f"run {number}": run.stdout for number, run in enumerate(observation.runs, 1)}
-    return shorten("".join(f"--- {name}\n{text}" for name, text in parts.items()), _STDOUT_KEPT)
+    return shorten(without_local_folders("".join(f"--- {name}\n{text}" for name, text in parts.items())), _STDOUT_KEPT)
 
 
 def _without_answer(observation: Observation, expectation: Expectation) -> Verdict:
