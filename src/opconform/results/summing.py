@@ -25,7 +25,7 @@ class Summed:
         """By backend, op and who declined."""
         self._first = LISTED_GRAPHS * shards
         # A line that waited in a buffer would be written by a forked child, and again by this process.
-        self._lines = tempfile.TemporaryFile("w+", 1, "utf-8", dir=folder)  # noqa: SIM115 - it lives as long as this
+        self._lines = tempfile.TemporaryFile("w+", buffering=1, encoding="utf-8", dir=folder)  # noqa: SIM115 - closed below
         weakref.finalize(self, self._lines.close)
 
     def takes(self, result: ResultLine, line: str) -> bool:
