@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.adapter import Adapter, Array, Environment, NotAttempted, Program, Runner, Unsupported, Value
+from opconform.adapter import Adapter, Array, Environment, NotAttempted, Program, Runner, Unsupported
 
 from .isolation import Isolated
 
@@ -24,7 +24,7 @@ import _tools  # noqa: E402
 import MNN  # noqa: E402
 
 TYPES = {"float32": MNN.expr.float, "int32": MNN.expr.int, "uint8": MNN.expr.uint8, "int8": MNN.expr.int8}
-# Its converter makes these int32, and every model with an index or a mask is fed and read so.
+# Its converter makes these int32, so they are fed as that. An output is judged in the dtype that MNN gives it.
 HELD_AS_INT32 = ("bool", "int64")
 SOURCE, CONVERTED = "model.onnx", "model.mnn"
 # Code 2 is its NOT_SUPPORT.
@@ -63,14 +63,12 @@ def _variable(array: Array) -> Any:
     return MNN.expr.const(held, list(held.shape), MNN.expr.NCHW, TYPES[held.dtype.name])
 
 
-def _array(variable: Any, declared: Value) -> Array:
+def _array(variable: Any) -> Array:
     if variable.data_format == MNN.expr.NC4HW4:
         variable = MNN.expr.convert(variable, MNN.expr.NCHW)
     if 0 in variable.shape:  # there is nothing to read, and its API takes that for a failure
-        array = np.zeros(variable.shape, next(name for name, own in TYPES.items() if own == variable.dtype))
-    else:
-        array = np.array(variable.read())
-    return array.astype(declared.dtype) if array.dtype == np.int32 and declared.dtype in HELD_AS_INT32 else array
+        return np.zeros(variable.shape, next(name for name, own in TYPES.items() if own == variable.dtype))
+    return np.array(variable.read())
 
 
 def _module(program: Program) -> Runner:
@@ -90,7 +88,7 @@ def _module(program: Program) -> Runner:
             outputs = module.forward([_variable(array) for array in inputs.values()])
             if not outputs:
                 raise RuntimeError("the module gave no output")
-            return list(map(_array, outputs, program.outputs))
+            return list(map(_array, outputs))
 
     return run
 
@@ -99,7 +97,7 @@ class MnnCpu(Adapter):
     """It has no `optimize`, since the converter rewrites an ONNX model at every `--optimizeLevel`."""
 
     def environment(self) -> Environment:
-        return Environment("MNN", MNN.version(), "cpu", {"precision": "high", "bool and int64": "held as int32"})
+        return Environment("MNN", MNN.version(), "cpu", {"precision": "high", "bool and int64 inputs": "fed as int32"})
 
     def compile(self, program: Program) -> Runner:
         for value in (*program.inputs, *program.outputs):

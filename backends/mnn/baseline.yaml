@@ -12,8 +12,16 @@ backends:
     Clip/computed-in-float32-integers:
       summary: Clip takes integers through float32, which drops their low bits.
       outcome: wrong-value
-      cases: 260
-      pins: ad1ff1a683dc
+      cases: 271
+      pins: 4072c764b869
+      reason:
+      upstream:
+      expires:
+    Clip/dtype-narrowed:
+      summary: Clip narrows its result to int32.
+      outcome: wrong-dtype
+      cases: 16
+      pins: 8d89a0224993
       reason:
       upstream:
       expires:
@@ -41,12 +49,21 @@ backends:
       reason:
       upstream:
       expires:
+    Clip/parameters-swapped:
+      summary: Clip gives wrong values, only beside Clip, which fails even alone.
+      outcome: wrong-value
+      cases: 3
+      pins: aa0f7f37caf6
+      reason:
+      upstream:
+      expires:
     Clip/unexplained-crash-b1b049:
       summary: Clip kills the process (SIGSEGV). The cause is unexplained.
       outcome: crash
-      cases: 249
-      pins: e2f1ddcd6fb9
-      reason:
+      cases: 253
+      pins: 3569263b5b9a
+      nondeterministic: ['Clip/*/*int8/no-bounds/plain/len259']
+      reason: With no bounds, 8-bit Clip crashes in some runs and passes in others.
       upstream:
       expires:
     Clip/unexplained-wrong-value:
@@ -60,8 +77,8 @@ backends:
     Clip/unexplained-wrong-value-integers:
       summary: Clip gives wrong values. The cause is unexplained.
       outcome: wrong-value
-      cases: 22
-      pins: cc79bd5565d0
+      cases: 6
+      pins: 39affd639e24
       reason:
       upstream:
       expires:
@@ -71,16 +88,32 @@ backends:
       pins: c5c08503ab18
     Clip/unsupported:
       outcome: unsupported
-      cases: 2625
-      pins: 7377f8d49e55
+      cases: 2619
+      pins: 32fed57892ac
     Print/allowed-refusals:
       outcome: unsupported
       cases: 137
       pins: 821ac86cf373
+    Print/dtype-narrowed:
+      summary: Print narrows its result to int32.
+      outcome: wrong-dtype
+      cases: 4
+      pins: d149bf1919b1
+      reason:
+      upstream:
+      expires:
+    Print/dtype-promoted:
+      summary: Print promotes its result to int32.
+      outcome: wrong-dtype
+      cases: 45
+      pins: 765433ea9925
+      reason:
+      upstream:
+      expires:
     Print/unsupported:
       outcome: unsupported
-      cases: 354
-      pins: 23a9cb8a150b
+      cases: 352
+      pins: f2d3f67e62b2
     ThresholdedRelu/allowed-refusals:
       outcome: unsupported
       cases: 322

@@ -99,9 +99,9 @@ TRACT = {
 }
 MNN = {
     "Where/16/float32/default/plain/len3": ("pass", ""),
-    "Not/1/bool/default/plain/rank4": ("pass", ""),
+    "Not/1/bool/default/plain/rank4": ("wrong-dtype", "int32, not bool"),
     "Gather/1/uint8-int64/axes/fed/rank4_axis-2_one-to-take_list_positive": ("pass", ""),
-    "ArgMax/13/int8/default/plain/1x1": ("pass", ""),
+    "ArgMax/13/int8/default/plain/1x1": ("wrong-dtype", "int32, not int64"),
     "Cast/21/int64-int64/default/plain/rank4": ("adapter", "an input does not fit"),
     "Cast/21/float32-float64/default/plain/values": ("adapter", "no float64 tensors"),
     "BitShift/11/uint8/right-b1/constant/values": ("runtime", "code=2"),
